@@ -1,0 +1,33 @@
+"""What each channel of the networks' outputs means. Training and inference both read it here."""
+
+from enum import IntEnum
+
+# The detector answers once for each cell of a grid.
+CELL = 8
+PADDING = 32
+"""The detector's input is a multiple of this wide and high."""
+FACE, BACK, HAND = 0, 1, 2
+FIT = slice(3, 5)
+"""How well each of the two sets of corners fits: one for upright cards, one for sideways ones."""
+CORNERS = slice(5, 21)
+"""Two sets of four (x, y) offsets from the cell's centre."""
+CORNER_UNIT = 24.0
+
+
+# The readers answer once for each crop. The index reader gives only RANK and SUIT.
+class Kind(IntEnum):
+    FACE = 0
+    BACK = 1
+    HIDDEN = 2
+    NOT_A_CARD = 3
+
+
+RANK = slice(0, 14)
+"""Ace to king, then the joker."""
+SUIT = slice(14, 18)
+KIND = slice(18, 22)
+UNDER_CARD, UNDER_HAND = 22, 23
+SHIFTS = slice(24, 32)
+"""How far each true corner lies from the given one."""
+SHIFT_UNIT = 0.05
+"""Of the card's width and height."""

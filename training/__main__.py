@@ -1,0 +1,55 @@
+"""Reproduces the shipped models: `python -m training PHOTOS`. Run it again to resume."""
+
+import logging
+from pathlib import Path
+
+import click
+import cv2
+import torch
+
+from training.art.fetch import fetch
+from training.art.library import Library
+from training.nets.detector import detector_task
+from training.nets.loop import export, train
+from training.nets.readers import index_task, reader_task
+from training.scene.shards import Shards, render_shard
+
+ROOT = Path(__file__).parent.parent
+SHARDS = 40
+RECIPE = {
+    "detector": (detector_task, 20_000),
+    "reader": (reader_task, 20_000),
+    "index": (index_task, 8_000),
+}
+Folder = click.Path(file_okay=False, path_type=Path)
+
+
+@click.command(help=__doc__)
+@click.argument("photos", type=click.Path(exists=True, file_okay=False, path_type=Path))
+@click.option("--work", type=Folder, default=ROOT / "work", help="For art, scenes and checkpoints.")
+@click.option("--out", type=Folder, default=ROOT / "models", help="For the ONNX files.")
+@click.option("--only", type=click.Choice(list(RECIPE)), multiple=True, help="Train just this.")
+@click.option("--steps", type=int, help="In place of the recipe's count.")
+@click.option("--threads", type=int, default=2, show_default=True)
+def main(photos: Path, work: Path, out: Path, only: list[str], steps: int | None, threads: int) -> None:
+    logging.basicConfig(level=logging.INFO, format="%(asctime)s %(message)s")
+    cv2.setNumThreads(1)
+    torch.set_flush_denormal(True)
+    fetched = work / "art" / "complete"
+    if not fetched.exists():
+        fetch(work / "art", photos)
+        fetched.touch()
+    library = Library.load(work / "art")
+    for number in range(SHARDS):
+        render_shard(work / "stills", number, library)
+    shards = Shards(work / "stills")
+    for name in only or RECIPE:
+        make_task, recipe_steps = RECIPE[name]
+        task = make_task(shards)
+        torch.set_num_threads(threads)  # after ultralytics has set its own
+        train(task, work / f"{name}.pt", steps or recipe_steps)
+        export(task, work / f"{name}.pt", out)
+
+
+if __name__ == "__main__":
+    main()

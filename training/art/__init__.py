@@ -1,0 +1,1 @@
+"""Card faces, card backs and table tops to render with."""

@@ -1,0 +1,48 @@
+"""The fetched art, loaded."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+import cv2
+import numpy as np
+
+from cardref.vision.types import Image
+from training.art.deck import Deck, read_picture
+
+HELD_OUT = ("anglo_modern", "tigullio")
+"""Decks that no model trains on, so that simulated games can measure an unseen deck."""
+
+ENGLISH_PATTERN = ("anglo", "anglo_poker", "bonded", "kde", "knoll", "letele", "photo")
+UNLIKE_AN_INDEX = ("Ita", "Oblique", "Thin", "Hairline", "ExtraLight", "D050", "Symbols", "Math")
+
+
+@dataclass(frozen=True)
+class Library:
+    decks: dict[str, Deck]
+    textures: list[Image]
+    fonts: list[Path]
+
+    @classmethod
+    def load(cls, art: Path) -> "Library":
+        """Everything that may be trained on."""
+        sheets = sorted((art / "decks").glob("*.png"))
+        fonts = sorted((art / "fonts").iterdir())
+        return cls(
+            {sheet.stem: load_deck(sheet) for sheet in sheets if sheet.stem not in HELD_OUT},
+            [read_picture(path) for path in sorted((art / "textures").iterdir())],
+            [font for font in fonts if not any(word in font.name for word in UNLIKE_AN_INDEX)],
+        )
+
+
+def load_deck(sheet: Path) -> Deck:
+    """A deck on white paper, without the dark outline that screens need and paper lacks."""
+    deck = Deck.load(sheet)
+    inside = np.zeros(deck.joker.shape[:2], np.uint8)
+    height, width = inside.shape
+    inside[13 : height - 13, 13 : width - 13] = 1
+    inside = np.asarray(cv2.dilate(inside, cv2.getStructuringElement(cv2.MORPH_ELLIPSE, (19, 19))))
+    for picture in (*deck.faces.reshape(-1, height, width, 3), deck.joker):
+        paper = np.percentile(picture[::4, ::4], 80, axis=(0, 1))
+        picture[:] = np.clip(picture * (255 / paper), 0, 255)
+        picture[inside == 0] = 255
+    return deck

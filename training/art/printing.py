@@ -1,0 +1,199 @@
+"""Prints new decks: random index fonts, sizes and counts, pips, frames and borrowed courts."""
+
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+
+import cv2
+import numpy as np
+from PIL import ImageFont
+
+from cardref.vision.types import Floats, Image
+from training.art.deck import HEIGHT, RANKS, SUITS, WIDTH, Deck
+from training.art.library import ENGLISH_PATTERN, Library
+from training.art.patterns import card_back
+from training.chance import Rng, chance, pick
+
+Colour = tuple[float, ...]
+COURT_LETTERS = ["AJQK"] * 14 + ["ABDK", "1VDR", "EBDK", "ABVH"]
+
+
+def _columns(*heights: float) -> list[tuple[float, float]]:
+    return [(x, y) for x in (-1, 1) for y in heights]
+
+
+# Where the pips lie, from -1 to 1 across and down the field.
+PIPS = {
+    2: [(0, -1), (0, 1)],
+    3: [(0, -1), (0, 0), (0, 1)],
+    4: _columns(-1, 1),
+    5: [*_columns(-1, 1), (0, 0)],
+    6: _columns(-1, 0, 1),
+    7: [*_columns(-1, 0, 1), (0, -0.5)],
+    8: [*_columns(-1, 0, 1), (0, -0.5), (0, 0.5)],
+    9: [*_columns(-1, -1 / 3, 1 / 3, 1), (0, 0)],
+    10: [*_columns(-1, -1 / 3, 1 / 3, 1), (0, -2 / 3), (0, 2 / 3)],
+}
+
+
+@dataclass(frozen=True)
+class Style:
+    """One deck's design. Lengths are shares of the card's width and height."""
+
+    font: Path
+    letters: str
+    boldness: int
+    inks: list[Colour]
+    pips: list[Image]
+    index_size: tuple[float, float]
+    index_margin: tuple[float, float]
+    four_indices: bool
+    pip_size: tuple[float, float]
+    field: tuple[float, float]
+    frame: tuple[float, float]
+    frame_ink: Colour
+    panel: Colour | None
+    courts: Deck
+    mirror_courts: bool
+    eight_in_columns: bool
+
+
+def print_deck(rng: Rng, library: Library) -> Deck:
+    style = _random_style(rng, library)
+    faces = [[_face(rng, style, rank, suit) for rank in range(RANKS)] for suit in range(SUITS)]
+    joker = pick(rng, list(library.decks.values())).joker
+    return Deck(np.array(faces), joker, card_back(rng, library.textures))
+
+
+def _random_style(rng: Rng, library: Library) -> Style:
+    decks = list(library.decks.values())
+    jumbo = chance(rng, 0.22)
+    index_height = rng.uniform(0.14, 0.21) if jumbo else rng.uniform(0.08, 0.135)
+    index_width = min(index_height * rng.uniform(0.75, 1.15), 0.21 if jumbo else 0.135)
+    margin = rng.uniform(0.025, 0.06), rng.uniform(0.03, 0.06)
+    frame = (
+        0.5 - margin[0] - index_width - rng.uniform(0.005, 0.03),
+        rng.uniform(0.27, 0.36) if jumbo else rng.uniform(0.37, 0.43),
+    )
+    pip_width = frame[0] * rng.uniform(0.45, 0.58) if jumbo else rng.uniform(0.155, 0.235)
+    pip_height = pip_width * rng.uniform(0.75, 0.92)
+    field = rng.uniform(max(0.175, pip_width * 0.9), 0.235), rng.uniform(0.28, 0.34)
+    if jumbo:
+        field = frame[0] - 0.7 * pip_width, frame[1] - 0.8 * pip_height
+    black = tuple(rng.uniform(5, 45) + rng.uniform(0, 12, 3))
+    red = rng.uniform(10, 70), rng.uniform(10, 55), rng.uniform(165, 245)
+    inks: list[Colour] = [black, red, red, black]
+    if chance(rng, 0.03):
+        inks[2:] = [(190, 90, 20), (50, 130, 20)]
+    cream = rng.uniform(175, 245), rng.uniform(238, 252), 253.0
+    pip_source = pick(rng, decks)
+    return Style(
+        font=pick(rng, library.fonts),
+        letters=pick(rng, COURT_LETTERS),
+        boldness=pick(rng, [1, 1, 3, 5]),
+        inks=inks,
+        pips=[_pip_of(pip_source, suit) for suit in range(SUITS)],
+        index_size=(index_width, index_height),
+        index_margin=margin,
+        four_indices=chance(rng, 0.3),
+        pip_size=(pip_width, min(pip_height, field[1] * 0.6)),
+        field=field,
+        frame=frame,
+        frame_ink=pick(rng, [black, (150.0, 70.0, 30.0)]),
+        panel=cream if chance(rng, 0.7 if jumbo else 0.03) else None,
+        courts=library.decks[pick(rng, ENGLISH_PATTERN)] if chance(rng, 0.75) else pick(rng, decks),
+        mirror_courts=chance(rng, 0.25),
+        eight_in_columns=chance(rng, 0.12),
+    )
+
+
+def _face(rng: Rng, style: Style, rank: int, suit: int) -> Image:
+    card = np.full((HEIGHT, WIDTH, 3), 255, np.float32)
+    left, top = round((0.5 - style.frame[0]) * WIDTH), round((0.5 - style.frame[1]) * HEIGHT)
+    panel = card[top:-top, left:-left]
+    if rank >= 10:
+        panel[:] = _court(rng, style, rank, suit, panel.shape[1::-1])
+    if style.panel:
+        panel *= np.array(style.panel) / 255
+    if style.panel or (rank >= 10 and chance(rng, 0.9)):
+        cv2.rectangle(card, (left, top), (WIDTH - left, HEIGHT - top), style.frame_ink)
+    if rank == 0:
+        _print_ace(rng, card, style, suit)
+    elif rank < 10:
+        in_columns = rank == 7 and style.eight_in_columns
+        for x, y in _columns(-1, -1 / 3, 1 / 3, 1) if in_columns else PIPS[rank + 1]:
+            pip = style.pips[suit][::-1] if y > 0 else style.pips[suit]
+            centre = 0.5 + x * style.field[0], 0.5 + y * style.field[1]
+            _stamp(card, pip, centre, style.pip_size, style.inks[suit])
+    _print_indices(card, style, rank, suit)
+    return card.clip(0, 255).astype(np.uint8)
+
+
+def _court(rng: Rng, style: Style, rank: int, suit: int, size: tuple[int, ...]) -> Floats:
+    x, y = round(WIDTH * rng.uniform(0.17, 0.2)), round(HEIGHT * rng.uniform(0.08, 0.12))
+    art = cv2.resize(style.courts.face(rank, suit)[y:-y, x:-x], size, interpolation=cv2.INTER_AREA)
+    toned = 255 * (art / 255) ** (rng.uniform(0.7, 1.8) * rng.uniform(0.9, 1.1, 3))
+    return np.asarray(toned[:, ::-1] if style.mirror_courts else toned)
+
+
+def _print_ace(rng: Rng, card: Floats, style: Style, suit: int) -> None:
+    ornate = chance(rng, 0.8 if suit == 0 else 0.12)
+    zoom = rng.uniform(1.8, 3) if ornate else rng.uniform(1, 1.5)
+    pip = style.pips[suit]
+    if ornate:
+        engraving = cv2.resize(rng.random((24, 12)), (32, 64)) > rng.uniform(0.2, 0.6)
+        core = cv2.erode(pip, np.ones((5, 5)), borderValue=0) > 0
+        pip = np.where(core & ~np.hstack([engraving, engraving[:, ::-1]]), 0, pip).astype(np.uint8)
+        for line in range(rng.integers(4)):
+            maker = "".join(pick(rng, "ABCDEGHIKLMNOPRSTUY ") for _ in range(12))
+            size = rng.uniform(0.25, 0.5), 0.028
+            _stamp(card, _glyphs(style.font, f"M{maker}", 1), (0.5, 0.76 + line / 22), size, style.inks[0])
+    size = min(style.pip_size[0] * zoom, 0.62), min(style.pip_size[1] * zoom, 0.5)
+    _stamp(card, pip, (0.5, 0.48 if ornate else 0.5), size, style.inks[suit])
+
+
+def _print_indices(card: Floats, style: Style, rank: int, suit: int) -> None:
+    text = [style.letters[0], *map(str, range(2, 11)), *style.letters[1:]][rank]
+    width, height = style.index_size
+    x, y = style.index_margin[0] + width / 2, style.index_margin[1] + height / 2
+    text_width = width * {"10": 1.15, "J": 0.8, "1": 0.55}.get(text, 1)
+    pip_size = width * 0.9, width * 0.75
+    glyphs = _glyphs(style.font, text, style.boldness)
+    for end in (card, card[::-1, ::-1]):
+        for column in (x, 1 - x) if style.four_indices else (x,):
+            _stamp(end, glyphs, (column, y), (text_width, height), style.inks[suit])
+            below = y + height / 2 + pip_size[1] / 2 + 0.015
+            _stamp(end, style.pips[suit], (column, below), pip_size, style.inks[suit])
+
+
+def _stamp(
+    card: Floats, mask: Image, centre: tuple[float, float], size: tuple[float, float], ink: Colour
+) -> None:
+    width, height = round(size[0] * WIDTH), round(size[1] * HEIGHT)
+    left = max(0, round(centre[0] * WIDTH - width / 2))
+    top = max(0, round(centre[1] * HEIGHT - height / 2))
+    area = card[top : top + height, left : left + width]
+    alpha = cv2.resize(mask, area.shape[1::-1], interpolation=cv2.INTER_AREA)[..., None] / 255
+    area += (np.array(ink) - area) * alpha
+
+
+@cache
+def _glyphs(font: Path, text: str, boldness: int) -> Image:
+    mask = ImageFont.truetype(font, 96).getmask(text)
+    picture = np.pad(np.array(mask, np.uint8).reshape(mask.size[::-1]), 4)
+    return _trimmed(cv2.dilate(picture, np.ones((boldness, boldness))))
+
+
+def _pip_of(deck: Deck, suit: int) -> Image:
+    """The middle pip of the deck's three."""
+    middle = deck.face(2, suit)[int(HEIGHT * 0.36) : int(HEIGHT * 0.64), WIDTH // 4 : -WIDTH // 4]
+    ink = (cv2.resize(middle, None, fx=2, fy=2).min(axis=2) < 160).astype(np.uint8)
+    _, blobs, stats, _ = cv2.connectedComponentsWithStats(ink)
+    largest = 1 + stats[1:, cv2.CC_STAT_AREA].argmax()
+    pip = _trimmed((blobs == largest).astype(np.uint8) * 255)
+    return cv2.resize(pip, (64, 64), interpolation=cv2.INTER_AREA)
+
+
+def _trimmed(mask: Image) -> Image:
+    x, y, width, height = cv2.boundingRect(mask)
+    return mask[y : y + height, x : x + width]

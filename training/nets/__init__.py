@@ -1,0 +1,1 @@
+"""The networks, their training data and their training loop."""

@@ -1,0 +1,100 @@
+"""The detector's training: each grid cell learns the four corners of the card that shows in it.
+
+A card looks the same turned half round, so any one order of its corners jumps at some angle.
+Each cell therefore gives two sets, one ordered for upright cards and one for sideways cards, and
+each is trained only on angles far from its own jump.
+"""
+
+import os
+from functools import partial
+from pathlib import Path
+
+import cv2
+import numpy as np
+import torch
+from torch import Tensor, nn
+from torch.nn.functional import binary_cross_entropy_with_logits as cross_entropy
+
+from cardref.models import outputs
+from cardref.models.outputs import CELL, CORNER_UNIT
+from cardref.vision.crops import as_input, half_turned
+from cardref.vision.types import Floats, Image
+from training.chance import Rng, chance
+from training.nets.augment import recolour
+from training.nets.loop import Losses, Task
+from training.scene.canvas import HAND
+from training.scene.shards import Shards
+from training.scene.stills import BACK, SIZE, Still
+
+TILE = 192
+BATCH = 12
+GRID = TILE // CELL
+LEAST_VISIBLE = 0.13
+"""Less of a card than this does not tell where its corners are."""
+
+
+def detector_task(shards: Shards) -> Task:
+    os.environ.update(YOLO_OFFLINE="1", YOLO_AUTOINSTALL="0")
+    from ultralytics.nn.tasks import DetectionModel  # noqa: PLC0415 - reads the variables above
+
+    network = DetectionModel(str(Path(__file__).with_suffix(".yaml")), verbose=False)
+    return Task("detector", network, partial(_losses, shards), (TILE, TILE), fixed_size=False)
+
+
+def _losses(shards: Shards, network: nn.Module, rng: Rng) -> Losses:
+    pictures, targets = zip(*(tile(rng, shards.sample(rng)) for _ in range(BATCH)), strict=True)
+    kinds, corners, applies, to_card, weights = (
+        torch.from_numpy(np.concatenate(part)).float() for part in zip(*targets, strict=True)
+    )
+    answers: Tensor = network(torch.from_numpy(as_input(list(pictures))))
+    cells = answers.permute(0, 2, 3, 1).flatten(0, 2)
+    on_card = weights > 0
+    misses = cells[on_card, outputs.CORNERS].view(-1, 2, 4, 2) * CORNER_UNIT - corners[on_card]
+    errors = (misses @ to_card[on_card, None]).abs().mean(dim=(2, 3))  # in shares of the card
+    applies, weights = applies[on_card], weights[on_card, None] / weights.sum().clamp(min=1)
+    fit = applies / (1 + (errors.detach() / 0.05) ** 2)
+    fit_loss = cross_entropy(cells[on_card, outputs.FIT], fit, reduction="none")
+    return {
+        "kind": 3 * cross_entropy(cells[:, : outputs.FIT.start], kinds),
+        # The logarithm keeps hopeless slivers from drowning the last pixel of plain cards.
+        "corners": (torch.log1p(errors / 0.08) * applies * weights).sum() * 1.5,
+        "fit": (fit_loss * weights).sum() * 0.7,
+    }
+
+
+def tile(rng: Rng, still: Still) -> tuple[Image, tuple[Floats, ...]]:
+    """A shrunk, cropped and perhaps mirrored picture, with the targets of its cells."""
+    side = int(rng.integers(TILE, TILE * 1.35))
+    left, top = rng.integers(side - TILE + 1, size=2)
+    window = np.s_[top : top + TILE, left : left + TILE]
+    picture = cv2.resize(still.picture(), (side, side), interpolation=cv2.INTER_AREA)[window]
+    owners = cv2.resize(still.owners(), (side, side), interpolation=cv2.INTER_NEAREST_EXACT)[window]
+    quads = np.array([label.quad for label in still.labels]).reshape(-1, 4, 2)
+    quads = (quads + 0.5) * side / SIZE - (left, top)
+    if chance(rng, 0.5):
+        picture, owners = picture[:, ::-1], owners[:, ::-1]
+        quads = quads[:, [1, 0, 3, 2]] * (-1, 1) + (TILE, 0)
+    picture = picture[..., rng.permutation(3)] if chance(rng, 0.1) else picture
+    cell_owners = owners[CELL // 2 :: CELL, CELL // 2 :: CELL].ravel()
+    return recolour(rng, np.ascontiguousarray(picture)), _targets(still, quads, cell_owners)
+
+
+def _targets(still: Still, quads: Floats, owners: Image) -> tuple[Floats, ...]:
+    centres = (np.mgrid[:GRID, :GRID][::-1].reshape(2, -1).T + 0.5) * CELL
+    kinds, corners = np.zeros((GRID**2, 3)), np.zeros((GRID**2, 2, 4, 2))
+    applies, to_card, weights = np.zeros((GRID**2, 2)), np.zeros((GRID**2, 2, 2)), np.zeros(GRID**2)
+    kinds[owners == HAND, outputs.HAND] = 1
+    for number, (label, quad) in enumerate(zip(still.labels, quads, strict=True), start=1):
+        cells = np.flatnonzero(owners == number)
+        if not len(cells):
+            continue
+        kinds[cells, outputs.BACK if label.rank == BACK else outputs.FACE] = 1
+        across = (quad[1] + quad[2] - quad[0] - quad[3]) / 2
+        along = (quad[2] + quad[3] - quad[0] - quad[1]) / 2
+        direction = along[::-1] / np.linalg.norm(along)
+        orders = np.array([quad if sense > 0 else half_turned(quad) for sense in direction])
+        corners[cells] = orders - centres[cells, None, None]
+        applies[cells] = (np.abs(direction) > 0.45) & (label.visible > LEAST_VISIBLE)
+        to_card[cells] = np.linalg.pinv(np.array([across, along]), rcond=0.05)
+        weights[cells] = len(cells) ** -0.5
+    return kinds, corners, applies, to_card, weights

@@ -1,0 +1,113 @@
+"""One resumable training loop for all the networks.
+
+Ultralytics' own trainer refuses channels-last on a CPU and assigns targets by box overlap, which
+cannot tell apart the cards of one pile.
+"""
+
+import logging
+import time
+from collections import defaultdict
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+import torch
+from torch import Tensor, nn
+
+from training.chance import Rng
+
+log = logging.getLogger(__name__)
+SAVE_EVERY = 250
+WARM_UP = 100
+Losses = dict[str, Tensor]
+
+
+@dataclass(frozen=True)
+class Task:
+    name: str
+    network: nn.Module
+    losses: Callable[[nn.Module, Rng], Losses]
+    """Draws a batch and scores the network on it."""
+    input_size: tuple[int, int]
+    fixed_size: bool = True
+
+
+def train(task: Task, checkpoint: Path, steps: int) -> None:
+    """Train until `steps` are done. The rate holds for half of them, then falls to nothing."""
+    network = task.network.to(memory_format=torch.channels_last).train()  # type: ignore[call-overload]
+    *inner, last = (weight for weight in network.parameters() if weight.ndim > 1)
+    others = [last, *(weight for weight in network.parameters() if weight.ndim == 1)]
+    optimisers = [Muon(inner), torch.optim.AdamW(others, betas=(0.9, 0.98), weight_decay=0)]
+    parts = [network, *optimisers]
+    done = 0
+    if checkpoint.exists():
+        done, *states = torch.load(checkpoint)
+        for part, state in zip(parts, states, strict=True):
+            part.load_state_dict(state)
+
+    rng = np.random.default_rng(done)
+    totals: dict[str, float] = defaultdict(float)
+    started = time.process_time()
+    for step in range(done + 1, steps + 1):
+        rate = 0.004 * min(step / WARM_UP, 1, 2 * (1 - step / steps) + 0.01)
+        losses = task.losses(network, rng)
+        network.zero_grad()
+        torch.autograd.backward(torch.stack(list(losses.values())).sum())
+        nn.utils.clip_grad_norm_(network.parameters(), 5)
+        for optimiser in optimisers:
+            optimiser.param_groups[0]["lr"] = rate
+            optimiser.step()
+        for name, loss in losses.items():
+            totals[name] += loss.item() / SAVE_EVERY
+        if step % SAVE_EVERY == 0 or step == steps:
+            partial = checkpoint.with_suffix(".partial")
+            torch.save([step, *(part.state_dict() for part in parts)], partial)
+            partial.replace(checkpoint)
+            report = " ".join(f"{name} {total:.3f}" for name, total in totals.items())
+            log.info("%s %d/%d %.0fs %s", task.name, step, steps, time.process_time() - started, report)
+            totals.clear()
+
+
+def export(task: Task, checkpoint: Path, folder: Path) -> None:
+    task.network.load_state_dict(torch.load(checkpoint)[1])
+    axes = {0: "batch"} if task.fixed_size else {0: "batch", 2: "height", 3: "width"}
+    torch.onnx.export(
+        task.network.eval(),
+        (torch.zeros(1, 3, *task.input_size[::-1]),),
+        folder / f"{task.name}.onnx",
+        input_names=["pictures"],
+        output_names=["answers"],
+        dynamic_axes={"pictures": axes},
+        opset_version=17,
+        dynamo=False,
+    )
+
+
+class Muon(torch.optim.Optimizer):
+    """Momentum, orthogonalised. Torch's Muon takes no convolutions and needs fast bfloat16."""
+
+    def __init__(self, weights: list[nn.Parameter]) -> None:
+        super().__init__(weights, {"lr": 0.0})
+
+    @torch.no_grad()
+    def step(self) -> None:  # type: ignore[override]
+        (group,) = self.param_groups
+        for weight in group["params"]:
+            momentum = self.state[weight].setdefault("momentum", torch.zeros_like(weight))
+            momentum.lerp_(weight.grad, 0.08)
+            update = _orthogonalised(weight.grad.lerp(momentum, 0.92).flatten(1))
+            weight.mul_(1 - group["lr"] * 0.06)
+            size = 0.2 * max(update.shape) ** 0.5  # that of an AdamW step
+            weight.sub_(update.reshape(weight.shape), alpha=group["lr"] * size)
+
+
+def _orthogonalised(matrix: Tensor) -> Tensor:
+    """By Newton-Schulz iteration."""
+    if matrix.shape[0] > matrix.shape[1]:
+        return _orthogonalised(matrix.T).T
+    matrix = matrix / (torch.linalg.norm(matrix) + 1e-7)
+    for _ in range(4):
+        gram = matrix @ matrix.T
+        matrix = 3.4445 * matrix + (2.0315 * gram @ gram - 4.775 * gram) @ matrix
+    return matrix
