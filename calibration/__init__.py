@@ -1,0 +1,1 @@
+"""Where things are: the table's plane, the seats and the piles."""

@@ -1,0 +1,1 @@
+"""The shipped ONNX weights and their loader. MODEL_CARD.md describes them."""

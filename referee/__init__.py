@@ -1,0 +1,1 @@
+"""Cards, moves and rulings. Standard library only: no pixels and no clock."""

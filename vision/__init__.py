@@ -1,0 +1,1 @@
+"""One frame in, the cards in it out."""

@@ -5,9 +5,8 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
+from cardref.vision.quads import card_to_picture
 from cardref.vision.types import Floats, Image, Quad
-
-UNIT_SQUARE = np.array([[0, 0], [1, 0], [1, 1], [0, 1]], np.float32)
 
 
 @dataclass(frozen=True)
@@ -34,20 +33,6 @@ class View:
 
 WHOLE_CARD = View((72, 104), (-0.1, -0.08), (1.1, 1.08))
 INDEX = View((32, 48), (-0.07, -0.05), (0.33, 0.37))
-
-
-def card_to_picture(quad: Quad) -> Floats:
-    return cv2.getPerspectiveTransform(UNIT_SQUARE, quad.astype(np.float32))
-
-
-def transform(matrix: Floats, points: Floats) -> Floats:
-    """Points of any leading shape through a homography."""
-    moved = cv2.perspectiveTransform(points.reshape(-1, 1, 2).astype(np.float64), matrix)
-    return moved.reshape(points.shape)
-
-
-def half_turned(quad: Quad) -> Quad:
-    return np.roll(quad, 2, axis=-2)
 
 
 def as_input(pictures: list[Image]) -> Floats:

@@ -17,7 +17,8 @@ from torch.nn.functional import binary_cross_entropy_with_logits as cross_entrop
 
 from cardref.models import outputs
 from cardref.models.outputs import CELL, CORNER_UNIT
-from cardref.vision.crops import as_input, half_turned
+from cardref.vision.crops import as_input
+from cardref.vision.quads import half_turned, sides
 from cardref.vision.types import Floats, Image
 from training.chance import Rng, chance
 from training.nets.augment import recolour
@@ -89,8 +90,7 @@ def _targets(still: Still, quads: Floats, owners: Image) -> tuple[Floats, ...]:
         if not len(cells):
             continue
         kinds[cells, outputs.BACK if label.rank == BACK else outputs.FACE] = 1
-        across = (quad[1] + quad[2] - quad[0] - quad[3]) / 2
-        along = (quad[2] + quad[3] - quad[0] - quad[1]) / 2
+        across, along = sides(quad)
         direction = along[::-1] / np.linalg.norm(along)
         orders = np.array([quad if sense > 0 else half_turned(quad) for sense in direction])
         corners[cells] = orders - centres[cells, None, None]

@@ -12,8 +12,8 @@ from torch.nn import functional
 
 from cardref.models import outputs
 from cardref.models.outputs import Kind
-from cardref.vision.crops import INDEX, UNIT_SQUARE, WHOLE_CARD, View, as_input
-from cardref.vision.crops import card_to_picture, half_turned, transform
+from cardref.vision.crops import INDEX, WHOLE_CARD, View, as_input
+from cardref.vision.quads import UNIT_SQUARE, card_to_picture, distance, half_turned, thickness, transform
 from cardref.vision.types import Floats, Image, Quad
 from training.art.deck import JOKER
 from training.chance import Rng, chance, log_uniform, pick
@@ -122,7 +122,7 @@ def _whole_cards(rng: Rng, still: Still) -> Iterator[Example]:
         kind = _kind(label)
         plain = label.visible > 0.8
         wanted = {Kind.FACE: 1 if plain else 0.45, Kind.BACK: 0.3 if plain else 0.05}.get(kind, 0.06)
-        if not chance(rng, wanted) or _too_small(label, 13) or _has_twin_above(still, number):
+        if not chance(rng, wanted) or thickness(label.quad) < 13 or _has_twin_above(still, number):
             continue
         if label.visible + label.under_cards + label.under_hand < 0.4 and chance(rng, 0.85):
             continue  # mostly outside the picture
@@ -140,13 +140,13 @@ def _whole_cards(rng: Rng, still: Still) -> Iterator[Example]:
         )
     if still.labels and chance(rng, 0.6):
         stray = _stray_quad(rng, pick(rng, still.labels).quad)
-        if all(_distance(stray, label.quad) > 0.3 for label in still.labels):
+        if distance(stray, np.array([label.quad for label in still.labels])).min() > 0.3:
             yield Example(stray, UNREADABLE, UNREADABLE)
 
 
 def _indices(rng: Rng, still: Still) -> Iterator[Example]:
     for number, label in enumerate(still.labels):
-        if label.visible < 0.08 or _too_small(label, 34):
+        if label.visible < 0.08 or thickness(label.quad) < 34:
             continue
         for corner, quad in ((0, label.quad), (2, half_turned(label.quad))):
             shows = label.corners_visible[corner]
@@ -164,23 +164,11 @@ def _kind(label: Label) -> Kind:
     return Kind.FACE if label.visible > 0.4 or shows_index else Kind.HIDDEN
 
 
-def _too_small(label: Label, pixels: float) -> bool:
-    sides = np.linalg.norm(label.quad[[1, 3]] - label.quad[0], axis=1)
-    (a, b), (c, d) = label.quad[[1, 3]] - label.quad[0]
-    return bool(abs(a * d - b * c) / sides.max() < pixels)
-
-
 def _has_twin_above(still: Still, number: int, within: float = 0.15) -> bool:
     """Corners that also fit a card higher in the pile mean that card, not this one."""
     label = still.labels[number]
     above = still.labels[number + 1 : number + 7] if label.under_cards > 0.5 else []
-    return any(_distance(label.quad, other.quad) < within for other in above)
-
-
-def _distance(quad: Quad, other: Quad) -> float:
-    """Between corners, in shares of the first card."""
-    seen = transform(np.linalg.inv(card_to_picture(quad)), other)
-    return float(min(np.linalg.norm(way - UNIT_SQUARE, axis=1).mean() for way in (seen, half_turned(seen))))
+    return any(distance(label.quad, other.quad) < within for other in above)
 
 
 def _either_way_up(rng: Rng, quad: Quad) -> Quad:

@@ -6,13 +6,13 @@ from functools import cache
 import cv2
 import numpy as np
 
+from cardref.vision.quads import UNIT_SQUARE
 from cardref.vision.types import Floats, Image, Quad
 from training.scene.camera import Camera, turn
 
 NOTHING, HAND = 0, 255
 """Values in `Canvas.owners`; those between them number the cards."""
 
-UNIT_SQUARE = np.array([[0, 0], [1, 0], [1, 1], [0, 1]], np.float32)
 Window = tuple[slice, slice]
 
 

@@ -6,12 +6,13 @@ from dataclasses import dataclass, replace
 import cv2
 import numpy as np
 
+from cardref.vision.quads import UNIT_SQUARE
 from cardref.vision.types import Floats, Image, Quad
 from training.art import patterns
 from training.art.deck import JOKER, Deck
 from training.chance import Rng, chance, log_uniform, pick
 from training.scene.camera import Camera, turn
-from training.scene.canvas import HAND, UNIT_SQUARE, Canvas, Pose, bare_table
+from training.scene.canvas import HAND, Canvas, Pose, bare_table
 from training.scene.faults import spoil
 from training.scene.hands import Arm, paint_arm
 

@@ -1,0 +1,59 @@
+"""The table's plane, from the fact that all cards are rectangles of one size."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from cardref.vision import quads
+from cardref.vision.types import Floats, Quad
+
+CARD_MM = np.array([61.0, 88.0])
+"""Between a bridge card and a poker card."""
+
+
+@dataclass(frozen=True, eq=False)
+class Plane:
+    """Maps the picture to the table, in millimetres, without mirroring it."""
+
+    matrix: Floats
+
+    @classmethod
+    def fit(cls, cards: Quad) -> "Plane":
+        """From a stack of outlines. The cards' mean long side becomes the y axis."""
+        flat = cls(_without_perspective(cards))
+        # Averaged over both sides of every card, a true view has no favoured direction.
+        sides = (quads.sides(flat.to_table(cards)) / CARD_MM[:, None]).reshape(-1, 2)
+        true = flat.then(np.linalg.inv(np.linalg.cholesky(sides.T @ sides / len(cards))))
+        long_sides = quads.sides(true.to_table(cards))[:, 1] @ np.array([1, 1j])
+        return true.turned(float(np.pi / 2 - np.angle((long_sides**2).sum()) / 2))
+
+    def to_table(self, points: Floats) -> Floats:
+        return quads.transform(self.matrix, points)
+
+    def to_picture(self, points: Floats) -> Floats:
+        return quads.transform(np.linalg.inv(self.matrix), points)
+
+    def turned(self, radians: float) -> "Plane":
+        sin, cos = np.sin(radians), np.cos(radians)
+        return self.then(np.array([[cos, -sin], [sin, cos]]))
+
+    def then(self, affine: Floats) -> "Plane":
+        """This plane, followed by a 2x2 or 2x3 map of the table."""
+        step = np.eye(3)
+        step[:2, : affine.shape[1]] = affine
+        return Plane(step @ self.matrix)
+
+
+def card_at(centre: Floats) -> Quad:
+    return np.asarray(centre + (quads.UNIT_SQUARE - 0.5) * CARD_MM)
+
+
+def _without_perspective(cards: Quad) -> Floats:
+    """Under perspective, the cube root of a card's area is linear in its position."""
+    centres = cards.mean(axis=1)
+    origin = centres.mean(axis=0)
+    sizes = np.cbrt(quads.area(cards))
+    offsets, growth = centres - origin, sizes / sizes.mean() - 1
+    damping = 0.05 * sizes.mean() ** 3 * np.eye(2)  # one row of cards says nothing about depth
+    slope = np.linalg.solve(offsets.T @ offsets + damping, offsets.T @ growth)
+    return np.array([[1, 0, -origin[0]], [0, 1, -origin[1]], [*slope, 1 - slope @ origin]])

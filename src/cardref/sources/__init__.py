@@ -1,0 +1,1 @@
+"""Where frames come from: pictures, video files, cameras and streams."""

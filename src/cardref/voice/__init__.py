@@ -1,0 +1,1 @@
+"""Speaks the referee's calls."""

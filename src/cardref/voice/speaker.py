@@ -1,0 +1,58 @@
+"""One output device, kept open, that plays the newest sound."""
+
+import threading
+from collections.abc import Generator
+from typing import TypeAlias
+
+import miniaudio
+import numpy as np
+from numpy.typing import NDArray
+
+from cardref.voice.quiet import native_errors_hidden
+
+Samples: TypeAlias = NDArray[np.int16]
+SAMPLE_RATE = 22050
+BUFFER_MS = 20
+REAL_BACKENDS = [backend for backend in miniaudio.Backend if backend.name not in {"NULL", "CUSTOM"}]
+
+
+class NoSpeakerError(Exception):
+    pass
+
+
+class Speaker:
+    def __init__(self, backends: list[miniaudio.Backend] = REAL_BACKENDS) -> None:
+        self._pending: Samples = np.zeros(0, np.int16)
+        self._changed = threading.Condition()
+        feed = self._feed()
+        next(feed)
+        try:
+            with native_errors_hidden():
+                self._device = miniaudio.PlaybackDevice(
+                    nchannels=1, sample_rate=SAMPLE_RATE, buffersize_msec=BUFFER_MS, backends=backends
+                )
+                self._device.start(feed)
+        except miniaudio.MiniaudioError as error:
+            raise NoSpeakerError(error.args[0]) from None
+
+    def play(self, samples: Samples) -> None:
+        """Returns at once. What was being played is cut off."""
+        with self._changed:
+            self._pending = samples
+
+    def wait(self) -> None:
+        with self._changed:
+            longest = len(self._pending) / SAMPLE_RATE + 1  # the device may have been unplugged
+            self._changed.wait_for(lambda: not len(self._pending), longest)
+
+    def close(self) -> None:
+        self._device.close()
+
+    def _feed(self) -> Generator[bytes, int, None]:
+        count = yield b""
+        while True:
+            with self._changed:
+                chunk, self._pending = self._pending[:count], self._pending[count:]
+                if not len(self._pending):
+                    self._changed.notify_all()
+            count = yield chunk.tobytes().ljust(count * chunk.itemsize, b"\0")

@@ -1,0 +1,34 @@
+"""Renders phrases to sound files with pyttsx3. Reads `{path: phrase}` as JSON from standard input.
+
+It runs as a process of its own, because pyttsx3 blocks, and on macOS hangs outside the main thread.
+"""
+
+import json
+import sys
+import time
+from pathlib import Path
+
+import pyttsx3
+
+WORDS_PER_MINUTE = 175
+PATIENCE_SECONDS = 3
+
+
+def render(phrase: str, path: Path) -> None:
+    # One engine for each phrase: a queue keeps only its last file, and on Windows runs only once.
+    engine = pyttsx3.Engine()
+    engine.setProperty("rate", WORDS_PER_MINUTE)
+    finished = []
+    engine.connect("finished-utterance", lambda **_: finished.append(True))
+    partial = path.with_suffix(".partial.wav")
+    engine.save_to_file(phrase, str(partial))
+    engine.runAndWait()
+    deadline = time.monotonic() + PATIENCE_SECONDS
+    while not finished and time.monotonic() < deadline:  # espeak can return before it has written
+        time.sleep(0.01)
+    partial.replace(path)
+
+
+if __name__ == "__main__":
+    for name, text in json.load(sys.stdin).items():
+        render(text, Path(name))

@@ -1,0 +1,147 @@
+"""The evidence for what lies on top of one place."""
+
+from dataclasses import dataclass
+from math import inf
+
+from cardref.referee.table import Blank, Top
+from cardref.vision import quads
+from cardref.vision.sighting import Reading
+from cardref.vision.types import Quad
+
+# Distances are in shares of a card.
+AT_REST = 0.08
+UNMOVED = 0.04
+MEMORY_FRAMES = 15
+"""A reading is the mean of about this many looks."""
+TOUCHED_WEIGHT = 0.2
+FORGET_SECONDS = 0.4
+EMPTY_SECONDS = 0.12
+VAGUE_SECONDS = 0.5
+"""How long a card that cannot be named must lie before it counts as a new one."""
+
+
+@dataclass(frozen=True)
+class Glimpse:
+    """One frame's view of a place."""
+
+    shows: Reading | Blank
+    quad: Quad
+    touched: bool = False
+    """Something covers a part of it."""
+
+
+class Look:
+    """One thing on top of a place, seen over many frames."""
+
+    def __init__(self, t: float, glimpse: Glimpse) -> None:
+        self.shows = glimpse.shows
+        self.quad = glimpse.quad
+        self.first_seen = self.last_seen = t
+        self.frames = self.plain_frames = 0
+        self._weight = 0.0
+        self.add(t, glimpse)
+
+    def add(self, t: float, glimpse: Glimpse) -> None:
+        self.last_seen = t
+        self.frames += 1
+        if not glimpse.touched:
+            self.plain_frames += 1
+            self.quad = glimpse.quad
+        if isinstance(self.shows, Reading) and isinstance(glimpse.shows, Reading):
+            weight = TOUCHED_WEIGHT if glimpse.touched else 1
+            self._weight = min(self._weight + weight, MEMORY_FRAMES)
+            self.shows = self.shows.blended(glimpse.shows, weight / self._weight)
+
+    @property
+    def reading(self) -> Reading | None:
+        return self.shows if isinstance(self.shows, Reading) else None
+
+    @property
+    def top(self) -> Top:
+        return self.shows.card() if isinstance(self.shows, Reading) else self.shows
+
+    def distance(self, quad: Quad) -> float:
+        return float(quads.distance(self.quad, quad))
+
+    def could_be(self, shows: Reading | Blank, quad: Quad) -> bool:
+        if isinstance(self.shows, Blank) or isinstance(shows, Blank):
+            return self.shows is shows
+        if self.distance(quad) < UNMOVED:
+            return self.shows.same_card(shows) > 0.03
+        return self.shows.same_card(shows) > 0.15
+
+
+@dataclass(frozen=True)
+class Change:
+    before: Look | None
+    after: Look
+    hidden_since: float
+    """When the place was last seen as it was before."""
+
+
+class Pile:
+    def __init__(self) -> None:
+        self.top: Look | None = None
+        self.in_plain_view = False
+        self.seen_at = -inf
+        """When it was last seen to be as `top` says."""
+        self.moved_at = -inf
+        self._candidate: Look | None = None
+        self._disturbed = True
+
+    def see(self, t: float, glimpse: Glimpse | None) -> Change | None:
+        """Take a frame's view, or None if the place is hidden. A change needs several frames."""
+        disturbed, self._disturbed = self._disturbed, True
+        self.in_plain_view = False
+        if glimpse is None:
+            return None
+        top = self.top
+        if top and top.could_be(glimpse.shows, glimpse.quad):
+            self._confirm(t, top, glimpse)
+            return None
+        if top and top.reading and isinstance(glimpse.shows, Reading) and top.distance(glimpse.quad) < UNMOVED:
+            # Another name for a card in the very same spot is a misreading, unless a hand came by.
+            if glimpse.touched:
+                return None
+            if not disturbed:
+                self._confirm(t, top, glimpse)
+                return None
+        return self._consider(t, glimpse)
+
+    def _confirm(self, t: float, top: Look, glimpse: Glimpse) -> None:
+        if top.distance(glimpse.quad) > AT_REST:
+            self.moved_at = t
+            if glimpse.touched:
+                return
+        top.add(t, glimpse)
+        self.seen_at, self._candidate = t, None
+        self.in_plain_view = not glimpse.touched
+        self._disturbed = glimpse.touched
+
+    def _consider(self, t: float, glimpse: Glimpse) -> Change | None:
+        look = self._candidate
+        if not (
+            look
+            and t - look.last_seen <= FORGET_SECONDS
+            and look.could_be(glimpse.shows, glimpse.quad)
+            and look.distance(glimpse.quad) < AT_REST
+        ):
+            self._candidate = Look(t, glimpse)
+            return None
+        look.add(t, glimpse)
+        if not _is_settled(look):
+            return None
+        change = Change(self.top, look, self.seen_at)
+        self.top, self._candidate = look, None
+        self.seen_at, self.moved_at = t, look.first_seen
+        return change
+
+
+def _is_settled(look: Look) -> bool:
+    seconds = look.last_seen - look.first_seen
+    if look.reading is None:
+        return look.shows is Blank.FACE_DOWN or seconds >= EMPTY_SECONDS
+    odds = look.reading.ranks.max()
+    if look.plain_frames:
+        return bool(odds > 0.7 or seconds >= VAGUE_SECONDS)
+    return bool(odds > 0.9)

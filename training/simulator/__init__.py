@@ -1,0 +1,1 @@
+"""Untidy players, playing whole games on video, with the true events."""
