@@ -2,8 +2,7 @@
 
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, replace
-
-import numpy as np
+from math import dist
 
 from cardref.calibration.plane import CARD_MM, Plane
 from cardref.referee.table import Place, Role, Seat
@@ -37,7 +36,7 @@ class Layout:
         free = {place: spot.mean(axis=0) for place, spot in self.spots.items()}
         placed, strays = {}, []
         for seen in pile_tops(sightings):
-            gaps = {place: np.linalg.norm(seen.centre - at) for place, at in free.items()}
+            gaps = {place: dist(seen.centre, at) for place, at in free.items()}
             nearest = min(gaps, key=gaps.__getitem__, default=None)
             if nearest and gaps[nearest] < REACH_MM:
                 placed[nearest] = seen
@@ -46,9 +45,10 @@ class Layout:
                 strays.append(seen)
         for seen in strays:
             gaps = {
-                place: np.linalg.norm(seen.centre - at)
+                place: dist(seen.centre, at)
                 for place, at in free.items()
-                if place in vacant and (abs(seen.centre - at) < NEW_PILE_MM.get(place.role, 0)).all()
+                if place in vacant
+                and (abs(seen.centre - at) < NEW_PILE_MM.get(place.role, 0)).all()
             }
             if nearest := min(gaps, key=gaps.__getitem__, default=None):
                 placed[nearest] = seen
@@ -57,7 +57,7 @@ class Layout:
 
 
 def pile_tops(sightings: list[Sighting]) -> list[Sighting]:
-    """The top card of each pile. One that only a neighbouring pile laps over counts as uncovered."""
+    """The top card of each pile. One that only a neighbour laps over counts as uncovered."""
     tops: list[Sighting] = []
     for seen in sorted(sightings, key=lambda seen: (seen.under_card, -seen.score)):
         shared = max((quads.overlap(seen.quad, top.quad) for top in tops), default=0)

@@ -44,8 +44,8 @@ class Plane:
         return Plane(step @ self.matrix)
 
 
-def card_at(centre: Floats) -> Quad:
-    return np.asarray(centre + (quads.UNIT_SQUARE - 0.5) * CARD_MM)
+def card_at(x: float, y: float) -> Quad:
+    return np.asarray(np.array([x, y]) + (quads.UNIT_SQUARE - 0.5) * CARD_MM)
 
 
 def _without_perspective(cards: Quad) -> Floats:

@@ -116,5 +116,15 @@ class RoundOver:
 
 
 Event: TypeAlias = (
-    Play | Foul | Spit | Flip | Turn | Fill | PutBack | Unexplained | Reminder | Unreadable | RoundOver
+    Play
+    | Foul
+    | Spit
+    | Flip
+    | Turn
+    | Fill
+    | PutBack
+    | Unexplained
+    | Reminder
+    | Unreadable
+    | RoundOver
 )

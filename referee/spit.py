@@ -5,8 +5,21 @@ from math import inf
 
 from cardref.referee.cards import Card, Rank
 from cardref.referee.events import (
-    Chore, Event, Fill, Flip, Foul, Play, PutBack, Reminder, RoundOver, Rule, Spit, Turn,
-    Unexplained, Unreadable, Verdict,
+    Chore,
+    Event,
+    Fill,
+    Flip,
+    Foul,
+    Play,
+    PutBack,
+    Reminder,
+    RoundOver,
+    Rule,
+    Spit,
+    Turn,
+    Unexplained,
+    Unreadable,
+    Verdict,
 )
 from cardref.referee.observations import Move, Observation, Survey
 from cardref.referee.table import Blank, Place, Role, Seat, Top
@@ -62,7 +75,9 @@ class SpitReferee:
 
     def judge(self, observation: Observation, now: float) -> list[Event]:
         if isinstance(observation, Move):
-            return self._judge_move(observation) if observation.t <= self._ended_at + LAST_CARD else []
+            return (
+                self._judge_move(observation) if observation.t <= self._ended_at + LAST_CARD else []
+            )
         self._survey = observation
         if self._ended_at < inf:
             return []
@@ -112,7 +127,9 @@ class SpitReferee:
             return Verdict.LEGAL
         known = move.sure and move.card.rank and move.onto and move.onto.rank
         flip_may_lie_between = move.t <= self._flip_due_until[move.target]
-        round_may_be_over = any(self._has_nothing_left(other) for other in self._seats if other != seat)
+        round_may_be_over = any(
+            self._has_nothing_left(other) for other in self._seats if other != seat
+        )
         excused = flip_may_lie_between or round_may_be_over or self._lost_race(move, seat)
         return Verdict.ILLEGAL if known and not excused else Verdict.UNSURE
 
@@ -209,8 +226,12 @@ class SpitReferee:
         return left - piles if piles else 0
 
     def _has_nothing_left(self, seat: Seat) -> bool:
-        return self._cards_left[seat] <= 0 or all(top is Blank.EMPTY for top in self._row(seat).values())
+        return self._cards_left[seat] <= 0 or all(
+            top is Blank.EMPTY for top in self._row(seat).values()
+        )
 
     def _row(self, seat: Seat) -> dict[Place, Top]:
         tops = self._survey.tops.items()
-        return {place: top for place, top in tops if place.seat == seat and place.role is Role.LAYOUT}
+        return {
+            place: top for place, top in tops if place.seat == seat and place.role is Role.LAYOUT
+        }

@@ -83,13 +83,20 @@ class CentrePile:
     def begin_with(self, look: Look) -> None:
         self._layers.append(_Layer(look))
 
+    def has_on_top(self, reading: Reading) -> bool:
+        return bool(self._layers) and self._layers[-1].reading.same_card(reading) > PLAIN_MATCH
+
     def moves(self, now: float, spoken_for: list[Reading]) -> Iterator[Move]:
         """The moves that can be told by now. `spoken_for` are the cards waiting on any pile."""
-        while self.waiting and (moves := self._explain(self.waiting[0], now, spoken_for)) is not None:
+        while (
+            self.waiting and (moves := self._explain(self.waiting[0], now, spoken_for)) is not None
+        ):
             self.waiting.popleft()
             yield from moves
 
-    def _explain(self, arrival: Arrival, now: float, spoken_for: list[Reading]) -> list[Move] | None:
+    def _explain(
+        self, arrival: Arrival, now: float, spoken_for: list[Reading]
+    ) -> list[Move] | None:
         """None if it is too soon to say."""
         if self._layers and _is(arrival, self._layers[-1]):
             self._layers[-1].look = arrival.look
@@ -127,7 +134,9 @@ class CentrePile:
             self._origins.gone.append(Origin(home, taken.reading, arrival.hidden_since, now))
         return [Move(arrival.look.first_seen, taken.card, self._place, home)]
 
-    def _play(self, arrival: Arrival, origin: Origin, now: float, spoken_for: list[Reading]) -> list[Move] | None:
+    def _play(
+        self, arrival: Arrival, origin: Origin, now: float, spoken_for: list[Reading]
+    ) -> list[Move] | None:
         layer = _Layer(arrival.look, origin)
         waited = now - arrival.look.first_seen
         others = [
@@ -139,40 +148,60 @@ class CentrePile:
             and all(other.reading.same_card(reading) < PLAIN_MATCH for reading in spoken_for)
         ]
         between = self._bridge(layer.card, others)
+        if between is None:
+            return self._misfit(arrival, origin, others, waited)
         if between and waited < IN_THE_AIR:
             return None
-        if between is not None:
-            return self._land(arrival, [*(_Layer(None, other) for other in between), layer], sure=False)
+        return self._land(arrival, [*_unseen(between), layer], sure=False)
 
-        # It does not fit. Before that is believed, every innocent explanation must be ruled out.
-        hidden = [other for other in self._origins.hidden_since(arrival.look.first_seen) if other.place != origin.place]
-        doubtful = self._bridge(layer.card, others + hidden) is not None
+    def _misfit(
+        self, arrival: Arrival, origin: Origin, others: list[Origin], waited: float
+    ) -> list[Move] | None:
+        """A card that does not fit is sure only once every innocent explanation is ruled out."""
+        layer = _Layer(arrival.look, origin)
+        hidden = self._origins.hidden_since(arrival.look.first_seen)
+        suspects = others + [other for other in hidden if other.place != origin.place]
+        doubtful = self._bridge(layer.card, suspects) is not None
         let_go = arrival.look.plain_frames >= SURE_FRAMES or self._is_built_on(layer)
-        settled = origin.noticed_gone is not None and let_go and not doubtful
+        beneath = next(self._runs(others))
+        settled = origin.noticed_gone is not None and let_go and not doubtful and not beneath
         if not settled and waited < PATIENCE:
             return None
-        sure = not doubtful and let_go and layer.sure and self._nothing_came_between(arrival, layer.card)
-        return self._land(arrival, [layer], sure=sure)
+        sure = (
+            not doubtful
+            and let_go
+            and layer.sure
+            and self._nothing_came_between(arrival, layer.card)
+        )
+        return self._land(arrival, [*_unseen(beneath), layer], sure=sure)
 
     def _is_built_on(self, layer: _Layer) -> bool:
         return len(self.waiting) > 1 and self._fits(self.waiting[1].reading.likeliest(), layer.card)
 
     def _bridge(self, card: Card, candidates: list[Origin]) -> tuple[Origin, ...] | None:
-        """The longest run of cards that leads legally from the pile's top to `card`, if any does."""
+        """The longest run of cards that leads legally from the top card to `card`, if any."""
         if not self._layers:
             return ()
-        names = {origin: origin.reading.likeliest() for origin in candidates[-8:]}
-        top = self._layers[-1].reading.likeliest()
-        for count in range(min(MOST_UNSEEN, len(names)), -1, -1):
-            for run in permutations(names, count):
-                cards = [top, *(names[origin] for origin in run), card]
-                if all(self._fits(upper, lower) for lower, upper in pairwise(cards)):
-                    return run
+        for run in self._runs(candidates):
+            if self._fits(card, (run[-1] if run else self._layers[-1]).reading.likeliest()):
+                return run
         return None
+
+    def _runs(self, candidates: list[Origin]) -> Iterator[tuple[Origin, ...]]:
+        """Every way to play some of these cards legally on the pile, longest first."""
+        names = {origin: origin.reading.likeliest() for origin in candidates}
+        top = self._layers[-1].reading.likeliest()
+        for count in range(MOST_UNSEEN, -1, -1):
+            for run in permutations(names, count):
+                cards = pairwise([top, *(names[origin] for origin in run)])
+                if all(self._fits(upper, lower) for lower, upper in cards):
+                    yield run
 
     def _nothing_came_between(self, arrival: Arrival, card: Card) -> bool:
         top = self._layers[-1]
-        one_would_do = any(self._fits(card, Card(rank)) and self._fits(Card(rank), top.card) for rank in Rank)
+        one_would_do = any(
+            self._fits(card, Card(rank)) and self._fits(Card(rank), top.card) for rank in Rank
+        )
         longest = ONE_UNSEEN if one_would_do and arrival.unturned else MANY_UNSEEN
         return top.sure and not arrival.interrupted and arrival.hidden_for < longest
 
@@ -189,7 +218,8 @@ class CentrePile:
         misread = [
             origin
             for origin in self._origins.gone
-            if origin.in_flight(now) and origin.last_seen < arrival.look.first_seen
+            if origin.in_flight(now)
+            and origin.last_seen < arrival.look.first_seen
             and origin.reading.same_rank(arrival.reading) > 0.01
         ]
         if origin := (likeliest if fits else None) or next(iter(misread), None):
@@ -199,7 +229,9 @@ class CentrePile:
         (move,) = self._land(arrival, [layer], sure=False, source=source)
         return move
 
-    def _land(self, arrival: Arrival, layers: list[_Layer], *, sure: bool, source: Place | None = None) -> list[Move]:
+    def _land(
+        self, arrival: Arrival, layers: list[_Layer], *, sure: bool, source: Place | None = None
+    ) -> list[Move]:
         """Lay the cards on the pile, at even steps through the time that it was hidden."""
         end = arrival.look.first_seen
         step = min(arrival.hidden_for, MANY_UNSEEN) / (len(layers) + 1)
@@ -217,3 +249,7 @@ class CentrePile:
 
 def _is(arrival: Arrival, layer: _Layer) -> bool:
     return arrival.reading.same_card(layer.reading) > 0.3
+
+
+def _unseen(run: tuple[Origin, ...]) -> list[_Layer]:
+    return [_Layer(None, origin) for origin in run]

@@ -99,7 +99,12 @@ class Pile:
         if top and top.could_be(glimpse.shows, glimpse.quad):
             self._confirm(t, top, glimpse)
             return None
-        if top and top.reading and isinstance(glimpse.shows, Reading) and top.distance(glimpse.quad) < UNMOVED:
+        if (
+            top
+            and top.reading
+            and isinstance(glimpse.shows, Reading)
+            and top.distance(glimpse.quad) < UNMOVED
+        ):
             # Another name for a card in the very same spot is a misreading, unless a hand came by.
             if glimpse.touched:
                 return None

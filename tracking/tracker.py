@@ -11,7 +11,7 @@ from cardref.referee.table import Blank, Place, Role
 from cardref.tracking.centre import PLAIN_MATCH, Arrival, CentrePile, Fits
 from cardref.tracking.origins import Origin, Origins
 from cardref.tracking.pile import Change, Glimpse, Pile
-from cardref.vision.sighting import Scene, Sighting
+from cardref.vision.sighting import Reading, Scene, Sighting
 
 LOST_FRAMES = 0.45
 """Seconds between two frames in which a card can be played."""
@@ -44,7 +44,9 @@ class Tracker:
         for place, glimpse in self._glimpses(scene).items():
             if change := self._piles[place].see(scene.t, glimpse):
                 observations += self._note(place, change)
-        waiting = [arrival.reading for centre in self._centres.values() for arrival in centre.waiting]
+        waiting = [
+            arrival.reading for centre in self._centres.values() for arrival in centre.waiting
+        ]
         for centre in self._centres.values():
             observations += centre.moves(scene.t, waiting)
         self._follow_drift()
@@ -59,15 +61,24 @@ class Tracker:
     def _glimpses(self, scene: Scene) -> dict[Place, Glimpse | None]:
         sightings = self.layout.on_table(scene.sightings)
         looks = [pile.top for pile in self._piles.values() if pile.top]
-        shift = camera_shift(((look.reading, look.quad) for look in looks if look.reading), sightings)
+        shift = camera_shift(
+            ((look.reading, look.quad) for look in looks if look.reading), sightings
+        )
         if shift is not None:
             self.layout = replace(self.layout, plane=self.layout.plane.then(shift))
             sightings = self.layout.on_table(scene.sightings)
-        vacant = [place for place, pile in self._piles.items() if not pile.top or pile.top.shows is Blank.EMPTY]
+        vacant = [
+            place
+            for place, pile in self._piles.items()
+            if not pile.top or pile.top.shows is Blank.EMPTY
+        ]
         placed = self.layout.assign(sightings, vacant)
         if len(placed) < 2:  # a covered lens must not pass for an empty table
             self._interrupted_at = scene.t
-            return {place: self._glimpse(scene, place, placed[place]) if place in placed else None for place in self._piles}
+            return {
+                place: self._glimpse(scene, place, placed[place]) if place in placed else None
+                for place in self._piles
+            }
         self.saw_cards_at = scene.t
         return {place: self._glimpse(scene, place, placed.get(place)) for place in self._piles}
 
@@ -81,7 +92,11 @@ class Tracker:
         glimpse = Glimpse(seen.reading or Blank.FACE_DOWN, quad, touched or seen.under_hand)
         if seen.under_card:  # it may be peeping out from under a card that was not found
             top = self._piles[place].top
-            return replace(glimpse, touched=True) if top and top.could_be(glimpse.shows, quad) else None
+            return (
+                replace(glimpse, touched=True)
+                if top and top.could_be(glimpse.shows, quad)
+                else None
+            )
         return glimpse
 
     def _note(self, place: Place, change: Change) -> Iterator[Move]:
@@ -98,15 +113,23 @@ class Tracker:
 
     def _layout_change(self, place: Place, change: Change) -> Iterator[Move]:
         before, after = change.before, change.after
-        origin = after.reading and self._origins.best_for(after.reading, after.first_seen, PLAIN_MATCH)
+        origin = after.reading and self._origins.best_for(
+            after.reading, after.first_seen, PLAIN_MATCH
+        )
         if origin:
             self._origins.claim(origin)
             if origin.place == place:  # it was pulled back, and covers whatever showed meanwhile
                 return
         if before and before.reading:
             self._origins.gone.append(Origin(place, before.reading, change.hidden_since, self._now))
-        if after.reading:
-            yield Move(after.first_seen, after.reading.card(), origin.place if origin else None, place)
+        if after.reading and not self._is_put_back(after.reading):
+            yield Move(
+                after.first_seen, after.reading.card(), origin.place if origin else None, place
+            )
+
+    def _is_put_back(self, reading: Reading) -> bool:
+        """Its centre pile tells that move, once it is seen without the card."""
+        return any(centre.has_on_top(reading) for centre in self._centres.values())
 
     def _unturned(self) -> tuple[Place, ...]:
         return tuple(
@@ -118,12 +141,18 @@ class Tracker:
         )
 
     def _follow_drift(self) -> None:
-        seen = {place: pile.top.quad for place, pile in self._piles.items() if pile.top and pile.in_plain_view}
+        seen = {
+            place: pile.top.quad
+            for place, pile in self._piles.items()
+            if pile.top and pile.in_plain_view
+        }
         self.layout = replace(self.layout, spots={**self.layout.spots, **seen})
 
     def _survey(self) -> Survey:
         piles = self._piles
-        self._still_since = max(self._still_since, self._interrupted_at, *(pile.moved_at for pile in piles.values()))
+        self._still_since = max(
+            self._still_since, self._interrupted_at, *(pile.moved_at for pile in piles.values())
+        )
         hidden = {place for place, pile in piles.items() if not pile.in_plain_view}
         hidden |= {place for place, centre in self._centres.items() if centre.waiting}
         if hidden or any(origin.in_flight(self._now) for origin in self._origins.gone):
@@ -131,4 +160,6 @@ class Tracker:
         elif self._clear_since is None:
             self._clear_since = self._now
         tops = {place: pile.top.top for place, pile in piles.items() if pile.top}
-        return Survey(tops, self._still_since, frozenset(hidden), self._clear_since, self._origins.missing())
+        return Survey(
+            tops, self._still_since, frozenset(hidden), self._clear_since, self._origins.missing()
+        )

@@ -15,7 +15,7 @@ from training.nets.readers import index_task, reader_task
 from training.scene.shards import Shards, render_shard
 
 ROOT = Path(__file__).parent.parent
-SHARDS = 40
+SHARDS = 64
 RECIPE = {
     "detector": (detector_task, 20_000),
     "reader": (reader_task, 20_000),
@@ -31,7 +31,9 @@ Folder = click.Path(file_okay=False, path_type=Path)
 @click.option("--only", type=click.Choice(list(RECIPE)), multiple=True, help="Train just this.")
 @click.option("--steps", type=int, help="In place of the recipe's count.")
 @click.option("--threads", type=int, default=2, show_default=True)
-def main(photos: Path, work: Path, out: Path, only: list[str], steps: int | None, threads: int) -> None:
+def main(
+    photos: Path, work: Path, out: Path, only: list[str], steps: int | None, threads: int
+) -> None:
     logging.basicConfig(level=logging.INFO, format="%(asctime)s %(message)s")
     cv2.setNumThreads(1)
     torch.set_flush_denormal(True)

@@ -13,7 +13,7 @@ T = TypeVar("T")
 
 
 def pick(rng: Rng, options: Sequence[T]) -> T:
-    return options[rng.integers(len(options))]
+    return options[int(rng.integers(len(options)))]
 
 
 def chance(rng: Rng, odds: float) -> bool:

@@ -82,11 +82,11 @@ class Eye:
         else:
             difference = cv2.absdiff(patches, self._reference).max(axis=2)
             moved = difference > 255 * CHANGE * max(brightness, 0.3)
-        changed = moved.reshape(rows, 2, columns, 2).any(axis=(1, 3))
+        changed = np.asarray(moved.reshape(rows, 2, columns, 2).any(axis=(1, 3)), np.float32)
         if changed.any():
             self._reference[moved] = patches[moved]
             self._detect_around(small, changed)
-        return np.asarray(changed, np.float32)
+        return changed
 
     def _detect_around(self, small: Image, changed: Floats) -> None:
         step = PADDING // CELL
@@ -112,7 +112,9 @@ class Eye:
             else:
                 unread.append(outline)
         sightings = reader.read(frame.picture, unread)
-        self._memories = kept + [_Memory(*pair, frame.t) for pair in zip(unread, sightings, strict=True)]
+        self._memories = kept + [
+            _Memory(*pair, frame.t) for pair in zip(unread, sightings, strict=True)
+        ]
 
 
 def _window(start: Floats, stop: Floats) -> tuple[slice, slice]:

@@ -6,6 +6,8 @@ import numpy as np
 from cardref.vision.types import Floats, Quad
 
 UNIT_SQUARE = np.array([[0, 0], [1, 0], [1, 1], [0, 1]], np.float32)
+_BOTH_WAYS_UP = np.array([[0, 1, 2, 3], [2, 3, 0, 1]])
+_SIDES = UNIT_SQUARE.T - 0.5
 
 
 def card_to_picture(quad: Quad) -> Floats:
@@ -24,7 +26,7 @@ def half_turned(quads: Quad) -> Quad:
 
 def sides(quads: Quad) -> Floats:
     """The vectors across a card and along it."""
-    return np.array([[-0.5, 0.5, 0.5, -0.5], [-0.5, -0.5, 0.5, 0.5]]) @ quads
+    return np.asarray(_SIDES @ quads)
 
 
 def area(quads: Quad) -> Floats:
@@ -45,8 +47,8 @@ def thickness(quad: Quad) -> float:
 def distance(quad: Quad, others: Quad) -> Floats:
     """How far the others' corners lie from this card's, either way up, in shares of this card."""
     to_card = np.linalg.inv(sides(quad))
-    gaps = np.stack([others - quad, others - half_turned(quad)]) @ to_card
-    return np.asarray(np.linalg.norm(gaps, axis=-1).mean(axis=-1).min(axis=0))
+    gaps = (others[..., None, :, :] - quad[_BOTH_WAYS_UP]) @ to_card
+    return np.asarray(np.hypot(gaps[..., 0], gaps[..., 1]).sum(axis=-1).min(axis=-1) / 4)
 
 
 def aligned(quads: Quad, reference: Quad) -> Quad:
@@ -58,7 +60,7 @@ def aligned(quads: Quad, reference: Quad) -> Quad:
 def overlap(quad: Quad, other: Quad) -> float:
     """The share of the smaller one that they have in common."""
     shared, _ = cv2.intersectConvexConvex(quad.astype(np.float32), other.astype(np.float32))
-    return shared / float(min(area(quad), area(other)))
+    return shared / float(min(area(quad), area(other))) if shared > 0 else 0.0
 
 
 def is_convex(quads: Quad) -> Floats:

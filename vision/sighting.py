@@ -1,6 +1,7 @@
 """What vision hands on: the cards in a frame, with odds for what each one is."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import cv2
 import numpy as np
@@ -73,7 +74,7 @@ class Sighting:
     score: float = 1
     """How sure it is that a card lies at these corners."""
 
-    @property
+    @cached_property
     def centre(self) -> Floats:
         return np.asarray(self.quad.mean(axis=0))
 

@@ -36,15 +36,22 @@ class Announcer:
                 note(f"No speaker was found ({error}), so the calls are printed only.")
         return self
 
-    def __exit__(self, kind: type[BaseException] | None, error: BaseException | None, trace: TracebackType | None) -> None:
+    def __exit__(
+        self,
+        kind: type[BaseException] | None,
+        error: BaseException | None,
+        trace: TracebackType | None,
+    ) -> None:
+        if kind is None:
+            self.finish_speaking()
         if self.voice:
-            if kind is None:
-                self.voice.speaker.wait()
             self.voice.speaker.close()
 
     def announce(self, decisions: Decisions) -> None:
         if self.voice:
-            self.voice.say([report for report in decisions.reports if _matters(report, decisions.t)])
+            self.voice.say(
+                [report for report in decisions.reports if _matters(report, decisions.t)]
+            )
         for report in decisions.reports:
             if isinstance(report, Advice):
                 note(report.value)

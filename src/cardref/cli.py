@@ -19,20 +19,32 @@ DEMO = Path(__file__).with_name("data") / "demo.mp4"
 LONGEST_NAME = 40
 BAD_INPUT, INTERRUPTED = 2, 130
 
-json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON Lines, and nothing else.")
-game_option = click.option("--game", type=click.Choice(list(GAMES)), default="spit", show_default=True)
+json_option = click.option(
+    "--json", "as_json", is_flag=True, help="Print JSON Lines, and nothing else."
+)
+game_option = click.option(
+    "--game", type=click.Choice(list(GAMES)), default="spit", show_default=True
+)
 
 
-def with_announcer(*, speaks_with_json: bool) -> Callable[[Callable[..., None]], Callable[..., None]]:
+def with_announcer(
+    *, speaks_with_json: bool
+) -> Callable[[Callable[..., None]], Callable[..., None]]:
     """Adds the options about calls to a command, which receives them as one `announcer`."""
 
     def decorate(command: Callable[..., None]) -> Callable[..., None]:
-        @click.option("--players", metavar="ANN,BOB", help="Names: first the player at the bottom or left of the picture.")
+        @click.option(
+            "--players",
+            metavar="ANN,BOB",
+            help="Names: first the player at the bottom or left of the picture.",
+        )
         @click.option("--coach", is_flag=True, help="Name the card that a player has missed.")
         @click.option("--mute", is_flag=True, help="Print the calls without speaking them.")
         @json_option
         @wraps(command)
-        def run(*, players: str | None, coach: bool, mute: bool, as_json: bool, **rest: Any) -> None:
+        def run(
+            *, players: str | None, coach: bool, mute: bool, as_json: bool, **rest: Any
+        ) -> None:
             aloud = not mute and (speaks_with_json or not as_json)
             command(announcer=Announcer(_script(players, coach=coach), as_json, aloud), **rest)
 
@@ -75,8 +87,12 @@ def replay(video: str, game: str, announcer: Announcer) -> None:
 
 @cardref.command()
 @click.argument("files", nargs=-1, required=True)
-@click.option("--draw", is_flag=True, help="Save each picture with its cards marked, as NAME-cards.jpg.")
-@click.option("--out", type=click.Path(file_okay=False, path_type=Path), help="Save those in this folder.")
+@click.option(
+    "--draw", is_flag=True, help="Save each picture with its cards marked, as NAME-cards.jpg."
+)
+@click.option(
+    "--out", type=click.Path(file_okay=False, path_type=Path), help="Save those in this folder."
+)
 @json_option
 def read(files: tuple[str, ...], *, draw: bool, out: Path | None, as_json: bool) -> None:
     """Name the cards in pictures or videos."""
@@ -104,7 +120,9 @@ def _script(players: str | None, *, coach: bool) -> Script:
         return Script(coach=coach)
     names = [" ".join(name.split()) for name in players.split(",")]
     if len(names) != 2 or not all(names):
-        raise InputError(f"--players {players}", "give two names with a comma between, as in Ann,Bob")
+        raise InputError(
+            f"--players {players}", "give two names with a comma between, as in Ann,Bob"
+        )
     if not all(name.isprintable() and len(name) <= LONGEST_NAME for name in names):
         raise InputError("--players", f"a name is at most {LONGEST_NAME} printable characters")
     return Script.for_players(names[0], names[1], coach=coach)

@@ -39,7 +39,9 @@ def _pictures(name: str) -> Iterator[tuple[float | None, Image]]:
     note_damage(video)
 
 
-def _report(name: str, t: float | None, picture: Image, *, as_json: bool, draw_in: Path | None) -> None:
+def _report(
+    name: str, t: float | None, picture: Image, *, as_json: bool, draw_in: Path | None
+) -> None:
     sightings = nameable(find_cards(picture))
     cards = cards_json(sightings)
     if as_json:
@@ -56,5 +58,7 @@ def _report(name: str, t: float | None, picture: Image, *, as_json: bool, draw_i
 
 
 def _unused(folder: Path, stem: str) -> Path:
-    paths = (folder / (f"{stem}-{number}.jpg" if number > 1 else f"{stem}.jpg") for number in count(1))
+    paths = (
+        folder / (f"{stem}-{number}.jpg" if number > 1 else f"{stem}.jpg") for number in count(1)
+    )
     return next(path for path in paths if not path.exists())

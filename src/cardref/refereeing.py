@@ -18,7 +18,10 @@ PROGRESS = "{l_bar}{bar}| {n:.0f} s of video, {remaining} to go"
 def replay(name: str, game: Game, announcer: Announcer) -> None:
     """As fast as it can, but it lets each call be heard out."""
     video, session = VideoFile(name), Session(game)
-    with announcer, tqdm(total=video.seconds, bar_format=PROGRESS, disable=None, leave=False) as bar:
+    with (
+        announcer,
+        tqdm(total=video.seconds, bar_format=PROGRESS, disable=None, leave=False) as bar,
+    ):
         for decisions in decide(video.frames(FRAMES_PER_SECOND), session):
             announcer.announce(decisions)
             announcer.finish_speaking()

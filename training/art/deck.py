@@ -6,7 +6,7 @@ from pathlib import Path
 import cv2
 import numpy as np
 
-from cardref.vision.types import Image
+from cardref.vision.types import Floats, Image
 
 WIDTH, HEIGHT = 176, 248
 RANKS, SUITS = 13, 4
@@ -50,3 +50,11 @@ def read_picture(path: Path) -> Image:
 
 def to_card_size(picture: Image) -> Image:
     return cv2.resize(picture, (WIDTH, HEIGHT), interpolation=cv2.INTER_AREA)
+
+
+def rounded_outline(inset: int = 0) -> Floats:
+    """1 on the card, and 0 beyond its round corners."""
+    radius = 9
+    margin = radius + inset
+    inner = np.pad(np.ones((HEIGHT - 2 * margin, WIDTH - 2 * margin), np.float32), margin)
+    return cv2.dilate(inner, cv2.getStructuringElement(cv2.MORPH_ELLIPSE, (2 * radius + 1,) * 2))

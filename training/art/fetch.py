@@ -89,7 +89,10 @@ def _decks(downloads: Path, photographed: Path) -> Iterator[tuple[str, Deck]]:
     yield "knoll", deck
 
     photos = photographed / "deck"
-    yield "photo", assemble(lambda r, s: read_picture(photos / f"{'A23456789TJQK'[r]}{'SHDC'[s]}.jpg"))
+    yield (
+        "photo",
+        assemble(lambda r, s: read_picture(photos / f"{'A23456789TJQK'[r]}{'SHDC'[s]}.jpg")),
+    )
 
 
 def _rasterise(svg: Path, element: str = "", size: tuple[int, int] = (WIDTH, HEIGHT)) -> Image:
@@ -102,7 +105,9 @@ def _furniture_textures(downloads: Path) -> Iterator[Image]:
     for library in FURNITURE:
         with zipfile.ZipFile(next(downloads.rglob(f"{library}.sh3f"))) as archive:
             for name in sorted(n for n in archive.namelist() if n.lower().endswith(".jpg")):
-                picture = cv2.imdecode(np.frombuffer(archive.read(name), np.uint8), cv2.IMREAD_COLOR)
+                picture = cv2.imdecode(
+                    np.frombuffer(archive.read(name), np.uint8), cv2.IMREAD_COLOR
+                )
                 shows_cards = "card" in name.lower()
                 if picture is not None and min(picture.shape[:2]) >= 128 and not shows_cards:
                     yield cv2.resize(picture, (384, 384), interpolation=cv2.INTER_AREA)

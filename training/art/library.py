@@ -3,11 +3,10 @@
 from dataclasses import dataclass
 from pathlib import Path
 
-import cv2
 import numpy as np
 
 from cardref.vision.types import Image
-from training.art.deck import Deck, read_picture
+from training.art.deck import HEIGHT, WIDTH, Deck, read_picture, rounded_outline
 
 HELD_OUT = ("anglo_modern", "tigullio")
 """Decks that no model trains on, so that simulated games can measure an unseen deck."""
@@ -37,11 +36,8 @@ class Library:
 def load_deck(sheet: Path) -> Deck:
     """A deck on white paper, without the dark outline that screens need and paper lacks."""
     deck = Deck.load(sheet)
-    inside = np.zeros(deck.joker.shape[:2], np.uint8)
-    height, width = inside.shape
-    inside[13 : height - 13, 13 : width - 13] = 1
-    inside = np.asarray(cv2.dilate(inside, cv2.getStructuringElement(cv2.MORPH_ELLIPSE, (19, 19))))
-    for picture in (*deck.faces.reshape(-1, height, width, 3), deck.joker):
+    inside = rounded_outline(inset=4)
+    for picture in (*deck.faces.reshape(-1, HEIGHT, WIDTH, 3), deck.joker):
         paper = np.percentile(picture[::4, ::4], 80, axis=(0, 1))
         picture[:] = np.clip(picture * (255 / paper), 0, 255)
         picture[inside == 0] = 255

@@ -10,7 +10,14 @@ from training.art.deck import HEIGHT, WIDTH, to_card_size
 from training.chance import Rng, chance, clouds, log_uniform, pick
 
 TABLE = 512
-BACK_INKS = [(40, 30, 185), (150, 70, 25), (90, 40, 20), (30, 30, 30), (60, 120, 30), (90, 100, 230)]
+BACK_INKS = [
+    (40, 30, 185),
+    (150, 70, 25),
+    (90, 40, 20),
+    (30, 30, 30),
+    (60, 120, 30),
+    (90, 100, 230),
+]
 
 
 def felt(rng: Rng) -> Image:
@@ -100,7 +107,7 @@ def _ornament(rng: Rng) -> Floats:
 def _ink(rng: Rng) -> Floats:
     if chance(rng, 0.25):
         return rng.uniform(0, 230, 3)
-    return np.array(pick(rng, BACK_INKS)) * rng.uniform(0.75, 1.1, 3)
+    return np.asarray(pick(rng, BACK_INKS) * rng.uniform(0.75, 1.1, 3))
 
 
 def _cloth(rng: Rng, colour: Floats) -> Image:

@@ -47,6 +47,7 @@ class Style:
     pips: list[Image]
     index_size: tuple[float, float]
     index_margin: tuple[float, float]
+    index_pip: float
     four_indices: bool
     pip_size: tuple[float, float]
     field: tuple[float, float]
@@ -67,20 +68,21 @@ def print_deck(rng: Rng, library: Library) -> Deck:
 
 def _random_style(rng: Rng, library: Library) -> Style:
     decks = list(library.decks.values())
-    jumbo = chance(rng, 0.22)
-    index_height = rng.uniform(0.14, 0.21) if jumbo else rng.uniform(0.08, 0.135)
-    index_width = min(index_height * rng.uniform(0.75, 1.15), 0.21 if jumbo else 0.135)
+    jumbo = chance(rng, 0.3)
+    index_height = rng.uniform(0.13, 0.22) if jumbo else rng.uniform(0.08, 0.135)
+    index_width = min(index_height * rng.uniform(0.7, 1.15), 0.21 if jumbo else 0.135)
     margin = rng.uniform(0.025, 0.06), rng.uniform(0.03, 0.06)
     frame = (
         0.5 - margin[0] - index_width - rng.uniform(0.005, 0.03),
-        rng.uniform(0.27, 0.36) if jumbo else rng.uniform(0.37, 0.43),
+        rng.uniform(0.24, 0.36) if jumbo else rng.uniform(0.37, 0.43),
     )
-    pip_width = frame[0] * rng.uniform(0.45, 0.58) if jumbo else rng.uniform(0.155, 0.235)
+    pip_width = frame[0] * rng.uniform(0.38, 0.58) if jumbo else rng.uniform(0.13, 0.23)
     pip_height = pip_width * rng.uniform(0.75, 0.92)
-    field = rng.uniform(max(0.175, pip_width * 0.9), 0.235), rng.uniform(0.28, 0.34)
+    field = rng.uniform(max(0.15, pip_width * 0.9), 0.235), rng.uniform(0.25, 0.34)
     if jumbo:
-        field = frame[0] - 0.7 * pip_width, frame[1] - 0.8 * pip_height
-    black = tuple(rng.uniform(5, 45) + rng.uniform(0, 12, 3))
+        inset = rng.uniform(0.7, 1)
+        field = frame[0] - inset * pip_width, frame[1] - inset * pip_height
+    black: Colour = tuple(rng.uniform(5, 45) + rng.uniform(0, 12, 3))
     red = rng.uniform(10, 70), rng.uniform(10, 55), rng.uniform(165, 245)
     inks: list[Colour] = [black, red, red, black]
     if chance(rng, 0.03):
@@ -95,7 +97,8 @@ def _random_style(rng: Rng, library: Library) -> Style:
         pips=[_pip_of(pip_source, suit) for suit in range(SUITS)],
         index_size=(index_width, index_height),
         index_margin=margin,
-        four_indices=chance(rng, 0.3),
+        index_pip=rng.uniform(0.8, 1.15),
+        four_indices=chance(rng, 0.35),
         pip_size=(pip_width, min(pip_height, field[1] * 0.6)),
         field=field,
         frame=frame,
@@ -138,7 +141,7 @@ def _court(rng: Rng, style: Style, rank: int, suit: int, size: tuple[int, ...]) 
 
 def _print_ace(rng: Rng, card: Floats, style: Style, suit: int) -> None:
     ornate = chance(rng, 0.8 if suit == 0 else 0.12)
-    zoom = rng.uniform(1.8, 3) if ornate else rng.uniform(1, 1.5)
+    zoom = rng.uniform(1.8, 4) if ornate else rng.uniform(1, 1.5)
     pip = style.pips[suit]
     if ornate:
         engraving = cv2.resize(rng.random((24, 12)), (32, 64)) > rng.uniform(0.2, 0.6)
@@ -146,9 +149,15 @@ def _print_ace(rng: Rng, card: Floats, style: Style, suit: int) -> None:
         pip = np.where(core & ~np.hstack([engraving, engraving[:, ::-1]]), 0, pip).astype(np.uint8)
         for line in range(rng.integers(4)):
             maker = "".join(pick(rng, "ABCDEGHIKLMNOPRSTUY ") for _ in range(12))
-            size = rng.uniform(0.25, 0.5), 0.028
-            _stamp(card, _glyphs(style.font, f"M{maker}", 1), (0.5, 0.76 + line / 22), size, style.inks[0])
-    size = min(style.pip_size[0] * zoom, 0.62), min(style.pip_size[1] * zoom, 0.5)
+            size = rng.uniform(0.25, 0.7), rng.uniform(0.02, 0.04)
+            _stamp(
+                card,
+                _glyphs(style.font, f"M{maker}", 1),
+                (0.5, 0.76 + line / 22),
+                size,
+                style.inks[0],
+            )
+    size = min(style.pip_size[0] * zoom, 0.7), min(style.pip_size[1] * zoom, 0.54)
     _stamp(card, pip, (0.5, 0.48 if ornate else 0.5), size, style.inks[suit])
 
 
@@ -157,7 +166,7 @@ def _print_indices(card: Floats, style: Style, rank: int, suit: int) -> None:
     width, height = style.index_size
     x, y = style.index_margin[0] + width / 2, style.index_margin[1] + height / 2
     text_width = width * {"10": 1.15, "J": 0.8, "1": 0.55}.get(text, 1)
-    pip_size = width * 0.9, width * 0.75
+    pip_size = width * style.index_pip, width * style.index_pip * 0.83
     glyphs = _glyphs(style.font, text, style.boldness)
     for end in (card, card[::-1, ::-1]):
         for column in (x, 1 - x) if style.four_indices else (x,):

@@ -65,7 +65,7 @@ def _losses(shards: Shards, network: nn.Module, rng: Rng) -> Losses:
 
 def tile(rng: Rng, still: Still) -> tuple[Image, tuple[Floats, ...]]:
     """A shrunk, cropped and perhaps mirrored picture, with the targets of its cells."""
-    side = int(rng.integers(TILE, TILE * 1.35))
+    side = int(rng.uniform(TILE, TILE * 1.35))
     left, top = rng.integers(side - TILE + 1, size=2)
     window = np.s_[top : top + TILE, left : left + TILE]
     picture = cv2.resize(still.picture(), (side, side), interpolation=cv2.INTER_AREA)[window]
@@ -77,10 +77,10 @@ def tile(rng: Rng, still: Still) -> tuple[Image, tuple[Floats, ...]]:
         quads = quads[:, [1, 0, 3, 2]] * (-1, 1) + (TILE, 0)
     picture = picture[..., rng.permutation(3)] if chance(rng, 0.1) else picture
     cell_owners = owners[CELL // 2 :: CELL, CELL // 2 :: CELL].ravel()
-    return recolour(rng, np.ascontiguousarray(picture)), _targets(still, quads, cell_owners)
+    return recolour(rng, np.ascontiguousarray(picture)), cell_targets(still, quads, cell_owners)
 
 
-def _targets(still: Still, quads: Floats, owners: Image) -> tuple[Floats, ...]:
+def cell_targets(still: Still, quads: Floats, owners: Image) -> tuple[Floats, ...]:
     centres = (np.mgrid[:GRID, :GRID][::-1].reshape(2, -1).T + 0.5) * CELL
     kinds, corners = np.zeros((GRID**2, 3)), np.zeros((GRID**2, 2, 4, 2))
     applies, to_card, weights = np.zeros((GRID**2, 2)), np.zeros((GRID**2, 2, 2)), np.zeros(GRID**2)

@@ -35,11 +35,11 @@ class Task:
 
 def train(task: Task, checkpoint: Path, steps: int) -> None:
     """Train until `steps` are done. The rate holds for half of them, then falls to nothing."""
-    network = task.network.to(memory_format=torch.channels_last).train()  # type: ignore[call-overload]
+    network = task.network.to(memory_format=torch.channels_last).train()
     *inner, last = (weight for weight in network.parameters() if weight.ndim > 1)
     others = [last, *(weight for weight in network.parameters() if weight.ndim == 1)]
     optimisers = [Muon(inner), torch.optim.AdamW(others, betas=(0.9, 0.98), weight_decay=0)]
-    parts = [network, *optimisers]
+    parts: list[nn.Module | torch.optim.Optimizer] = [network, *optimisers]
     done = 0
     if checkpoint.exists():
         done, *states = torch.load(checkpoint)
@@ -65,7 +65,9 @@ def train(task: Task, checkpoint: Path, steps: int) -> None:
             torch.save([step, *(part.state_dict() for part in parts)], partial)
             partial.replace(checkpoint)
             report = " ".join(f"{name} {total:.3f}" for name, total in totals.items())
-            log.info("%s %d/%d %.0fs %s", task.name, step, steps, time.process_time() - started, report)
+            log.info(
+                "%s %d/%d %.0fs %s", task.name, step, steps, time.process_time() - started, report
+            )
             totals.clear()
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import partial
-from itertools import islice
+from itertools import islice, pairwise
 
 import numpy as np
 import torch
@@ -13,7 +13,14 @@ from torch.nn import functional
 from cardref.models import outputs
 from cardref.models.outputs import Kind
 from cardref.vision.crops import INDEX, WHOLE_CARD, View, as_input
-from cardref.vision.quads import UNIT_SQUARE, card_to_picture, distance, half_turned, thickness, transform
+from cardref.vision.quads import (
+    UNIT_SQUARE,
+    card_to_picture,
+    distance,
+    half_turned,
+    thickness,
+    transform,
+)
 from cardref.vision.types import Floats, Image, Quad
 from training.art.deck import JOKER
 from training.chance import Rng, chance, log_uniform, pick
@@ -62,7 +69,7 @@ def _network(view: View, widths: tuple[int, ...], hidden: int, answers: int) -> 
         return nn.Sequential(layer, nn.BatchNorm2d(after), nn.ReLU(inplace=True))
 
     layers = [convolution(3, widths[0], stride=2)]
-    for before, width in zip(widths, widths[1:], strict=False):
+    for before, width in pairwise(widths):
         layers.append(convolution(before, width, stride=2))
         narrow = min(width, 64)
         layers.append(Residual(convolution(width, narrow), convolution(narrow, width)))
@@ -78,7 +85,9 @@ def _network(view: View, widths: tuple[int, ...], hidden: int, answers: int) -> 
     )
 
 
-def crops(shards: Shards, view: View, examples: Examples, rng: Rng) -> Iterator[tuple[Image, Example]]:
+def crops(
+    shards: Shards, view: View, examples: Examples, rng: Rng
+) -> Iterator[tuple[Image, Example]]:
     while True:
         still = shards.sample(rng)
         picture = still.picture()
@@ -112,7 +121,9 @@ def _naming_loss(logits: Tensor, names: list[int]) -> Tensor:
     """Cross-entropy, against even odds for what cannot be read."""
     targets = torch.tensor(names)
     unreadable = targets == UNREADABLE
-    named = functional.cross_entropy(logits, targets.masked_fill(unreadable, IGNORED), reduction="sum")
+    named = functional.cross_entropy(
+        logits, targets.masked_fill(unreadable, IGNORED), reduction="sum"
+    )
     evenness = -logits[unreadable].log_softmax(1).mean(1) - np.log(logits.shape[1])
     return (named + 0.3 * evenness.sum()) / len(names)  # type: ignore[no-any-return]
 
@@ -121,7 +132,9 @@ def _whole_cards(rng: Rng, still: Still) -> Iterator[Example]:
     for number, label in enumerate(still.labels):
         kind = _kind(label)
         plain = label.visible > 0.8
-        wanted = {Kind.FACE: 1 if plain else 0.45, Kind.BACK: 0.3 if plain else 0.05}.get(kind, 0.06)
+        wanted = {Kind.FACE: 1 if plain else 0.45, Kind.BACK: 0.3 if plain else 0.05}.get(
+            kind, 0.06
+        )
         if not chance(rng, wanted) or thickness(label.quad) < 13 or _has_twin_above(still, number):
             continue
         if label.visible + label.under_cards + label.under_hand < 0.4 and chance(rng, 0.85):
@@ -138,8 +151,9 @@ def _whole_cards(rng: Rng, still: Still) -> Iterator[Example]:
             (label.under_cards > 0.04, label.under_hand > 0.03),
             None if kind == Kind.HIDDEN else shifts / outputs.SHIFT_UNIT,
         )
-    if still.labels and chance(rng, 0.6):
-        stray = _stray_quad(rng, pick(rng, still.labels).quad)
+    plain_cards = [label.quad for label in still.labels if label.visible > 0.7]
+    if plain_cards and chance(rng, 0.8):
+        stray = _stray_quad(rng, pick(rng, plain_cards))
         if distance(stray, np.array([label.quad for label in still.labels])).min() > 0.3:
             yield Example(stray, UNREADABLE, UNREADABLE)
 
@@ -186,9 +200,12 @@ def _jittered(rng: Rng, quad: Quad, most: float = 0.055) -> Quad:
 def _stray_quad(rng: Rng, quad: Quad) -> Quad:
     """A card's outline in the wrong place, the wrong size, or a quarter turn out."""
     centre = quad.mean(axis=0)
+    part_of_card = UNIT_SQUARE * rng.uniform(0.4, 1.1, 2) + rng.uniform(-0.2, 0.4, 2)
     return pick(rng, [
         quad - centre + rng.uniform(0, SIZE, 2),
         quad - centre + rng.uniform(0, SIZE, 2),
         (quad - centre) * log_uniform(rng, 0.25, 2.2) + centre + rng.normal(0, 20, 2),
         np.roll(quad, 1, axis=0),
+        transform(card_to_picture(quad), part_of_card),
+        transform(card_to_picture(quad), np.roll(part_of_card, 1, axis=0)),
     ])  # fmt: skip

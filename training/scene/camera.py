@@ -36,7 +36,9 @@ class Camera:
         return self.matrix[:, [0, 1, 3]]
 
     def project(self, points: Floats) -> Floats:
-        return np.asarray((points @ self.matrix[:2, :3].T + self.matrix[:2, 3]) / self._depth(points)[..., None])
+        return np.asarray(
+            (points @ self.matrix[:2, :3].T + self.matrix[:2, 3]) / self._depth(points)[..., None]
+        )
 
     def scale_at(self, points: Floats) -> Floats:
         """Pixels per millimetre."""
@@ -44,7 +46,7 @@ class Camera:
 
     def on_table(self, pixel: Floats) -> Floats:
         x, y, w = np.linalg.solve(self.table_to_picture, [*pixel, 1])
-        return np.array([x, y]) / max(w, 0.6 / self.distance)  # the horizon is infinitely far
+        return np.array([x, y]) / max(float(w), 0.6 / self.distance)  # keep clear of the horizon
 
     def _depth(self, points: Floats) -> Floats:
         return np.asarray(np.maximum(points @ self.matrix[2, :3] + self.matrix[2, 3], 60))

@@ -8,6 +8,7 @@ import numpy as np
 
 from cardref.vision.quads import UNIT_SQUARE
 from cardref.vision.types import Floats, Image, Quad
+from training.art.deck import rounded_outline
 from training.scene.camera import Camera, turn
 
 NOTHING, HAND = 0, 255
@@ -90,6 +91,4 @@ def _warp(art: Image, quad: Quad, size: tuple[int, ...]) -> tuple[Image, Floats]
 
 @cache
 def _outline(width: int, height: int) -> Floats:
-    inner = np.pad(np.ones((230, 158), np.float32), 9)
-    rounded = cv2.dilate(inner, cv2.getStructuringElement(cv2.MORPH_ELLIPSE, (19, 19)))
-    return cv2.resize(rounded, (width, height), interpolation=cv2.INTER_AREA)
+    return cv2.resize(rounded_outline(), (width, height), interpolation=cv2.INTER_AREA)

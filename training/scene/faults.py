@@ -16,7 +16,15 @@ def lighting(rng: Rng, size: tuple[int, int], strength: float = 1) -> Floats:
         shadow = np.clip(clouds(rng, COARSE, (4, 4)) * log_uniform(rng, 2, 30), 0, 1)
         gain *= 1 - shadow * rng.uniform(0.15, 0.55)
     warmth = rng.normal(0.02, 0.09) * np.array([-1, 0, 1]) + rng.normal(0, 0.03, 3)
-    return cv2.resize((gain[..., None] * np.exp(warmth * strength)).astype(np.float32), size)
+    tinted: Floats = gain[..., None] * np.exp(warmth * strength)
+    return cv2.resize(tinted.astype(np.float32), size)
+
+
+def gloss(rng: Rng, card: Image) -> Image:
+    """A lamp's reflection, which fades the ink at one side of a card or all over."""
+    sheen = np.clip(clouds(rng, card.shape[1::-1], (2, 2)) * 0.2 + rng.uniform(0.1, 0.5), 0, 0.75)
+    lamp = np.full_like(card, (rng.uniform(215, 255), 245, 255))
+    return cv2.blendLinear(card, lamp, 1 - sheen, sheen)
 
 
 def spoil(rng: Rng, picture: Image) -> Image:

@@ -45,7 +45,13 @@ def paint_arm(canvas: Canvas, arm: Arm, fingertips: Floats, heading: float) -> N
     """At `heading` 0 the arm comes from +y and points to -y."""
     rotation = turn(heading) * arm.size * [-1 if arm.left else 1, 1, 1]
     parts = [
-        (colour, [(rotation @ a + fingertips, rotation @ b + fingertips, r * arm.size) for a, b, r in bones])
+        (
+            colour,
+            [
+                (rotation @ a + fingertips, rotation @ b + fingertips, r * arm.size)
+                for a, b, r in bones
+            ],
+        )
         for colour, bones in _skeleton(arm)
     ]
     cast = np.array([[1, 0, 0.3], [0, 1, 0.15], [0, 0, 0]])

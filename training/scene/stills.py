@@ -13,7 +13,7 @@ from training.art.deck import JOKER, Deck
 from training.chance import Rng, chance, log_uniform, pick
 from training.scene.camera import Camera, turn
 from training.scene.canvas import HAND, Canvas, Pose, bare_table
-from training.scene.faults import spoil
+from training.scene.faults import gloss, spoil
 from training.scene.hands import Arm, paint_arm
 
 SIZE = 448
@@ -46,7 +46,9 @@ class Still:
         return np.asarray(cv2.imdecode(np.frombuffer(self.jpeg, np.uint8), cv2.IMREAD_COLOR))
 
     def owners(self) -> Image:
-        return np.asarray(cv2.imdecode(np.frombuffer(self.owners_png, np.uint8), cv2.IMREAD_GRAYSCALE))
+        return np.asarray(
+            cv2.imdecode(np.frombuffer(self.owners_png, np.uint8), cv2.IMREAD_GRAYSCALE)
+        )
 
 
 def render_still(rng: Rng, deck: Deck, textures: Sequence[Image]) -> Still:
@@ -58,12 +60,14 @@ def render_still(rng: Rng, deck: Deck, textures: Sequence[Image]) -> Still:
         canvas.paint_card(patterns.clutter(rng, textures), corners)
     card_size = rng.uniform(56, 64), 88
     paper = rng.uniform(0.85, 1) * np.array([rng.uniform(0.9, 1), rng.uniform(0.97, 1), 1])
+    glossy = chance(rng, 0.25)
     cards: list[tuple[Quad, int, int]] = []
 
     def deal(pose: Pose, face_up: bool) -> None:
         rank = JOKER if chance(rng, 0.012) else int(rng.integers(13))
         suit = int(rng.integers(4))
         art = deck.face(rank, suit) if face_up else deck.back
+        art = gloss(rng, art) if glossy and chance(rng, 0.6) else art
         pose = replace(pose, angle=pose.angle + pick(rng, [0, 180]))
         corners = pose.corners(card_size) + rng.normal(0, 0.3, (4, 3))  # no card is quite flat
         quad = canvas.paint_card(art, corners, len(cards) + 1, paper * rng.uniform(0.97, 1.02))
@@ -74,7 +78,7 @@ def render_still(rng: Rng, deck: Deck, textures: Sequence[Image]) -> Still:
         deal(pose, face_up)
     for _ in range(pick(rng, [0, 0, 1, 1, 2])):
         near = pick(rng, placed)[0] if placed else Pose(0, 0)
-        tips = np.array([near.x, near.y, 0]) + [*rng.normal(0, 28, 2), rng.exponential(14)]
+        tips = np.r_[rng.normal((near.x, near.y), 28), rng.exponential(14)]
         heading = rng.uniform(0, 360)
         if chance(rng, 0.35):
             x, y, z = tips + turn(heading) @ [0, -20, 5]
@@ -133,7 +137,7 @@ def _spread(rng: Rng, camera: Camera) -> Iterator[Placed]:
         taken += row
         for at in row:
             kinds = [_single, _single, _untidy, _untidy, _layout_pile, _layout_pile, _stock]
-            for pose, face_up in pick(rng, kinds + [_cascade, _fan] * (len(row) == 1))(rng):
+            for pose, face_up in pick(rng, kinds + [_cascade, _fan, _fan] * (len(row) == 1))(rng):
                 dx, dy, _ = turn(angle) @ [pose.x, pose.y, 0]
                 yield Pose(at[0] + dx, at[1] + dy, pose.z, angle + pose.angle), face_up
 
@@ -169,12 +173,12 @@ def _layout_pile(rng: Rng) -> list[Placed]:
 
 def _cascade(rng: Rng) -> list[Placed]:
     heap = _heap(rng, int(rng.integers(2, 6)), 1.5, 2)
-    step, face_down = rng.uniform(17, 38), rng.integers(-2, len(heap))
+    step, face_down = rng.uniform(17, 38), int(rng.integers(-2, len(heap)))
     return [(replace(pose, y=pose.y + n * step), n >= face_down) for n, pose in enumerate(heap)]
 
 
 def _fan(rng: Rng) -> list[Placed]:
-    step, drop, sweep = rng.uniform(14, 55), rng.normal(0, 14), rng.normal(5, 14)
+    step, drop, sweep = rng.uniform(14, 58), rng.normal(0, 16), rng.normal(4, 20)
     return [
         (Pose(n * step, n * drop, n * 0.3, n * sweep), chance(rng, 0.9))
         for n in range(rng.integers(2, 4))

@@ -24,7 +24,12 @@ VIEWS = {
     "raised": Camera((1280, 720), 1.65, distance=700, elevation=48, azimuth=90, aim=(0.5, 0.44)),
     "laptop": Camera((1280, 720), 1.8, distance=560, elevation=24, azimuth=90),
 }
-TABLES = {"wood": patterns.wood, "felt": patterns.felt, "white": patterns.white, "cloth": patterns.tablecloth}
+TABLES = {
+    "wood": patterns.wood,
+    "felt": patterns.felt,
+    "white": patterns.white,
+    "cloth": patterns.tablecloth,
+}
 TAIL_SECONDS = 3
 
 
@@ -61,7 +66,9 @@ def main(video: Path, **options: Any) -> None:
     write_video(video, pictures, scene.camera.size, options["fps"], options["quality"])
     header = {"t": 0, "type": "video", "game": "spit", "seconds": round(seconds, 3)}
     events = sorted((event for event in game.truth if event["t"] < seconds), key=lambda e: e["t"])
-    video.with_suffix(".truth.jsonl").write_text("".join(f"{json.dumps(e)}\n" for e in [header, *events]))
+    video.with_suffix(".truth.jsonl").write_text(
+        "".join(f"{json.dumps(e)}\n" for e in [header, *events])
+    )
 
 
 def _set(rng: Rng, options: dict[str, Any]) -> Set:
@@ -79,7 +86,9 @@ def _set(rng: Rng, options: dict[str, Any]) -> Set:
     )
     cards = load_deck(options["art"] / "decks" / f"{options['deck'] or deck}.png")
     top = TABLES[options["table"] or table](looks)
-    return Set(camera, replace(cards, back=patterns.card_back(looks)), top, looks.uniform(0.6, 1.05))
+    return Set(
+        camera, replace(cards, back=patterns.card_back(looks)), top, looks.uniform(0.6, 1.05)
+    )
 
 
 if __name__ == "__main__":

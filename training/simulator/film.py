@@ -31,16 +31,23 @@ class Set:
     exposure: float = 1
 
 
-def frames(rng: Rng, scene: Set, props: Sequence[Prop], hands: Sequence[Hand], times: Iterable[float]) -> Iterator[Image]:
+def frames(
+    rng: Rng, scene: Set, props: Sequence[Prop], hands: Sequence[Hand], times: Iterable[float]
+) -> Iterator[Image]:
     camera = scene.camera
     table = bare_table(camera, scene.table_top, 700)
     light = cv2.convertScaleAbs(lighting(rng, camera.size, 0.6), alpha=128 * scene.exposure)
-    grains = [cv2.merge([(2 * clouds(rng, camera.size, camera.size)).astype(np.int8)] * 3) for _ in range(7)]
+    grains = [
+        cv2.merge([(2 * clouds(rng, camera.size, camera.size)).astype(np.int8)] * 3)
+        for _ in range(7)
+    ]
     painted: list[tuple[Prop, Pose]] = []
     backdrop = Canvas(camera, table)
     for number, t in enumerate(times):
         posed = sorted(((prop, prop.pose(t)) for prop in props), key=lambda pair: pair[1].z)
-        lying = [(prop, pose) for prop, pose in posed if pose == prop.pose(t - 0.02) and pose.z < 16]
+        lying = [
+            (prop, pose) for prop, pose in posed if pose == prop.pose(t - 0.02) and pose.z < 16
+        ]
         if lying != painted:  # most cards lie still, and are painted once
             painted, backdrop = lying, Canvas(camera, table)
             for prop, pose in lying:
@@ -56,7 +63,9 @@ def frames(rng: Rng, scene: Set, props: Sequence[Prop], hands: Sequence[Hand], t
         yield cv2.add(lit, grains[number % len(grains)], dtype=cv2.CV_8U)
 
 
-def write_video(path: Path, pictures: Iterable[Image], size: tuple[int, int], fps: int, quality: int) -> None:
+def write_video(
+    path: Path, pictures: Iterable[Image], size: tuple[int, int], fps: int, quality: int
+) -> None:
     """H.264, through ffmpeg. `quality` is its rate factor: lower is better."""
     command = [
         "ffmpeg", "-v", "error", "-y", "-f", "rawvideo", "-pix_fmt", "bgr24",

@@ -53,8 +53,12 @@ class SpitGame:
     truth: list[Truth] = field(default_factory=list)
 
     def __post_init__(self) -> None:
-        self.players = [self._player(seat, side) for seat, side in zip(self.seats, (1, -1), strict=True)]
-        self.props = [Prop(Card(rank, suit), Track(np.zeros(5))) for rank, suit in product(Rank, Suit)]
+        self.players = [
+            self._player(seat, side) for seat, side in zip(self.seats, (1, -1), strict=True)
+        ]
+        self.props = [
+            Prop(Card(rank, suit), Track(np.zeros(5))) for rank, suit in product(Rank, Suit)
+        ]
         for number, index in enumerate(self.rng.permutation(len(self.props))):
             self.players[number % 2].lap.props.append(self.props[index])
         self._illegal_at = -np.inf
@@ -79,7 +83,12 @@ class SpitGame:
         depth, pitch = rng.uniform(118, 140) + 4 * habits.splay_mm, rng.uniform(72, 82)
 
         def heap(x: float, y: float, **looks: float) -> Heap:
-            return Heap(np.array([x, y]) * side + rng.normal(0, 3, 2), looks.get("slip", 1.2), looks.get("twist", 2), looks.get("splay", 0))
+            return Heap(
+                np.array([x, y]) * side + rng.normal(0, 3, 2),
+                looks.get("slip", 1.2),
+                looks.get("twist", 2),
+                looks.get("splay", 0),
+            )
 
         arm = replace(Arm.random(rng), curl=rng.uniform(0.1, 0.6))
         hands = []
@@ -87,7 +96,9 @@ class SpitGame:
             rest = np.array([150 * across * side, (depth + 120) * side, 25])
             shoulder = np.array([170 * across, 620]) * side
             hands.append(Hand(replace(arm, left=across < 0), shoulder, rest, Track(rest)))
-        stock = {"centre": (160, 0), "row": (3.3 * pitch, depth), "held": (0, 520)}[habits.spit_cards]
+        stock = {"centre": (160, 0), "row": (3.3 * pitch, depth), "held": (0, 520)}[
+            habits.spit_cards
+        ]
         return Player(
             seat,
             Actor(rng, side, hands, habits.pace),
@@ -102,14 +113,21 @@ class SpitGame:
         for player in self.players:
             cards = player.lap.props
             cards[:] = [cards[index] for index in self.rng.permutation(len(cards))]
-            order = [(heap, first == n) for first in range(PILES) for n, heap in enumerate(player.row) if n >= first]
+            order = [
+                (heap, first == n)
+                for first in range(PILES)
+                for n, heap in enumerate(player.row)
+                if n >= first
+            ]
             for heap, face_up in order + [(player.stock, False)] * len(cards):
                 tilt = FACE_UP if face_up else FACE_DOWN
                 if cards and unseen:
                     cards[-1].track = Track(heap.next_pose(self.rng, tilt))
                     heap.props.append(cards.pop())
                 elif cards:
-                    player.actor.carry(player.lap, heap, tilt, len(cards) if heap is player.stock else 1)
+                    player.actor.carry(
+                        player.lap, heap, tilt, len(cards) if heap is player.stock else 1
+                    )
             while self._do_chore(player, fill=False):
                 pass
 
@@ -117,7 +135,9 @@ class SpitGame:
         """The player who went out, or None if the round stalled."""
         self._spit(OPENING_PAUSE)
         while True:
-            able = [player for player in self.players if self._has_chore(player) or self._plays(player)]
+            able = [
+                player for player in self.players if self._has_chore(player) or self._plays(player)
+            ]
             if not able and not any(player.stock.props for player in self.players):
                 self._note(self.now, "round_over", seat=None)
                 return None
@@ -146,12 +166,20 @@ class SpitGame:
         rng, actor = self.rng, player.actor
         source, target = pick(rng, self._plays(player))
         actor.wait(rng.uniform(0.05, 0.6) * self.habits.pace, until=target.settled_at)
-        wrong = [pair for pair in self._pairs(player) if not _fits(*pair) and pair[1].settled_at < actor.free_at - 1]
+        wrong = [
+            pair
+            for pair in self._pairs(player)
+            if not _fits(*pair) and pair[1].settled_at < actor.free_at - 1
+        ]
         if alone and chance(rng, self.habits.fouls / 2) and self.now - self._illegal_at > 1:
             still_since = max(heap.settled_at for p in self.players for heap in (*p.row, p.centre))
             self._note(still_since, "foul", rule="missed_play", seat=player.seat)
             self._pause(DAWDLE - (self.now - still_since))
-        elif wrong and sum(len(heap.props) for heap in player.row) > 1 and chance(rng, self.habits.fouls):
+        elif (
+            wrong
+            and sum(len(heap.props) for heap in player.row) > 1
+            and chance(rng, self.habits.fouls)
+        ):
             return self._foul(player, *pick(rng, wrong))
         elif chance(rng, self.habits.feints):
             actor.feint(pick(rng, player.tops), target)
@@ -202,8 +230,12 @@ class SpitGame:
         """The winner slaps the smaller pile, and the other takes the rest."""
         self._pause(0.8)
         heaps = sorted((player.centre for player in self.players), key=lambda heap: len(heap.props))
-        first = winner or min(self.players, key=lambda player: sum(len(heap.props) for heap in player.row))
-        for player, taken in zip(sorted(self.players, key=lambda p: p is not first), heaps, strict=True):
+        first = winner or min(
+            self.players, key=lambda player: sum(len(heap.props) for heap in player.row)
+        )
+        for player, taken in zip(
+            sorted(self.players, key=lambda p: p is not first), heaps, strict=True
+        ):
             for heap in (taken, *player.row, player.stock):
                 if heap.props:
                     player.actor.carry(heap, player.lap, FACE_DOWN, len(heap.props))

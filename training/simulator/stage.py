@@ -30,7 +30,7 @@ class Track:
         start, end = self._times[after - 1 : after + 1]
         share = (t - start) / (end - start)
         first, second = self._values[after - 1 : after + 1]
-        return first + (second - first) * share * share * (3 - 2 * share)
+        return np.asarray(first + (second - first) * share * share * (3 - 2 * share))
 
     def move(self, start: float, end: float, to: Floats) -> None:
         """Whatever was planned from `start` on is given up."""
@@ -68,7 +68,9 @@ class Heap:
     def next_pose(self, rng: Rng, tilt: float) -> Floats:
         x, y = self.at + rng.normal(0, self.slip, 2)
         height = len(self.props)
-        return np.array([x, y + self.splay * height, height * THICKNESS, rng.normal(0, self.twist), tilt])
+        return np.array(
+            [x, y + self.splay * height, height * THICKNESS, rng.normal(0, self.twist), tilt]
+        )
 
 
 @dataclass
@@ -120,7 +122,9 @@ class Actor:
         self._take([prop], [_lifted(over.next_pose(self._rng, FACE_UP), LIFT)], 0.35)
         self.wait(self._rng.uniform(0.15, 0.9))
         self._take([prop], [_lifted(home, LIFT)], 0.3)
-        source.settled_at = self._take([prop], [home + np.r_[self._rng.normal(0, 2, 2), 0, 0, 0]], 0.1)
+        source.settled_at = self._take(
+            [prop], [home + np.r_[self._rng.normal(0, 2, 2), 0, 0, 0]], 0.1
+        )
         self._let_go()
 
     def square_up(self, heap: Heap) -> None:
@@ -128,7 +132,10 @@ class Actor:
         self.wait(0, until=heap.settled_at)
         self._reach(heap.props[-1].track.last)
         heap.at = heap.at + self._rng.normal(0, 4, 2)
-        tidy = [np.r_[heap.at + self._rng.normal(0, 1, 2), n * THICKNESS, 0, p.track.last[4]] for n, p in enumerate(heap.props)]
+        tidy = [
+            np.r_[heap.at + self._rng.normal(0, 1, 2), n * THICKNESS, 0, p.track.last[4]]
+            for n, p in enumerate(heap.props)
+        ]
         heap.settled_at = self._take(heap.props, tidy, 0.4)
         self._let_go()
 
@@ -151,4 +158,4 @@ class Actor:
 
 
 def _lifted(pose: Floats, height: float) -> Floats:
-    return np.r_[pose[:2], height, pose[3:]]
+    return np.array([*pose[:2], height, *pose[3:]])

@@ -21,7 +21,9 @@ WIDTH, HEIGHT = 1280, 720
 LATE_SECONDS = 0.15
 TIMEOUT_SECONDS = 5
 PERMISSION_SECONDS = 15
-NATIVE_BACKEND = {"win32": cv2.CAP_DSHOW, "darwin": cv2.CAP_AVFOUNDATION}.get(sys.platform, cv2.CAP_V4L2)
+NATIVE_BACKEND = {"win32": cv2.CAP_DSHOW, "darwin": cv2.CAP_AVFOUNDATION}.get(
+    sys.platform, cv2.CAP_V4L2
+)
 
 
 def open_live(camera: str, per_second: float) -> Iterator[Frame]:
@@ -30,7 +32,11 @@ def open_live(camera: str, per_second: float) -> Iterator[Frame]:
         address = _without_password(camera)
         return newest_frames(_open_stream(camera, address), address, per_second)
     path = Path(camera)
-    if not camera.isdecimal() and not path.is_char_device() and (path.exists() or _is_file_name(path)):
+    if (
+        not camera.isdecimal()
+        and not path.is_char_device()
+        and (path.exists() or _is_file_name(path))
+    ):
         return at_own_speed(VideoFile(camera).frames(per_second))
     return newest_frames(_open_camera(camera), f"camera {camera}", per_second)
 
@@ -77,7 +83,12 @@ def newest_frames(capture: cv2.VideoCapture, name: str, per_second: float) -> It
 
 
 def _open_stream(url: str, address: str) -> cv2.VideoCapture:
-    timeouts = [cv2.CAP_PROP_OPEN_TIMEOUT_MSEC, TIMEOUT_SECONDS * 1000, cv2.CAP_PROP_READ_TIMEOUT_MSEC, TIMEOUT_SECONDS * 1000]
+    timeouts = [
+        cv2.CAP_PROP_OPEN_TIMEOUT_MSEC,
+        TIMEOUT_SECONDS * 1000,
+        cv2.CAP_PROP_READ_TIMEOUT_MSEC,
+        TIMEOUT_SECONDS * 1000,
+    ]
     capture = cv2.VideoCapture(url, cv2.CAP_FFMPEG, timeouts)
     if not capture.isOpened():
         raise InputError(address, "no video stream answers at this address")
@@ -100,7 +111,9 @@ def _open_camera(wanted: str) -> cv2.VideoCapture:
         time.sleep(1)
         capture.open(matches[0].index, NATIVE_BACKEND)
     if not capture.isOpened():
-        raise InputError(f"camera {wanted}", "cannot be opened; it is in use, or access is not allowed")
+        raise InputError(
+            f"camera {wanted}", "cannot be opened; it is in use, or access is not allowed"
+        )
     capture.set(cv2.CAP_PROP_FRAME_WIDTH, WIDTH)
     capture.set(cv2.CAP_PROP_FRAME_HEIGHT, HEIGHT)
     capture.set(cv2.CAP_PROP_FOURCC, cv2.VideoWriter.fourcc(*"MJPG"))  # uncompressed HD is slow

@@ -41,7 +41,9 @@ def synthesised_clips(phrases: Iterable[str], cache: Path) -> dict[str, Samples]
     with suppress(OSError, subprocess.TimeoutExpired):
         folder.mkdir(parents=True, exist_ok=True)
         request = json.dumps(wanted).encode()
-        subprocess.run(SYNTHESIS, input=request, capture_output=True, timeout=SYNTHESIS_SECONDS, check=False)
+        subprocess.run(
+            SYNTHESIS, input=request, capture_output=True, timeout=SYNTHESIS_SECONDS, check=False
+        )
     return _load(paths)
 
 

@@ -21,7 +21,9 @@ UNREADABLE = [
     for nth in ("first", "second", "third", "fourth", "fifth")
 ]
 CARDS = {rank: rank.name.lower() for rank in Rank}
-ONTO = {rank: f"on {'an' if rank in {Rank.ACE, Rank.EIGHT} else 'a'} {CARDS[rank]}" for rank in Rank}
+ONTO = {
+    rank: f"on {'an' if rank in {Rank.ACE, Rank.EIGHT} else 'a'} {CARDS[rank]}" for rank in Rank
+}
 
 
 @dataclass(frozen=True)
@@ -31,7 +33,9 @@ class Script:
 
     @classmethod
     def for_players(cls, first: str, second: str, *, coach: bool = False) -> "Script":
-        return cls({Seat.BOTTOM: first, Seat.LEFT: first, Seat.TOP: second, Seat.RIGHT: second}, coach)
+        return cls(
+            {Seat.BOTTOM: first, Seat.LEFT: first, Seat.TOP: second, Seat.RIGHT: second}, coach
+        )
 
     def name(self, seat: Seat) -> str:
         return self.names.get(seat, f"{seat.capitalize()} player")
@@ -53,7 +57,11 @@ class Script:
             case RoundOver():
                 return self._to(report.seat, IS_OUT)
             case Unreadable(place=place):
-                return self._to(place.seat, UNREADABLE[place.index]) if place.seat else (UNREADABLE_CENTRE,)
+                return (
+                    self._to(place.seat, UNREADABLE[place.index])
+                    if place.seat
+                    else (UNREADABLE_CENTRE,)
+                )
             case _:
                 return ()
 
@@ -61,7 +69,13 @@ class Script:
         """Everything that a call can be made of, names first."""
         names = dict.fromkeys(self._to(seat)[0] for seat in Seat)
         fixed = [SPIT, CAN_PLAY, IS_OUT, *CHORES.values(), *CARDS.values(), *ONTO.values()]
-        return [*names, *fixed, UNREADABLE_CENTRE, *UNREADABLE, *(advice.value for advice in Advice)]
+        return [
+            *names,
+            *fixed,
+            UNREADABLE_CENTRE,
+            *UNREADABLE,
+            *(advice.value for advice in Advice),
+        ]
 
     def _to(self, seat: Seat, *phrases: str) -> Call:
         return (f"{self.name(seat)}:", *phrases)

@@ -29,7 +29,10 @@ class Speaker:
         try:
             with native_errors_hidden():
                 self._device = miniaudio.PlaybackDevice(
-                    nchannels=1, sample_rate=SAMPLE_RATE, buffersize_msec=BUFFER_MS, backends=backends
+                    nchannels=1,
+                    sample_rate=SAMPLE_RATE,
+                    buffersize_msec=BUFFER_MS,
+                    backends=backends,
                 )
                 self._device.start(feed)
         except miniaudio.MiniaudioError as error:

@@ -16,11 +16,15 @@ from cardref.voice.speaker import Speaker
 class Voice:
     """Starts with the bundled clips, which name seats, and changes once its own are rendered."""
 
-    def __init__(self, script: Script, speaker: Speaker, cache: Path, warn: Callable[[str], None]) -> None:
+    def __init__(
+        self, script: Script, speaker: Speaker, cache: Path, warn: Callable[[str], None]
+    ) -> None:
         self.speaker = speaker
         nameless = Script(coach=script.coach)
         self._ready = nameless, bundled_clips(nameless.phrases())
-        self.rendering = threading.Thread(target=self._render, args=(script, cache, warn), daemon=True)
+        self.rendering = threading.Thread(
+            target=self._render, args=(script, cache, warn), daemon=True
+        )
         self.rendering.start()
 
     def say(self, reports: list[Event | Advice]) -> None:

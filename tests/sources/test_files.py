@@ -1,0 +1,71 @@
+import cv2
+import numpy as np
+import PIL.Image
+import pytest
+
+from cardref.errors import InputError
+from cardref.sources.files import VideoFile, load_picture
+from cardref.sources.sampling import Sampler
+from tests.support.fixtures import DEAL
+
+
+def write_video(path, frames, fps):
+    writer = cv2.VideoWriter(str(path), cv2.VideoWriter.fourcc(*"MJPG"), fps, (64, 48))
+    for number in range(frames):
+        writer.write(np.full((48, 64, 3), number, np.uint8))
+    writer.release()
+    return str(path)
+
+
+@pytest.mark.parametrize(
+    ("mode", "suffix"), [("RGB", "webp"), ("RGBA", "png"), ("CMYK", "jpg"), ("RGB", "bmp")]
+)
+def test_a_picture_is_the_same_in_any_form(tmp_path, mode, suffix):
+    path = tmp_path / f"mój stół.{suffix}"
+    with PIL.Image.open(DEAL) as picture:
+        picture.convert(mode).save(path, quality=95)
+    assert cv2.absdiff(load_picture(str(path)), load_picture(str(DEAL))).mean() < 2
+
+
+def test_a_phones_rotation_tag_is_applied(tmp_path):
+    exif = PIL.Image.Exif()
+    exif[0x0112] = 6
+    with PIL.Image.open(DEAL) as picture:
+        picture.rotate(90, expand=True).save(tmp_path / "phone.png", exif=exif)
+    assert (load_picture(str(tmp_path / "phone.png")) == load_picture(str(DEAL))).all()
+
+
+def test_sixteen_bits_of_grey_keep_their_shades(tmp_path):
+    cv2.imwrite(str(tmp_path / "deep.png"), np.full((4, 4), 0x8000, np.uint16))
+    assert (load_picture(str(tmp_path / "deep.png")) == 128).all()
+
+
+def test_a_picture_past_the_limit_is_refused(tmp_path):
+    PIL.Image.new("1", (12_000, 11_000)).save(tmp_path / "huge.png")
+    with pytest.raises(InputError, match="more than 120 megapixels"):
+        load_picture(str(tmp_path / "huge.png"))
+
+
+def test_frames_carry_their_own_times(tmp_path):
+    video = VideoFile(write_video(tmp_path / "50%: a.avi", frames=25, fps=25))
+    assert [frame.t for frame in video.frames(5)] == pytest.approx([0, 0.2, 0.4, 0.6, 0.8])
+    assert video.broke_off_at is None
+
+
+def test_a_video_that_breaks_off_says_where(tmp_path):
+    path = tmp_path / "cut.avi"
+    write_video(path, frames=200, fps=10)
+    path.write_bytes(path.read_bytes()[: path.stat().st_size // 2])
+    video = VideoFile(str(path))
+    last = list(video.frames(10))[-1]
+    assert video.broke_off_at == pytest.approx(last.t, abs=0.11)
+
+
+def test_an_uneven_frame_rate_is_thinned_by_time():
+    sampler = Sampler(10)
+    assert [t for t in (0, 0.03, 0.1, 0.12, 0.55, 0.58, 0.6) if sampler.wants(t)] == [
+        0,
+        0.1,
+        0.55,
+        0.6,
+    ]

@@ -1,0 +1,38 @@
+"""Sightings made by hand, so that tests of what follows vision need no model."""
+
+import cv2
+import numpy as np
+
+from cardref.referee.cards import Card
+from cardref.vision.sighting import RANKS, SUITS, CoverMap, Reading, Scene, Sighting
+from training.scene.camera import Camera
+from training.scene.canvas import Pose
+
+OVERHEAD = Camera((1280, 720), 1.4)
+BACK = "##"
+CELL = 8
+
+
+def reading(name, odds=0.999):
+    card = Card.parse(name)
+    ranks, suits = np.full(14, (1 - odds) / 13), np.full(4, 0.001 / 3)
+    ranks[RANKS.index(card.rank)], suits[SUITS.index(card.suit)] = odds, 0.999
+    return Reading(ranks, suits)
+
+
+def sighting(name, x, y, camera=OVERHEAD, angle=0, odds=0.999, **flags):
+    quad = camera.project(Pose(x, y, angle=angle).corners((61, 88)))
+    return Sighting(quad, None if name == BACK else reading(name, odds), **flags)
+
+
+def cover_map(quads, size=OVERHEAD.size):
+    odds = np.zeros((size[1] // CELL, size[0] // CELL), np.float32)
+    for quad in quads:
+        cv2.fillConvexPoly(odds, (quad / CELL - 0.5).round().astype(np.int32), 1)
+    return CoverMap(odds, CELL)
+
+
+def scene(sightings, t=0.0, hands=(), brightness=0.9):
+    return Scene(
+        t, list(sightings), cover_map(hands), cover_map(s.quad for s in sightings), brightness
+    )

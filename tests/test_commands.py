@@ -1,0 +1,113 @@
+"""The command line, run as users and other programs run it."""
+
+import shutil
+import subprocess
+import sys
+
+import cv2
+import numpy as np
+import pytest
+
+from tests.support.fixtures import DEAL, DEAL_CARDS, FOUL_VIDEO, truth_of
+from tests.support.truth import assert_agrees, json_lines
+
+
+@pytest.fixture
+def cardref(tmp_path):
+    def run(*arguments):
+        command = [sys.executable, "-m", "cardref", *map(str, arguments)]
+        return subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, check=False)
+
+    return run
+
+
+def test_the_demo_gives_its_true_events(cardref):
+    done = cardref("demo", "--json")
+    assert done.returncode == 0
+    events = json_lines(done.stdout)
+    assert_agrees(events, truth_of("demo"))
+    assert all(event["t"] <= event["decided"] for event in events)
+
+
+def test_replay_prints_calls_with_names(cardref):
+    done = cardref("replay", FOUL_VIDEO, "--players", "Zoë, Bob", "--mute")
+    calls = [line.split("> ")[1] for line in done.stdout.splitlines() if "> " in line]
+    assert calls == ["Spit!", "Bob: king on a five"]
+    assert (done.returncode, done.stderr) == (0, "")
+
+
+def test_live_plays_a_file_and_ends_with_it(cardref):
+    done = cardref("live", "--camera", FOUL_VIDEO, "--json", "--mute")
+    assert done.returncode == 0
+    assert json_lines(done.stdout)[0]["type"] == "spit"
+
+
+def test_read_names_each_card_once(cardref):
+    (answer,) = json_lines(cardref("read", DEAL, "--json").stdout)
+    assert answer["image"] == str(DEAL)
+    assert sorted(card["card"] for card in answer["cards"] if card["top"]) == sorted(DEAL_CARDS)
+
+
+def test_draw_saves_a_marked_picture_and_overwrites_nothing(cardref, tmp_path):
+    shutil.copy(DEAL, tmp_path / "deal-cards.jpg")
+    assert cardref("read", DEAL, "--draw").returncode == 0
+    assert (tmp_path / "deal-cards.jpg").read_bytes() == DEAL.read_bytes()
+    difference = cv2.absdiff(cv2.imread(str(tmp_path / "deal-cards-2.jpg")), cv2.imread(str(DEAL)))
+    assert (difference.max(axis=2) > 80).mean() > 0.005
+
+
+@pytest.fixture
+def blank_video(tmp_path):
+    writer = cv2.VideoWriter(
+        str(tmp_path / "blank.avi"), cv2.VideoWriter.fourcc(*"MJPG"), 30, (320, 240)
+    )
+    for _ in range(30):
+        writer.write(np.full((240, 320, 3), 120, np.uint8))
+    writer.release()
+    return "blank.avi"
+
+
+def test_read_samples_a_video_five_times_a_second(cardref, blank_video):
+    answers = json_lines(cardref("read", blank_video, "--json").stdout)
+    assert [(answer["t"], answer["cards"]) for answer in answers] == [(n / 5, []) for n in range(5)]
+
+
+def test_a_video_with_no_game_says_what_to_change(cardref, blank_video):
+    done = cardref("replay", blank_video, "--json")
+    assert (done.returncode, done.stdout) == (0, "")
+    assert done.stderr.startswith("No game was found in blank.avi. I can't see any cards.")
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        ("replay missing.mp4", "missing.mp4: no such file"),
+        ("replay empty.mp4", "empty.mp4: the file is empty"),
+        ("replay cut.mp4", "cut.mp4: is damaged, or is not a video"),
+        ("replay notes.txt", "notes.txt: is damaged, or is not a video"),
+        ("replay folder", "folder: is a folder"),
+        ("replay deal.jpg", "deal.jpg: is a picture, not a video"),
+        ("read cut.jpg", "cut.jpg: the picture is damaged"),
+        ("read notes.txt", "notes.txt: is damaged, or is not a picture or a video"),
+        ("read folder", "folder: is a folder"),
+        ("live --camera 97", "camera 97: no such camera"),
+        ("live --camera missing.mp4", "missing.mp4: no such file"),
+        ("demo --players Ann", "--players Ann: give two names"),
+        ("replay cut.mp4 --game snap", "Invalid value for '--game'"),
+    ],
+)
+def test_bad_input_exits_2_with_one_line(cardref, tmp_path, arguments, message):
+    (tmp_path / "folder").mkdir()
+    (tmp_path / "empty.mp4").touch()
+    (tmp_path / "notes.txt").write_text("Ann won.\n" * 500)
+    (tmp_path / "cut.mp4").write_bytes(FOUL_VIDEO.read_bytes()[:9000])
+    (tmp_path / "cut.jpg").write_bytes(DEAL.read_bytes()[:9000])
+    shutil.copy(DEAL, tmp_path)
+    done = cardref(*arguments.split())
+    assert (done.returncode, done.stdout, done.stderr.count("\n")) == (2, "", 1)
+    assert done.stderr.startswith(f"cardref: {message}")
+
+
+def test_one_bad_file_does_not_cost_the_others(cardref):
+    done = cardref("read", "missing.jpg", DEAL, "--json")
+    assert (done.returncode, len(json_lines(done.stdout))) == (2, 1)

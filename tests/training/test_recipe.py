@@ -1,0 +1,68 @@
+"""Training's labels and its loop, on plain art and a toy network."""
+
+import numpy as np
+import pytest
+
+from cardref.vision import quads
+from training.art import patterns
+from training.art.deck import HEIGHT, WIDTH, Deck
+from training.scene.stills import render_still
+
+
+@pytest.fixture(scope="module")
+def stills():
+    rng = np.random.default_rng(0)
+    faces = np.full((4, 13, HEIGHT, WIDTH, 3), 255, np.uint8)
+    deck = Deck(faces, faces[0, 0], patterns.card_back(rng))
+    return [render_still(rng, deck, [patterns.wood(rng)]) for _ in range(6)]
+
+
+def test_each_card_shows_only_within_its_labelled_corners(stills):
+    checked = 0
+    for still in stills:
+        owners = still.owners()
+        for owner, label in enumerate(still.labels, start=1):
+            if label.visible > 0.5 and quads.thickness(label.quad) > 25:
+                pixels = np.argwhere(owners == owner)[:, ::-1]
+                on_card = quads.transform(np.linalg.inv(quads.card_to_picture(label.quad)), pixels)
+                assert -0.05 < on_card.min() < on_card.max() < 1.05
+                checked += 1
+    assert checked > 10
+
+
+def test_the_detectors_targets_decode_to_cards(stills):
+    pytest.importorskip("torch")
+    from cardref.models import outputs  # noqa: PLC0415
+    from cardref.vision.detector import outlines  # noqa: PLC0415
+    from training.nets.detector import GRID, cell_targets  # noqa: PLC0415
+
+    for still in stills:
+        corners = np.array([label.quad for label in still.labels]).reshape(-1, 4, 2)
+        kinds, offsets, applies, _, _ = cell_targets(
+            still, corners + 0.5, still.owners()[4:192:8, 4:192:8].ravel()
+        )
+        cells = np.hstack(
+            [kinds * 20 - 10, applies * 20 - 10, offsets.reshape(-1, 16) / outputs.CORNER_UNIT]
+        )
+        found = outlines(cells.T.reshape(-1, GRID, GRID), scale=1)
+        assert bool(found) == applies.any()
+        assert all(quads.distance(outline.quad, corners).min() < 0.1 for outline in found)
+
+
+def test_training_resumes_and_learns(tmp_path):
+    torch = pytest.importorskip("torch")
+    from training.nets.loop import Task, train  # noqa: PLC0415
+
+    seen = []
+
+    def losses(network, rng):
+        inputs = torch.from_numpy(rng.normal(size=(16, 4))).float()
+        seen.append(((network(inputs) - inputs[:, :1]) ** 2).mean())
+        return {"error": seen[-1]}
+
+    torch.manual_seed(0)
+    for steps in (600, 601):
+        network = torch.nn.Sequential(torch.nn.Linear(4, 8), torch.nn.Linear(8, 1))
+        train(Task("toy", network, losses, (1, 1)), tmp_path / "toy.pt", steps)
+    assert len(seen) == 601
+    assert seen[-1] < seen[0] / 20

@@ -1,0 +1,103 @@
+import shutil
+import sys
+
+import numpy as np
+import pytest
+
+from cardref.announcer import Announcer
+from cardref.pipeline import Decisions
+from cardref.referee.cards import Card
+from cardref.referee.events import Foul, Rule, Spit
+from cardref.referee.table import Seat
+from cardref.voice import clips
+from cardref.voice.script import Script
+from cardref.voice.speaker import NoSpeakerError
+from cardref.voice.voice import Voice
+from tests.support.audio import TappedSpeaker
+
+FOUL = Foul(0, Rule.WRONG_RANK, Seat.BOTTOM, Card.parse("9C"), Card.parse("JH"))
+NAMED = Script.for_players("Ann", "Bob")
+needs_engine = pytest.mark.skipif(
+    sys.platform == "linux" and not shutil.which("espeak-ng"), reason="espeak-ng is not installed"
+)
+
+
+@pytest.fixture
+def speaker():
+    speaker = TappedSpeaker()
+    yield speaker
+    speaker.close()
+
+
+@pytest.fixture
+def no_engine(monkeypatch):
+    monkeypatch.setattr(clips, "SYNTHESIS", [sys.executable, "-c", "raise OSError('no engine')"])
+
+
+def ready_voice(speaker, cache, warnings):
+    voice = Voice(NAMED, speaker, cache, warnings.append)
+    voice.rendering.join()
+    return voice
+
+
+def test_a_new_sound_cuts_off_the_old_one(speaker):
+    stale, new = np.full(500_000, 1, np.int16), np.full(1000, 2, np.int16)
+    speaker.play(stale)
+    speaker.play(new)
+    speaker.wait()
+    assert speaker.has_played(new)
+    assert not speaker.has_played(stale[:100_000])
+
+
+@needs_engine
+def test_names_are_rendered_ahead_and_spoken(speaker, tmp_path):
+    warnings = []
+    ready_voice(speaker, tmp_path, warnings).say([FOUL])
+    speaker.wait()
+    rendered = clips.synthesised_clips(NAMED.call(FOUL), tmp_path)
+    assert speaker.has_played(rendered["Ann:"], rendered["nine"], rendered["on a jack"])
+    assert warnings == []
+
+
+@needs_engine
+def test_a_name_stays_text_and_a_damaged_clip_is_rendered_again(tmp_path):
+    name = "../Zoë $(touch x) <b>"
+    first = clips.synthesised_clips([name], tmp_path)
+    (stored,) = tmp_path.rglob("*.*")
+    stored.write_bytes(b"RIFF")
+    assert len(clips.synthesised_clips([name], tmp_path)[name]) == pytest.approx(
+        len(first[name]), rel=0.1
+    )
+
+
+@pytest.mark.usefixtures("no_engine")
+def test_with_no_engine_the_bundled_clips_name_the_seat(speaker, tmp_path):
+    warnings = []
+    ready_voice(speaker, tmp_path, warnings).say([FOUL])
+    speaker.wait()
+    assert speaker.has_played(
+        *clips.bundled_clips(["Bottom player:", "nine", "on a jack"]).values()
+    )
+    assert ["espeak-ng" in warning for warning in warnings] == [True]
+
+
+@pytest.mark.usefixtures("no_engine")
+def test_a_foul_that_is_too_late_to_matter_is_printed_but_not_said(speaker, tmp_path, capsys):
+    Announcer(NAMED, voice=ready_voice(speaker, tmp_path, [])).announce(Decisions(3, [FOUL]))
+    speaker.wait()
+    assert "Ann: nine on a jack" in capsys.readouterr().out
+    assert not any(b"".join(speaker.buffers))
+
+
+@pytest.mark.parametrize("as_json", [False, True])
+def test_with_no_speaker_calls_are_printed_and_the_cause_is_said_once(monkeypatch, capsys, as_json):
+    def fail():
+        raise NoSpeakerError("no device")
+
+    monkeypatch.setattr("cardref.announcer.Speaker", fail)
+    with Announcer(NAMED, as_json) as announcer:
+        announcer.announce(Decisions(1, [Spit(0)]))
+        announcer.announce(Decisions(9, [Spit(8)]))
+    printed = capsys.readouterr()
+    assert printed.err.count("No speaker was found (no device)") == 1
+    assert (printed.err if as_json else printed.out).count("Spit!") == 2
