@@ -41,7 +41,7 @@ class Layout:
             if nearest and gaps[nearest] < REACH_MM:
                 placed[nearest] = seen
                 del free[nearest]
-            elif seen.reading and not seen.under_hand and not seen.under_card:
+            elif seen.reading and not seen.under_hand and not seen.buried:
                 strays.append(seen)
         for seen in strays:
             gaps = {
@@ -57,10 +57,9 @@ class Layout:
 
 
 def pile_tops(sightings: list[Sighting]) -> list[Sighting]:
-    """The top card of each pile. One that only a neighbour laps over counts as uncovered."""
+    """The top card of each pile."""
     tops: list[Sighting] = []
-    for seen in sorted(sightings, key=lambda seen: (seen.under_card, -seen.score)):
-        shared = max((quads.overlap(seen.quad, top.quad) for top in tops), default=0)
-        if shared < SAME_PILE:
-            tops.append(replace(seen, under_card=False) if shared > 0.02 else seen)
+    for seen in sorted(sightings, key=lambda seen: (seen.buried, seen.under_card, -seen.score)):
+        if all(quads.overlap(seen.quad, top.quad) < SAME_PILE for top in tops):
+            tops.append(seen)
     return tops

@@ -16,9 +16,7 @@ AGREEMENT_MM = 10
 
 def camera_shift(known: Iterable[tuple[Reading, Quad]], sightings: list[Sighting]) -> Floats | None:
     """If most cards have moved as one, the affine map that takes them back to where they lay."""
-    faces = [
-        (seen.reading, seen.quad) for seen in sightings if seen.reading and not seen.under_card
-    ]
+    faces = [(seen.reading, seen.quad) for seen in sightings if seen.reading and not seen.buried]
     now, before = [], []
     for reading, spot in known:
         matches = [quad for other, quad in faces if reading.same_card(other) > 0.5]

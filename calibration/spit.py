@@ -41,7 +41,7 @@ class _Pile:
 
 
 def find_spit(scene: Scene) -> Layout | Advice:
-    tops = [top for top in pile_tops(scene.sightings) if not top.under_card]
+    tops = [top for top in pile_tops(scene.sightings) if not top.buried]
     lying = [top.quad for top in tops if not top.under_hand]
     problem = why_unreadable(scene, tops)
     if problem is not Advice.TOO_SMALL and len(lying) >= 2 * FEWEST_TO_JOIN + len(CENTRES):
@@ -66,8 +66,8 @@ def _match(plane: Plane, tops: list[Sighting]) -> Layout | Advice | None:
     begun = len(centre) == len(CENTRES) and all(FEWEST_TO_JOIN <= len(r) <= PILES for r in rows)
     if not (dealt or begun) or len(faces) - len(centre) > MOST_STRAYS:
         return None
-    if dealt and not all(pile.face_up for pile in near + far):
-        return Advice.FACE_DOWN
+    if not all(pile.face_up for pile in near + far):
+        return Advice.FACE_DOWN  # until it is turned, a pile could be the spit cards
 
     if dealt:
         centre = [_Pile(card_at(x + side * CENTRE_PITCH_MM / 2, y)) for side in (-1, 1)]

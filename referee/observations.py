@@ -32,6 +32,8 @@ class Survey:
     """When a card last moved."""
     hidden: frozenset[Place] = frozenset()
     """The places that are not in plain view."""
+    doubtful: frozenset[Place] = frozenset()
+    """The places whose card is not read well enough to accuse anybody."""
     clear_since: float | None = 0
     """Since when every place has been in plain view, with no card on its way; or None."""
     missing: Mapping[Seat, int] = field(default_factory=dict)

@@ -1,6 +1,7 @@
 """The referee for one round of Spit. seeds/spit.md states its rules."""
 
 from collections.abc import Iterator
+from itertools import product
 from math import inf
 
 from cardref.referee.cards import Card, Rank
@@ -173,16 +174,12 @@ class SpitReferee:
         survey = self._survey
         t, still_for = survey.still_since, now - survey.still_since
         if still_for >= MISSED_PLAY_WAIT and not self._disputed and not self._spit_called:
-            for seat in self._seats:
-                if play := self._possible_play(seat):
-                    yield Foul(t, Rule.MISSED_PLAY, seat, *play)
+            yield from self._missed_plays()
         if survey.clear_since is None or now - survey.clear_since < CLEAR_VIEW:
             return
-        unreadable = [
-            place for place, top in survey.tops.items() if isinstance(top, Card) and not top.rank
-        ]
+        unreadable = [place for place, card in self._cards().items() if not card.rank]
         chores = {seat: chore for seat in self._seats if (chore := self._chore(seat))}
-        self._stuck = not any(self._possible_play(seat) for seat in self._seats)
+        self._stuck = not any(self._possible_plays(seat) for seat in self._seats)
         if still_for >= REMINDER_WAIT:
             yield from (Unreadable(t, place) for place in unreadable[:1])
             for seat, chore in chores.items():
@@ -195,6 +192,15 @@ class SpitReferee:
             self._flip_due_until = dict.fromkeys(CENTRES, inf)
             yield Spit(t)
 
+    def _missed_plays(self) -> Iterator[Event]:
+        t, doubtful, cards = self._survey.still_since, self._survey.doubtful, self._cards()
+        for seat in self._seats:
+            plays = self._possible_plays(seat)
+            if sure := next((play for play in plays if doubtful.isdisjoint(play)), None):
+                yield Foul(t, Rule.MISSED_PLAY, seat, cards[sure[0]], cards[sure[1]])
+            elif plays:
+                yield Unreadable(t, next(place for place in plays[0] if place in doubtful))
+
     def _spit_wait(self, now: float) -> float:
         if self._disputed:
             return PUT_BACK_WAIT
@@ -203,16 +209,22 @@ class SpitReferee:
         opening = all(self._survey.tops.get(centre) is Blank.EMPTY for centre in CENTRES)
         return OPENING_WAIT if opening else SPIT_WAIT
 
-    def _possible_play(self, seat: Seat) -> tuple[Card, Card] | None:
-        """A card of this player's and a centre card that it fits, both in plain view."""
-        in_view = {
+    def _possible_plays(self, seat: Seat) -> list[tuple[Place, Place]]:
+        """Each pile of this player's, with each centre pile that its card fits."""
+        cards = self._cards()
+        return [
+            (own, centre)
+            for own, centre in product(self._row(seat), CENTRES)
+            if own in cards and centre in cards and fits(cards[own], cards[centre])
+        ]
+
+    def _cards(self) -> dict[Place, Card]:
+        """The face-up cards in plain view."""
+        return {
             place: top
             for place, top in self._survey.tops.items()
             if isinstance(top, Card) and place not in self._survey.hidden
         }
-        own = [card for place, card in in_view.items() if place.seat == seat]
-        centre = [in_view[place] for place in CENTRES if place in in_view]
-        return next(((card, onto) for card in own for onto in centre if fits(card, onto)), None)
 
     def _chore(self, seat: Seat) -> Chore | None:
         tops = self._row(seat).values()

@@ -20,7 +20,7 @@ IN_THE_AIR = 0.5
 """Seconds for which a card that left a pile may yet turn up elsewhere."""
 LET_GO_FRAMES, SURE_FRAMES = 2, 3
 MATCH, PLAIN_MATCH = 0.1, 0.45
-NAMED_RANK = 0.6
+LIKELY_RANK = 0.6
 # For how long a pile may be hidden before one card, or several, could land on it unseen.
 ONE_UNSEEN, MANY_UNSEEN = 1.3, 2.0
 MOST_UNSEEN = 3
@@ -63,7 +63,7 @@ class _Layer:
 
     @property
     def card(self) -> Card:
-        return self.reading.card(sure_rank=NAMED_RANK)
+        return self.reading.card(LIKELY_RANK)
 
     @property
     def sure(self) -> bool:
@@ -71,7 +71,7 @@ class _Layer:
             return False
         agree = not self.origin or self.origin.reading.same_rank(self.look.reading) > 0.5
         seen_enough = self.look.plain_frames >= SURE_FRAMES or self.origin is not None
-        return agree and seen_enough and self.reading.card().rank is not None
+        return agree and seen_enough and self.reading.beyond_doubt
 
 
 class CentrePile:
@@ -102,6 +102,7 @@ class CentrePile:
             self._layers[-1].look = arrival.look
             return []
         origin = self._origins.best_for(arrival.reading, arrival.look.first_seen, MATCH)
+        origin = origin or self._origins.glimpsed(arrival.reading, arrival.look.first_seen)
         if arrival.look.plain_frames < LET_GO_FRAMES:
             if len(self.waiting) == 1:
                 return None
@@ -203,7 +204,16 @@ class CentrePile:
             self._fits(card, Card(rank)) and self._fits(Card(rank), top.card) for rank in Rank
         )
         longest = ONE_UNSEEN if one_would_do and arrival.unturned else MANY_UNSEEN
-        return top.sure and not arrival.interrupted and arrival.hidden_for < longest
+        watched = not arrival.interrupted and arrival.hidden_for < longest
+        return watched and top.sure and not self._top_may_be_gone(card)
+
+    def _top_may_be_gone(self, card: Card) -> bool:
+        """Whether the top card may have been put back unseen, before this one was played."""
+        *below, top = self._layers
+        if self._origins.lies_in_layout(top.reading):
+            return True
+        was_illegal = bool(below and top.origin) and not self._fits(top.card, below[-1].card)
+        return was_illegal and self._fits(card, below[-1].card)
 
     def _could_be_misread(self, arrival: Arrival, now: float) -> bool:
         """Whether waiting may yet show a player's card to be gone."""

@@ -10,6 +10,8 @@ from cardref.vision.sighting import Reading
 
 IN_FLIGHT_SECONDS = 3.5
 """A card that has been gone for longer no longer holds up the referee."""
+JUST_BEFORE = 1.5
+GLIMPSE_MATCH = 0.2
 
 
 @dataclass(frozen=True, eq=False)
@@ -47,6 +49,22 @@ class Origins:
         best = max(left_in_time + self.hidden_since(t), key=odds, default=None)
         return best if best and odds(best) >= least_odds else None
 
+    def glimpsed(self, reading: Reading, t: float) -> Origin | None:
+        """Where such a card was glimpsed as it was turned up, just before `t`."""
+        glimpses = [
+            Origin(place, shows, seen_at, noticed_gone=seen_at)
+            for place, pile in self._piles.items()
+            for seen_at, shows in pile.turned_up
+            if 0 < t - seen_at < JUST_BEFORE and shows.same_card(reading) > GLIMPSE_MATCH
+        ]
+        return max(glimpses, key=lambda origin: origin.reading.same_card(reading), default=None)
+
+    def unwatched(self, t: float) -> tuple[Place, ...]:
+        """The piles from which a card could have been turned and played unseen, just before `t`."""
+        return tuple(
+            place for place, pile in self._piles.items() if t - pile.unwatched_at < JUST_BEFORE / 2
+        )
+
     def lies_in_layout(self, reading: Reading) -> bool:
         tops = (pile.top.reading for pile in self._piles.values() if pile.top)
         return any(top and top.same_card(reading) > 0.5 for top in tops)
@@ -54,7 +72,7 @@ class Origins:
     def claim(self, origin: Origin) -> None:
         if origin.noticed_gone is None:
             self._piles[origin.place].top = None
-        else:
+        elif origin in self.gone:
             self.gone.remove(origin)
 
     def missing(self) -> Mapping[Seat, int]:

@@ -1,5 +1,6 @@
 """The evidence for what lies on top of one place."""
 
+from collections import deque
 from dataclasses import dataclass
 from math import inf
 
@@ -16,6 +17,7 @@ MEMORY_FRAMES = 15
 TOUCHED_WEIGHT = 0.2
 FORGET_SECONDS = 0.4
 EMPTY_SECONDS = 0.12
+TURN_SECONDS = 0.3
 VAGUE_SECONDS = 0.5
 """How long a card that cannot be named must lie before it counts as a new one."""
 
@@ -28,6 +30,8 @@ class Glimpse:
     quad: Quad
     touched: bool = False
     """Something covers a part of it."""
+    buried: bool = False
+    """It may be peeping out from under a card that was not found."""
 
 
 class Look:
@@ -86,6 +90,10 @@ class Pile:
         self.seen_at = -inf
         """When it was last seen to be as `top` says."""
         self.moved_at = -inf
+        self.turned_up: deque[tuple[float, Reading]] = deque(maxlen=MEMORY_FRAMES)
+        """Glimpses of a face, too brief to be believed, where the top was not known to be one."""
+        self.unwatched_at = -inf
+        """When such a top had last been out of sight for long enough to be turned and played."""
         self._candidate: Look | None = None
         self._disturbed = True
 
@@ -93,9 +101,11 @@ class Pile:
         """Take a frame's view, or None if the place is hidden. A change needs several frames."""
         disturbed, self._disturbed = self._disturbed, True
         self.in_plain_view = False
+        top = self.top
+        if not top or top.shows is Blank.FACE_DOWN:
+            self._watch_for_turning(t, glimpse)
         if glimpse is None:
             return None
-        top = self.top
         if top and top.could_be(glimpse.shows, glimpse.quad):
             self._confirm(t, top, glimpse)
             return None
@@ -111,7 +121,13 @@ class Pile:
             if not disturbed:
                 self._confirm(t, top, glimpse)
                 return None
-        return self._consider(t, glimpse)
+        return None if glimpse.buried else self._consider(t, glimpse)
+
+    def _watch_for_turning(self, t: float, glimpse: Glimpse | None) -> None:
+        if t - self.seen_at > TURN_SECONDS:
+            self.unwatched_at = t
+        if glimpse and isinstance(glimpse.shows, Reading):
+            self.turned_up.append((t, glimpse.shows))
 
     def _confirm(self, t: float, top: Look, glimpse: Glimpse) -> None:
         if top.distance(glimpse.quad) > AT_REST:
@@ -138,6 +154,8 @@ class Pile:
             return None
         change = Change(self.top, look, self.seen_at)
         self.top, self._candidate = look, None
+        if look.reading:
+            self.turned_up.clear()
         self.seen_at, self.moved_at = t, look.first_seen
         return change
 

@@ -17,8 +17,8 @@ LOST_FRAMES = 0.45
 """Seconds between two frames in which a card can be played."""
 TOUCHED, BARE = 0.06, 0.12
 """The shares of a place that hands, and cards, may cover without its counting."""
-UNSEEN_PLAY = 0.5
-"""Seconds that it takes to turn a card and play it."""
+FEWEST_IN_SIGHT = 2
+"""With fewer piles, the lens may be covered, which must not pass for an empty table."""
 
 
 class Tracker:
@@ -73,12 +73,9 @@ class Tracker:
             if not pile.top or pile.top.shows is Blank.EMPTY
         ]
         placed = self.layout.assign(sightings, vacant)
-        if len(placed) < 2:  # a covered lens must not pass for an empty table
+        if len(placed) < FEWEST_IN_SIGHT:
             self._interrupted_at = scene.t
-            return {
-                place: self._glimpse(scene, place, placed[place]) if place in placed else None
-                for place in self._piles
-            }
+            return dict.fromkeys(self._piles)
         self.saw_cards_at = scene.t
         return {place: self._glimpse(scene, place, placed.get(place)) for place in self._piles}
 
@@ -89,15 +86,8 @@ class Tracker:
         if not seen:
             bare = not touched and scene.cards.within(in_picture) < BARE
             return Glimpse(Blank.EMPTY, quad) if bare else None
-        glimpse = Glimpse(seen.reading or Blank.FACE_DOWN, quad, touched or seen.under_hand)
-        if seen.under_card:  # it may be peeping out from under a card that was not found
-            top = self._piles[place].top
-            return (
-                replace(glimpse, touched=True)
-                if top and top.could_be(glimpse.shows, quad)
-                else None
-            )
-        return glimpse
+        touched = touched or seen.under_hand or seen.buried
+        return Glimpse(seen.reading or Blank.FACE_DOWN, quad, touched, seen.buried)
 
     def _note(self, place: Place, change: Change) -> Iterator[Move]:
         first_look = change.hidden_since == -inf
@@ -108,7 +98,8 @@ class Tracker:
             self._centres[place].begin_with(change.after)
         elif change.after.reading:
             interrupted = self._interrupted_at >= change.hidden_since
-            arrival = Arrival(change.after, change.hidden_since, interrupted, self._unturned())
+            unturned = self._origins.unwatched(change.after.first_seen)
+            arrival = Arrival(change.after, change.hidden_since, interrupted, unturned)
             self._centres[place].waiting.append(arrival)
 
     def _layout_change(self, place: Place, change: Change) -> Iterator[Move]:
@@ -131,15 +122,6 @@ class Tracker:
         """Its centre pile tells that move, once it is seen without the card."""
         return any(centre.has_on_top(reading) for centre in self._centres.values())
 
-    def _unturned(self) -> tuple[Place, ...]:
-        return tuple(
-            place
-            for place, pile in self._piles.items()
-            if place.role is Role.LAYOUT
-            and (not pile.top or pile.top.shows is Blank.FACE_DOWN)
-            and self._now - pile.seen_at > UNSEEN_PLAY
-        )
-
     def _follow_drift(self) -> None:
         seen = {
             place: pile.top.quad
@@ -159,7 +141,16 @@ class Tracker:
             self._clear_since = None
         elif self._clear_since is None:
             self._clear_since = self._now
-        tops = {place: pile.top.top for place, pile in piles.items() if pile.top}
+        looks = {place: pile.top for place, pile in piles.items() if pile.top}
         return Survey(
-            tops, self._still_since, frozenset(hidden), self._clear_since, self._origins.missing()
+            {place: look.top for place, look in looks.items()},
+            self._still_since,
+            hidden=frozenset(hidden),
+            doubtful=frozenset(
+                place
+                for place, look in looks.items()
+                if look.reading and not look.reading.beyond_doubt
+            ),
+            clear_since=self._clear_since,
+            missing=self._origins.missing(),
         )

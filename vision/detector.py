@@ -11,7 +11,7 @@ from cardref.vision import quads
 from cardref.vision.crops import as_input
 from cardref.vision.types import Floats, Image, Quad
 
-LEAST_SCORE = 0.2
+LEAST_SCORE = 0.15
 SAME_CARD = 0.2
 """Corners this close, in shares of a card, are votes for one card."""
 MOST_CARDS = 150
@@ -21,6 +21,8 @@ MOST_CARDS = 150
 class Outline:
     quad: Quad
     score: float
+    visible: float
+    """The share of its area whose cells voted for it."""
 
 
 def shrink(picture: Image, scale: float) -> Image:
@@ -58,7 +60,9 @@ def outlines(grid: Floats, scale: float) -> list[Outline]:
         best = votes[scores.argmax()]
         agree = quads.distance(best, votes) < SAME_CARD
         quad = np.average(quads.aligned(votes[agree], best), axis=0, weights=scores[agree] ** 3)
-        found.append(Outline(quad, float(scores.max())))
+        voting_area = agree.sum() * (CELL / scale) ** 2
+        if quads.is_convex(quad):
+            found.append(Outline(quad, float(scores.max()), voting_area / float(quads.area(quad))))
         votes, scores = votes[~agree], scores[~agree]
     return found
 

@@ -22,7 +22,6 @@ CHANGE = 0.07
 """A difference in a small patch, as a share of the picture's brightest part, that is not noise."""
 CONTEXT = 5
 """Cells around a change that the detector needs to see."""
-LEAST_SCORE = 0.3
 
 
 @dataclass(frozen=True)
@@ -62,7 +61,7 @@ class Eye:
     def _focus(self, frame: Frame) -> None:
         self._focused_at = frame.t
         longer_side = max(frame.picture.shape[:2])
-        cards = [card.quad for card in find_cards(frame.picture) if card.score > 0.5]
+        cards = [card.quad for card in find_cards(frame.picture) if card.score > 0.3]
         if cards:
             size = np.sqrt(np.median(quads.area(np.array(cards))))
             scale = min(BEST_SIZE / size, LONGEST_SIDE / longer_side)
@@ -98,8 +97,7 @@ class Eye:
         # Cells at the window's edge saw too little of their surroundings to be kept.
         low, high = np.maximum(first - CONTEXT, 0), np.minimum(last + CONTEXT, changed.shape)
         self._grid[:, *_window(low, high)] = answers[:, *_window(low - start, high - start)]
-        found = detector.outlines(self._grid, self._scale)
-        self._outlines = [outline for outline in found if outline.score > LEAST_SCORE]
+        self._outlines = detector.outlines(self._grid, self._scale)
 
     def _read(self, frame: Frame, changed: CoverMap) -> None:
         fresh = [memory for memory in self._memories if frame.t - memory.t < REREAD_SECONDS]

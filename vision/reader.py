@@ -13,6 +13,8 @@ from cardref.vision.types import Floats, Image, Quad
 LEGIBLE_INDEX = 34
 """Pixels across a card, below which its index is a smudge."""
 INDEX_WEIGHT = 0.5
+FAR_OFF = 0.07
+"""A correction this large, in shares of the card, is made twice."""
 SAME_CARD = 0.12
 NAMES = slice(outputs.RANK.start, outputs.SUIT.stop)
 
@@ -20,22 +22,19 @@ NAMES = slice(outputs.RANK.start, outputs.SUIT.stop)
 def read(picture: Image, outlines: list[Outline]) -> list[Sighting | None]:
     """A sighting for each outline, or None where no card shows.
 
-    The first look corrects the corners. The second is taken the other way up, so that the two
+    The first look corrects the corners. The last is taken the other way up, so that the two
     seldom share a mistake.
     """
     if not outlines:
         return []
-    rough = [outline.quad for outline in outlines]
-    first = _look(picture, rough)
-    turned = [quads.half_turned(_corrected(*pair)) for pair in zip(rough, first, strict=True)]
-    second = _look(picture, turned)
-    final = [_corrected(*pair) for pair in zip(turned, second, strict=True)]
+    corners, first = _look(picture, np.array([outline.quad for outline in outlines]))
+    astray = np.abs(first[:, outputs.SHIFTS]).max(axis=1) * outputs.SHIFT_UNIT > FAR_OFF
+    if astray.any():
+        corners[astray], first[astray] = _look(picture, corners[astray])
+    corners, second = _look(picture, quads.half_turned(corners))
     answers = 0.35 * first + 0.65 * second
-    answers[:, NAMES] += INDEX_WEIGHT * _index_evidence(picture, final)
-    return [
-        _sighting(quad, answer, outline.score)
-        for quad, answer, outline in zip(final, answers, outlines, strict=True)
-    ]
+    answers[:, NAMES] += INDEX_WEIGHT * _index_evidence(picture, corners)
+    return [_sighting(*found) for found in zip(corners, answers, outlines, strict=True)]
 
 
 def distinct(sightings: list[Sighting]) -> list[Sighting]:
@@ -58,8 +57,10 @@ def _is_repeat(sighting: Sighting, better: Sighting) -> bool:
     return bool(quads.distance(better.quad, sighting.quad) < SAME_CARD)
 
 
-def _look(picture: Image, corners: list[Quad]) -> Floats:
-    return network.run("reader", as_input([WHOLE_CARD.cut(picture, quad) for quad in corners]))
+def _look(picture: Image, corners: Quad) -> tuple[Quad, Floats]:
+    """Better corners, and the reader's answers."""
+    answers = network.run("reader", as_input([WHOLE_CARD.cut(picture, quad) for quad in corners]))
+    return np.array([_corrected(*pair) for pair in zip(corners, answers, strict=True)]), answers
 
 
 def _corrected(quad: Quad, answer: Floats) -> Quad:
@@ -68,7 +69,7 @@ def _corrected(quad: Quad, answer: Floats) -> Quad:
     return moved if quads.is_convex(moved) else quad
 
 
-def _index_evidence(picture: Image, corners: list[Quad]) -> Floats:
+def _index_evidence(picture: Image, corners: Quad) -> Floats:
     """Logits from both ends' indices. An index that is covered gives even odds."""
     evidence = np.zeros((len(corners), NAMES.stop))
     legible = [n for n, quad in enumerate(corners) if quads.thickness(quad) >= LEGIBLE_INDEX]
@@ -79,7 +80,7 @@ def _index_evidence(picture: Image, corners: list[Quad]) -> Floats:
     return evidence
 
 
-def _sighting(quad: Quad, answer: Floats, score: float) -> Sighting | None:
+def _sighting(quad: Quad, answer: Floats, outline: Outline) -> Sighting | None:
     kinds = _softmax(answer[outputs.KIND])
     kind = Kind(int(kinds.argmax()))
     if kind not in {Kind.FACE, Kind.BACK}:
@@ -91,7 +92,8 @@ def _sighting(quad: Quad, answer: Floats, score: float) -> Sighting | None:
         reading if kind == Kind.FACE else None,
         bool(under_card),
         bool(under_hand),
-        score * float(kinds[kind]),
+        outline.score * float(kinds[kind]),
+        outline.visible,
     )
 
 

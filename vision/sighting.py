@@ -9,8 +9,11 @@ import numpy as np
 from cardref.referee.cards import Card, Rank, Suit
 from cardref.vision.types import Floats, Image, Quad
 
-SURE_RANK = 0.95
-SURE_SUIT = 0.8
+NAMED_RANK, NAMED_SUIT = 0.9, 0.8
+"""The odds at which a card is named."""
+BEYOND_DOUBT = 0.99
+"""The odds for its rank at which a player may be accused."""
+MOSTLY_VISIBLE = 0.65
 RANKS, SUITS = list(Rank), list(Suit)
 
 
@@ -32,12 +35,16 @@ class Reading:
     def confidence(self) -> float:
         return float(self.ranks.max() * self.suits.max())
 
-    def card(self, sure_rank: float = SURE_RANK, sure_suit: float = SURE_SUIT) -> Card:
+    @property
+    def beyond_doubt(self) -> bool:
+        return self.card(BEYOND_DOUBT).rank is not None
+
+    def card(self, rank_odds: float = NAMED_RANK, suit_odds: float = NAMED_SUIT) -> Card:
         """The card, without the parts whose odds fall short."""
         rank, suit = self.ranks[: len(RANKS)].argmax(), self.suits.argmax()
         return Card(
-            RANKS[rank] if self.ranks[rank] >= sure_rank else None,
-            SUITS[suit] if self.suits[suit] >= sure_suit else None,
+            RANKS[rank] if self.ranks[rank] >= rank_odds else None,
+            SUITS[suit] if self.suits[suit] >= suit_odds else None,
         )
 
     def likeliest(self) -> Card:
@@ -73,6 +80,13 @@ class Sighting:
     under_hand: bool = False
     score: float = 1
     """How sure it is that a card lies at these corners."""
+    visible: float = 1
+    """Roughly, the share of it that shows."""
+
+    @property
+    def buried(self) -> bool:
+        """Much of it lies under another card, and not only a corner."""
+        return self.under_card and self.visible < MOSTLY_VISIBLE
 
     @cached_property
     def centre(self) -> Floats:

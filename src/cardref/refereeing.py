@@ -46,4 +46,4 @@ def note_damage(video: VideoFile) -> None:
 
 def _note_if_no_game(source: str, session: Session) -> None:
     if not session.rounds_found:
-        note(f"No game was found in {source}. {session.commonest_problem.value}")
+        note(f"No game was found in {source}. {session.problem.value}")

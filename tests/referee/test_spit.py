@@ -158,6 +158,12 @@ def test_a_hidden_card_is_no_missed_play_and_allows_no_spit(referee):
     assert calls(referee, survey(bob="4H 4D QH 5S 5H", hidden=hidden, clear_since=None)) == []
 
 
+def test_a_doubtful_card_is_asked_about_and_is_no_missed_play(referee):
+    place = Place(Role.LAYOUT, 2, BOB)
+    table = survey(bob="4H 4D QH 5S 5H", doubtful=frozenset({place}))
+    assert calls(referee, table) == [(5.0, Unreadable(10, place))]
+
+
 def test_nobody_must_play_on_an_illegal_card(referee):
     play(referee, ANN, "3S", "8H")
     assert calls(referee, survey(centre="3S JH")) == []

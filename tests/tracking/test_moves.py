@@ -84,6 +84,31 @@ def test_an_unseen_legal_card_is_named_under_an_illegal_one():
     ]
 
 
+def test_a_card_that_is_only_glimpsed_as_it_is_turned_still_names_its_player():
+    table = begun(bottom="6S 8H KD KC 2S")
+    table.move("b1", "c1")
+    table.move("t1", "c1", then=2.5)
+    table.events.clear()
+    with table.hand_over("t1"):
+        table.put("b1", "4D", under_hand=True)
+        table.wait(0.07)
+        table.take("b1")
+        table.wait(0.1)
+        table.put("c0", "4D")
+    table.wait(1)
+    assert table.said() == ["play bottom 4D 5H legal"]
+
+
+def test_a_card_played_after_an_unseen_put_back_is_no_foul():
+    table = begun()
+    table.move("t1", "c0", then=1.5)
+    with table.hand_over("c0", "t1"):
+        table.put("t1", table.take("c0"))
+        table.put("c0", table.take("b0"))
+    table.wait(2)
+    assert table.said("foul") == ["foul wrong_rank top TC 5H"]
+
+
 def test_a_six_that_reads_as_a_nine_for_three_frames_is_no_event():
     table = begun()
     table.piles["b0"][-1]["name"] = "9S"

@@ -23,7 +23,7 @@ def _columns(*heights: float) -> list[tuple[float, float]]:
 
 
 # Where the pips lie, from -1 to 1 across and down the field.
-PIPS = {
+PIPS: dict[int, list[tuple[float, float]]] = {
     2: [(0, -1), (0, 1)],
     3: [(0, -1), (0, 0), (0, 1)],
     4: _columns(-1, 1),

@@ -46,7 +46,8 @@ class Camera:
 
     def on_table(self, pixel: Floats) -> Floats:
         x, y, w = np.linalg.solve(self.table_to_picture, [*pixel, 1])
-        return np.array([x, y]) / max(float(w), 0.6 / self.distance)  # keep clear of the horizon
+        nearness = max(w, 0.6 / self.distance)  # keep clear of the horizon
+        return np.array([x / nearness, y / nearness])
 
     def _depth(self, points: Floats) -> Floats:
         return np.asarray(np.maximum(points @ self.matrix[2, :3] + self.matrix[2, 3], 60))
