@@ -7,7 +7,7 @@ from cardref.referee.events import Event, Foul, Play, Rule, Unreadable, Verdict
 from cardref.vision.sighting import Sighting
 from cardref.voice.script import Script
 
-NAMED_SCORE = 0.35
+NAMED_SCORE = 0.25
 """An outline that is less likely than this to be a card is not listed."""
 Json = dict[str, object]
 
