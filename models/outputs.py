@@ -31,3 +31,4 @@ SHIFTS = slice(24, 32)
 """How far each true corner lies from the given one."""
 SHIFT_UNIT = 0.05
 """Of the card's width and height."""
+MIRRORED = 32

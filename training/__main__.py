@@ -17,9 +17,9 @@ from training.scene.shards import Shards, render_shard
 ROOT = Path(__file__).parent.parent
 SHARDS = 64
 RECIPE = {
-    "detector": (detector_task, 13_000),
-    "reader": (reader_task, 13_000),
-    "index": (index_task, 5_000),
+    "detector": (detector_task, 26_000),
+    "reader": (reader_task, 27_000),
+    "index": (index_task, 10_000),
 }
 Folder = click.Path(file_okay=False, path_type=Path)
 

@@ -12,17 +12,16 @@ from pathlib import Path
 import cv2
 import numpy as np
 import torch
-from torch import Tensor, nn
+from torch import nn
 from torch.nn.functional import binary_cross_entropy_with_logits as cross_entropy
 
 from cardref.models import outputs
 from cardref.models.outputs import CELL, CORNER_UNIT
-from cardref.vision.crops import as_input
 from cardref.vision.quads import half_turned, sides
 from cardref.vision.types import Floats, Image
 from training.chance import Rng, chance
 from training.nets.augment import recolour
-from training.nets.loop import Losses, Task
+from training.nets.loop import Losses, Task, forward
 from training.scene.canvas import HAND
 from training.scene.shards import Shards
 from training.scene.stills import BACK, SIZE, Still
@@ -47,7 +46,7 @@ def _losses(shards: Shards, network: nn.Module, rng: Rng) -> Losses:
     kinds, corners, applies, to_card, weights = (
         torch.from_numpy(np.concatenate(part)).float() for part in zip(*targets, strict=True)
     )
-    answers: Tensor = network(torch.from_numpy(as_input(list(pictures))))
+    answers = forward(network, pictures)
     cells = answers.permute(0, 2, 3, 1).flatten(0, 2)
     on_card = weights > 0
     misses = cells[on_card, outputs.CORNERS].view(-1, 2, 4, 2) * CORNER_UNIT - corners[on_card]

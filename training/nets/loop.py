@@ -7,7 +7,7 @@ cannot tell apart the cards of one pile.
 import logging
 import time
 from collections import defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -15,11 +15,14 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
+from cardref.vision.crops import as_input
+from cardref.vision.types import Image
 from training.chance import Rng
 
 log = logging.getLogger(__name__)
 SAVE_EVERY = 250
 WARM_UP = 100
+HAS_BFLOAT16 = torch.cpu._is_avx512_bf16_supported()
 Losses = dict[str, Tensor]
 
 
@@ -84,6 +87,13 @@ def export(task: Task, checkpoint: Path, folder: Path) -> None:
         opset_version=17,
         dynamo=False,
     )
+
+
+def forward(network: nn.Module, pictures: Sequence[Image]) -> Tensor:
+    """In bfloat16, where the CPU has it: twice as fast there, and ten times slower elsewhere."""
+    with torch.autocast("cpu", enabled=HAS_BFLOAT16):
+        answers: Tensor = network(torch.from_numpy(as_input(list(pictures))))
+    return answers.float()
 
 
 class Muon(torch.optim.Optimizer):

@@ -12,9 +12,10 @@ from torch.nn import functional
 
 from cardref.models import outputs
 from cardref.models.outputs import Kind
-from cardref.vision.crops import INDEX, WHOLE_CARD, View, as_input
+from cardref.vision.crops import INDEX, WHOLE_CARD, View
 from cardref.vision.quads import (
     UNIT_SQUARE,
+    aligned,
     card_to_picture,
     distance,
     half_turned,
@@ -25,13 +26,18 @@ from cardref.vision.types import Floats, Image, Quad
 from training.art.deck import JOKER
 from training.chance import Rng, chance, log_uniform, pick
 from training.nets.augment import recolour, soften
-from training.nets.loop import Losses, Task
+from training.nets.loop import Losses, Task, forward
+from training.nets.mining import detected
 from training.scene.shards import Shards
 from training.scene.stills import BACK, SIZE, Label, Still
 
 BATCH = 64
 IGNORED = -100  # torch's mark for a target that does not count
 UNREADABLE = -1
+MINED = 0.35
+"""The share of stills whose outlines come from the detector, mistakes and all."""
+ASTRAY = 0.3
+"""Corners this far from every card's, in shares of a card, outline none."""
 
 
 @dataclass(frozen=True)
@@ -42,13 +48,15 @@ class Example:
     kind: Kind = Kind.NOT_A_CARD
     under: tuple[bool, bool] = (False, False)
     shifts: Floats | None = None
+    mirrored: bool | None = None
+    """None where the card does not tell."""
 
 
 Examples = Callable[[Rng, Still], Iterator[Example]]
 
 
 def reader_task(shards: Shards) -> Task:
-    network = _network(WHOLE_CARD, (16, 32, 64, 128), 160, outputs.SHIFTS.stop)
+    network = _network(WHOLE_CARD, (16, 32, 64, 128), 160, outputs.MIRRORED + 1)
     losses = partial(_losses, shards, WHOLE_CARD, _whole_cards)
     return Task("reader", network, losses, WHOLE_CARD.size)
 
@@ -97,7 +105,7 @@ def crops(
 
 def _losses(shards: Shards, view: View, examples: Examples, network: nn.Module, rng: Rng) -> Losses:
     pictures, batch = zip(*islice(crops(shards, view, examples, rng), BATCH), strict=True)
-    answers = network(torch.from_numpy(as_input(list(pictures))))
+    answers = forward(network, pictures)
     losses = {
         "rank": _naming_loss(answers[:, outputs.RANK], [example.rank for example in batch]),
         "suit": _naming_loss(answers[:, outputs.SUIT], [example.suit for example in batch]) * 0.7,
@@ -110,7 +118,11 @@ def _losses(shards: Shards, view: View, examples: Examples, network: nn.Module, 
     covers = answers[:, [outputs.UNDER_CARD, outputs.UNDER_HAND]]
     placed = [n for n, example in enumerate(batch) if example.shifts is not None]
     shifts = torch.tensor(np.array([batch[n].shifts for n in placed])).float().flatten(1)
+    handed = [n for n, example in enumerate(batch) if example.mirrored is not None]
+    mirrored = torch.tensor([batch[n].mirrored for n in handed]).float()
     return losses | {
+        "mirrored": 0.15
+        * functional.binary_cross_entropy_with_logits(answers[handed, outputs.MIRRORED], mirrored),
         "kind": functional.cross_entropy(answers[:, outputs.KIND], kinds) * 0.5,
         "under": functional.binary_cross_entropy_with_logits(covers[is_card], under[is_card]) * 0.7,
         "shifts": functional.smooth_l1_loss(answers[placed, outputs.SHIFTS], shifts, beta=0.1),
@@ -129,6 +141,11 @@ def _naming_loss(logits: Tensor, names: list[int]) -> Tensor:
 
 
 def _whole_cards(rng: Rng, still: Still) -> Iterator[Example]:
+    outlines = detected(still) if chance(rng, MINED) else np.empty((0, 4, 2))
+    truths = np.array([label.quad for label in still.labels]).reshape(-1, 4, 2)
+    for outline in outlines:
+        if distance(outline, truths).min(initial=1) > ASTRAY and chance(rng, 0.7):
+            yield Example(outline, UNREADABLE, UNREADABLE)
     for number, label in enumerate(still.labels):
         kind = _kind(label)
         plain = label.visible > 0.8
@@ -140,7 +157,12 @@ def _whole_cards(rng: Rng, still: Still) -> Iterator[Example]:
         if label.visible + label.under_cards + label.under_hand < 0.4 and chance(rng, 0.85):
             continue  # mostly outside the picture
         truth = _either_way_up(rng, label.quad)
-        quad = _jittered(rng, truth)
+        quad = _as_detected(truth, outlines) if len(outlines) else None
+        quad = _jittered(rng, truth) if quad is None else quad
+        shows_handedness = plain and kind == Kind.FACE
+        mirrored = shows_handedness and chance(rng, 0.12)
+        if mirrored:  # corners taken anticlockwise cut a mirror image
+            truth, quad = truth[[1, 0, 3, 2]], quad[[1, 0, 3, 2]]
         shifts = transform(np.linalg.inv(card_to_picture(quad)), truth) - UNIT_SQUARE
         unnamed = UNREADABLE if kind == Kind.HIDDEN else IGNORED
         yield Example(
@@ -150,11 +172,12 @@ def _whole_cards(rng: Rng, still: Still) -> Iterator[Example]:
             kind,
             (label.under_cards > 0.04, label.under_hand > 0.03),
             None if kind == Kind.HIDDEN else shifts / outputs.SHIFT_UNIT,
+            mirrored if shows_handedness else None,
         )
     plain_cards = [label.quad for label in still.labels if label.visible > 0.7]
     if plain_cards and chance(rng, 0.8):
         stray = _stray_quad(rng, pick(rng, plain_cards))
-        if distance(stray, np.array([label.quad for label in still.labels])).min() > 0.3:
+        if distance(stray, truths).min() > ASTRAY:
             yield Example(stray, UNREADABLE, UNREADABLE)
 
 
@@ -183,6 +206,11 @@ def _has_twin_above(still: Still, number: int, within: float = 0.15) -> bool:
     label = still.labels[number]
     above = still.labels[number + 1 : number + 7] if label.under_cards > 0.5 else []
     return any(distance(label.quad, other.quad) < within for other in above)
+
+
+def _as_detected(truth: Quad, outlines: Quad) -> Quad | None:
+    gaps = distance(truth, outlines)
+    return aligned(outlines[gaps.argmin()], truth) if gaps.min() < 0.18 else None
 
 
 def _either_way_up(rng: Rng, quad: Quad) -> Quad:

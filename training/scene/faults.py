@@ -50,10 +50,19 @@ def spoil(rng: Rng, picture: Image) -> Image:
     return picture
 
 
-def _streak(rng: Rng) -> Floats:
-    kernel = np.zeros((7, 7), np.float32)
-    end = rng.integers(-3, 4, 2)
-    cv2.line(kernel, tuple(3 - end), tuple(3 + end // 2), 1)
+def smear(rng: Rng, picture: Image, moving: Image) -> None:
+    """Motion blur, and the mottle of skin and cloth, on the moving part alone."""
+    size, streak = picture.shape[1::-1], _streak(rng, reach=9)
+    mottle = 1 + clouds(rng, size, (40, 40))[..., None] * rng.uniform(0, 0.12)
+    blurred = cv2.filter2D(cv2.convertScaleAbs(picture * mottle), -1, streak)
+    alpha = np.minimum(2 * cv2.filter2D(moving.astype(np.float32), -1, streak), 1)
+    picture[:] = cv2.blendLinear(picture, blurred, 1 - alpha, alpha)
+
+
+def _streak(rng: Rng, reach: int = 3) -> Floats:
+    kernel = np.zeros((2 * reach + 1,) * 2, np.float32)
+    end = rng.integers(-reach, reach + 1, 2)
+    cv2.line(kernel, tuple(reach - end), tuple(reach + end // 2), 1)
     return np.asarray(kernel / kernel.sum())
 
 

@@ -13,7 +13,7 @@ from training.art.deck import JOKER, Deck
 from training.chance import Rng, chance, log_uniform, pick
 from training.scene.camera import Camera, turn
 from training.scene.canvas import HAND, Canvas, Pose, bare_table
-from training.scene.faults import gloss, spoil
+from training.scene.faults import gloss, smear, spoil
 from training.scene.hands import Arm, paint_arm
 
 SIZE = 448
@@ -35,7 +35,7 @@ class Label:
     """The share that shows of the index area at each corner."""
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Still:
     jpeg: bytes
     owners_png: bytes
@@ -84,6 +84,8 @@ def render_still(rng: Rng, deck: Deck, textures: Sequence[Image]) -> Still:
             x, y, z = tips + turn(heading) @ [0, -20, 5]
             deal(Pose(x, y, z, heading + rng.normal(0, 20), rng.normal(0, 14)), chance(rng, 0.8))
         paint_arm(canvas, Arm.random(rng), tips, heading)
+        if chance(rng, 0.35):
+            smear(rng, canvas.picture, canvas.owners == HAND)
 
     quality = [cv2.IMWRITE_JPEG_QUALITY, int(rng.integers(35, 95))]
     return Still(
@@ -137,7 +139,7 @@ def _spread(rng: Rng, camera: Camera) -> Iterator[Placed]:
         taken += row
         for at in row:
             kinds = [_single, _single, _untidy, _untidy, _layout_pile, _layout_pile, _stock]
-            for pose, face_up in pick(rng, kinds + [_cascade, _fan, _fan] * (len(row) == 1))(rng):
+            for pose, face_up in pick(rng, kinds + [_cascade, _fan, _fan, _peeping] * (len(row) == 1))(rng):
                 dx, dy, _ = turn(angle) @ [pose.x, pose.y, 0]
                 yield Pose(at[0] + dx, at[1] + dy, pose.z, angle + pose.angle), face_up
 
@@ -183,6 +185,12 @@ def _fan(rng: Rng) -> list[Placed]:
         (Pose(n * step, n * drop, n * 0.3, n * sweep), chance(rng, 0.9))
         for n in range(rng.integers(2, 4))
     ]
+
+
+def _peeping(rng: Rng) -> list[Placed]:
+    """A card that shows little but its index, from under another."""
+    across, along = rng.uniform(8, 22), rng.normal(0, 10)
+    return [(Pose(0, 0), True), (Pose(across, along, 0.3, rng.normal(0, 9)), True)]
 
 
 def _label(owners: Image, owner: int, quad: Quad, rank: int, suit: int) -> Label:
