@@ -38,13 +38,13 @@ def main() -> None:
     speaker = TimedSpeaker()
     delays, blocked = [], []
     with tempfile.TemporaryDirectory() as cache:
-        voice = Voice(Script(), speaker, Path(cache), print)
+        voice = Voice((), speaker, Path(cache), print)
         voice.rendering.join()
         for number in range(CALLS):
             time.sleep(0.1 + number / 1000)  # so that calls fall all over the device's period
             speaker.sound_began = Queue()
             decided = time.perf_counter()
-            voice.say([Spit(0)])
+            voice.say([Spit(0)], Script())
             blocked.append(1000 * (time.perf_counter() - decided))
             delays.append(1000 * (speaker.sound_began.get() - decided))
             speaker.wait()

@@ -1,65 +1,80 @@
-"""The places on a table, and which sighting lies on which."""
+"""A table as it was found: its plane, its seats and its piles."""
 
-from collections.abc import Collection, Mapping
-from dataclasses import dataclass, replace
-from math import dist
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from itertools import combinations
 
-from cardref.calibration.plane import CARD_MM, Plane
-from cardref.referee.table import Place, Role, Seat
+import numpy as np
+
+from cardref.calibration.plane import Plane
+from cardref.referee.rules import GameName
+from cardref.referee.table import Place, Seat
 from cardref.vision import quads
 from cardref.vision.sighting import Sighting
-from cardref.vision.types import Quad
+from cardref.vision.types import Floats, Quad
 
-REACH_MM = 48
-"""How far a pile's top card may lie from where the last one lay."""
-NEW_PILE_MM = {Role.CENTRE: (200, 70), Role.LAYOUT: (110, 55)}
-"""How far from where it was expected a pile may be started: along the row, and across it."""
 SAME_PILE = 0.35
 """Cards that overlap by this share are one pile."""
+BEARINGS = {seat: 45.0 * number for number, seat in enumerate(Seat)}
+"""Degrees clockwise from the bottom of the picture."""
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Layout:
+    game: GameName
     plane: Plane
-    seats: tuple[Seat, Seat]
+    middle: Floats
+    rows: Mapping[Seat, Floats]
+    """For each seat, in the order of play, the shortest way from the middle to its row of piles."""
     spots: Mapping[Place, Quad]
-    """Where each place's top card lay last, on the table. Rows run along x."""
+    """Where each place is, or is expected, on the table."""
+    piles: int
+    """How many piles lay there."""
     fresh_deal: bool = True
+    full_deal: bool = True
+    """False where a row is short or long, as it also is while it is being dealt."""
 
-    def on_table(self, sightings: list[Sighting]) -> list[Sighting]:
-        """The sightings that have a card's size, with their corners in millimetres."""
-        flat = [replace(seen, quad=self.plane.to_table(seen.quad)) for seen in sightings]
-        return [seen for seen in flat if 0.6 < quads.area(seen.quad) / CARD_MM.prod() < 1.7]
+    @property
+    def seats(self) -> tuple[Seat, ...]:
+        return tuple(self.rows)
 
-    def assign(self, sightings: list[Sighting], vacant: Collection[Place]) -> dict[Place, Sighting]:
-        """The top card of each place that shows one, from sightings that are `on_table`."""
-        free = {place: spot.mean(axis=0) for place, spot in self.spots.items()}
-        placed, strays = {}, []
-        for seen in pile_tops(sightings):
-            gaps = {place: dist(seen.centre, at) for place, at in free.items()}
-            nearest = min(gaps, key=gaps.__getitem__, default=None)
-            if nearest and gaps[nearest] < REACH_MM:
-                placed[nearest] = seen
-                del free[nearest]
-            elif seen.reading and not seen.under_hand and not seen.buried:
-                strays.append(seen)
-        for seen in strays:
-            gaps = {
-                place: dist(seen.centre, at)
-                for place, at in free.items()
-                if place in vacant
-                and (abs(seen.centre - at) < NEW_PILE_MM.get(place.role, 0)).all()
-            }
-            if nearest := min(gaps, key=gaps.__getitem__, default=None):
-                placed[nearest] = seen
-                del free[nearest]
-        return placed
+    def nearest_row(self, point: Floats) -> tuple[Seat, float]:
+        """The seat towards which a point lies, and how far: 0 in the middle and 1 in its row."""
+        depths = {
+            seat: (point - self.middle) @ row / (row @ row) for seat, row in self.rows.items()
+        }
+        seat = max(depths, key=depths.__getitem__)
+        return seat, float(depths[seat])
 
 
-def pile_tops(sightings: list[Sighting]) -> list[Sighting]:
+def seated(
+    plane: Plane, middle: Floats, rows: Sequence[Floats], *, mirrored: bool = False
+) -> dict[Seat, Floats]:
+    """Names each row by its side of the picture. Corners are used for more than four."""
+    pixel = plane.to_picture(middle)
+    down = (plane.to_table(pixel + np.array([0, 5])) - middle) @ [1, 1j]
+    bearings = np.degrees(np.angle(np.array(rows) @ [1, 1j] / down)) % 360
+    order = np.argsort(bearings)
+    seats = list(Seat)[:: 2 if len(rows) <= 4 else 1]
+
+    def error(names: Sequence[Seat]) -> float:
+        gaps = np.array([BEARINGS[name] for name in names]) - bearings[order]
+        return float((((gaps + 180) % 360 - 180) ** 2).sum())
+
+    namings = (
+        chosen[turn:] + chosen[:turn]
+        for chosen in combinations(seats, len(rows))
+        for turn in range(len(rows))
+    )
+    named = dict(zip(min(namings, key=error), order, strict=True))
+    first, *others = (seat for seat in Seat if seat in named)
+    return {seat: rows[named[seat]] for seat in (first, *others[:: -1 if mirrored else 1])}
+
+
+def pile_tops(sightings: Sequence[Sighting]) -> list[Sighting]:
     """The top card of each pile."""
     tops: list[Sighting] = []
     for seen in sorted(sightings, key=lambda seen: (seen.buried, seen.under_card, -seen.score)):
-        if all(quads.overlap(seen.quad, top.quad) < SAME_PILE for top in tops):
+        if all(quads.overlap(seen.quad, top.quad) < SAME_PILE for top in tops if seen.near(top)):
             tops.append(seen)
     return tops

@@ -1,6 +1,7 @@
 """The table's plane, from the fact that all cards are rectangles of one size."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -31,7 +32,11 @@ class Plane:
         return quads.transform(self.matrix, points)
 
     def to_picture(self, points: Floats) -> Floats:
-        return quads.transform(np.linalg.inv(self.matrix), points)
+        return quads.transform(self._inverse, points)
+
+    @cached_property
+    def _inverse(self) -> Floats:
+        return np.linalg.inv(self.matrix)
 
     def turned(self, radians: float) -> "Plane":
         sin, cos = np.sin(radians), np.cos(radians)

@@ -1,6 +1,9 @@
-"""Runs one of the shipped networks."""
+"""Runs one of the shipped networks: on the CPU, or on an accelerator that proves better."""
 
 import os
+import threading
+import time
+from contextlib import suppress
 from functools import cache
 from importlib.resources import files
 from typing import Any, Literal
@@ -13,21 +16,68 @@ os.environ["ORT_DISABLE_TELEMETRY"] = "1"  # read when onnxruntime loads
 import onnxruntime
 
 Name = Literal["detector", "reader", "index"]
-MOST_THREADS = 2
+CPU = "CPUExecutionProvider"
+ACCELERATORS = tuple(f"{name}ExecutionProvider" for name in ("CUDA", "Dml", "CoreML", "OpenVINO"))
+ERRORS_ONLY, TRIALS, TOLERANCE = 3, 4, 0.3
 
 
 def run(name: Name, pictures: NDArray[Any]) -> NDArray[Any]:
     """The network's answers for a batch. `outputs` says what each channel means."""
-    (answers,) = _session(name).run(None, {"pictures": np.ascontiguousarray(pictures)})
-    return np.asarray(answers)
+    return _network(name).run(np.ascontiguousarray(pictures))
+
+
+def open_session(weights: bytes, provider: str = CPU, threads: int = 0) -> Any:
+    onnxruntime.disable_telemetry_events()
+    options = onnxruntime.SessionOptions()
+    options.intra_op_num_threads, options.log_severity_level = threads, ERRORS_ONLY
+    # Inputs vary in size, and memory that was planned for each size would pile up.
+    options.enable_mem_pattern = False
+    return onnxruntime.InferenceSession(
+        weights, options, providers=list(dict.fromkeys([provider, CPU]))
+    )
+
+
+class Network:
+    def __init__(self, weights: bytes) -> None:
+        self._weights = weights
+        # Crops are too small to share between threads; the pipeline's stages share the cores.
+        self._cpu = self._session = open_session(weights, threads=1)
+        offered = [name for name in ACCELERATORS if name in onnxruntime.get_available_providers()]
+        self._untried = offered[:1]
+        self.trial: threading.Thread | None = None
+
+    def run(self, pictures: NDArray[Any]) -> NDArray[Any]:
+        if self._untried:  # compiling can take seconds, which the first frames cannot spare
+            self.trial = threading.Thread(
+                target=self._try, args=(self._untried.pop(), pictures), daemon=True
+            )
+            self.trial.start()
+        if self._session is not self._cpu:
+            with suppress(Exception):  # onnxruntime's errors share no base
+                return _answers(self._session, pictures)
+            self._session = self._cpu
+        return _answers(self._cpu, pictures)
+
+    def _try(self, provider: str, pictures: NDArray[Any]) -> None:
+        with suppress(Exception):
+            session = open_session(self._weights, provider, threads=1)
+            error = np.abs(_answers(session, pictures) - _answers(self._cpu, pictures)).mean()
+            if error < TOLERANCE and _seconds(session, pictures) < _seconds(self._cpu, pictures):
+                self._session = session
 
 
 @cache
-def _session(name: Name) -> onnxruntime.InferenceSession:
-    onnxruntime.disable_telemetry_events()
-    options = onnxruntime.SessionOptions()
-    options.intra_op_num_threads = min(MOST_THREADS, os.cpu_count() or 1)
-    # Idle threads that spin would take the core that decodes the video.
-    options.add_session_config_entry("session.intra_op.allow_spinning", "0")
-    weights = (files("cardref.models") / f"{name}.onnx").read_bytes()
-    return onnxruntime.InferenceSession(weights, options, providers=["CPUExecutionProvider"])
+def _network(name: Name) -> Network:
+    return Network((files("cardref.models") / f"{name}.onnx").read_bytes())
+
+
+def _answers(session: Any, pictures: NDArray[Any]) -> NDArray[Any]:
+    return np.asarray(session.run(None, {"pictures": pictures})[0])
+
+
+def _seconds(session: Any, pictures: NDArray[Any]) -> float:
+    """With batches of changing size, as in play: some accelerators compile for each anew."""
+    started = time.perf_counter()
+    for count in range(1, TRIALS):
+        _answers(session, np.repeat(pictures[:1], count, axis=0))
+    return time.perf_counter() - started

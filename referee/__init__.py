@@ -1,1 +1,37 @@
-"""Cards, moves and rulings. Standard library only: no pixels and no clock."""
+"""Referees Spit, and Spite and Malice, with no camera. It needs only the standard library.
+
+The names here, and those in `actions` and `events`, are the public library: see docs/library.md.
+"""
+
+from cardref.referee import actions, events
+from cardref.referee.cards import Card, Rank, Suit
+from cardref.referee.errors import ActionError, RecordError, RefereeError, RulesError
+from cardref.referee.game import Game
+from cardref.referee.reading import parse_record, read_record
+from cardref.referee.record import Record
+from cardref.referee.rules import HouseRules
+from cardref.referee.spit import Spit
+from cardref.referee.spite_and_malice import SpiteAndMalice
+from cardref.referee.table import Place, Role, Seat
+
+__all__ = [
+    "ActionError",
+    "Card",
+    "Game",
+    "HouseRules",
+    "Place",
+    "Rank",
+    "Record",
+    "RecordError",
+    "RefereeError",
+    "Role",
+    "RulesError",
+    "Seat",
+    "Spit",
+    "SpiteAndMalice",
+    "Suit",
+    "actions",
+    "events",
+    "parse_record",
+    "read_record",
+]

@@ -1,9 +1,12 @@
 """Cards, any part of which may be unknown."""
 
 from dataclasses import dataclass
-from enum import Enum, IntEnum
+from enum import IntEnum, StrEnum
 
-RANK_LETTERS = "A23456789TJQK"
+from cardref.referee.errors import RefereeError
+from cardref.referee.spelling import quoted
+
+RANK_LETTERS = "A23456789TJQKX"
 
 
 class Rank(IntEnum):
@@ -20,9 +23,10 @@ class Rank(IntEnum):
     JACK = 11
     QUEEN = 12
     KING = 13
+    JOKER = 14
 
 
-class Suit(Enum):
+class Suit(StrEnum):
     SPADES = "S"
     HEARTS = "H"
     DIAMONDS = "D"
@@ -36,16 +40,39 @@ class Card:
     rank: Rank | None = None
     suit: Suit | None = None
 
-    @classmethod
-    def parse(cls, text: str) -> "Card":
-        """From its two letters, as in `TD` or `7?`."""
-        if len(text) != 2 or text[0] not in RANK_LETTERS + "?" or text[1] not in "SHDC?":
-            raise ValueError(f"{text!r} is not a card: write a rank and a suit, as in TD or 7?")
-        return cls(
-            None if text[0] == "?" else Rank(RANK_LETTERS.index(text[0]) + 1),
-            None if text[1] == "?" else Suit(text[1]),
-        )
+    @staticmethod
+    def parse(text: str) -> "Card":
+        """From `TH`, `10h`, `10♥`, `7?` or `joker`."""
+        try:
+            return SPELLINGS[text.lower()]
+        except KeyError:
+            raise RefereeError(
+                f"{quoted(text)} is not a card; write a rank and a suit, as in TH, 10h or 7?"
+            ) from None
+
+    @property
+    def is_red(self) -> bool | None:
+        return self.suit in {Suit.HEARTS, Suit.DIAMONDS} if self.suit else None
+
+    def may_be(self, other: "Card") -> bool:
+        """Whether no known rank tells them apart. Suits are misread too easily to count."""
+        return self.rank is other.rank or not self.rank or not other.rank
 
     def __str__(self) -> str:
-        rank = RANK_LETTERS[self.rank - 1] if self.rank else "?"
-        return rank + (self.suit.value if self.suit else "?")
+        return (RANK_LETTERS[self.rank - 1] if self.rank else "?") + (self.suit or "?")
+
+
+DECK = tuple(Card(rank, suit) for suit in Suit for rank in Rank if rank is not Rank.JOKER)
+JOKER = Card(Rank.JOKER)
+
+_RANKS = {**dict(zip(RANK_LETTERS.lower(), Rank, strict=True)), "10": Rank.TEN, "?": None}
+_SUITS = {
+    "?": None,
+    **{
+        sign: suit for row in ("shdc", "♠♥♦♣", "♤♡♢♧") for sign, suit in zip(row, Suit, strict=True)
+    },
+}
+SPELLINGS = {
+    "joker": JOKER,
+    **{r + s: Card(rank, suit) for r, rank in _RANKS.items() for s, suit in _SUITS.items()},
+}

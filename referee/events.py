@@ -15,18 +15,55 @@ class Verdict(StrEnum):
 
 
 class Rule(StrEnum):
+    """The name that a foul cites."""
+
     WRONG_RANK = auto()
     MISSED_PLAY = auto()
+    TAKE_BACK = auto()
+    SIXTH_PILE = auto()
+    LAYOUT_STACK = auto()
+    EARLY_SPIT = auto()
+    EARLY_SLAP = auto()
+    TWO_HANDS = auto()
+    MISDEAL = auto()
+    SIDE_TO_SIDE = auto()
+    SIDE_TO_PAYOFF = auto()
+    PAYOFF_TO_SIDE = auto()
+    FOURTH_CENTRE = auto()
+    FIFTH_SIDE = auto()
+    OUT_OF_TURN = auto()
+    OTHER_PLAYERS_PILE = auto()
+    NO_DRAW = auto()
+
+    @property
+    def sentence(self) -> str:
+        return _SENTENCES[self]
 
 
-class Chore(StrEnum):
-    TURN_CARD = auto()
-    FILL_SPACE = auto()
+_SENTENCES = {
+    Rule.WRONG_RANK: "A card must follow on from the top of the centre pile that it covers.",
+    Rule.MISSED_PLAY: "A player who can play must play.",
+    Rule.TAKE_BACK: "A card that was played legally stays where it is.",
+    Rule.SIXTH_PILE: "A row never has more piles than a full deal.",
+    Rule.LAYOUT_STACK: "Within a row, a card may move only to a space.",
+    Rule.EARLY_SPIT: "Spit cards are flipped only when neither player can play.",
+    Rule.EARLY_SLAP: "No centre pile is taken before the round is over.",
+    Rule.TWO_HANDS: "A player moves one card at a time, with one hand.",
+    Rule.MISDEAL: "A player deals the full layout, or as much of it as their cards allow.",
+    Rule.SIDE_TO_SIDE: "A side stack's card never moves to another side stack.",
+    Rule.SIDE_TO_PAYOFF: "A side stack's card never moves to a pay-off pile.",
+    Rule.PAYOFF_TO_SIDE: "A pay-off card goes only to a centre stack.",
+    Rule.FOURTH_CENTRE: "There are never more than three centre stacks.",
+    Rule.FIFTH_SIDE: "A player never has more than four side stacks.",
+    Rule.OUT_OF_TURN: "Only the player whose turn it is moves cards, and a discard ends the turn.",
+    Rule.OTHER_PLAYERS_PILE: "A player uses only their own piles, and a partner's pay-off pile.",
+    Rule.NO_DRAW: "A turn begins with drawing up to five cards.",
+}
 
 
 @dataclass(frozen=True, slots=True)
 class Play:
-    """A player's card landed on a centre pile."""
+    """A player's card landed on a centre pile, legal or not."""
 
     t: float
     seat: Seat
@@ -37,13 +74,37 @@ class Play:
 
 @dataclass(frozen=True, slots=True)
 class Foul:
-    """For a missed play, `card` is one that could have gone `onto` a centre card."""
+    t: float
+    rule: Rule
+    seat: Seat
+    card: Card | None = None
+    """The card that moved, if one did."""
+    onto: Card | None = None
+    """What it covered, or what the `missed` card would have."""
+    missed: Card | None = None
+    """A card that could have been played."""
+
+
+@dataclass(frozen=True, slots=True)
+class Doubt:
+    """What would have been a foul, had it been seen beyond doubt."""
 
     t: float
     rule: Rule
     seat: Seat
-    card: Card
-    onto: Card
+    card: Card | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Race:
+    """`seat` lost a race for a centre pile, by `margin` seconds. The card goes back."""
+
+    t: float
+    seat: Seat
+    winner: Seat
+    margin: float
+    too_close: bool
+    """The margin is less than the error in timing the two cards."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -52,79 +113,96 @@ class Spit:
 
 
 @dataclass(frozen=True, slots=True)
-class Flip:
+class _CardEvent:
+    t: float
+    seat: Seat
+    card: Card
+
+
+@dataclass(frozen=True, slots=True)
+class Flip(_CardEvent):
     """A spit card was turned onto a centre pile."""
 
-    t: float
-    card: Card
+
+@dataclass(frozen=True, slots=True)
+class Turn(_CardEvent):
+    """A face-down card was turned up."""
 
 
 @dataclass(frozen=True, slots=True)
-class Turn:
-    """A face-down layout card was turned up."""
-
-    t: float
-    seat: Seat
-    card: Card
+class Fill(_CardEvent):
+    """A card moved within a Spit row."""
 
 
 @dataclass(frozen=True, slots=True)
-class Fill:
-    """A layout card was moved to a space."""
-
-    t: float
-    seat: Seat
-    card: Card
+class Discard(_CardEvent):
+    """A card from the hand ended a turn."""
 
 
 @dataclass(frozen=True, slots=True)
-class PutBack:
-    """A card went from a centre pile back to its player."""
+class PutBack(_CardEvent):
+    """A card went back to its player."""
+
+
+@dataclass(frozen=True, slots=True)
+class Collect:
+    """A centre pile of `cards` cards was taken, or was finished and set aside."""
 
     t: float
+    seat: Seat | None
+    cards: int
+
+
+@dataclass(frozen=True, slots=True)
+class Reshuffle:
+    """The finished stacks became the stock."""
+
+    t: float
+
+
+@dataclass(frozen=True, slots=True)
+class NextTurn:
+    t: float
     seat: Seat
-    card: Card
+    payoff: tuple[tuple[Seat, int], ...]
+    """The pay-off cards that each player has left."""
 
 
 @dataclass(frozen=True, slots=True)
 class Unexplained:
-    """A card showed on a centre pile, and nothing tells whose it was."""
+    """A card showed on a pile, and nothing tells whose it was."""
 
     t: float
     card: Card
 
 
 @dataclass(frozen=True, slots=True)
-class Reminder:
-    t: float
-    seat: Seat
-    chore: Chore
-
-
-@dataclass(frozen=True, slots=True)
-class Unreadable:
-    """A card that cannot be read holds up the game."""
+class Mismatch:
+    """The table did not match the game, and the game now follows the table."""
 
     t: float
     place: Place
+    expected: Card | None
+    found: Card | None
 
 
 @dataclass(frozen=True, slots=True)
 class RoundOver:
     t: float
-    seat: Seat
+    seat: Seat | None
+    """Who emptied their layout; None for a stalled round."""
+
+
+@dataclass(frozen=True, slots=True)
+class GameOver:
+    t: float
+    seat: Seat | None
+    """None for a draw."""
+    seats: tuple[Seat, ...] = ()
+    """Both partners, when a side has won."""
 
 
 Event: TypeAlias = (
-    Play
-    | Foul
-    | Spit
-    | Flip
-    | Turn
-    | Fill
-    | PutBack
-    | Unexplained
-    | Reminder
-    | Unreadable
-    | RoundOver
-)
+    Play | Foul | Doubt | Race | Spit | Flip | Turn | Fill | Discard | PutBack | Collect
+    | Reshuffle | NextTurn | Unexplained | Mismatch | RoundOver | GameOver
+)  # fmt: skip

@@ -1,17 +1,180 @@
-"""What a game must offer to be refereed."""
+"""What the two games share: their history, their table, and how a breach becomes a foul."""
 
-from typing import Protocol
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from typing import ClassVar
 
+from cardref.referee.actions import Action, Count, Deal, Move, Out, See, Take, TurnUp, Wait
 from cardref.referee.cards import Card
-from cardref.referee.events import Event
-from cardref.referee.observations import Observation
+from cardref.referee.errors import ActionError
+from cardref.referee.events import Doubt, Event, Foul, GameOver, Mismatch, Turn, Verdict
+from cardref.referee.rules import GameName, HouseRules
+from cardref.referee.table import Place, Role, Seat, Table
 
 
-class Referee(Protocol):
-    def fits(self, card: Card, onto: Card) -> bool:
-        """Whether the rules surely allow `card` on a centre pile that shows `onto`."""
+class Game(ABC):
+    """Follows actions, legal or not, and says what each one means.
 
-    def judge(self, observation: Observation, now: float) -> list[Event]: ...
+    `seats` are in the order of play. A game that is not `exact` was seen by a camera: its counts
+    are estimates, which accuse nobody and end nothing until they are confirmed.
+    """
 
-    def finished(self, now: float) -> bool:
-        """Whether there is nothing more to judge until the next deal."""
+    name: ClassVar[GameName]
+    _SHARED: ClassVar[frozenset[Role]]
+    _OWN: ClassVar[frozenset[Role]]
+    _PLAYERS: ClassVar[range]
+
+    def __init__(
+        self, seats: Sequence[Seat], rules: HouseRules | None = None, *, exact: bool = True
+    ) -> None:
+        if len(seats) not in self._PLAYERS or len(set(seats)) < len(seats):
+            fewest, most = self._PLAYERS[0], self._PLAYERS[-1]
+            players = f"{fewest} to {most}" if fewest < most else most
+            raise ActionError(f"{self.name} is for {players} players, each in their own seat")
+        self.seats, self.rules, self.exact = tuple(map(Seat, seats)), rules or HouseRules(), exact
+        self.history: list[Action] = []
+        self._known: set[Place | Seat | None] = {None, *self.seats}
+        self._replay()
+
+    def apply(self, action: Action) -> list[Event]:
+        """Raises ActionError, and changes nothing, if the action has no meaning here."""
+        self._check(action)
+        events = self._judge(action)
+        self.history.append(action)
+        return events
+
+    def undo(self) -> Action:
+        """Takes back the last action. Like `amend`, it replays the game from its start."""
+        if not self.history:
+            raise ActionError("there is nothing to undo")
+        action = self.history.pop()
+        self._replay()
+        return action
+
+    def amend(self, index: int, action: Action) -> list[list[Event]]:
+        """Replaces one action of the history, and returns the events of each."""
+        self._check(action)
+        original, self.history[index] = self.history[index], action
+        try:
+            return self._replay()
+        except ActionError:
+            self.history[index] = original
+            self._replay()
+            raise
+
+    @abstractmethod
+    def fits(self, card: Card, onto: Card | None) -> bool | None:
+        """Whether `card` may go on a centre pile that shows `onto`; None if that is unknown."""
+
+    @abstractmethod
+    def plays(self, seat: Seat) -> list[tuple[Place, Place]]:
+        """Each of a player's face-up cards that surely fits: where it lies, and where it can go."""
+
+    @abstractmethod
+    def cards_left(self, seat: Seat) -> int:
+        """What a player must still get rid of: the layout, or the pay-off pile."""
+
+    @abstractmethod
+    def _set_up(self) -> None: ...
+
+    @abstractmethod
+    def _supply(self, place: Place) -> Place | None:
+        """Where the face-down cards are counted that can come to the top of `place`."""
+
+    @abstractmethod
+    def _move(self, move: Move) -> list[Event]: ...
+
+    @abstractmethod
+    def _other(self, action: Action) -> list[Event]:
+        """Judges what is neither a move nor the same in both games."""
+
+    def _replay(self) -> list[list[Event]]:
+        self.table = Table()
+        self.outcome: GameOver | None = None
+        self._set_up()
+        return [self._judge(action) for action in self.history]
+
+    def _judge(self, action: Action) -> list[Event]:
+        if isinstance(action, Move):
+            return self._move(action)
+        if isinstance(action, TurnUp):
+            return self._turn_up(action)
+        if isinstance(action, See):
+            return self._see(action)
+        if action.overruled and not isinstance(action, Deal | Take):
+            return []
+        return self._other(action)
+
+    def _turn_up(self, turn: TurnUp) -> list[Event]:
+        place, supply = turn.place, self._supply(turn.place)
+        if not place.seat or not supply:
+            raise ActionError(f"no card lies face down on {place}")
+        events: list[Event] = []
+        if top := self.table.top(place):
+            events.append(Mismatch(turn.t, place, top, None))
+            self.table.lose(place, keep=0)
+        self.table.reveal(turn.card, supply, place)
+        return [*events, Turn(turn.t, place.seat, turn.card)]
+
+    def _see(self, see: See) -> list[Event]:
+        place, card = see.place, see.card
+        pile, top = self.table.face_up[place], self.table.top(place)
+        if not card:
+            self.table.lose(place, keep=0)
+        elif not top:
+            self.table.reveal(card, self._supply(place), place)
+            return []
+        elif card in pile[-3:-1] and not card.may_be(top):
+            self.table.lose(place, keep=len(pile) - pile[::-1].index(card))
+        else:
+            pile[-1] = card
+        agrees = card.may_be(top) if card and top else card is top
+        return [] if agrees else [Mismatch(see.t, place, top, card)]
+
+    def _carry(self, move: Move, source: Place) -> list[Event]:
+        """Moves the card. Returns a mismatch if it did not lie at `source`."""
+        table, events = self.table, list[Event]()
+        pile = table.face_up.get(source)
+        if pile and not pile[-1].may_be(move.card):
+            events.append(Mismatch(move.t, source, pile[-1], move.card))
+            table.lose(source, keep=len(pile) - 1)
+            pile = pile if pile and pile[-1].may_be(move.card) else None
+        if pile:
+            pile.pop()
+            table.face_up[move.target].append(move.card)
+        else:
+            table.reveal(move.card, self._supply(source), move.target)
+        return events
+
+    @staticmethod
+    def _call(action: Action, foul: Foul, *, sure: bool = True) -> list[Event]:
+        """The one way to a foul."""
+        if action.overruled:
+            return []
+        return [foul if action.sure and sure else Doubt(foul.t, foul.rule, foul.seat, foul.card)]
+
+    @staticmethod
+    def _verdict(calls: list[Event]) -> Verdict:
+        if not calls:
+            return Verdict.LEGAL
+        return Verdict.ILLEGAL if isinstance(calls[0], Foul) else Verdict.UNSURE
+
+    def _check(self, action: Action) -> None:
+        named: tuple[Place | Seat | None, ...]
+        if isinstance(action, Move):
+            named = action.seat, action.source, action.target
+        elif isinstance(action, Take):
+            named = action.seat, action.place
+        elif isinstance(action, TurnUp | See | Count):
+            named = (action.place,)
+        else:
+            named = (action.seat,) if isinstance(action, Deal | Wait | Out) else ()
+        if self._known.issuperset(named):
+            return
+        for name in named:
+            seat = name.seat if isinstance(name, Place) else name
+            if seat not in self._known:
+                raise ActionError(f"nobody sits at the {seat}")
+            if isinstance(name, Place) and name.role not in (self._OWN if seat else self._SHARED):
+                raise ActionError(f"{self.name} has no {name}")
+        self._known.update(named)

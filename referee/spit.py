@@ -1,249 +1,273 @@
-"""The referee for one round of Spit. seeds/spit.md states its rules."""
+"""The game of Spit. seeds/spit.md states its rules."""
 
-from collections.abc import Iterator
-from itertools import product
-from math import inf
+from collections import Counter
+from copy import deepcopy
+from typing import NamedTuple
 
+from cardref.referee import events
+from cardref.referee.actions import Action, CallSpit, Count, Deal, Move, Out, Take, TurnUp, Wait
 from cardref.referee.cards import Card, Rank
-from cardref.referee.events import (
-    Chore,
-    Event,
-    Fill,
-    Flip,
-    Foul,
-    Play,
-    PutBack,
-    Reminder,
-    RoundOver,
-    Rule,
-    Spit,
-    Turn,
-    Unexplained,
-    Unreadable,
-    Verdict,
-)
-from cardref.referee.observations import Move, Observation, Survey
-from cardref.referee.table import Blank, Place, Role, Seat, Top
+from cardref.referee.errors import ActionError
+from cardref.referee.events import Event, Foul, Rule, Verdict
+from cardref.referee.game import Game
+from cardref.referee.spit_cards import CENTRES, SpitCards
+from cardref.referee.table import Place, Role, Seat
 
-PILES = 5
-LAYOUT_CARDS = 15
-CENTRES = (Place(Role.CENTRE, 0), Place(Role.CENTRE, 1))
-
-# Seconds for which no card has moved, before the referee speaks.
-SPIT_WAIT = 0.8
-OPENING_WAIT = 1.2
-LONE_FLIP_WAIT = 1.7
-PUT_BACK_WAIT = 4.0
-REMINDER_WAIT = 3.0
-MISSED_PLAY_WAIT = 5.0
-
-CLEAR_VIEW = 0.2
-"""Seconds of plain view, so that a hand between two piles does not pass for a hand withdrawn."""
-RACE = 1.3
-"""The rule's second, and the error in timing two cards."""
-LATE_FLIP = 3.0
-LAST_CARD = 1.0
-"""Seconds after the round's end in which a card may already have been on its way."""
-CLOSING = 2.0
-"""Seconds in which such a card is still reported."""
+RACE_SECONDS = 1.0
+TIMING_ERROR = 0.3
+"""What a camera adds to that."""
 
 
-def fits(card: Card, onto: Card) -> bool:
-    """One rank up or down, with the ace next to both the king and the two."""
-    if card.rank is None or onto.rank is None:
-        return False
-    return (card.rank - onto.rank) % len(Rank) in {1, len(Rank) - 1}
+class _Landed(NamedTuple):
+    move: Move
+    onto: Card | None
+    verdict: Verdict
+    on_disputed: bool
 
 
-class SpitReferee:
-    fits = staticmethod(fits)
+class Spit(Game):
+    name = "spit"
+    _SHARED = frozenset({Role.CENTRE, Role.STOCK})
+    _OWN = frozenset({Role.ROW, Role.STOCK})
+    _PLAYERS = range(2, 3)
 
-    def __init__(self, seats: tuple[Seat, Seat], *, from_deal: bool = True) -> None:
-        self._seats = seats
-        self._cards_left = dict.fromkeys(seats, LAYOUT_CARDS)
-        """An upper bound, unless the round was followed from its deal."""
-        self._from_deal = from_deal
-        self._survey = Survey({}, still_since=0, clear_since=None)
-        self._last_on: dict[Place, Play] = {}
-        self._last_by: dict[Seat, float] = {}
-        self._flip_due_until = dict.fromkeys(CENTRES, -inf)
-        self._spit_called = False
-        self._stuck = False
-        self._disputed: Place | None = None
-        """The pile whose illegal card may yet be put back."""
-        self._said: set[Event] = set()
-        self._ended_at = self._closes_at = inf
+    def _set_up(self) -> None:
+        self.cards = SpitCards(self.table, self.seats, self.rules, exact=self.exact)
+        self.rounds_won = Counter[Seat]()
+        self.round_end: events.RoundOver | None = None
+        self._begun = False
+        self._last_on: dict[Place, _Landed] = {}
+        self._owe_a_flip: set[Seat] = set()
+        self.disputed: Move | None = None
+        """The last card played, while it does not surely fit and may be put back."""
 
-    def judge(self, observation: Observation, now: float) -> list[Event]:
-        if isinstance(observation, Move):
-            return (
-                self._judge_move(observation) if observation.t <= self._ended_at + LAST_CARD else []
-            )
-        self._survey = observation
-        if self._ended_at < inf:
-            return []
-        if end := self._round_over():
-            self._ended_at, self._closes_at = end.t, now + CLOSING
-            return [end]
-        # A call carries the time at which the table stilled, so it is made once for each lull.
-        calls = [call for call in self._calls(now) if call not in self._said]
-        self._said.update(calls)
-        return calls
-
-    def finished(self, now: float) -> bool:
-        return now >= self._closes_at
-
-    def _judge_move(self, move: Move) -> list[Event]:
-        if move.target.seat:
-            return [self._into_layout(move, move.target.seat)]
-        self._spit_called, self._disputed = False, None
-        if move.source and move.source.seat:
-            return self._play(move, move.source.seat)
-        return [self._from_nowhere(move)]
-
-    def _into_layout(self, move: Move, seat: Seat) -> Event:
-        if move.source is None:
-            return Turn(move.t, seat, move.card)
-        if move.source.role is Role.LAYOUT:
-            return Fill(move.t, seat, move.card)
-        self._cards_left[seat] += 1
-        self._last_on.pop(move.source, None)
-        self._disputed = None
-        return PutBack(move.t, seat, move.card)
-
-    def _play(self, move: Move, seat: Seat) -> list[Event]:
-        play = Play(move.t, seat, move.card, move.onto, self._verdict(move, seat))
-        self._cards_left[seat] -= 1
-        self._last_on[move.target], self._last_by[seat] = play, move.t
-        self._flip_due_until[move.target] = -inf
-        self._stuck = False
-        if play.verdict is not Verdict.LEGAL:
-            self._disputed = move.target
-        if play.verdict is Verdict.ILLEGAL and move.onto:
-            return [play, Foul(move.t, Rule.WRONG_RANK, seat, move.card, move.onto)]
-        return [play]
-
-    def _verdict(self, move: Move, seat: Seat) -> Verdict:
-        if move.onto and fits(move.card, move.onto):
-            return Verdict.LEGAL
-        known = move.sure and move.card.rank and move.onto and move.onto.rank
-        flip_may_lie_between = move.t <= self._flip_due_until[move.target]
-        round_may_be_over = any(
-            self._has_nothing_left(other) for other in self._seats if other != seat
-        )
-        excused = flip_may_lie_between or round_may_be_over or self._lost_race(move, seat)
-        return Verdict.ILLEGAL if known and not excused else Verdict.UNSURE
-
-    def _lost_race(self, move: Move, seat: Seat) -> bool:
-        first = self._last_on.get(move.target)
-        if not first or not first.onto:
+    def fits(self, card: Card, onto: Card | None) -> bool | None:
+        """One rank up or down, with the ace next to both the king and the two."""
+        if onto is None:
             return False
-        return first.seat != seat and move.t - first.t <= RACE and fits(move.card, first.onto)
+        upper, lower = card.rank, onto.rank
+        if not upper or not lower or upper is Rank.JOKER or lower is Rank.JOKER:
+            return None
+        if abs(upper - lower) not in {1, 12} and not (upper is lower and self.rules.play_equal):
+            return False
+        if not self.rules.alternate_colours:
+            return True
+        return card.is_red != onto.is_red if card.suit and onto.suit else None
 
-    def _from_nowhere(self, move: Move) -> Event:
-        expected = move.t <= self._flip_due_until[move.target]
-        self._last_on.pop(move.target, None)
-        if not expected and not self._stuck and move.onto:
-            return Unexplained(move.t, move.card)
-        if not expected:
-            # The players spat without the call, so they know that no space can be filled.
-            self._flip_due_until = dict.fromkeys(CENTRES, inf)
-            for seat in self._seats:
-                if self._chore(seat) is Chore.FILL_SPACE:
-                    self._cards_left[seat] -= self._covered_cards(seat)
-        self._stuck = False
-        self._flip_due_until = {
-            centre: -inf if centre == move.target else min(due, move.t + LATE_FLIP)
-            for centre, due in self._flip_due_until.items()
-        }
-        return Flip(move.t, move.card)
-
-    def _round_over(self) -> RoundOver | None:
-        for seat, played_at in self._last_by.items():
-            row = self._row(seat)
-            emptied = len(row) == PILES and all(top is Blank.EMPTY for top in row.values())
-            # Piles that were swept up, or that an arm hides, did not leave by a play.
-            by_a_play = self._survey.still_since - played_at < PUT_BACK_WAIT
-            counted_out = self._cards_left[seat] <= 0 or self._survey.clear_since is not None
-            last_card_stands = not self._disputed or self._last_on[self._disputed].seat != seat
-            if emptied and by_a_play and counted_out and last_card_stands:
-                return RoundOver(played_at, seat)
-        return None
-
-    def _calls(self, now: float) -> Iterator[Event]:
-        survey = self._survey
-        t, still_for = survey.still_since, now - survey.still_since
-        if still_for >= MISSED_PLAY_WAIT and not self._disputed and not self._spit_called:
-            yield from self._missed_plays()
-        if survey.clear_since is None or now - survey.clear_since < CLEAR_VIEW:
-            return
-        unreadable = [place for place, card in self._cards().items() if not card.rank]
-        chores = {seat: chore for seat in self._seats if (chore := self._chore(seat))}
-        self._stuck = not any(self._possible_plays(seat) for seat in self._seats)
-        if still_for >= REMINDER_WAIT:
-            yield from (Unreadable(t, place) for place in unreadable[:1])
-            for seat, chore in chores.items():
-                if chore is Chore.TURN_CARD or self._from_deal:
-                    yield Reminder(t, seat, chore)
-        someone_is_out = any(self._has_nothing_left(seat) for seat in self._seats)
-        held_back = unreadable or chores or someone_is_out or self._spit_called
-        if self._stuck and not held_back and still_for >= self._spit_wait(now):
-            self._spit_called, self._disputed = True, None
-            self._flip_due_until = dict.fromkeys(CENTRES, inf)
-            yield Spit(t)
-
-    def _missed_plays(self) -> Iterator[Event]:
-        t, doubtful, cards = self._survey.still_since, self._survey.doubtful, self._cards()
-        for seat in self._seats:
-            plays = self._possible_plays(seat)
-            if sure := next((play for play in plays if doubtful.isdisjoint(play)), None):
-                yield Foul(t, Rule.MISSED_PLAY, seat, cards[sure[0]], cards[sure[1]])
-            elif plays:
-                yield Unreadable(t, next(place for place in plays[0] if place in doubtful))
-
-    def _spit_wait(self, now: float) -> float:
-        if self._disputed:
-            return PUT_BACK_WAIT
-        if any(now <= due for due in self._flip_due_until.values()):
-            return LONE_FLIP_WAIT
-        opening = all(self._survey.tops.get(centre) is Blank.EMPTY for centre in CENTRES)
-        return OPENING_WAIT if opening else SPIT_WAIT
-
-    def _possible_plays(self, seat: Seat) -> list[tuple[Place, Place]]:
-        """Each pile of this player's, with each centre pile that its card fits."""
-        cards = self._cards()
+    def plays(self, seat: Seat) -> list[tuple[Place, Place]]:
+        centres = [(centre, self.table.top(centre)) for centre in CENTRES]
         return [
-            (own, centre)
-            for own, centre in product(self._row(seat), CENTRES)
-            if own in cards and centre in cards and fits(cards[own], cards[centre])
+            (place, centre)
+            for place, card in self.table.tops(Role.ROW, seat).items()
+            for centre, onto in centres
+            if self.fits(card, onto)
         ]
 
-    def _cards(self) -> dict[Place, Card]:
-        """The face-up cards in plain view."""
-        return {
-            place: top
-            for place, top in self._survey.tops.items()
-            if isinstance(top, Card) and place not in self._survey.hidden
-        }
+    def cards_left(self, seat: Seat) -> int:
+        return self.cards.in_layout(seat)
 
-    def _chore(self, seat: Seat) -> Chore | None:
-        tops = self._row(seat).values()
-        if Blank.FACE_DOWN in tops:
-            return Chore.TURN_CARD
-        return Chore.FILL_SPACE if Blank.EMPTY in tops and self._covered_cards(seat) > 0 else None
+    def would_be_misdeal(self, deal: Deal) -> bool:
+        """By the counts, were the round gathered up now."""
+        cards = deepcopy(self.cards)
+        if self._begun:
+            cards.settle(self.round_end)
+        return cards.is_misdeal(deal)
 
-    def _covered_cards(self, seat: Seat) -> int:
-        piles = sum(top is not Blank.EMPTY for top in self._row(seat).values())
-        left = self._cards_left[seat] - self._survey.missing.get(seat, 0)
-        return left - piles if piles else 0
+    def _supply(self, place: Place) -> Place | None:
+        if not place.seat:
+            return None
+        return place if place.role is Role.STOCK else self.cards.covered[place.seat]
 
-    def _has_nothing_left(self, seat: Seat) -> bool:
-        return self._cards_left[seat] <= 0 or all(
-            top is Blank.EMPTY for top in self._row(seat).values()
+    def _other(self, action: Action) -> list[Event]:
+        match action:
+            case Deal():
+                return self._deal(action)
+            case CallSpit():
+                if not self.exact or not self._any_play():
+                    self._owe_a_flip, self.disputed = set(self.seats), None
+                return [events.Spit(action.t)]
+            case Wait():
+                return self._wait(action)
+            case Take():
+                return self._take(action)
+            case Out() if not self.round_end:
+                return self._end_round(action.t, action.seat)
+            case Count():
+                self.cards.recount(action.place, action.cards)
+        return []
+
+    def _deal(self, deal: Deal) -> list[Event]:
+        if self.outcome and self.exact:
+            raise ActionError("the game is over; a new game needs a record of its own")
+        if self._begun:
+            self.cards.settle(self.round_end)
+        self._begun, self.round_end, self.disputed = False, None, None
+        self._last_on.clear()
+        self._owe_a_flip = set(self.seats)
+        wrong = not deal.joined and self.cards.is_misdeal(deal)
+        self.cards.deal(deal)
+        return self._call(deal, Foul(deal.t, Rule.MISDEAL, deal.seat)) if wrong else []
+
+    def _move(self, move: Move) -> list[Event]:
+        source, target = move.source or self._find(move), move.target
+        if target.role is Role.STOCK or (target.role is Role.CENTRE and target not in CENTRES):
+            raise ActionError(f"no card goes to {target} in spit")
+        seat = move.seat or (source and source.seat)
+        if source and source.role is Role.STOCK and not target.seat:
+            return self._flip(move, seat) + self._ending(move.t, None)
+        if not source or not seat:
+            self._last_on.pop(target, None)
+            self.cards.lose_count()
+            self.table.reveal(move.card, None, target)
+            return [events.Unexplained(move.t, move.card)]
+        if not target.seat:
+            return self._play(move, seat, source) + self._ending(move.t, seat)
+        if source.role is Role.CENTRE:
+            return self._put_back(move, seat, source)
+        return self._within_row(move, seat, source) + self._ending(move.t, None)
+
+    def _turn_up(self, turn: TurnUp) -> list[Event]:
+        return super()._turn_up(turn) + self._ending(turn.t, None)
+
+    def _find(self, move: Move) -> Place | None:
+        if not move.seat:
+            return None
+        tops = self.table.tops(Role.ROW, move.seat).items()
+        places = [place for place, top in tops if top == move.card]
+        places = places or [
+            place
+            for place, top in tops
+            if top.may_be(move.card) and not (top.suit and move.card.suit)
+        ]
+        if len(places) != 1:
+            cause = "could be more than one card" if places else "is not face up"
+            raise ActionError(f"{move.card} {cause} in {move.seat}'s row; add `from row1` or such")
+        return places[0]
+
+    def _play(self, move: Move, seat: Seat, source: Place) -> list[Event]:
+        onto, earlier = self.table.top(move.target), self._last_on.get(move.target)
+        mismatch = self._carry(move, source)
+        fits, calls = self.fits(move.card, onto), list[Event]()
+        if not fits and not move.overruled:
+            foul = Foul(move.t, Rule.WRONG_RANK, seat, move.card, onto)
+            sure = fits is False and onto is not None and not self.round_end and not mismatch
+            calls = self._race(move, seat, earlier) or self._call(move, foul, sure=sure)
+        verdict = self._verdict(calls)
+        on_disputed = earlier is not None and earlier.verdict is not Verdict.LEGAL
+        self._last_on[move.target] = _Landed(move, onto, verdict, on_disputed)
+        self._begun, self.disputed = True, move if calls else None
+        if move.two_hands and not self.rules.two_hands and not self.round_end:
+            calls += self._call(move, Foul(move.t, Rule.TWO_HANDS, seat, move.card))
+        return [*mismatch, events.Play(move.t, seat, move.card, onto, verdict), *calls]
+
+    def _race(self, move: Move, seat: Seat, first: _Landed | None) -> list[Event]:
+        if not first or first.move.seat is seat or self.fits(move.card, first.onto) is False:
+            return []
+        margin = round(move.t - first.move.t, 3)
+        if margin > RACE_SECONDS + (0 if self.exact else TIMING_ERROR):
+            return []
+        too_close = margin <= (move.within or 0) + (first.move.within or 0)
+        return [events.Race(move.t, seat, self.cards.opponent[seat], margin, too_close)]
+
+    def _put_back(self, move: Move, seat: Seat, source: Place) -> list[Event]:
+        landed = self._last_on.pop(source, None)
+        mismatch = self._carry(move, source)
+        self.disputed = None
+        # A card on top of an illegal one has to come off for that one to go back.
+        stood = landed and landed.verdict is Verdict.LEGAL and not landed.on_disputed
+        foul = Foul(move.t, Rule.TAKE_BACK, seat, move.card)
+        calls = self._call(move, foul) if stood and not mismatch and not self.round_end else []
+        return [*mismatch, events.PutBack(move.t, seat, move.card), *calls]
+
+    def _within_row(self, move: Move, seat: Seat, source: Place) -> list[Event]:
+        onto = self.table.top(move.target) if source != move.target else None
+        mismatch = self._carry(move, source)
+        rule, sure = None, not mismatch
+        if onto and not (self.rules.stack_equal and move.card.may_be(onto)):
+            rule = Rule.LAYOUT_STACK
+        elif not onto and move.target.number > self.cards.piles:
+            piles = len(self.table.tops(Role.ROW, seat))
+            # The pile that it left may still hold face-down cards.
+            if piles + (self.table.face_down[self.cards.covered[seat]] > 0) > self.cards.piles:
+                rule = Rule.SIXTH_PILE
+        undone = self._last_on.pop(source, None)
+        if undone and undone.move.card == move.card and undone.move.source == move.target:
+            return [*mismatch, events.PutBack(move.t, seat, move.card)]
+        calls: list[Event] = []
+        if rule and not self.round_end:
+            self._last_on[move.target] = _Landed(move, onto, Verdict.ILLEGAL, on_disputed=False)
+            calls = self._call(move, Foul(move.t, rule, seat, move.card, onto), sure=sure)
+        return [*mismatch, events.Fill(move.t, seat, move.card), *calls]
+
+    def _flip(self, move: Move, seen: Seat | None) -> list[Event]:
+        seat = seen or max(sorted(self._owe_a_flip) or self.seats, key=self.cards.in_stock)
+        calls: list[Event] = []
+        if not self._owe_a_flip:
+            if not self.disputed and (missed := self._any_play()):
+                card, onto = map(self.table.top, missed)
+                foul = Foul(move.t, Rule.EARLY_SPIT, seat, move.card, onto, card)
+                calls = self._call(move, foul, sure=seen is not None)
+            self._owe_a_flip = set(self.seats)
+        # A player who spits alone may flip for both.
+        self._owe_a_flip.remove(seat if seat in self._owe_a_flip else self.cards.opponent[seat])
+        self.cards.flip(seat, move.target)
+        self.table.reveal(move.card, self.cards.stock[seat], move.target)
+        self._last_on.pop(move.target, None)
+        self._begun, self.disputed = True, None
+        return [events.Flip(move.t, seat, move.card), *calls]
+
+    def _wait(self, wait: Wait) -> list[Event]:
+        plays = self.plays(wait.seat)
+        if not plays or self.disputed or self.round_end:
+            return []
+        card, onto = map(self.table.top, plays[0])
+        return self._call(wait, Foul(wait.t, Rule.MISSED_PLAY, wait.seat, None, onto, card))
+
+    def _take(self, take: Take) -> list[Event]:
+        if take.place not in CENTRES:
+            raise ActionError(f"only a centre pile can be taken, not {take.place}")
+        size = len(self.table.face_up[take.place])
+        empty = [seat for seat in self.seats if not self.cards_left(seat)]
+        found = (
+            self._end_round(take.t, empty[0]) if empty and self.exact and not self.round_end else []
         )
+        found.append(events.Collect(take.t, take.seat, size))
+        if not take.seat:
+            return found
+        if not self.round_end:  # the pile is put back, or the next deal shows otherwise
+            return found + self._call(take, Foul(take.t, Rule.EARLY_SLAP, take.seat))
+        self.cards.take(take.seat, take.place)
+        return found
 
-    def _row(self, seat: Seat) -> dict[Place, Top]:
-        tops = self._survey.tops.items()
-        return {
-            place: top for place, top in tops if place.seat == seat and place.role is Role.LAYOUT
-        }
+    def _ending(self, t: float, player: Seat | None) -> list[Event]:
+        """The round's end, where the counts can be trusted to tell it."""
+        cards = self.cards
+        if not self.exact or self.round_end or self.disputed or not self._begun:
+            return []
+        if (
+            player
+            and not self.table.face_down[cards.covered[player]]
+            and not cards.in_layout(player)
+        ):
+            return self._end_round(t, player)
+        if any(map(cards.in_stock, self.seats)) or self._any_play():
+            return []
+        return [] if any(map(self._has_chore, self.seats)) else self._end_round(t, None)
+
+    def _has_chore(self, seat: Seat) -> bool:
+        """A card to turn, or a space that can be filled."""
+        return len(self.table.tops(Role.ROW, seat)) < min(self.cards.piles, self.cards_left(seat))
+
+    def _any_play(self) -> tuple[Place, Place] | None:
+        return next((play for seat in self.seats for play in self.plays(seat)), None)
+
+    def _end_round(self, t: float, seat: Seat | None) -> list[Event]:
+        self._begun, self.round_end = True, events.RoundOver(t, seat)
+        if not seat:
+            return [self.round_end]
+        self.rounds_won[seat] += 1
+        flips, single_pile = self.cards.flips, len(self.table.tops(Role.CENTRE)) == 1
+        if self.cards.refilled or (single_pile and flips[seat] < flips[self.cards.opponent[seat]]):
+            self.outcome = events.GameOver(t, seat)
+            return [self.round_end, self.outcome]
+        return [self.round_end]

@@ -1,3 +1,6 @@
+import subprocess
+import sys
+
 import pytest
 from hypothesis import settings
 
@@ -7,6 +10,18 @@ settings.load_profile("seeded")
 
 
 @pytest.fixture(autouse=True)
-def _own_cache(tmp_path, monkeypatch):
-    monkeypatch.setattr("cardref.announcer.user_cache_path", lambda _: tmp_path / "cache")
-    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "cache"))
+def home(tmp_path, monkeypatch):
+    monkeypatch.setenv("CARDREF_HOME", str(tmp_path / "home"))
+    monkeypatch.setenv("no_proxy", "127.0.0.1,localhost")
+    return tmp_path / "home"
+
+
+@pytest.fixture
+def cardref(tmp_path):
+    """Runs the command line in a folder of its own."""
+
+    def run(*arguments):
+        command = [sys.executable, "-m", "cardref", *map(str, arguments)]
+        return subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, check=False)
+
+    return run

@@ -1,17 +1,20 @@
 """The cards that have left a player's pile, or may have, and have not been seen to arrive."""
 
-from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 
-from cardref.referee.table import Place, Role, Seat
-from cardref.tracking.pile import Pile
+from cardref.referee.table import Place
+from cardref.tracking.arrivals import PLAIN_MATCH, SURE_FRAMES
+from cardref.tracking.pile import Look, Pile
 from cardref.vision.sighting import Reading
 
 IN_FLIGHT_SECONDS = 3.5
 """A card that has been gone for longer no longer holds up the referee."""
+TWIN_SECONDS = 6.0
+"""With several decks, a card that has been gone for longer may have turned up as its twin."""
 JUST_BEFORE = 1.5
 GLIMPSE_MATCH = 0.2
+MOST_GONE = 30
 
 
 @dataclass(frozen=True, eq=False)
@@ -21,21 +24,39 @@ class Origin:
     last_seen: float
     noticed_gone: float | None
     """None while the place is hidden, and the card may still be there."""
+    lay_there: bool = False
+    """It was seen there untouched, and so was not just passing."""
 
-    def in_flight(self, now: float) -> bool:
-        return self.noticed_gone is not None and now - self.noticed_gone < IN_FLIGHT_SECONDS
+    def in_flight(self, now: float, seconds: float = IN_FLIGHT_SECONDS) -> bool:
+        return self.noticed_gone is not None and now - self.noticed_gone < seconds
 
 
 class Origins:
-    def __init__(self, piles: Mapping[Place, Pile]) -> None:
-        self._piles = {place: pile for place, pile in piles.items() if place.role is Role.LAYOUT}
+    def __init__(self, piles: Mapping[Place, Pile], *, one_deck: bool) -> None:
+        self._all_piles = piles
+        self.one_deck = one_deck
         self.gone: list[Origin] = []
+
+    def leave(self, place: Place, look: Look | None, last_seen: float, now: float) -> Origin | None:
+        if not look or not look.reading:
+            return None
+        return self.add(Origin(place, look.reading, last_seen, now, _lay_there(look)))
+
+    def add(self, origin: Origin) -> Origin:
+        self.gone = [*self.gone[-MOST_GONE:], origin]
+        return origin
+
+    def left_from(self, place: Place, reading: Reading) -> Origin | None:
+        left = (origin for origin in reversed(self.gone) if origin.place == place)
+        return next(
+            (origin for origin in left if origin.reading.same_card(reading) > PLAIN_MATCH), None
+        )
 
     def hidden_since(self, t: float) -> list[Origin]:
         """The top cards that have not been seen from `t` on."""
         return [
-            Origin(place, pile.top.reading, pile.seen_at, noticed_gone=None)
-            for place, pile in self._piles.items()
+            Origin(place, pile.top.reading, pile.seen_at, None, _lay_there(pile.top))
+            for place, pile in self._piles()
             if pile.top and pile.top.reading and pile.seen_at < t
         ]
 
@@ -45,7 +66,11 @@ class Origins:
         def odds(origin: Origin) -> float:
             return origin.reading.same_card(reading) * (1 if origin.in_flight(t) else 0.8)
 
-        left_in_time = [origin for origin in self.gone if origin.last_seen < t]
+        left_in_time = [
+            origin
+            for origin in self.gone
+            if origin.last_seen < t and (self.one_deck or origin.in_flight(t, TWIN_SECONDS))
+        ]
         best = max(left_in_time + self.hidden_since(t), key=odds, default=None)
         return best if best and odds(best) >= least_odds else None
 
@@ -53,27 +78,36 @@ class Origins:
         """Where such a card was glimpsed as it was turned up, just before `t`."""
         glimpses = [
             Origin(place, shows, seen_at, noticed_gone=seen_at)
-            for place, pile in self._piles.items()
+            for place, pile in self._piles()
             for seen_at, shows in pile.turned_up
-            if 0 < t - seen_at < JUST_BEFORE and shows.same_card(reading) > GLIMPSE_MATCH
+            if self.one_deck
+            and 0 < t - seen_at < JUST_BEFORE
+            and shows.same_card(reading) > GLIMPSE_MATCH
         ]
         return max(glimpses, key=lambda origin: origin.reading.same_card(reading), default=None)
 
     def unwatched(self, t: float) -> tuple[Place, ...]:
         """The piles from which a card could have been turned and played unseen, just before `t`."""
         return tuple(
-            place for place, pile in self._piles.items() if t - pile.unwatched_at < JUST_BEFORE / 2
+            place for place, pile in self._piles() if t - pile.unwatched_at < JUST_BEFORE / 2
         )
 
-    def lies_in_layout(self, reading: Reading) -> bool:
-        tops = (pile.top.reading for pile in self._piles.values() if pile.top)
-        return any(top and top.same_card(reading) > 0.5 for top in tops)
+    def lying(self, reading: Reading) -> Look | None:
+        """Such a card on top of a player's pile."""
+        tops = (pile.top for _, pile in self._piles() if pile.top)
+        return next(
+            (top for top in tops if top.reading and top.reading.same_card(reading) > 0.5), None
+        )
 
     def claim(self, origin: Origin) -> None:
         if origin.noticed_gone is None:
-            self._piles[origin.place].top = None
+            self._all_piles[origin.place].top = None
         elif origin in self.gone:
             self.gone.remove(origin)
 
-    def missing(self) -> Mapping[Seat, int]:
-        return Counter(origin.place.seat for origin in self.gone if origin.place.seat)
+    def _piles(self) -> Iterator[tuple[Place, Pile]]:
+        return ((place, pile) for place, pile in self._all_piles.items() if place.seat)
+
+
+def _lay_there(look: Look) -> bool:
+    return look.plain_frames >= SURE_FRAMES

@@ -4,7 +4,7 @@ from collections import deque
 from dataclasses import dataclass
 from math import inf
 
-from cardref.referee.table import Blank, Top
+from cardref.tracking.observations import Blank, Top
 from cardref.vision import quads
 from cardref.vision.sighting import Reading
 from cardref.vision.types import Quad
@@ -38,7 +38,7 @@ class Look:
     """One thing on top of a place, seen over many frames."""
 
     def __init__(self, t: float, glimpse: Glimpse) -> None:
-        self.shows = glimpse.shows
+        self.shows = self._latest = glimpse.shows
         self.quad = glimpse.quad
         self.first_seen = self.last_seen = t
         self.frames = self.plain_frames = 0
@@ -46,12 +46,18 @@ class Look:
         self.add(t, glimpse)
 
     def add(self, t: float, glimpse: Glimpse) -> None:
+        is_news, self._latest = glimpse.shows is not self._latest, glimpse.shows
         self.last_seen = t
         self.frames += 1
         if not glimpse.touched:
             self.plain_frames += 1
             self.quad = glimpse.quad
-        if isinstance(self.shows, Reading) and isinstance(glimpse.shows, Reading):
+        is_young = self.frames <= 2 * MEMORY_FRAMES  # later, the same reading again adds nothing
+        if (
+            isinstance(self.shows, Reading)
+            and isinstance(glimpse.shows, Reading)
+            and (is_news or is_young)
+        ):
             weight = TOUCHED_WEIGHT if glimpse.touched else 1
             self._weight = min(self._weight + weight, MEMORY_FRAMES)
             self.shows = self.shows.blended(glimpse.shows, weight / self._weight)
@@ -62,17 +68,16 @@ class Look:
 
     @property
     def top(self) -> Top:
-        return self.shows.card() if isinstance(self.shows, Reading) else self.shows
+        return self.shows.named if isinstance(self.shows, Reading) else self.shows
 
     def distance(self, quad: Quad) -> float:
-        return float(quads.distance(self.quad, quad))
+        return quads.distance(self.quad, quad)
 
     def could_be(self, shows: Reading | Blank, quad: Quad) -> bool:
         if isinstance(self.shows, Blank) or isinstance(shows, Blank):
             return self.shows is shows
-        if self.distance(quad) < UNMOVED:
-            return self.shows.same_card(shows) > 0.03
-        return self.shows.same_card(shows) > 0.15
+        odds = self.shows.same_card(shows)
+        return odds > 0.15 or (odds > 0.03 and self.distance(quad) < UNMOVED)
 
 
 @dataclass(frozen=True)
@@ -81,11 +86,14 @@ class Change:
     after: Look
     hidden_since: float
     """When the place was last seen as it was before."""
+    muddled: bool = False
 
 
 class Pile:
-    def __init__(self) -> None:
+    def __init__(self, empty_seconds: float = EMPTY_SECONDS) -> None:
+        self._empty_seconds = empty_seconds
         self.top: Look | None = None
+        self.last_face: Reading | None = None
         self.in_plain_view = False
         self.seen_at = -inf
         """When it was last seen to be as `top` says."""
@@ -95,7 +103,12 @@ class Pile:
         self.unwatched_at = -inf
         """When such a top had last been out of sight for long enough to be turned and played."""
         self._candidate: Look | None = None
+        self._strangers: deque[Reading] = deque(maxlen=MEMORY_FRAMES)
         self._disturbed = True
+
+    @property
+    def vacant(self) -> bool:
+        return not self.top or self.top.shows is Blank.EMPTY
 
     def see(self, t: float, glimpse: Glimpse | None) -> Change | None:
         """Take a frame's view, or None if the place is hidden. A change needs several frames."""
@@ -106,6 +119,7 @@ class Pile:
             self._watch_for_turning(t, glimpse)
         if glimpse is None:
             return None
+        self._note_strangers(glimpse)
         if top and top.could_be(glimpse.shows, glimpse.quad):
             self._confirm(t, top, glimpse)
             return None
@@ -122,6 +136,16 @@ class Pile:
                 self._confirm(t, top, glimpse)
                 return None
         return None if glimpse.buried else self._consider(t, glimpse)
+
+    def _note_strangers(self, glimpse: Glimpse) -> None:
+        """Keeps the uncovered faces that were seen since the top was last plainly itself."""
+        known = self.top and self.top.reading
+        if not known or not isinstance(glimpse.shows, Reading):
+            return
+        if known.same_rank(glimpse.shows) > 0.6:
+            self._strangers.clear()
+        elif not glimpse.touched:
+            self._strangers.append(glimpse.shows)
 
     def _watch_for_turning(self, t: float, glimpse: Glimpse | None) -> None:
         if t - self.seen_at > TURN_SECONDS:
@@ -150,21 +174,26 @@ class Pile:
             self._candidate = Look(t, glimpse)
             return None
         look.add(t, glimpse)
-        if not _is_settled(look):
+        if not self._is_settled(look):
             return None
-        change = Change(self.top, look, self.seen_at)
+        others = (
+            sum(look.reading.same_rank(face) < 0.3 for face in self._strangers)
+            if look.reading
+            else 0
+        )
+        change = Change(self.top, look, self.seen_at, muddled=others >= 2)
+        self._strangers.clear()
         self.top, self._candidate = look, None
         if look.reading:
+            self.last_face = look.reading
             self.turned_up.clear()
         self.seen_at, self.moved_at = t, look.first_seen
         return change
 
-
-def _is_settled(look: Look) -> bool:
-    seconds = look.last_seen - look.first_seen
-    if look.reading is None:
-        return look.shows is Blank.FACE_DOWN or seconds >= EMPTY_SECONDS
-    odds = look.reading.ranks.max()
-    if look.plain_frames:
-        return bool(odds > 0.7 or seconds >= VAGUE_SECONDS)
-    return bool(odds > 0.9)
+    def _is_settled(self, look: Look) -> bool:
+        seconds = look.last_seen - look.first_seen
+        if look.reading is None:
+            return look.shows is Blank.FACE_DOWN or seconds >= self._empty_seconds
+        if look.plain_frames:
+            return look.reading.rank_odds > 0.7 or seconds >= VAGUE_SECONDS
+        return look.reading.rank_odds > 0.9

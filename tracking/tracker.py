@@ -5,52 +5,100 @@ from dataclasses import replace
 from math import inf
 
 from cardref.calibration.layout import Layout
-from cardref.calibration.movement import camera_shift
-from cardref.referee.observations import Move, Observation, Survey
-from cardref.referee.table import Blank, Place, Role
-from cardref.tracking.centre import PLAIN_MATCH, Arrival, CentrePile, Fits
-from cardref.tracking.origins import Origin, Origins
-from cardref.tracking.pile import Change, Glimpse, Pile
+from cardref.referee.cards import Card
+from cardref.referee.table import Place, Role
+from cardref.tracking.arms import TOUCHED, Arms, is_bare
+from cardref.tracking.arrivals import Arrival, Habits
+from cardref.tracking.centre import CentrePile
+from cardref.tracking.observations import Blank, Happening, Reach, Survey
+from cardref.tracking.origins import Origins
+from cardref.tracking.own import OwnPile
+from cardref.tracking.pile import Change, Glimpse, Look, Pile
+from cardref.tracking.places import Places
 from cardref.vision.sighting import Reading, Scene, Sighting
 
 LOST_FRAMES = 0.45
 """Seconds between two frames in which a card can be played."""
-TOUCHED, BARE = 0.06, 0.12
-"""The shares of a place that hands, and cards, may cover without its counting."""
-FEWEST_IN_SIGHT = 2
-"""With fewer piles, the lens may be covered, which must not pass for an empty table."""
+MANY_PILES = 6
+"""If one of so many is all that shows, the lens is covered, and the table is not empty."""
+GONE_SECONDS = 0.5
+"""For which a centre pile or a stock must be away, since it may only be squared up."""
+AROUND_STOCK = 1.5
+"""A card can be slid off by its very edge, so the watch is wider than the pile."""
+PARKED_SECONDS = 3.0
+"""After which something on an empty place, such as a mug, no longer holds up the game."""
 
 
 class Tracker:
-    def __init__(self, layout: Layout, fits: Fits, t: float) -> None:
-        self.layout = layout
-        self._piles = {place: Pile() for place in layout.spots if place.role is not Role.STOCK}
-        self._origins = Origins(self._piles)
-        self._centres = {
-            place: CentrePile(place, self._origins, fits)
-            for place in self._piles
-            if place.role is Role.CENTRE
-        }
-        self._now = self._still_since = self.saw_cards_at = t
+    def __init__(self, layout: Layout, habits: Habits, t: float) -> None:
+        self.places = Places(layout, has_hands=habits.has_hands)
+        self._habits = habits
+        self._piles: dict[Place, Pile] = {}
+        self._origins = Origins(self._piles, one_deck=not habits.has_hands)
+        self._centres: dict[Place, CentrePile] = {}
+        self._own: dict[Place, OwnPile] = {}
+        self._arms = Arms()
+        self._reached: set[Place] = set()
+        self._stock_seen: dict[Place, float] = {}
+        self._now = self._before = self._still_since = self.saw_table_at = t
         self._interrupted_at = -inf
         self._clear_since: float | None = None
+        for place in layout.spots:
+            self._add(place)
 
-    def update(self, scene: Scene) -> list[Observation]:
-        """The moves that can now be told, and then a survey of the table."""
+    def update(self, scene: Scene) -> tuple[list[Happening], Survey]:
+        """What can now be told, and a survey of the table."""
         if scene.t - self._now > LOST_FRAMES:
             self._interrupt(scene.t)
-        self._now = scene.t
-        observations: list[Observation] = []
+        self._before, now = self._now, scene.t
+        self._now = now
+        self._arms.note(scene)
+        told: list[Happening] = []
         for place, glimpse in self._glimpses(scene).items():
-            if change := self._piles[place].see(scene.t, glimpse):
-                observations += self._note(place, change)
-        waiting = [
-            arrival.reading for centre in self._centres.values() for arrival in centre.waiting
-        ]
+            pile = self._piles[place]
+            if change := pile.see(now, glimpse):
+                told += self._note(place, change)
+            if pile.top and pile.in_plain_view and not pile.vacant:
+                self.places.spots[place] = pile.top.quad
+            if place.role is Role.STOCK:
+                told += self._reaches(scene, place)
+        looks = (arrival.look for centre in self._centres.values() for arrival in centre.waiting)
+        spoken_for = [look.reading for look in looks if look.reading]
         for centre in self._centres.values():
-            observations += centre.moves(scene.t, waiting)
-        self._follow_drift()
-        return [*observations, self._survey()]
+            told += centre.happenings(now, spoken_for)
+        for own in self._own.values():
+            told += own.landings(now)
+        return told, self._survey(scene)
+
+    def correct(self, place: Place, card: Card) -> None:
+        """The players name the top card of a place. The name stays with the card as it moves."""
+        look = self._piles[place].top if place in self._piles else None
+        if look and look.reading:
+            look.shows = replace(look.reading, corrected=card)
+
+    def _add(self, place: Place) -> Pile:
+        pile = self._piles[place] = Pile() if place.seat else Pile(GONE_SECONDS)
+        if place.role is Role.CENTRE:
+            self._centres[place] = CentrePile(place, self._origins, self._witness, self._habits)
+        elif place.seat:
+            is_extra = place not in self.places.layout.spots
+            self._own[place] = OwnPile(
+                place, self._origins, self._witness, self._on_a_centre, is_extra=is_extra
+            )
+        return pile
+
+    def _witness(self, place: Place, t: float) -> bool:
+        others = {at: pile for at, pile in self._piles.items() if at != place and not pile.vacant}
+        if place.seat and any(centre.waiting for centre in self._centres.values()):
+            return False
+        return all(
+            pile.seen_at >= t
+            for at, pile in others.items()
+            if at.role is Role.CENTRE or (at.seat and at.seat is place.seat)
+        )
+
+    def _on_a_centre(self, reading: Reading) -> bool:
+        return any(centre.has_on_top(reading) for centre in self._centres.values())
 
     def _interrupt(self, t: float) -> None:
         self._interrupted_at = self._still_since = t
@@ -59,98 +107,111 @@ class Tracker:
             pile.see(t, None)
 
     def _glimpses(self, scene: Scene) -> dict[Place, Glimpse | None]:
-        sightings = self.layout.on_table(scene.sightings)
-        looks = [pile.top for pile in self._piles.values() if pile.top]
-        shift = camera_shift(
-            ((look.reading, look.quad) for look in looks if look.reading), sightings
-        )
-        if shift is not None:
-            self.layout = replace(self.layout, plane=self.layout.plane.then(shift))
-            sightings = self.layout.on_table(scene.sightings)
-        vacant = [
-            place
-            for place, pile in self._piles.items()
-            if not pile.top or pile.top.shows is Blank.EMPTY
-        ]
-        placed = self.layout.assign(sightings, vacant)
-        if len(placed) < FEWEST_IN_SIGHT:
+        heaps = [place for place, centre in self._centres.items() if centre.is_heap]
+        placed = self.places.assign(scene, self._piles, heaps)
+        for place in placed.keys() - self._piles.keys():
+            pile = self._add(place)
+            pile.top = Look(scene.t, Glimpse(Blank.EMPTY, placed[place].quad))
+            pile.seen_at = scene.t
+        expected = sum(not pile.vacant for pile in self._piles.values())
+        is_covered = len(placed) <= (expected >= MANY_PILES)
+        if is_covered or self.places.strays > max(len(placed), 2):
             self._interrupted_at = scene.t
             return dict.fromkeys(self._piles)
-        self.saw_cards_at = scene.t
+        self.saw_table_at = scene.t
         return {place: self._glimpse(scene, place, placed.get(place)) for place in self._piles}
 
     def _glimpse(self, scene: Scene, place: Place, seen: Sighting | None) -> Glimpse | None:
-        quad = seen.quad if seen else self.layout.spots[place]
-        in_picture = self.layout.plane.to_picture(quad)
-        touched = scene.hands.within(in_picture) > TOUCHED
+        quad = seen.quad if seen else self.places.spots[place]
+        in_picture = self.places.in_picture(quad)
         if not seen:
-            bare = not touched and scene.cards.within(in_picture) < BARE
-            return Glimpse(Blank.EMPTY, quad) if bare else None
-        touched = touched or seen.under_hand or seen.buried
+            return Glimpse(Blank.EMPTY, quad) if is_bare(scene, in_picture) else None
+        touched = seen.under_hand or seen.buried or scene.hands.within(in_picture) > TOUCHED
+        top = self._piles[place].top
+        if not seen.reading and place.role in {Role.CENTRE, Role.SIDE}:
+            # A finished stack is turned over, or a player's hand is laid down.
+            covers_a_card = place.seat and top and top.reading
+            return None if touched or covers_a_card else Glimpse(Blank.EMPTY, quad)
+        if touched and seen.reading and place.role in {Role.SIDE, Role.PAYOFF}:
+            is_known = top and top.could_be(seen.reading, quad)
+            if not is_known:
+                return None  # a player who is thinking holds a card still
         return Glimpse(seen.reading or Blank.FACE_DOWN, quad, touched, seen.buried)
 
-    def _note(self, place: Place, change: Change) -> Iterator[Move]:
-        first_look = change.hidden_since == -inf
-        if place.role is Role.LAYOUT:
-            if not first_look:
-                yield from self._layout_change(place, change)
-        elif change.after.reading and first_look:
-            self._centres[place].begin_with(change.after)
-        elif change.after.reading:
-            interrupted = self._interrupted_at >= change.hidden_since
-            unturned = self._origins.unwatched(change.after.first_seen)
-            arrival = Arrival(change.after, change.hidden_since, interrupted, unturned)
+    def _note(self, place: Place, change: Change) -> Iterator[Happening]:
+        before, after, since = change.before, change.after, change.hidden_since
+        if since == -inf:  # the first look
+            if after.reading and place in self._centres:
+                self._centres[place].begin_with(after)
+            return
+        quad = self.places.in_picture(after.quad)
+        begins_pile = before is not None and before.shows is Blank.EMPTY
+        if begins_pile:  # perhaps not quite where the place was
+            since = min(self._arms.last_bare(quad), after.first_seen)
+        needs_arm = place.role in {Role.CENTRE, Role.SIDE} or (
+            after.reading and place.role is Role.PAYOFF
+        )
+        arrival = Arrival(
+            after,
+            since,
+            self._interrupted_at >= since,
+            self._origins.unwatched(after.first_seen),
+            self._arms.whose(self.places.layout, quad, since) if needs_arm else None,
+            begins_pile and self.places.is_crowded(place, after.quad, self._piles),
+            change.muddled,
+        )
+        if place in self._own:
+            yield from self._own[place].note(before, arrival, self._now)
+        elif place in self._centres:
             self._centres[place].waiting.append(arrival)
 
-    def _layout_change(self, place: Place, change: Change) -> Iterator[Move]:
-        before, after = change.before, change.after
-        origin = after.reading and self._origins.best_for(
-            after.reading, after.first_seen, PLAIN_MATCH
-        )
-        if origin:
-            self._origins.claim(origin)
-            if origin.place == place:  # it was pulled back, and covers whatever showed meanwhile
-                return
-        if before and before.reading:
-            self._origins.gone.append(Origin(place, before.reading, change.hidden_since, self._now))
-        if after.reading and not self._is_put_back(after.reading):
-            yield Move(
-                after.first_seen, after.reading.card(), origin.place if origin else None, place
-            )
+    def _reaches(self, scene: Scene, stock: Place) -> Iterator[Reach]:
+        quad = self.places.in_picture(self.places.spots[stock])
+        around = quad.mean(axis=0) + AROUND_STOCK * (quad - quad.mean(axis=0))
+        if not self._piles[stock].in_plain_view or scene.hands.within(around, outside=0) > TOUCHED / 2:
+            self._reached.add(stock)
+            return
+        last, self._stock_seen[stock] = self._stock_seen.get(stock, inf), self._now
+        self._reached.discard(stock)
+        if last < self._before:
+            yield Reach(self._before, stock, self._arms.whose(self.places.layout, around, last))
 
-    def _is_put_back(self, reading: Reading) -> bool:
-        """Its centre pile tells that move, once it is seen without the card."""
-        return any(centre.has_on_top(reading) for centre in self._centres.values())
-
-    def _follow_drift(self) -> None:
-        seen = {
-            place: pile.top.quad
-            for place, pile in self._piles.items()
-            if pile.top and pile.in_plain_view
+    def _survey(self, scene: Scene) -> Survey:
+        now, piles = self._now, self._piles
+        moved = (pile.moved_at for place, pile in piles.items() if place.role is not Role.STOCK)
+        self._still_since = max(self._still_since, self._interrupted_at, *moved)
+        explainers: dict[Place, CentrePile | OwnPile] = {**self._centres, **self._own}
+        pending = frozenset(place for place, pile in explainers.items() if pile.waiting)
+        hidden = pending | {
+            place
+            for place, pile in piles.items()
+            if not pile.in_plain_view
+            and not (pile.top and pile.vacant and now - pile.seen_at > PARKED_SECONDS)
         }
-        self.layout = replace(self.layout, spots={**self.layout.spots, **seen})
-
-    def _survey(self) -> Survey:
-        piles = self._piles
-        self._still_since = max(
-            self._still_since, self._interrupted_at, *(pile.moved_at for pile in piles.values())
-        )
-        hidden = {place for place, pile in piles.items() if not pile.in_plain_view}
-        hidden |= {place for place, centre in self._centres.items() if centre.waiting}
-        if hidden or any(origin.in_flight(self._now) for origin in self._origins.gone):
+        hidden |= self._reached
+        in_flight = any(origin.in_flight(now) for origin in self._origins.gone)
+        if in_flight or any(place.role is not Role.STOCK for place in hidden):
             self._clear_since = None
         elif self._clear_since is None:
-            self._clear_since = self._now
+            self._clear_since = now
         looks = {place: pile.top for place, pile in piles.items() if pile.top}
+        doubtful = {
+            at: look for at, look in looks.items() if look.reading and not look.reading.beyond_doubt
+        }
         return Survey(
+            now,
             {place: look.top for place, look in looks.items()},
             self._still_since,
-            hidden=frozenset(hidden),
-            doubtful=frozenset(
+            {place: look.first_seen for place, look in looks.items()},
+            hidden,
+            pending,
+            frozenset(doubtful),
+            frozenset(
                 place
-                for place, look in looks.items()
-                if look.reading and not look.reading.beyond_doubt
+                for place, look in doubtful.items()
+                if scene.glare.within(self.places.in_picture(look.quad)) > 0.6
             ),
-            clear_since=self._clear_since,
-            missing=self._origins.missing(),
+            in_flight,
+            self._clear_since,
+            self._interrupted_at,
         )

@@ -10,12 +10,13 @@ import torch
 from training.art.fetch import fetch
 from training.art.library import Library
 from training.nets.detector import detector_task
-from training.nets.loop import export, train
+from training.nets.export import export
+from training.nets.loop import train
 from training.nets.readers import index_task, reader_task
 from training.scene.shards import Shards, render_shard
 
 ROOT = Path(__file__).parent.parent
-SHARDS = 64
+SHARDS = 74
 RECIPE = {
     "detector": (detector_task, 26_000),
     "reader": (reader_task, 27_000),

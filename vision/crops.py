@@ -1,11 +1,12 @@
 """Cuts a card, or its index corner, out of a picture and sets it upright for a reader."""
 
 from dataclasses import dataclass
+from math import hypot
 
 import cv2
 import numpy as np
 
-from cardref.vision.quads import card_to_picture
+from cardref.vision.quads import card_to_picture, sides
 from cardref.vision.types import Floats, Image, Quad
 
 
@@ -17,29 +18,37 @@ class View:
     start: tuple[float, float]
     end: tuple[float, float]
 
-    def cut(self, picture: Image, quad: Quad) -> Image:
-        span = np.subtract(self.end, self.start)
-        pixels = np.linalg.norm(quad[[1, 3]] - quad[0], axis=1) * span
+    def cut(self, picture: Image, quad: Quad, *, mirrored: bool = False) -> Image:
+        (left, top), (right, bottom), (width, height) = self.start, self.end, self.size
+        across, along = (hypot(*side) for side in sides(quad).tolist())
         # Large cards are cut large and then averaged down, or fine print would alias.
-        excess = int(np.clip(max(pixels / self.size) + 0.6, 1, 6))
-        size = self.size[0] * excess, self.size[1] * excess
-        step = span / size
-        x, y = self.start + step / 2
-        window = np.array([[step[0], 0, x], [0, step[1], y], [0, 0, 1]])
-        flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
-        crop = cv2.warpPerspective(picture, card_to_picture(quad) @ window, size, flags=flags)
-        return cv2.resize(crop, self.size, interpolation=cv2.INTER_AREA)
+        pixels = max(across * (right - left) / width, along * (bottom - top) / height)
+        excess = min(max(int(pixels + 0.6), 1), 6)
+        size = width * excess, height * excess
+        x, y = (right - left) / size[0], (bottom - top) / size[1]
+        window = np.array([[x, 0, left + x / 2], [0, y, top + y / 2], [0, 0, 1]])
+        matrix = card_to_picture(quad[[1, 0, 3, 2]] if mirrored else quad) @ window
+        crop = cv2.warpPerspective(
+            picture, matrix, size, flags=cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
+        )
+        return cv2.resize(crop, self.size, interpolation=cv2.INTER_AREA) if excess > 1 else crop
 
 
 WHOLE_CARD = View((72, 104), (-0.1, -0.08), (1.1, 1.08))
 INDEX = View((32, 48), (-0.07, -0.05), (0.33, 0.37))
 
 
-def as_input(pictures: list[Image]) -> Floats:
-    """A batch for any of the networks, each picture scaled by its brightest part."""
-    batch = np.stack(pictures).astype(np.float32)
-    sample = batch[:, ::4, ::4].reshape(len(batch), -1)
-    brightest = np.maximum(np.percentile(sample, 98, axis=1), 40).astype(np.float32)
-    batch *= (2 / brightest)[:, None, None, None]
+def brightest(picture: Image, step: int = 4) -> int:
+    """The level that only a fiftieth of the picture passes."""
+    sample = picture[::step, ::step].ravel()
+    return int(np.searchsorted(np.bincount(sample).cumsum(), 0.98 * len(sample)))
+
+
+def as_input(pictures: list[Image], level: int | None = None) -> Floats:
+    """A batch for any of the networks, each picture scaled by its brightest part or by `level`."""
+    batch = np.empty((len(pictures), 3, *pictures[0].shape[:2]), np.float32)
+    for planes, picture in zip(batch, pictures, strict=True):
+        gain = np.float32(2 / max(level or brightest(picture), 40))
+        np.multiply(cv2.split(picture), gain, out=planes)
     batch -= 1
-    return batch.transpose(0, 3, 1, 2)
+    return batch

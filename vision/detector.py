@@ -34,16 +34,46 @@ def shrink(picture: Image, scale: float) -> Image:
             break
     small = cv2.resize(picture, None, fx=scale, fy=scale)
     below, beside = (-side % PADDING for side in small.shape[:2])
-    return cv2.copyMakeBorder(small, 0, below, 0, beside, cv2.BORDER_CONSTANT)
+    return cv2.copyMakeBorder(small, 0, below, 0, beside, cv2.BORDER_REPLICATE)
 
 
-def detect(small: Image, window: tuple[slice, slice] = np.s_[:, :]) -> Floats:
-    """The network's grid of answers, channels first, for a window of a shrunken picture."""
-    return np.asarray(network.run("detector", as_input([small])[..., window[0], window[1]])[0])
+def detect(small: Image, level: int | None = None) -> Floats:
+    """The network's grid of answers, channels first, for a shrunken picture or a part of one."""
+    return np.asarray(network.run("detector", as_input([small], level))[0])
 
 
-def outlines(grid: Floats, scale: float) -> list[Outline]:
-    """The cards that the grid's cells vote for, best first, in the full picture's pixels."""
+def outlines(grid: Floats, scale: float, known: Quad | None = None) -> list[Outline]:
+    """The cards that the grid's cells vote for, best first, in the full picture's pixels.
+
+    Votes for the `known` cards are left out.
+    """
+    votes, scores = _votes(grid, scale)
+    centres = (votes.sum(axis=1) / 4) @ [1, 1j]
+    if known is not None and len(known):
+        reach = SAME_CARD * np.abs((known[:, 0] - known[:, 2]) @ [1, 1j])
+        cards, voters = np.nonzero(
+            np.abs(centres - (known.mean(axis=1) @ [1, 1j])[:, None]) < reach[:, None]
+        )
+        scores[voters[quads.distances(known[cards], votes[voters]) < SAME_CARD]] = 0
+
+    found: list[Outline] = []
+    while len(scores) and len(found) < MOST_CARDS and scores[best := scores.argmax()] > LEAST_SCORE:
+        near = np.flatnonzero(
+            (np.abs(centres - centres[best]) < SAME_CARD * quads.length(votes[best])) & (scores > 0)
+        )
+        agree = near[quads.distances(votes[best], votes[near]) < SAME_CARD]
+        weights = scores[agree] ** 3
+        quad = (weights @ quads.aligned(votes[agree], votes[best]).reshape(-1, 8)).reshape(
+            4, 2
+        ) / weights.sum()
+        visible = len(agree) * (CELL / scale) ** 2 / float(quads.area(quad))
+        found.append(Outline(quad, float(scores[best]), visible))
+        scores[agree] = 0
+    return found
+
+
+def _votes(grid: Floats, scale: float) -> tuple[Quad, Floats]:
+    """The corners that each cell on a card gives, and how much they count."""
     card_odds = sigmoid(grid[[outputs.FACE, outputs.BACK]]).sum(axis=0).clip(max=1)
     scores = card_odds * sigmoid(grid[outputs.FIT].max(axis=0))
     rows, columns = np.nonzero(scores > LEAST_SCORE / 2)
@@ -53,18 +83,7 @@ def outlines(grid: Floats, scale: float) -> list[Outline]:
     centres = (np.column_stack([columns, rows]) + 0.5) * CELL
     votes = (offsets * outputs.CORNER_UNIT + centres[:, None]) / scale - 0.5
     sound = quads.is_convex(votes)
-    votes, scores = votes[sound], scores[sound]
-
-    found: list[Outline] = []
-    while len(scores) and scores.max() > LEAST_SCORE and len(found) < MOST_CARDS:
-        best = votes[scores.argmax()]
-        agree = quads.distance(best, votes) < SAME_CARD
-        quad = np.average(quads.aligned(votes[agree], best), axis=0, weights=scores[agree] ** 3)
-        voting_area = agree.sum() * (CELL / scale) ** 2
-        if quads.is_convex(quad):
-            found.append(Outline(quad, float(scores.max()), voting_area / float(quads.area(quad))))
-        votes, scores = votes[~agree], scores[~agree]
-    return found
+    return votes[sound], scores[sound]
 
 
 def sigmoid(logits: Floats) -> Floats:

@@ -1,23 +1,36 @@
 """Marks sightings on a picture."""
 
+from collections.abc import Collection
+
 import cv2
 import numpy as np
+import PIL.Image
+from PIL import ImageDraw, ImageFont
 
+from cardref.referee.cards import Card
 from cardref.vision.sighting import Sighting
 from cardref.vision.types import Image
 
 SURE, UNSURE, FACE_DOWN = (90, 200, 40), (0, 170, 255), (200, 200, 200)
+STRESSED = (90, 90, 255)
 
 
-def marked(picture: Image, sightings: list[Sighting]) -> Image:
+def marked(picture: Image, sightings: list[Sighting], stressed: Collection[Card] = ()) -> Image:
     drawn = picture.copy()
     weight = max(1, round(max(picture.shape[:2]) / 640))
     for sighting in sightings:
         name = str(sighting.reading.card()) if sighting.reading else ""
         colour = FACE_DOWN if not name else UNSURE if "?" in name else SURE
+        is_stressed = sighting.reading is not None and sighting.reading.named in stressed
+        colour = STRESSED if is_stressed else colour
         corners = sighting.quad.round().astype(np.int32)
         cv2.polylines(
-            drawn, [corners], isClosed=True, color=colour, thickness=weight, lineType=cv2.LINE_AA
+            drawn,
+            [corners],
+            isClosed=True,
+            color=colour,
+            thickness=weight * (1 + is_stressed),
+            lineType=cv2.LINE_AA,
         )
         if name:
             x, y = np.maximum(corners[corners.sum(axis=1).argmin()], (0, 12 * weight))
@@ -38,3 +51,20 @@ def label(
     cv2.putText(
         picture, text, (at[0] + pad, at[1] - pad), font, size, (20, 20, 20), weight, cv2.LINE_AA
     )
+
+
+def captioned(picture: Image, words: str) -> Image:
+    """With Pillow, since OpenCV's fonts have no accents for names."""
+    height, width = picture.shape[:2]
+    canvas = PIL.Image.fromarray(picture)
+    pen, size = ImageDraw.Draw(canvas), min(width / 22, 1.8 * width / len(words))
+    pen.rectangle((0, height - 1.8 * size, width, height), "black")
+    pen.text(
+        (width / 2, height - 0.9 * size), words, "white", ImageFont.load_default(size), anchor="mm"
+    )
+    return np.asarray(canvas)
+
+
+def fitted(picture: Image, longest_side: int) -> Image:
+    scale = min(longest_side / max(picture.shape[:2]), 1)
+    return cv2.resize(picture, None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA)

@@ -2,118 +2,87 @@
 
 from dataclasses import dataclass
 
-import cv2
 import numpy as np
 
 from cardref.models import outputs
-from cardref.models.outputs import CELL, PADDING
-from cardref.vision import detector, quads, reader
+from cardref.vision import detector, quads
 from cardref.vision.detector import Outline, sigmoid
-from cardref.vision.photo import find_cards
-from cardref.vision.sighting import CoverMap, Frame, Scene, Sighting
-from cardref.vision.types import Floats, Image
+from cardref.vision.photo import Aids
+from cardref.vision.reader import distinct
+from cardref.vision.scanner import Scan
+from cardref.vision.sighting import CoverMap, Scene, Sighting
+from cardref.vision.types import Floats
 
-BEST_SIZE = 44
-"""The root of a card's area, in pixels, at which the detector is both quick and exact."""
-LONGEST_SIDE = 1152
-REFOCUS_SECONDS = 3.0
-REREAD_SECONDS = 1.0
-CHANGE = 0.07
-"""A difference in a small patch, as a share of the picture's brightest part, that is not noise."""
-CONTEXT = 5
-"""Cells around a change that the detector needs to see."""
+REREAD_SECONDS, DOUBTFUL_SECONDS = 4.0, 1.0
+UNMOVED = 0.08
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class _Memory:
     outline: Outline
     sighting: Sighting | None
-    t: float
+    until: float
 
 
 class Eye:
-    def __init__(self) -> None:
-        self._scale = 0.0
-        self._focused_at = -np.inf
-        self._reference: Image = np.empty(0)
-        self._grid: Floats = np.empty(0)
-        self._outlines: list[Outline] = []
-        self._memories: list[_Memory] = []
+    """Reads the cards that a `Scanner` outlines, and remembers those that lie still."""
 
-    def look(self, frame: Frame, *, refocus: bool = False) -> Scene:
-        """With `refocus`, check now and then what size the cards have."""
-        if not self._scale or (refocus and frame.t - self._focused_at >= REFOCUS_SECONDS):
-            self._focus(frame)
-        small = detector.shrink(frame.picture, self._scale)
-        brightness = float(np.percentile(small[::CELL, ::CELL], 99)) / 255
-        changed = self._update_grid(small, brightness)
-        cell = CELL / self._scale
-        self._read(frame, CoverMap(changed, cell))
-        odds = sigmoid(self._grid[: outputs.FIT.start])
+    def __init__(self, aids: Aids | None = None) -> None:
+        self._aids = aids or Aids()
+        self._reader = self._aids.reader(quick=True)
+        self._memories: list[_Memory] = []
+        self._sightings: list[Sighting] = []
+        self._odds: Floats = np.empty(0)
+
+    def look(self, scan: Scan) -> Scene:
+        frame, cell = scan.frame, scan.changed.cell
+        if scan.changed.odds.any() or any(frame.t >= memory.until for memory in self._memories):
+            self._odds = sigmoid(scan.grid[: outputs.FIT.start])
+            self._read(scan)
         return Scene(
             frame.t,
-            reader.distinct([memory.sighting for memory in self._memories if memory.sighting]),
-            hands=CoverMap(odds[outputs.HAND], cell),
-            cards=CoverMap(odds[outputs.FACE] + odds[outputs.BACK], cell),
-            brightness=brightness,
+            self._sightings,
+            hands=CoverMap(self._odds[outputs.HAND], cell),
+            cards=CoverMap(self._odds[outputs.FACE] + self._odds[outputs.BACK], cell),
+            glare=scan.glare,
+            brightness=scan.brightness,
+            size=(frame.picture.shape[1], frame.picture.shape[0]),
+            mirrored=self._reader.mirrored,
         )
 
-    def _focus(self, frame: Frame) -> None:
-        self._focused_at = frame.t
-        longer_side = max(frame.picture.shape[:2])
-        cards = [card.quad for card in find_cards(frame.picture) if card.score > 0.3]
-        if cards:
-            size = np.sqrt(np.median(quads.area(np.array(cards))))
-            scale = min(BEST_SIZE / size, LONGEST_SIDE / longer_side)
-        else:
-            scale = self._scale or 512 / longer_side
-        if abs(scale - self._scale) > 0.1 * scale:
-            self._scale, self._reference = scale, np.empty(0)
-
-    def _update_grid(self, small: Image, brightness: float) -> Floats:
-        """Run the detector over what changed, and return the cells that did."""
-        patches = cv2.resize(small, None, fx=2 / CELL, fy=2 / CELL, interpolation=cv2.INTER_AREA)
-        rows, columns = small.shape[0] // CELL, small.shape[1] // CELL
-        if patches.shape != self._reference.shape:
-            self._reference = patches
-            self._grid = np.zeros((outputs.CORNERS.stop, rows, columns), np.float32)
-            moved = np.ones(patches.shape[:2], bool)
-        else:
-            difference = cv2.absdiff(patches, self._reference).max(axis=2)
-            moved = difference > 255 * CHANGE * max(brightness, 0.3)
-        changed = np.asarray(moved.reshape(rows, 2, columns, 2).any(axis=(1, 3)), np.float32)
-        if changed.any():
-            self._reference[moved] = patches[moved]
-            self._detect_around(small, changed)
-        return changed
-
-    def _detect_around(self, small: Image, changed: Floats) -> None:
-        step = PADDING // CELL
-        where = np.argwhere(changed)
-        first, last = where.min(axis=0), where.max(axis=0) + 1
-        start = np.maximum(first - 2 * CONTEXT, 0) // step * step
-        stop = np.minimum(-(-(last + 2 * CONTEXT) // step) * step, changed.shape)
-        answers = detector.detect(small, _window(start * CELL, stop * CELL))
-        # Cells at the window's edge saw too little of their surroundings to be kept.
-        low, high = np.maximum(first - CONTEXT, 0), np.minimum(last + CONTEXT, changed.shape)
-        self._grid[:, *_window(low, high)] = answers[:, *_window(low - start, high - start)]
-        self._outlines = detector.outlines(self._grid, self._scale)
-
-    def _read(self, frame: Frame, changed: CoverMap) -> None:
-        fresh = [memory for memory in self._memories if frame.t - memory.t < REREAD_SECONDS]
-        known = np.array([memory.outline.quad for memory in fresh]).reshape(-1, 4, 2)
-        kept, unread = [], []
-        for outline in self._outlines:
-            gaps = quads.distance(outline.quad, known)
-            if fresh and gaps.min() < 0.05 and not changed.within(outline.quad):
-                kept.append(fresh[gaps.argmin()])
-            else:
-                unread.append(outline)
-        sightings = reader.read(frame.picture, unread)
-        self._memories = kept + [
-            _Memory(*pair, frame.t) for pair in zip(unread, sightings, strict=True)
+    def _read(self, scan: Scan) -> None:
+        picture, t = scan.frame.picture, scan.frame.t
+        kept = [
+            m
+            for m in self._memories
+            if t < m.until and not scan.changed.within(m.outline.quad, outside=0)
         ]
+        known = np.array([memory.outline.quad for memory in kept])
+        outlines = detector.outlines(scan.grid, scan.scale, known)
+        sightings = self._reader.read(picture, [self._sharpened(outline) for outline in outlines])
+        self._memories = kept + [
+            _Memory(outline, seen, t + (DOUBTFUL_SECONDS if _is_doubtful(seen) else REREAD_SECONDS))
+            for outline, seen in zip(outlines, sightings, strict=True)
+        ]
+        self._sightings = distinct(
+            [memory.sighting for memory in self._memories if memory.sighting]
+        )
+        if self._reader.notice_mirror(self._sightings):
+            self._memories = [_Memory(memory.outline, None, t) for memory in self._memories]
+        if self._aids.model:
+            self._sightings = self._aids.model.revise(picture, self._sightings, self._reader)
+
+    def _sharpened(self, outline: Outline) -> Outline:
+        """With the corners that were corrected last time, if the card has not moved."""
+        x, y = outline.quad.sum(axis=0) / 4
+        for seen in self._sightings:
+            if (
+                abs(seen.centre[0] - x) + abs(seen.centre[1] - y) < 12
+                and quads.distance(seen.quad, outline.quad) < UNMOVED
+            ):
+                return Outline(seen.quad, outline.score, outline.visible)
+        return outline
 
 
-def _window(start: Floats, stop: Floats) -> tuple[slice, slice]:
-    return slice(start[0], stop[0]), slice(start[1], stop[1])
+def _is_doubtful(seen: Sighting | None) -> bool:
+    return bool(seen and seen.reading and not seen.buried and not seen.reading.beyond_doubt)

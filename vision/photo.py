@@ -1,7 +1,12 @@
 """Finds the cards in one picture, with nothing known about their size."""
 
-from cardref.vision import detector, quads, reader
+from dataclasses import dataclass
+
+from cardref.vision import detector, quads
 from cardref.vision.detector import Outline
+from cardref.vision.looks import DeckLooks
+from cardref.vision.own_model import OwnModel
+from cardref.vision.reader import SAME_CARD, Reader, distinct
 from cardref.vision.sighting import Sighting
 from cardref.vision.types import Image
 
@@ -12,7 +17,28 @@ KNOWN_LENGTHS = (30, 118)
 MOST_ENLARGED = 1.5
 
 
-def find_cards(picture: Image) -> list[Sighting]:
+@dataclass(frozen=True)
+class Aids:
+    """What a user adds to the shipped models."""
+
+    decks: tuple[Image, ...] = ()
+    model: OwnModel | None = None
+
+    def reader(self, *, quick: bool = False) -> Reader:
+        return Reader(DeckLooks(self.decks), quick=quick)
+
+
+def find_cards(picture: Image, aids: Aids | None = None) -> list[Sighting]:
+    aids = aids or Aids()
+    reader, outlines = aids.reader(), find_outlines(picture)
+    sightings = list(filter(None, reader.read(picture, outlines)))
+    if reader.notice_mirror(sightings):
+        sightings = list(filter(None, reader.read(picture, outlines)))
+    sightings = distinct(sightings)
+    return aids.model.revise(picture, sightings, reader) if aids.model else sightings
+
+
+def find_outlines(picture: Image) -> list[Outline]:
     found: list[Outline] = []
     for side in SEARCH_SIDES:
         scale = side / max(picture.shape[:2])
@@ -26,6 +52,6 @@ def find_cards(picture: Image) -> list[Sighting]:
         ]
     best: list[Outline] = []
     for outline in sorted(found, key=lambda outline: -outline.score):
-        if all(quads.distance(other.quad, outline.quad) > reader.SAME_CARD for other in best):
+        if all(quads.distance(other.quad, outline.quad) > SAME_CARD for other in best):
             best.append(outline)
-    return reader.distinct([sighting for sighting in reader.read(picture, best) if sighting])
+    return best

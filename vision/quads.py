@@ -1,5 +1,8 @@
 """Geometry of a card's four corners."""
 
+from math import hypot
+from typing import Any
+
 import cv2
 import numpy as np
 
@@ -31,12 +34,13 @@ def sides(quads: Quad) -> Floats:
 
 def area(quads: Quad) -> Floats:
     """Negative if the corners run anticlockwise."""
-    return np.asarray(np.linalg.det(sides(quads)))
+    (a, c), (b, d) = sides(quads).T
+    return np.asarray(a * d - b * c)
 
 
 def length(quad: Quad) -> float:
     """Of the side that is longer in the picture."""
-    return float(np.linalg.norm(sides(quad), axis=-1).max())
+    return max(hypot(*side) for side in sides(quad).tolist())
 
 
 def thickness(quad: Quad) -> float:
@@ -44,11 +48,36 @@ def thickness(quad: Quad) -> float:
     return float(area(quad)) / length(quad)
 
 
-def distance(quad: Quad, others: Quad) -> Floats:
-    """How far the others' corners lie from this card's, either way up, in shares of this card."""
-    to_card = np.linalg.inv(sides(quad))
-    gaps = (others[..., None, :, :] - quad[_BOTH_WAYS_UP]) @ to_card
-    return np.asarray(np.hypot(gaps[..., 0], gaps[..., 1]).sum(axis=-1).min(axis=-1) / 4)
+def distance(quad: Quad, other: Quad) -> float:
+    """How far the other's corners lie from this card's, either way up, in shares of this card."""
+    if quad is other:
+        return 0.0
+    mine, theirs = (_complex(corners).tolist() for corners in (quad, other))
+    straight, crossed = _to_card(*mine)
+    totals = []
+    for order in (theirs, theirs[2:] + theirs[:2]):
+        gaps = [far - near for near, far in zip(mine, order, strict=True)]
+        totals.append(sum(abs(straight * gap + crossed * gap.conjugate()) for gap in gaps))
+    return float(min(totals)) / 4
+
+
+def distances(quads: Quad, others: Quad) -> Floats:
+    """`distance`, for stacks of cards whose leading shapes broadcast."""
+    mine = _complex(quads)
+    straight, crossed = (part[..., None, None] for part in _to_card(*np.moveaxis(mine, -1, 0)))
+    gaps = _complex(others)[..., None, :] - mine[..., _BOTH_WAYS_UP]
+    return np.asarray(np.abs(straight * gaps + crossed * gaps.conj()).sum(axis=-1).min(axis=-1) / 4)
+
+
+def _complex(points: Floats) -> Floats:
+    return np.ascontiguousarray(points, np.float64).view(np.complex128)[..., 0]
+
+
+def _to_card(first: Any, second: Any, third: Any, fourth: Any) -> tuple[Any, Any]:
+    """p and q, such that p z + q z* measures a step z in shares of the card."""
+    across, along = (second + third - first - fourth) / 2, (third + fourth - first - second) / 2
+    scale = 2 * (across.conjugate() * along).imag + 1e-9
+    return (1j * across.conjugate() - along.conjugate()) / scale, (along - 1j * across) / scale
 
 
 def aligned(quads: Quad, reference: Quad) -> Quad:

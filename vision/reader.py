@@ -1,47 +1,119 @@
 """Names the card at each outline, from the full-size picture."""
 
+from dataclasses import dataclass, field, replace
+
 import numpy as np
 
 from cardref.models import network, outputs
 from cardref.models.outputs import Kind
 from cardref.vision import quads
 from cardref.vision.crops import INDEX, WHOLE_CARD, as_input
-from cardref.vision.detector import Outline, sigmoid
+from cardref.vision.detector import Outline
+from cardref.vision.looks import DeckLooks
 from cardref.vision.sighting import Reading, Sighting
 from cardref.vision.types import Floats, Image, Quad
 
 LEGIBLE_INDEX = 34
 """Pixels across a card, below which its index is a smudge."""
 INDEX_WEIGHT = 0.5
-FAR_OFF = 0.07
-"""A correction this large, in shares of the card, is made twice."""
+FAR_OFF, SPOT_ON = 0.07, 0.035
+"""Corrections to the corners, in shares of the card: one that is made twice, and a slight one."""
+PLAIN_RANK, PLAIN_SUIT, PLAIN_KIND = 0.999, 0.97, 0.9
 SAME_CARD = 0.12
 NAMES = slice(outputs.RANK.start, outputs.SUIT.stop)
+MIRROR_EVIDENCE, MIRROR_MEAN = 8.0, 1.0
 
 
-def read(picture: Image, outlines: list[Outline]) -> list[Sighting | None]:
-    """A sighting for each outline, or None where no card shows.
+@dataclass
+class Reader:
+    looks: DeckLooks = field(default_factory=DeckLooks)
+    mirrored: bool = False
+    quick: bool = False
+    """Trust a first look that leaves no doubt, as a video can: more frames will follow."""
 
-    The first look corrects the corners. The last is taken the other way up, so that the two
-    seldom share a mistake.
-    """
-    if not outlines:
-        return []
-    corners, first = _look(picture, np.array([outline.quad for outline in outlines]))
-    astray = np.abs(first[:, outputs.SHIFTS]).max(axis=1) * outputs.SHIFT_UNIT > FAR_OFF
-    if astray.any():
-        corners[astray], first[astray] = _look(picture, corners[astray])
-    corners, second = _look(picture, quads.half_turned(corners))
-    answers = 0.35 * first + 0.65 * second
-    answers[:, NAMES] += INDEX_WEIGHT * _index_evidence(picture, corners)
-    return [_sighting(*found) for found in zip(corners, answers, outlines, strict=True)]
+    def read(self, picture: Image, outlines: list[Outline]) -> list[Sighting | None]:
+        """A sighting for each outline, or None where no card shows."""
+        if not outlines:
+            return []
+        corners, answers = self.corners_and_answers(picture, outlines)
+        sightings = map(_sighting, corners, answers, outlines)
+        return [
+            self._by_its_looks(picture, *found)
+            for found in zip(sightings, corners, outlines, strict=True)
+        ]
+
+    def corners_and_answers(self, picture: Image, outlines: list[Outline]) -> tuple[Quad, Floats]:
+        """The first look corrects the corners.
+
+        The last is taken the other way up, so that the two seldom share a mistake.
+        """
+        corners, answers = self._look(picture, np.array([outline.quad for outline in outlines]))
+        shifts = np.abs(answers[:, outputs.SHIFTS]).max(axis=1) * outputs.SHIFT_UNIT
+        again = ~_is_plain(answers, shifts) if self.quick else np.ones(len(answers), bool)
+        if (astray := again & (shifts > FAR_OFF * (1 + self.quick))).any():
+            corners[astray], answers[astray] = self._look(picture, corners[astray])
+        if again.any():
+            corners[again], second = self._look(picture, quads.half_turned(corners[again]))
+            answers[again] = 0.35 * answers[again] + 0.65 * second
+            again &= answers[:, outputs.KIND].argmax(axis=1) == Kind.FACE
+            again &= ~_is_plain(answers, 0 * shifts) | (not self.quick)
+            answers[again, NAMES] += INDEX_WEIGHT * self._index_evidence(picture, corners[again])
+        return corners, answers
+
+    def notice_mirror(self, sightings: list[Sighting]) -> bool:
+        """Turns round if the cards plainly read backwards, and returns whether it did."""
+        odds = [
+            seen.backwards
+            for seen in sightings
+            if seen.reading and not seen.under_card and not seen.under_hand
+        ]
+        backwards = sum(odds) > max(MIRROR_EVIDENCE, MIRROR_MEAN * len(odds))
+        self.mirrored ^= backwards
+        return backwards
+
+    def _by_its_looks(
+        self, picture: Image, seen: Sighting | None, quad: Quad, outline: Outline
+    ) -> Sighting | None:
+        if seen and (seen.under_card or seen.under_hand):
+            return seen
+        reading = self.looks.reading(
+            picture, quad, seen.reading if seen else None, mirrored=self.mirrored
+        )
+        if not reading or (seen and reading is seen.reading):
+            return seen
+        return replace(seen or Sighting(quad, None), reading=reading, score=outline.score)
+
+    def _look(self, picture: Image, corners: Quad) -> tuple[Quad, Floats]:
+        """Better corners, and the network's answers."""
+        order = [1, 0, 3, 2] if self.mirrored else [0, 1, 2, 3]
+        answers = network.run(
+            "reader", as_input([WHOLE_CARD.cut(picture, quad) for quad in corners[:, order]])
+        )
+        targets = (
+            quads.UNIT_SQUARE + answers[:, outputs.SHIFTS].reshape(-1, 4, 2) * outputs.SHIFT_UNIT
+        )
+        matrices = map(quads.card_to_picture, corners[:, order])
+        moved = np.array(list(map(quads.transform, matrices, targets)))[:, order]
+        return np.where(quads.is_convex(moved)[:, None, None], moved, corners), answers
+
+    def _index_evidence(self, picture: Image, corners: Quad) -> Floats:
+        """Logits from both ends' indices. An index that is covered gives even odds."""
+        evidence = np.zeros((len(corners), NAMES.stop))
+        legible = [n for n, quad in enumerate(corners) if quads.thickness(quad) >= LEGIBLE_INDEX]
+        ends = [end for n in legible for end in (corners[n], quads.half_turned(corners[n]))]
+        if ends:
+            crops = [INDEX.cut(picture, end, mirrored=self.mirrored) for end in ends]
+            evidence[legible] = (
+                network.run("index", as_input(crops)).reshape(len(legible), 2, -1).sum(axis=1)
+            )
+        return evidence
 
 
 def distinct(sightings: list[Sighting]) -> list[Sighting]:
     """One sighting for each physical card."""
     kept: list[Sighting] = []
     for sighting in sorted(sightings, key=lambda sighting: -sighting.score):
-        if not any(_is_repeat(sighting, better) for better in kept):
+        if not any(_is_repeat(sighting, better) for better in kept if sighting.near(better)):
             kept.append(sighting)
     return kept
 
@@ -54,30 +126,15 @@ def _is_repeat(sighting: Sighting, better: Sighting) -> bool:
         return True
     if quads.area(sighting.quad) < 0.4 * quads.area(better.quad):
         return shared > 0.8  # a panel or a pip, mistaken for a small card
-    return bool(quads.distance(better.quad, sighting.quad) < SAME_CARD)
+    return quads.distance(better.quad, sighting.quad) < SAME_CARD
 
 
-def _look(picture: Image, corners: Quad) -> tuple[Quad, Floats]:
-    """Better corners, and the reader's answers."""
-    answers = network.run("reader", as_input([WHOLE_CARD.cut(picture, quad) for quad in corners]))
-    return np.array([_corrected(*pair) for pair in zip(corners, answers, strict=True)]), answers
-
-
-def _corrected(quad: Quad, answer: Floats) -> Quad:
-    shifts = answer[outputs.SHIFTS].reshape(4, 2) * outputs.SHIFT_UNIT
-    moved = quads.transform(quads.card_to_picture(quad), quads.UNIT_SQUARE + shifts)
-    return moved if quads.is_convex(moved) else quad
-
-
-def _index_evidence(picture: Image, corners: Quad) -> Floats:
-    """Logits from both ends' indices. An index that is covered gives even odds."""
-    evidence = np.zeros((len(corners), NAMES.stop))
-    legible = [n for n, quad in enumerate(corners) if quads.thickness(quad) >= LEGIBLE_INDEX]
-    ends = [end for n in legible for end in (corners[n], quads.half_turned(corners[n]))]
-    if ends:
-        answers = network.run("index", as_input([INDEX.cut(picture, end) for end in ends]))
-        evidence[legible] = answers.reshape(len(legible), 2, -1).sum(axis=1)
-    return evidence
+def _is_plain(answers: Floats, shifts: Floats) -> Floats:
+    kinds, ranks, suits = (
+        _softmax(answers[:, part]) for part in (outputs.KIND, outputs.RANK, outputs.SUIT)
+    )
+    named = (ranks.max(axis=1) > PLAIN_RANK) & (suits.max(axis=1) > PLAIN_SUIT) & (shifts < SPOT_ON)
+    return np.asarray(named | (kinds[:, Kind.FACE] < 1 - PLAIN_KIND))
 
 
 def _sighting(quad: Quad, answer: Floats, outline: Outline) -> Sighting | None:
@@ -85,18 +142,20 @@ def _sighting(quad: Quad, answer: Floats, outline: Outline) -> Sighting | None:
     kind = Kind(int(kinds.argmax()))
     if kind not in {Kind.FACE, Kind.BACK}:
         return None
-    reading = Reading(_softmax(answer[outputs.RANK]), _softmax(answer[outputs.SUIT]))
-    under_card, under_hand = sigmoid(answer[[outputs.UNDER_CARD, outputs.UNDER_HAND]]) > 0.5
+    is_face = kind == Kind.FACE
     return Sighting(
         quad,
-        reading if kind == Kind.FACE else None,
-        bool(under_card),
-        bool(under_hand),
+        Reading(_softmax(answer[outputs.RANK]), _softmax(answer[outputs.SUIT]))
+        if is_face
+        else None,
+        bool(answer[outputs.UNDER_CARD] > 0),
+        bool(answer[outputs.UNDER_HAND] > 0),
         outline.score * float(kinds[kind]),
         outline.visible,
+        float(answer[outputs.MIRRORED]),
     )
 
 
 def _softmax(logits: Floats) -> Floats:
-    odds = np.exp(logits.astype(np.float64) - logits.max())
-    return np.asarray(odds / odds.sum())
+    odds = np.exp(logits.astype(np.float64) - logits.max(axis=-1, keepdims=True))
+    return np.asarray(odds / odds.sum(axis=-1, keepdims=True))

@@ -1,12 +1,14 @@
 """What vision hands on: the cards in a frame, with odds for what each one is."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from math import dist
 
 import cv2
 import numpy as np
 
-from cardref.referee.cards import Card, Rank, Suit
+from cardref.referee.cards import JOKER, Card, Rank, Suit
 from cardref.vision.types import Floats, Image, Quad
 
 NAMED_RANK, NAMED_SUIT = 0.9, 0.8
@@ -15,6 +17,12 @@ BEYOND_DOUBT = 0.99
 """The odds for its rank at which a player may be accused."""
 MOSTLY_VISIBLE = 0.65
 RANKS, SUITS = list(Rank), list(Suit)
+_STEPS = np.linspace(0.15, 0.85, 5)
+_PROBES = np.array(
+    [[[(1 - x) * (1 - y), x * (1 - y), x * y, (1 - x) * y] for x in _STEPS] for y in _STEPS]
+)
+"""Points all over a card, as mixes of its corners."""
+_COLOUR_MATES = 0.9 * np.eye(len(SUITS)) + 0.1 * np.eye(len(SUITS))[::-1]
 
 
 @dataclass(frozen=True)
@@ -30,18 +38,42 @@ class Reading:
 
     ranks: Floats
     suits: Floats
+    corrected: Card | None = None
+    """What the players say it is. The odds still tell how it looks."""
+
+    @classmethod
+    def of(cls, card: Card, odds: float) -> "Reading":
+        """With the rest of the odds spread evenly."""
+
+        def spread(names: Sequence[object], name: object) -> Floats:
+            return np.array(
+                [odds if each is name else (1 - odds) / (len(names) - 1) for each in names]
+            )
+
+        suits = spread(SUITS, card.suit) if card.suit else np.full(len(SUITS), 1 / len(SUITS))
+        return cls(spread(RANKS, card.rank), suits)
+
+    @cached_property
+    def named(self) -> Card:
+        return self.card()
 
     @property
     def confidence(self) -> float:
-        return float(self.ranks.max() * self.suits.max())
+        return self.rank_odds * float(self.suits.max())
 
     @property
     def beyond_doubt(self) -> bool:
-        return self.card(BEYOND_DOUBT).rank is not None
+        return self.corrected is not None or self.rank_odds >= BEYOND_DOUBT
+
+    @cached_property
+    def rank_odds(self) -> float:
+        return float(self.ranks.max())
 
     def card(self, rank_odds: float = NAMED_RANK, suit_odds: float = NAMED_SUIT) -> Card:
         """The card, without the parts whose odds fall short."""
-        rank, suit = self.ranks[: len(RANKS)].argmax(), self.suits.argmax()
+        rank, suit = self.ranks.argmax(), self.suits.argmax()
+        if self.corrected or (RANKS[rank] is Rank.JOKER and self.rank_odds >= rank_odds):
+            return self.corrected or JOKER
         return Card(
             RANKS[rank] if self.ranks[rank] >= rank_odds else None,
             SUITS[suit] if self.suits[suit] >= suit_odds else None,
@@ -51,24 +83,24 @@ class Reading:
         return self.card(0, 0)
 
     def same_rank(self, other: "Reading") -> float:
-        return float(self.ranks @ other.ranks)
+        return float(self.ranks.dot(other.ranks))
 
     def same_card(self, other: "Reading") -> float:
         """The odds that both name one card, allowing that a suit may pass for its colour-mate."""
-        suits = 0.9 * self.suits + 0.1 * self.suits[::-1]
-        return self.same_rank(other) * float(suits @ other.suits)
+        return self.same_rank(other) * float(self.suits.dot(_COLOUR_MATES).dot(other.suits))
 
     def blended(self, other: "Reading", share: float) -> "Reading":
         """For another look at the same scene, which is no independent evidence."""
         return Reading(
             self.ranks + share * (other.ranks - self.ranks),
             self.suits + share * (other.suits - self.suits),
+            self.corrected,
         )
 
     def confirmed_by(self, other: "Reading") -> "Reading":
         """For a look at the same card in another place, which is."""
         ranks, suits = self.ranks * other.ranks + 1e-9, self.suits * other.suits + 1e-9
-        return Reading(ranks / ranks.sum(), suits / suits.sum())
+        return Reading(ranks / ranks.sum(), suits / suits.sum(), self.corrected or other.corrected)
 
 
 @dataclass(frozen=True, eq=False)
@@ -82,6 +114,8 @@ class Sighting:
     """How sure it is that a card lies at these corners."""
     visible: float = 1
     """Roughly, the share of it that shows."""
+    backwards: float = 0
+    """The log-odds that it was read as its mirror image."""
 
     @property
     def buried(self) -> bool:
@@ -90,7 +124,16 @@ class Sighting:
 
     @cached_property
     def centre(self) -> Floats:
-        return np.asarray(self.quad.mean(axis=0))
+        return np.asarray(self.quad.sum(axis=0) / 4)
+
+    @cached_property
+    def _circle(self) -> tuple[list[float], float]:
+        return self.centre.tolist(), float(np.hypot(*(self.quad - self.centre).T).max())
+
+    def near(self, other: "Sighting") -> bool:
+        """Whether they may overlap: far quicker than finding by how much."""
+        (centre, radius), (other_centre, other_radius) = self._circle, other._circle
+        return dist(centre, other_centre) < 0.75 * (radius + other_radius)
 
 
 @dataclass(frozen=True, eq=False)
@@ -101,15 +144,12 @@ class CoverMap:
     cell: float
     """Pixels along the side of a cell."""
 
-    def within(self, quad: Quad) -> float:
-        """The share of `quad` that is covered. What lies outside the picture counts as covered."""
-        steps = np.linspace(0.15, 0.85, 5)[:, None]
-        near, far = quad[0] + steps * (quad[1] - quad[0]), quad[3] + steps * (quad[2] - quad[3])
-        points = (near + steps[:, None] * (far - near)) / self.cell - 0.5
-        covered = cv2.remap(
-            self.odds, points.astype(np.float32), None, cv2.INTER_LINEAR, borderValue=1
+    def within(self, quad: Quad, outside: float = 1) -> float:
+        """The share of `quad` that is covered. By default, so is all beyond the picture."""
+        points = (_PROBES @ quad / self.cell - 0.5).astype(np.float32)
+        return float(
+            cv2.mean(cv2.remap(self.odds, points, None, cv2.INTER_LINEAR, borderValue=outside))[0]
         )
-        return float(covered.mean())
 
 
 @dataclass(frozen=True)
@@ -118,5 +158,9 @@ class Scene:
     sightings: list[Sighting]
     hands: CoverMap
     cards: CoverMap
+    glare: CoverMap
     brightness: float
     """Of the picture's brightest part, from 0 to 1."""
+    size: tuple[int, int]
+    """The picture's width and height."""
+    mirrored: bool = False

@@ -1,88 +1,106 @@
-"""The command line."""
+"""The command line. A command imports its job only when it runs, so that others start quickly."""
 
 import io
+import signal
 import sys
-from collections.abc import Callable
-from functools import wraps
+from math import inf
 from pathlib import Path
 from typing import Any, NoReturn
 
 import click
 
-from cardref import reading, refereeing
-from cardref.announcer import Announcer, note
+from cardref.announcer import Announcer
+from cardref.console import note
 from cardref.errors import InputError
-from cardref.games import GAMES
-from cardref.voice.script import Script
+from cardref.options import (
+    OUTPUT,
+    camera_option,
+    game_option,
+    json_option,
+    mute_option,
+    setup_for,
+    time_option,
+    with_aids,
+    with_announcer,
+    with_rules,
+)
+from cardref.referee.rules import GAME_NAMES, GameName, HouseRules
+from cardref.vision.photo import Aids
 
-DEMO = Path(__file__).with_name("data") / "demo.mp4"
-LONGEST_NAME = 40
 BAD_INPUT, INTERRUPTED = 2, 130
-
-json_option = click.option(
-    "--json", "as_json", is_flag=True, help="Print JSON Lines, and nothing else."
-)
-game_option = click.option(
-    "--game", type=click.Choice(list(GAMES)), default="spit", show_default=True
-)
-
-
-def with_announcer(
-    *, speaks_with_json: bool
-) -> Callable[[Callable[..., None]], Callable[..., None]]:
-    """Adds the options about calls to a command, which receives them as one `announcer`."""
-
-    def decorate(command: Callable[..., None]) -> Callable[..., None]:
-        @click.option(
-            "--players",
-            metavar="ANN,BOB",
-            help="Names: first the player at the bottom or left of the picture.",
-        )
-        @click.option("--coach", is_flag=True, help="Name the card that a player has missed.")
-        @click.option("--mute", is_flag=True, help="Print the calls without speaking them.")
-        @json_option
-        @wraps(command)
-        def run(
-            *, players: str | None, coach: bool, mute: bool, as_json: bool, **rest: Any
-        ) -> None:
-            aloud = not mute and (speaks_with_json or not as_json)
-            command(announcer=Announcer(_script(players, coach=coach), as_json, aloud), **rest)
-
-        return run
-
-    return decorate
 
 
 @click.group(context_settings={"help_option_names": ["-h", "--help"]})
 @click.version_option(package_name="cardref")
 def cardref() -> None:
-    """A camera referee for card games played with a real deck."""
+    """A camera referee for Spit, and for Spite and Malice, played with a real deck."""
 
 
 @cardref.command()
-@with_announcer(speaks_with_json=False)
+@with_announcer(live=False)
 def demo(announcer: Announcer) -> None:
     """Referee a short bundled game. It needs no camera."""
+    from cardref.jobs.replaying import Wanted, replay
+    from cardref.sources.video import DEMO
+
     note("Refereeing a rendered round of Spit.")
-    refereeing.replay(str(DEMO), GAMES["spit"], announcer)
+    replay(str(DEMO), setup_for(None, HouseRules(), announcer), Aids(), announcer, Wanted())
 
 
 @cardref.command()
-@click.option("--camera", default="0", show_default=True, metavar="INDEX|NAME|URL|FILE")
+@camera_option
 @game_option
-@with_announcer(speaks_with_json=True)
-def live(camera: str, game: str, announcer: Announcer) -> None:
+@with_announcer(live=True)
+@with_rules
+@with_aids
+@click.option("--save", type=OUTPUT, help="Write the game record here, not among the saved games.")
+@click.option("--record", is_flag=True, help="Keep the video beside the game record.")
+@click.option("--page/--no-page", default=True, help="Serve the live page on this computer.")
+@click.option("--phone", is_flag=True, help="Open the page to the home network, by a QR code.")
+def live(
+    camera: str | None,
+    game: GameName | None,
+    announcer: Announcer,
+    rules: HouseRules,
+    aids: Aids,
+    **extras: Any,
+) -> None:
     """Referee the game in front of a camera."""
-    refereeing.live(camera, GAMES[game], announcer)
+    from cardref.jobs.live import Extras, live
+
+    if extras["phone"] and not extras["page"]:
+        raise InputError("--phone", "needs the page; leave out --no-page")
+    live(camera, setup_for(game, rules, announcer), aids, announcer, Extras(**extras))
 
 
 @cardref.command()
 @click.argument("video")
 @game_option
-@with_announcer(speaks_with_json=False)
-def replay(video: str, game: str, announcer: Announcer) -> None:
+@with_announcer(live=False)
+@with_rules
+@with_aids
+@click.option("--report", type=OUTPUT, help="Write the analysis, as one HTML page.")
+@click.option(
+    "--annotate", type=OUTPUT, help="Write a .webm or .mp4 with cards and calls drawn on."
+)
+@click.option("--csv", type=OUTPUT, help="Write the events for a spreadsheet.")
+@click.option("--save", type=OUTPUT, help="Write the game record.")
+@time_option("--from", "start", default=0.0, help="Begin here: 90, or 1:30.")
+@time_option("--to", "end", default=inf, help="Stop here.")
+def replay(
+    video: str,
+    game: GameName | None,
+    announcer: Announcer,
+    rules: HouseRules,
+    aids: Aids,
+    **wanted: Any,
+) -> None:
     """Referee a recorded game."""
-    refereeing.replay(video, GAMES[game], announcer)
+    from cardref.jobs.replaying import Wanted, replay
+
+    # Whoever asks for a file is waiting for it, and not listening.
+    announcer.aloud &= not any(isinstance(value, Path) for value in wanted.values())
+    replay(video, setup_for(game, rules, announcer), aids, announcer, Wanted(**wanted))
 
 
 @cardref.command()
@@ -93,16 +111,116 @@ def replay(video: str, game: str, announcer: Announcer) -> None:
 @click.option(
     "--out", type=click.Path(file_okay=False, path_type=Path), help="Save those in this folder."
 )
+@with_aids
 @json_option
-def read(files: tuple[str, ...], *, draw: bool, out: Path | None, as_json: bool) -> None:
+def read(
+    files: tuple[str, ...], aids: Aids, *, draw: bool, out: Path | None, as_json: bool
+) -> None:
     """Name the cards in pictures or videos."""
-    if errors := reading.read(files, as_json=as_json, draw_in=out or (Path() if draw else None)):
+    from cardref.jobs.reading import read
+
+    if errors := read(files, aids, as_json=as_json, draw_in=out or (Path() if draw else None)):
         _fail(*errors)
+
+
+@cardref.command()
+@click.argument("record")
+@json_option
+def check(record: str, *, as_json: bool) -> None:
+    """Referee a game record, and name the line and the rule of each foul."""
+    from cardref.jobs.records import check
+
+    check(record, as_json=as_json)
+
+
+@cardref.command()
+@click.argument("record", required=False)
+@click.option(
+    "--video", metavar="FILE", help="For the pictures. By default, the one that the record names."
+)
+@click.option("--out", "-o", type=OUTPUT, help="By default, the record's name with .html, here.")
+def report(record: str | None, video: str | None, out: Path | None) -> None:
+    """Analyse a game record, by default the latest, as one HTML page."""
+    from cardref.jobs.reporting import report
+
+    report(record, video, out)
+
+
+@cardref.command()
+@click.argument("record", required=False)
+@time_option("--at", help="By default, the last overruled call, or the last foul.")
+@click.option("--note", "remark", default="", help="What really happened.")
+@click.option("--video", metavar="FILE", help="By default, the one that the record names.")
+@click.option("--out", "-o", type=OUTPUT, help="By default, NAME-problem.zip, here.")
+def report_problem(
+    record: str | None, video: str | None, at: float | None, remark: str, out: Path | None
+) -> None:
+    """Pack the seconds around a wrong call into one file. It sends nothing."""
+    from cardref.jobs.reporting import report_problem
+
+    report_problem(record, video, at, remark, out)
+
+
+@cardref.command()
+@click.argument("records", nargs=-1)
+@json_option
+def stats(records: tuple[str, ...], *, as_json: bool) -> None:
+    """Show each player's results and speed, by default across all saved games."""
+    from cardref.jobs.records import stats
+
+    stats(records, as_json=as_json)
+
+
+@cardref.command()
+@click.option("--game", type=click.Choice(GAME_NAMES), help="Only this game's.")
+@with_rules
+@json_option
+def rules(game: GameName | None, rules: HouseRules, *, as_json: bool) -> None:
+    """Print the house rules in force, as TOML that --rules takes."""
+    from cardref.jobs import records
+
+    records.rules(rules, game, as_json=as_json)
+
+
+@cardref.command()
+@json_option
+def cameras(*, as_json: bool) -> None:
+    """List the cameras by name."""
+    from cardref.jobs.doctor import cameras
+
+    cameras(as_json=as_json)
+
+
+@cardref.command()
+@camera_option
+@json_option
+def doctor(camera: str | None, *, as_json: bool) -> None:
+    """Check the camera, its frame rate, the light, the speaker and this computer's speed."""
+    from cardref.jobs.doctor import doctor
+
+    doctor(camera, as_json=as_json)
+
+
+@cardref.command()
+@click.argument("pictures", nargs=-1)
+@camera_option
+@click.option("--name", default="deck", show_default=True)
+@mute_option
+def learn_deck(pictures: tuple[str, ...], camera: str | None, name: str, *, mute: bool) -> None:
+    """Learn a deck that cannot be read, from the camera or from four PICTURES.
+
+    Lay out one suit at a time: spades, hearts, diamonds, clubs. Put ace to seven in a row, and
+    eight to king beneath it, with no card touching another.
+    """
+    from cardref.jobs.learning import learn_deck
+
+    learn_deck(pictures, camera, name, Announcer(aloud=not mute and not pictures))
 
 
 def main() -> None:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # names that the console cannot show
+    signal.signal(signal.SIGTERM, signal.default_int_handler)  # to tidy up, as for Ctrl-C
     try:
         cardref(prog_name="cardref", standalone_mode=False)
     except click.exceptions.NoArgsIsHelpError as error:
@@ -113,19 +231,6 @@ def main() -> None:
         _fail(error)
     except click.Abort:
         sys.exit(INTERRUPTED)
-
-
-def _script(players: str | None, *, coach: bool) -> Script:
-    if players is None:
-        return Script(coach=coach)
-    names = [" ".join(name.split()) for name in players.split(",")]
-    if len(names) != 2 or not all(names):
-        raise InputError(
-            f"--players {players}", "give two names with a comma between, as in Ann,Bob"
-        )
-    if not all(name.isprintable() and len(name) <= LONGEST_NAME for name in names):
-        raise InputError("--players", f"a name is at most {LONGEST_NAME} printable characters")
-    return Script.for_players(names[0], names[1], coach=coach)
 
 
 def _fail(*problems: object) -> NoReturn:

@@ -1,9 +1,47 @@
 """The one error that users see."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from cardref.referee.errors import RefereeError
+
 
 class InputError(Exception):
     """Input that cannot be used. The message is one line that names it and the cause."""
 
-    def __init__(self, subject: object, cause: str) -> None:
-        name = "".join(char if char.isprintable() else repr(char)[1:-1] for char in str(subject))
-        super().__init__(f"{name}: {cause}")
+    def __init__(self, subject: object, cause: object) -> None:
+        super().__init__(printable(f"{subject}: {cause}"))
+
+
+def printable(text: str) -> str:
+    """Users' text must not break a line, or steer the terminal."""
+    if text.isprintable():
+        return text
+    return "".join(char if char.isprintable() else repr(char)[1:-1] for char in text)
+
+
+@contextmanager
+def blamed_on(subject: object, doing: str = "read") -> Iterator[None]:
+    try:
+        yield
+    except RefereeError as error:
+        raise InputError(subject, error) from None
+    except BrokenPipeError:
+        raise
+    except OSError as error:
+        raise InputError(subject, f"cannot be {doing} ({error.strerror or error})") from None
+
+
+def readable(name: str | Path) -> Path:
+    """The path of an ordinary file that has something in it."""
+    path = Path(name)
+    with blamed_on(name):
+        if path.is_dir():
+            raise InputError(name, "is a folder, not a file")
+        if not path.is_file():
+            raise InputError(name, "is not an ordinary file" if path.exists() else "no such file")
+        with path.open("rb") as file:
+            if not file.read(1):
+                raise InputError(name, "the file is empty")
+    return path

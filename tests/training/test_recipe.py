@@ -46,7 +46,7 @@ def test_the_detectors_targets_decode_to_cards(stills):
         )
         found = outlines(cells.T.reshape(-1, GRID, GRID), scale=1)
         assert bool(found) == applies.any()
-        assert all(quads.distance(outline.quad, corners).min() < 0.1 for outline in found)
+        assert all(quads.distances(outline.quad, corners).min() < 0.1 for outline in found)
 
 
 def test_training_resumes_and_learns(tmp_path):

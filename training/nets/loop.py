@@ -74,25 +74,11 @@ def train(task: Task, checkpoint: Path, steps: int) -> None:
             totals.clear()
 
 
-def export(task: Task, checkpoint: Path, folder: Path) -> None:
-    task.network.load_state_dict(torch.load(checkpoint)[1])
-    axes = {0: "batch"} if task.fixed_size else {0: "batch", 2: "height", 3: "width"}
-    torch.onnx.export(
-        task.network.eval(),
-        (torch.zeros(1, 3, *task.input_size[::-1]),),
-        folder / f"{task.name}.onnx",
-        input_names=["pictures"],
-        output_names=["answers"],
-        dynamic_axes={"pictures": axes},
-        opset_version=17,
-        dynamo=False,
-    )
-
-
 def forward(network: nn.Module, pictures: Sequence[Image]) -> Tensor:
     """In bfloat16, where the CPU has it: twice as fast there, and ten times slower elsewhere."""
+    batch = torch.from_numpy(as_input(list(pictures)))
     with torch.autocast("cpu", enabled=HAS_BFLOAT16):
-        answers: Tensor = network(torch.from_numpy(as_input(list(pictures))))
+        answers: Tensor = network(batch.contiguous(memory_format=torch.channels_last))
     return answers.float()
 
 

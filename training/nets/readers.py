@@ -18,6 +18,7 @@ from cardref.vision.quads import (
     aligned,
     card_to_picture,
     distance,
+    distances,
     half_turned,
     thickness,
     transform,
@@ -144,7 +145,7 @@ def _whole_cards(rng: Rng, still: Still) -> Iterator[Example]:
     outlines = detected(still) if chance(rng, MINED) else np.empty((0, 4, 2))
     truths = np.array([label.quad for label in still.labels]).reshape(-1, 4, 2)
     for outline in outlines:
-        if distance(outline, truths).min(initial=1) > ASTRAY and chance(rng, 0.7):
+        if distances(outline, truths).min(initial=1) > ASTRAY and chance(rng, 0.7):
             yield Example(outline, UNREADABLE, UNREADABLE)
     for number, label in enumerate(still.labels):
         kind = _kind(label)
@@ -177,7 +178,7 @@ def _whole_cards(rng: Rng, still: Still) -> Iterator[Example]:
     plain_cards = [label.quad for label in still.labels if label.visible > 0.7]
     if plain_cards and chance(rng, 0.8):
         stray = _stray_quad(rng, pick(rng, plain_cards))
-        if distance(stray, truths).min() > ASTRAY:
+        if distances(stray, truths).min() > ASTRAY:
             yield Example(stray, UNREADABLE, UNREADABLE)
 
 
@@ -209,7 +210,7 @@ def _has_twin_above(still: Still, number: int, within: float = 0.15) -> bool:
 
 
 def _as_detected(truth: Quad, outlines: Quad) -> Quad | None:
-    gaps = distance(truth, outlines)
+    gaps = distances(truth, outlines)
     return aligned(outlines[gaps.argmin()], truth) if gaps.min() < 0.18 else None
 
 

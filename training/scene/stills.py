@@ -19,6 +19,7 @@ from training.scene.hands import Arm, paint_arm
 SIZE = 448
 BACK = -1  # in place of a rank
 MOST_CARDS = 70
+SPARSE = 0.13
 Placed = tuple[Pose, bool]
 """A pose, and whether the card lies face up."""
 
@@ -53,7 +54,10 @@ class Still:
 
 def render_still(rng: Rng, deck: Deck, textures: Sequence[Image]) -> Still:
     camera = _random_camera(rng)
-    canvas = Canvas(camera, _table(rng, camera, textures), shadow=rng.uniform(0.12, 0.7))
+    # Without these, any wide stretch of plain table passes for a sleeve.
+    sparse = chance(rng, SPARSE)
+    table = _plain_table(rng, camera) if sparse else _table(rng, camera, textures)
+    canvas = Canvas(camera, table, shadow=rng.uniform(0.12, 0.7))
     for _ in range(rng.poisson(0.7)):
         size = log_uniform(rng, 20, 200), log_uniform(rng, 110, 260)
         corners = Pose(*_anywhere(rng, camera), angle=rng.uniform(0, 360)).corners(size)
@@ -73,10 +77,10 @@ def render_still(rng: Rng, deck: Deck, textures: Sequence[Image]) -> Still:
         quad = canvas.paint_card(art, corners, len(cards) + 1, paper * rng.uniform(0.97, 1.02))
         cards.append((quad, rank if face_up else BACK, suit))
 
-    placed = list(_spread(rng, camera))[:MOST_CARDS]
+    placed = list(_spread(rng, camera))[: rng.integers(6) if sparse else MOST_CARDS]
     for pose, face_up in placed:
         deal(pose, face_up)
-    for _ in range(pick(rng, [0, 0, 1, 1, 2])):
+    for _ in range(pick(rng, [0, 0, 0, 1] if sparse else [0, 0, 1, 1, 2])):
         near = pick(rng, placed)[0] if placed else Pose(0, 0)
         tips = np.r_[rng.normal((near.x, near.y), 28), rng.exponential(14)]
         heading = rng.uniform(0, 360)
@@ -120,6 +124,13 @@ def _table(rng: Rng, camera: Camera, textures: Sequence[Image]) -> Image:
     return table
 
 
+def _plain_table(rng: Rng, camera: Camera) -> Image:
+    tops = [patterns.felt, patterns.felt, patterns.white, patterns.wood, patterns.tablecloth]
+    return bare_table(
+        camera, pick(rng, tops)(rng), log_uniform(rng, 300, 1200), rng.uniform(0, 360)
+    )
+
+
 def _anywhere(rng: Rng, camera: Camera) -> tuple[float, float]:
     x, y = camera.on_table(rng.uniform(0.06, 0.94, 2) * SIZE)
     return x, y
@@ -139,7 +150,9 @@ def _spread(rng: Rng, camera: Camera) -> Iterator[Placed]:
         taken += row
         for at in row:
             kinds = [_single, _single, _untidy, _untidy, _layout_pile, _layout_pile, _stock]
-            for pose, face_up in pick(rng, kinds + [_cascade, _fan, _fan, _peeping] * (len(row) == 1))(rng):
+            for pose, face_up in pick(
+                rng, kinds + [_cascade, _fan, _fan, _peeping] * (len(row) == 1)
+            )(rng):
                 dx, dy, _ = turn(angle) @ [pose.x, pose.y, 0]
                 yield Pose(at[0] + dx, at[1] + dy, pose.z, angle + pose.angle), face_up
 

@@ -17,7 +17,7 @@ from training.scene.camera import Camera
 from training.scene.canvas import Canvas, Pose, bare_table
 from training.scene.faults import lighting
 from training.scene.hands import paint_arm
-from training.simulator.stage import Hand, Prop
+from training.simulator.stage import THICKNESS, Hand, Prop
 
 CARD_MM = (62, 88)
 PAPER = 0.93
@@ -45,22 +45,30 @@ def frames(
     backdrop = Canvas(camera, table)
     for number, t in enumerate(times):
         posed = sorted(((prop, prop.pose(t)) for prop in props), key=lambda pair: pair[1].z)
-        lying = [
-            (prop, pose) for prop, pose in posed if pose == prop.pose(t - 0.02) and pose.z < 16
-        ]
+        moving = {prop for prop in props if prop.track.moves_at(t)}
+        lying = [(prop, pose) for prop, pose in posed if prop not in moving]
         if lying != painted:  # most cards lie still, and are painted once
             painted, backdrop = lying, Canvas(camera, table)
-            for prop, pose in lying:
+            for prop, pose in _showing(lying):
                 _paint(backdrop, scene.deck, prop, pose)
         canvas = Canvas(camera, backdrop.picture)
-        at_rest = {prop for prop, _ in lying}
-        for prop, pose in posed:
-            if prop not in at_rest:
-                _paint(canvas, scene.deck, prop, pose)
+        for prop, pose in _showing([pair for pair in posed if pair[0] in moving]):
+            _paint(canvas, scene.deck, prop, pose)
         for hand in hands:
             paint_arm(canvas, hand.arm, hand.track.at(t), hand.heading(t))
         lit = cv2.multiply(cv2.GaussianBlur(canvas.picture, (3, 3), 0.6), light, scale=1 / 128)
         yield cv2.add(lit, grains[number % len(grains)], dtype=cv2.CV_8U)
+
+
+def _showing(cards: list[tuple[Prop, Pose]]) -> list[tuple[Prop, Pose]]:
+    """From the lowest up, without most of those that lie deep in a pile."""
+    places = np.array([(pose.x, pose.y) for _, pose in cards]).reshape(-1, 2)
+    above = np.triu(np.abs(places[:, None] - places).max(axis=2) < 25, 1).sum(axis=1)
+    return [
+        card
+        for card, n in zip(cards, above, strict=True)
+        if n < 5 or round(card[1].z / THICKNESS) % 6 == 0
+    ]
 
 
 def write_video(
@@ -83,8 +91,8 @@ def write_video(
 def _paint(canvas: Canvas, deck: Deck, prop: Prop, pose: Pose) -> None:
     corners = pose.corners(CARD_MM)
     facing = quads.area(canvas.camera.project(corners))
-    if facing > 1 and prop.card.rank and prop.card.suit:
-        face = deck.face(RANKS.index(prop.card.rank), SUITS.index(prop.card.suit))
+    if facing > 1 and prop.card.rank:
+        face = deck.face(RANKS.index(prop.card.rank), SUITS.index(prop.card.suit or SUITS[0]))
         canvas.paint_card(face, corners, tint=PAPER)
     elif facing < -1:
         canvas.paint_card(deck.back, corners[[1, 0, 3, 2]], tint=PAPER)

@@ -1,39 +1,29 @@
-"""Two players play Spit, with planted fouls. It shares no rule with the referee that it tests."""
+"""Two players play Spit, with planted fouls."""
 
-from dataclasses import dataclass, field, replace
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import partial
 from itertools import product
-from typing import Any, Literal
 
 import numpy as np
 
-from cardref.referee.cards import Card, Rank, Suit
 from cardref.referee.table import Seat
 from training.chance import Rng, chance, pick
-from training.scene.hands import Arm
-from training.simulator.stage import FACE_DOWN, FACE_UP, Actor, Hand, Heap, Prop, Track
+from training.simulator.game import PUT_BACK_PAUSE, Habits, SimulatedGame
+from training.simulator.stage import FACE_DOWN, FACE_UP, Actor, Heap
 
-SpitCards = Literal["centre", "row", "held"]
-Truth = dict[str, Any]
 PILES = 5
 # Seconds that the players allow the referee.
-OPENING_PAUSE, SPIT_PAUSE, PUT_BACK_PAUSE, DAWDLE = 4.0, 2.5, 3.2, 7.5
+OPENING_PAUSE, SPIT_PAUSE, DISPUTE_PAUSE, DAWDLE = 4.0, 2.5, 3.2, 7.5
 
 
-@dataclass(frozen=True)
-class Habits:
-    pace: float = 1
-    """How long gestures take; 0.6 is a frantic game."""
-    fouls: float = 0.08
-    feints: float = 0.08
-    splay_mm: float = 0
-    spit_cards: SpitCards = "centre"
-
-
-@dataclass
+@dataclass(eq=False)
 class Player:
     seat: Seat
     actor: Actor
     row: list[Heap]
+    beyond: Heap
+    """Where a sixth pile goes."""
     stock: Heap
     centre: Heap
     lap: Heap
@@ -43,70 +33,33 @@ class Player:
     def tops(self) -> list[Heap]:
         return [heap for heap in self.row if heap.props and heap.props[-1].face_up]
 
+    @property
+    def cards_left(self) -> int:
+        return sum(len(heap.props) for heap in self.row)
 
-@dataclass
-class SpitGame:
-    rng: Rng
-    habits: Habits
-    seats: tuple[Seat, Seat]
-    """Of the player at +y, then of the other."""
-    truth: list[Truth] = field(default_factory=list)
 
-    def __post_init__(self) -> None:
-        self.players = [
-            self._player(seat, side) for seat, side in zip(self.seats, (1, -1), strict=True)
-        ]
-        self.props = [
-            Prop(Card(rank, suit), Track(np.zeros(5))) for rank, suit in product(Rank, Suit)
-        ]
-        for number, index in enumerate(self.rng.permutation(len(self.props))):
-            self.players[number % 2].lap.props.append(self.props[index])
+class SpitGame(SimulatedGame):
+    name = "spit"
+
+    def __init__(self, rng: Rng, habits: Habits, seats: Sequence[Seat], split: int = 26) -> None:
+        """The first seat is at +y, and starts with `split` cards."""
+        self.players = [_player(rng, habits, *pair) for pair in zip(seats, (0, 180), strict=True)]
+        super().__init__(rng, habits, [player.actor for player in self.players], decks=1)
+        for number, prop in enumerate(self.props):
+            self.players[number >= split].lap.props.append(prop)
         self._illegal_at = -np.inf
 
-    @property
-    def now(self) -> float:
-        return max(player.actor.free_at for player in self.players)
-
-    def play(self, rounds: int) -> None:
-        """The film opens on the first deal, and ends with the game or after `rounds`."""
-        for number in range(rounds):
-            self._deal(unseen=number == 0)
+    def play(self, seconds: float) -> None:
+        self._deal(unseen=True)
+        while True:
             winner = self._round()
-            if winner and not winner.stock.props and not all(p.centre.props for p in self.players):
-                self._note(self.now, "game_over", seat=winner.seat)
+            if winner and not winner.centre.props:
+                self._note(self.truth[-1]["t"], "game_over", seat=winner.seat)
                 return
-            if number + 1 < rounds:
-                self._collect(winner)
-
-    def _player(self, seat: Seat, side: int) -> Player:
-        rng, habits = self.rng, self.habits
-        depth, pitch = rng.uniform(118, 140) + 4 * habits.splay_mm, rng.uniform(72, 82)
-
-        def heap(x: float, y: float, **looks: float) -> Heap:
-            return Heap(
-                np.array([x, y]) * side + rng.normal(0, 3, 2),
-                looks.get("slip", 1.2),
-                looks.get("twist", 2),
-                looks.get("splay", 0),
-            )
-
-        arm = replace(Arm.random(rng), curl=rng.uniform(0.1, 0.6))
-        hands = []
-        for across in (1, -1):
-            rest = np.array([150 * across * side, (depth + 120) * side, 25])
-            shoulder = np.array([170 * across, 620]) * side
-            hands.append(Hand(replace(arm, left=across < 0), shoulder, rest, Track(rest)))
-        stock = {"centre": (160, 0), "row": (3.3 * pitch, depth), "held": (0, 520)}[
-            habits.spit_cards
-        ]
-        return Player(
-            seat,
-            Actor(rng, side, hands, habits.pace),
-            row=[heap((n - 2) * pitch, depth, splay=-side * habits.splay_mm) for n in range(PILES)],
-            stock=heap(*stock),
-            centre=heap(54, 0, slip=rng.uniform(3, 6), twist=rng.uniform(5, 13)),
-            lap=heap(0, 520),
-        )
+            if self.now > seconds:
+                return
+            self._collect(winner)
+            self._deal(unseen=False)
 
     def _deal(self, *, unseen: bool) -> None:
         self._pause(0 if unseen else 2)
@@ -119,94 +72,195 @@ class SpitGame:
                 for n, heap in enumerate(player.row)
                 if n >= first
             ]
+            if len(cards) < len(order):
+                self.look_alikes["misdeal"] += 1
+                order = (
+                    order
+                    if chance(self.rng, 0.5)
+                    else sorted(order, key=lambda pair: player.row.index(pair[0]))
+                )
             for heap, face_up in order + [(player.stock, False)] * len(cards):
                 tilt = FACE_UP if face_up else FACE_DOWN
                 if cards and unseen:
-                    cards[-1].track = Track(heap.next_pose(self.rng, tilt))
-                    heap.props.append(cards.pop())
+                    heap.stack(self.rng, cards.pop(), tilt)
                 elif cards:
                     player.actor.carry(
                         player.lap, heap, tilt, len(cards) if heap is player.stock else 1
                     )
             while self._do_chore(player, fill=False):
                 pass
+        if not unseen:
+            self._plant({"misdeal": partial(self._misdeal, pick(self.rng, self.players))})
 
     def _round(self) -> Player | None:
         """The player who went out, or None if the round stalled."""
         self._spit(OPENING_PAUSE)
         while True:
-            able = [
-                player for player in self.players if self._has_chore(player) or self._plays(player)
-            ]
+            able = [p for p in self.players if _unturned(p) or _fillable(p) or self._plays(p)]
             if not able and not any(player.stock.props for player in self.players):
                 self._note(self.now, "round_over", seat=None)
+                self._pause(SPIT_PAUSE)
                 return None
             if not able:
                 self._spit(SPIT_PAUSE)
                 continue
             player = min(able, key=lambda player: player.actor.free_at)
             if not self._do_chore(player):
-                landed = self._take_turn(player, alone=len(able) == 1)
-                if not any(heap.props for heap in player.row):
-                    self._note(landed, "round_over", seat=player.seat)
+                self._take_turn(player, alone=len(able) == 1)
+                if not player.cards_left:
+                    self._note(self.truth[-1]["t"], "round_over", seat=player.seat)
                     return player
 
     def _spit(self, pause: float) -> None:
         if self.now - self._illegal_at < 0.5:
-            self._pause(PUT_BACK_PAUSE)
+            self._pause(DISPUTE_PAUSE)
         self._note(self.now, "spit")
+        self.look_alikes["early_spit"] += 1
         self._pause(pause)
-        for player in self.players:
+        self._flip(self.players)
+
+    def _flip(self, players: Sequence[Player]) -> None:
+        for player in players:
             if player.stock.props:
                 player.actor.wait(self.rng.uniform(0, 0.25))
                 player.actor.carry(player.stock, player.centre)
         self._pause(0.3)
 
-    def _take_turn(self, player: Player, *, alone: bool) -> float:
+    def _take_turn(self, player: Player, *, alone: bool) -> None:
         rng, actor = self.rng, player.actor
         source, target = pick(rng, self._plays(player))
         actor.wait(rng.uniform(0.05, 0.6) * self.habits.pace, until=target.settled_at)
-        wrong = [
-            pair
-            for pair in self._pairs(player)
-            if not _fits(*pair) and pair[1].settled_at < actor.free_at - 1
-        ]
-        if alone and chance(rng, self.habits.fouls / 2) and self.now - self._illegal_at > 1:
-            still_since = max(heap.settled_at for p in self.players for heap in (*p.row, p.centre))
-            self._note(still_since, "foul", rule="missed_play", seat=player.seat)
-            self._pause(DAWDLE - (self.now - still_since))
-        elif (
-            wrong
-            and sum(len(heap.props) for heap in player.row) > 1
-            and chance(rng, self.habits.fouls)
-        ):
-            return self._foul(player, *pick(rng, wrong))
-        elif chance(rng, self.habits.feints):
+        fouls: dict[str, Callable[[], bool]] = {
+            "wrong_rank": partial(self._wrong_rank, player),
+            "missed_play": lambda: alone and self._dawdle(player),
+            "take_back": partial(self._take_back, player, source, target),
+            "layout_stack": partial(self._move_within_row, player, "layout_stack"),
+            "sixth_pile": partial(self._move_within_row, player, "sixth_pile"),
+            "early_spit": partial(self._early_spit, player),
+            "early_slap": partial(self._early_slap, player, target),
+            "two_hands": partial(self._two_hands, player),
+        }
+        calm = self.now - self._illegal_at > 1.5 and all(p.cards_left > 2 for p in self.players)
+        if calm and self._plant(fouls):
+            return
+        if chance(rng, self.habits.feints):
+            self.look_alikes.update(["take_back", "wrong_rank"])
             actor.feint(pick(rng, player.tops), target)
         elif chance(rng, self.habits.feints):
+            self.look_alikes["early_slap"] += 1
             actor.square_up(target)
+        elif alone and chance(rng, self.habits.feints / 2):
+            self.look_alikes["missed_play"] += 1
+            self._pause(2.5)
         source.at = source.at + rng.normal(0, 1.5, 2)
-        return self._play(player, source, target)
+        self.look_alikes["two_hands"] += 1  # the hands take turns
+        self._play(player, source, target)
 
     def _play(self, player: Player, source: Heap, target: Heap) -> float:
-        cards = {"card": str(source.props[-1].card), "onto": str(target.props[-1].card)}
-        is_legal = _fits(source, target)
+        cards = {"card": str(source.top), "onto": str(target.top)}
         landed = player.actor.carry(source, target)
         self._note(landed, "play", seat=player.seat, **cards)
-        if not is_legal:
-            self._note(landed, "foul", rule="wrong_rank", seat=player.seat, **cards)
         return landed
 
-    def _foul(self, player: Player, source: Heap, target: Heap) -> float:
+    def _wrong_rank(self, player: Player) -> bool:
+        free_at = player.actor.free_at
+        wrong = [p for p in self._pairs(player) if not _fits(*p) and p[1].settled_at < free_at - 1]
+        if not wrong:
+            return False
+        source, target = pick(self.rng, wrong)
         landed = self._play(player, source, target)
+        self._foul(landed, "wrong_rank", player.seat, card=str(target.top))
         if chance(self.rng, 0.5):
-            self._pause(2.3)
-            player.actor.carry(target, source)
-            target.settled_at = source.settled_at
+            self._put_right(player, target, source)
         else:
             self._do_chore(player)
             self._illegal_at = player.actor.free_at
-        return landed
+        return True
+
+    def _put_right(self, player: Player, source: Heap, target: Heap) -> None:
+        self._pause(PUT_BACK_PAUSE)
+        player.actor.carry(source, target)
+        self._pause(0.3)
+
+    def _dawdle(self, player: Player) -> bool:
+        still_since = max(heap.settled_at for p in self.players for heap in (*p.row, p.centre))
+        self._foul(still_since, "missed_play", player.seat)
+        self._pause(DAWDLE - (self.now - still_since))
+        self._play(player, *self._plays(player)[0])
+        return True
+
+    def _take_back(self, player: Player, source: Heap, target: Heap) -> bool:
+        if len(source.props) < 2:  # an unturned card keeps "Spit!" from being due meanwhile
+            return False
+        self._pause(0.3)
+        self._play(player, source, target)
+        self._pause(1.2)
+        self._foul(player.actor.carry(target, source), "take_back", player.seat)
+        self._pause(1)
+        return True
+
+    def _move_within_row(self, player: Player, rule: str) -> bool:
+        deep = [heap for heap in player.tops if len(heap.props) > 1]
+        if len(player.tops) < PILES or not deep:
+            return False
+        source = pick(self.rng, deep)
+        others = [heap for heap in player.row if heap is not source]
+        target = player.beyond if rule == "sixth_pile" else pick(self.rng, others)
+        self._pause(0.3)
+        self._foul(player.actor.carry(source, target), rule, player.seat)
+        self._put_right(player, target, source)
+        return True
+
+    def _early_spit(self, player: Player) -> bool:
+        if any(map(_unturned, self.players)) or not all(
+            len(p.stock.props) > 1 for p in self.players
+        ):
+            return False
+        self._pause(1)
+        self._foul(player.actor.carry(player.stock, player.centre), "early_spit", player.seat)
+        self._pause(0.3)
+        self._flip([other for other in self.players if other is not player])
+        return True
+
+    def _early_slap(self, player: Player, centre: Heap) -> bool:
+        if len(centre.props) < 3 or not all(p.centre.props for p in self.players):
+            return False
+        self._pause(0.3)
+        count = len(centre.props)
+        self._foul(
+            player.actor.carry(centre, player.lap, count=count) - 0.4, "early_slap", player.seat
+        )
+        self._pause(2)
+        player.actor.carry(player.lap, centre, count=count)
+        self._pause(1)
+        return True
+
+    def _two_hands(self, player: Player) -> bool:
+        pairs = [
+            (a, b)
+            for a, b in product(self._plays(player), repeat=2)
+            if a[0] is not b[0] and a[1] is not b[1]
+        ]
+        if not pairs:
+            return False
+        self._pause(0.3)
+        cards = [{"card": str(source.top), "onto": str(target.top)} for source, target in pairs[0]]
+        times = player.actor.carry_both(pairs[0])
+        for t, played in zip(times, cards, strict=True):
+            self._note(t, "play", seat=player.seat, **played)
+        self._foul(times[-1], "two_hands", player.seat)
+        self._pause(0.3)
+        return True
+
+    def _misdeal(self, player: Player) -> bool:
+        if len(player.stock.props) < 2:
+            return False
+        player.actor.wait(0, until=self.now - 0.3)
+        player.actor.carry(player.stock, player.beyond)
+        self._foul(self.now, "misdeal", player.seat)
+        self._pause(5)
+        player.actor.carry(player.beyond, player.stock, FACE_DOWN)
+        return True
 
     def _pairs(self, player: Player) -> list[tuple[Heap, Heap]]:
         return list(product(player.tops, [p.centre for p in self.players if p.centre.props]))
@@ -214,14 +268,12 @@ class SpitGame:
     def _plays(self, player: Player) -> list[tuple[Heap, Heap]]:
         return [pair for pair in self._pairs(player) if _fits(*pair)]
 
-    def _has_chore(self, player: Player) -> bool:
-        return _unturned(player) is not None or _fillable(player) is not None
-
     def _do_chore(self, player: Player, *, fill: bool = True) -> bool:
         if heap := _unturned(player):
             player.actor.carry(heap, heap)
             return True
         if fill and (pair := _fillable(player)):
+            self.look_alikes.update(["layout_stack", "sixth_pile"])
             player.actor.carry(*pair)
             return True
         return False
@@ -230,9 +282,7 @@ class SpitGame:
         """The winner slaps the smaller pile, and the other takes the rest."""
         self._pause(0.8)
         heaps = sorted((player.centre for player in self.players), key=lambda heap: len(heap.props))
-        first = winner or min(
-            self.players, key=lambda player: sum(len(heap.props) for heap in player.row)
-        )
+        first = winner or min(self.players, key=lambda player: player.cards_left)
         for player, taken in zip(
             sorted(self.players, key=lambda p: p is not first), heaps, strict=True
         ):
@@ -240,17 +290,24 @@ class SpitGame:
                 if heap.props:
                     player.actor.carry(heap, player.lap, FACE_DOWN, len(heap.props))
 
-    def _pause(self, seconds: float) -> None:
-        until = self.now
-        for player in self.players:
-            player.actor.wait(seconds, until)
 
-    def _note(self, t: float, kind: str, **details: object) -> None:
-        self.truth.append({"t": round(t, 3), "type": kind, **details})
+def _player(rng: Rng, habits: Habits, seat: Seat, bearing: float) -> Player:
+    depth, pitch = rng.uniform(118, 140) + 4 * habits.splay_mm, rng.uniform(72, 82)
+    actor = Actor(rng, bearing, depth, habits.pace)
+    stock = {"centre": (160, 0), "row": (3.3 * pitch, depth), "held": (0, 520)}[habits.spit_cards]
+    return Player(
+        seat,
+        actor,
+        row=[actor.heap((n - 2) * pitch, depth, splay=-habits.splay_mm) for n in range(PILES)],
+        beyond=actor.heap(-3 * pitch, depth),
+        stock=actor.heap(*stock),
+        centre=actor.heap(54, 0, slip=rng.uniform(3, 6), twist=rng.uniform(5, 13)),
+        lap=actor.heap(0, 520),
+    )
 
 
 def _fits(source: Heap, target: Heap) -> bool:
-    upper, lower = source.props[-1].card.rank, target.props[-1].card.rank
+    upper, lower = source.top.rank, target.top.rank
     return bool(upper and lower and abs(upper - lower) in {1, 12})
 
 

@@ -2,18 +2,20 @@
 
 from bisect import bisect_right
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
 from cardref.referee.cards import Card
 from cardref.vision.types import Floats
 from training.chance import Rng, chance
+from training.scene.camera import turn
 from training.scene.canvas import Pose
 from training.scene.hands import Arm
 
 THICKNESS = 0.3
-LIFT = 22
+LIFT = 20
+MOST_SPLAYED = 4
 FACE_UP, FACE_DOWN = 0, 180
 
 
@@ -31,6 +33,10 @@ class Track:
         share = (t - start) / (end - start)
         first, second = self._values[after - 1 : after + 1]
         return np.asarray(first + (second - first) * share * share * (3 - 2 * share))
+
+    def moves_at(self, t: float) -> bool:
+        after = bisect_right(self._times, t)
+        return after < len(self._times) and self._values[after] is not self._values[after - 1]
 
     def move(self, start: float, end: float, to: Floats) -> None:
         """Whatever was planned from `start` on is given up."""
@@ -62,15 +68,25 @@ class Heap:
     slip: float = 1.2
     twist: float = 2
     splay: float = 0
+    """Millimetres along its length by which each card is set off from the last."""
+    angle: float = 0
     props: list[Prop] = field(default_factory=list)
     settled_at: float = 0
 
     def next_pose(self, rng: Rng, tilt: float) -> Floats:
-        x, y = self.at + rng.normal(0, self.slip, 2)
         height = len(self.props)
-        return np.array(
-            [x, y + self.splay * height, height * THICKNESS, rng.normal(0, self.twist), tilt]
-        )
+        along = turn(self.angle)[:2, 1] * self.splay * min(height, MOST_SPLAYED)
+        x, y = self.at + along + rng.normal(0, self.slip, 2)
+        return np.array([x, y, height * THICKNESS, rng.normal(self.angle, self.twist), tilt])
+
+    def stack(self, rng: Rng, prop: Prop, tilt: float) -> None:
+        """Puts a card here before the film begins."""
+        prop.track = Track(self.next_pose(rng, tilt))
+        self.props.append(prop)
+
+    @property
+    def top(self) -> Card:
+        return self.props[-1].card
 
 
 @dataclass
@@ -88,30 +104,47 @@ class Hand:
 class Actor:
     """A player's two hands. Each gesture starts at `free_at`, and moves it on."""
 
-    def __init__(self, rng: Rng, side: int, hands: Sequence[Hand], pace: float) -> None:
-        self._rng, self._pace = rng, pace
-        self.side = side
-        """1 for the player at +y, -1 for the one opposite."""
-        self.hands = hands
-        self._hand = hands[0]
+    def __init__(self, rng: Rng, bearing: float, depth: float, pace: float) -> None:
+        """At `bearing` 0 the player sits at +y, behind a row that lies `depth` from the middle."""
+        self._rng, self._pace, self.bearing = rng, pace, bearing
+        arm = replace(Arm.random(rng), curl=rng.uniform(0.1, 0.6))
+        self.hands = []
+        for across in (1, -1):
+            rest = np.r_[self.point(150 * across, depth + 135), 25]
+            shoulder = self.point(170 * across, depth + 490)
+            self.hands.append(Hand(replace(arm, left=across < 0), shoulder, rest, Track(rest)))
+        self._hand = self.hands[0]
         self.free_at = 0.0
+
+    def point(self, right: float, back: float) -> Floats:
+        """On the table, from its middle, as this player sees it."""
+        return np.asarray(turn(self.bearing)[:2, :2] @ [right, back])
+
+    def heap(self, right: float, back: float, **looks: float) -> Heap:
+        at = self.point(right, back) + self._rng.normal(0, 3, 2)
+        return Heap(
+            at, looks.get("slip", 1.2), looks.get("twist", 2), looks.get("splay", 0), self.bearing
+        )
 
     def wait(self, seconds: float, until: float = 0) -> None:
         self.free_at = max(self.free_at, until) + seconds
 
     def carry(self, source: Heap, target: Heap, tilt: float = FACE_UP, count: int = 1) -> float:
         """Move the top cards across, or turn one over in place. Returns when they land."""
-        props = source.props[-count:]
-        del source.props[-count:]
-        self._reach(props[-1].track.last)
-        poses = []
-        for prop in props:
-            poses.append(target.next_pose(self._rng, tilt))
-            target.props.append(prop)
-        halfway = (props[-1].track.last + poses[-1]) / 2
-        self._take(props, [_lifted(halfway, LIFT + n * THICKNESS) for n in range(count)], 0.17)
-        landed = target.settled_at = self._take(props, poses, 0.17)
-        self._let_go()
+        self._reach(source.props[-1].track.last)
+        return self._lay(source, target, tilt, count)
+
+    def carry_both(self, moves: Sequence[tuple[Heap, Heap]]) -> list[float]:
+        """One card in each hand. Both are held up for a moment, and land one after the other."""
+        start, landed = self.free_at, list[float]()
+        by_side = sorted(moves, key=lambda move: -move[0].at @ self.point(1, 0))
+        for source, target in moves:
+            self._hand, self.free_at = self.hands[by_side[0][0] is not source], start
+            self._take([], [source.props[-1].track.last], 0.3)
+            hold = _lifted(np.r_[self.point(0, 105) + source.at, 0, self.bearing, FACE_UP])
+            self._take(source.props[-1:], [hold], 0.25)
+            self.wait(0.3, until=start + 0.9 + 0.5 * len(landed))
+            landed.append(self._lay(source, target, FACE_UP, 1))
         return landed
 
     def feint(self, source: Heap, over: Heap) -> None:
@@ -119,9 +152,9 @@ class Actor:
         prop = source.props[-1]
         home = prop.track.last
         self._reach(home)
-        self._take([prop], [_lifted(over.next_pose(self._rng, FACE_UP), LIFT)], 0.35)
+        self._take([prop], [_lifted(over.next_pose(self._rng, FACE_UP))], 0.35)
         self.wait(self._rng.uniform(0.15, 0.9))
-        self._take([prop], [_lifted(home, LIFT)], 0.3)
+        self._take([prop], [_lifted(home)], 0.3)
         source.settled_at = self._take(
             [prop], [home + np.r_[self._rng.normal(0, 2, 2), 0, 0, 0]], 0.1
         )
@@ -133,11 +166,27 @@ class Actor:
         self._reach(heap.props[-1].track.last)
         heap.at = heap.at + self._rng.normal(0, 4, 2)
         tidy = [
-            np.r_[heap.at + self._rng.normal(0, 1, 2), n * THICKNESS, 0, p.track.last[4]]
+            np.r_[heap.at + self._rng.normal(0, 1, 2), n * THICKNESS, heap.angle, p.track.last[4]]
             for n, p in enumerate(heap.props)
         ]
         heap.settled_at = self._take(heap.props, tidy, 0.4)
         self._let_go()
+
+    def _lay(self, source: Heap, target: Heap, tilt: float, count: int) -> float:
+        props = source.props[-count:]
+        del source.props[-count:]
+        poses = []
+        for prop in props:
+            poses.append(target.next_pose(self._rng, tilt))
+            target.props.append(prop)
+        start, end = props[-1].track.last, poses[-1]
+        end[3] += 180 * round((start[3] - end[3]) / 180)  # no hand twists further than it must
+        halfway = np.r_[(start + end)[:2] / 2, max(start[2], end[2]), (start + end)[3:] / 2]
+        seconds = max(0.17, float(np.linalg.norm(end[:2] - start[:2])) / 1500)
+        self._take(props, [_lifted(halfway, n * THICKNESS) for n in range(count)], seconds)
+        landed = target.settled_at = self._take(props, poses, seconds)
+        self._let_go()
+        return landed
 
     def _reach(self, pose: Floats) -> None:
         if chance(self._rng, 0.2):
@@ -149,7 +198,7 @@ class Actor:
         self.free_at += seconds * self._pace * self._rng.uniform(0.8, 1.3)
         for prop, pose in zip(props, poses, strict=False):
             prop.track.move(start, self.free_at, pose)
-        self._hand.track.move(start, self.free_at, poses[-1][:3] + np.array([0, 12 * self.side, 0]))
+        self._hand.track.move(start, self.free_at, poses[-1][:3] + np.r_[self.point(0, 12), 0])
         return self.free_at
 
     def _let_go(self) -> None:
@@ -157,5 +206,5 @@ class Actor:
         self._hand.track.move(self.free_at, self.free_at + 0.4 * self._pace, self._hand.rest)
 
 
-def _lifted(pose: Floats, height: float) -> Floats:
-    return np.array([*pose[:2], height, *pose[3:]])
+def _lifted(pose: Floats, more: float = 0) -> Floats:
+    return np.array([*pose[:2], pose[2] + LIFT + more, *pose[3:]])

@@ -1,47 +1,62 @@
 """Frames as they happen. A reader that is slow misses frames, and never falls behind."""
 
-import sys
+import os
 import threading
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Generator, Iterator
 from contextlib import suppress
+from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from queue import Empty, Queue
 from urllib.parse import urlsplit
 
 import cv2
-from cv2_enumerate_cameras import enumerate_cameras
 
 from cardref.errors import InputError
-from cardref.sources.files import VideoFile
+from cardref.sources.ahead import ahead
+from cardref.sources.cameras import open_camera
 from cardref.sources.sampling import Sampler
+from cardref.sources.video import VideoFile, moderate
 from cardref.vision.sighting import Frame
 
-WIDTH, HEIGHT = 1280, 720
-LATE_SECONDS = 0.15
-TIMEOUT_SECONDS = 5
-PERMISSION_SECONDS = 15
-NATIVE_BACKEND = {"win32": cv2.CAP_DSHOW, "darwin": cv2.CAP_AVFOUNDATION}.get(
-    sys.platform, cv2.CAP_V4L2
-)
+LATE_SECONDS = 0.12
+TIMEOUT_SECONDS = 3
+SILENT_SECONDS = 2.0
+"""Without a frame, after which the camera counts as gone."""
+RETRY_SECONDS = 0.5
+# Phones' streams need no second of probing, which would all be delay.
+QUICK_START = "probesize;32768|analyzeduration;100000|fflags;nobuffer"
 
 
-def open_live(camera: str, per_second: float) -> Iterator[Frame]:
-    """`camera` is an index, a part of a camera's name, a URL or a video file."""
-    if "://" in camera:
-        address = _without_password(camera)
-        return newest_frames(_open_stream(camera, address), address, per_second)
+@dataclass(frozen=True)
+class Outage:
+    """The camera has sent nothing for a while. It is being tried again."""
+
+    t: float
+
+
+def is_file(camera: str) -> bool:
+    """Names such as "USB2.0 Camera" have a dot too."""
     path = Path(camera)
-    if (
-        not camera.isdecimal()
-        and not path.is_char_device()
-        and (path.exists() or _is_file_name(path))
-    ):
-        return at_own_speed(VideoFile(camera).frames(per_second))
-    return newest_frames(_open_camera(camera), f"camera {camera}", per_second)
+    if "://" in camera or camera.isdecimal():
+        return False
+    suffix = path.suffix[1:]
+    like_a_file = len(path.parts) > 1 or (suffix.isalnum() and not suffix.isdecimal())
+    with suppress(OSError):
+        return not path.is_char_device() and (like_a_file or path.exists())
+    return like_a_file
 
 
-def at_own_speed(frames: Iterator[Frame]) -> Iterator[Frame]:
+def open_live(camera: str, per_second: float) -> Generator[Frame | Outage, None, None]:
+    """`camera` is an index, a part of a camera's name, a URL or a video file."""
+    if is_file(camera):
+        return at_own_speed(ahead(VideoFile(camera).frames(per_second)))
+    connect = partial(_open_stream if "://" in camera else open_camera, camera)
+    return newest_frames(connect(), connect, per_second)
+
+
+def at_own_speed(frames: Iterator[Frame]) -> Generator[Frame, None, None]:
     started = None
     for frame in frames:
         if started is None:
@@ -52,80 +67,54 @@ def at_own_speed(frames: Iterator[Frame]) -> Iterator[Frame]:
             yield frame
 
 
-def newest_frames(capture: cv2.VideoCapture, name: str, per_second: float) -> Iterator[Frame]:
-    newest: Queue[Frame | None] = Queue(maxsize=1)
-    stop = threading.Event()
+def newest_frames(
+    capture: cv2.VideoCapture, reconnect: Callable[[], cv2.VideoCapture], per_second: float
+) -> Generator[Frame | Outage, None, None]:
+    newest: Queue[Frame] = Queue(maxsize=1)
+    stop, started = threading.Event(), time.monotonic()
 
-    def offer(frame: Frame | None) -> None:
-        with suppress(Empty):
-            newest.get_nowait()
-        newest.put(frame)
-
-    def drain() -> None:
-        sampler, started = Sampler(per_second), None
-        while not stop.is_set() and capture.grab():
-            started = started or time.monotonic()
-            t = time.monotonic() - started
-            if sampler.wants(t) and (retrieved := capture.retrieve())[0]:
-                offer(Frame(t, retrieved[1]))
+    def drain(capture: cv2.VideoCapture) -> None:
+        sampler = Sampler(per_second)
+        while not stop.is_set():
+            if not capture.grab():
+                capture.release()
+                if not stop.wait(RETRY_SECONDS):
+                    with suppress(InputError):
+                        capture = reconnect()
+            elif sampler.wants(t := time.monotonic() - started) and (got := capture.retrieve())[0]:
+                with suppress(Empty):
+                    newest.get_nowait()
+                newest.put(Frame(t, moderate(got[1])))
         capture.release()
-        offer(None)
 
-    thread = threading.Thread(target=drain, daemon=True)
+    thread = threading.Thread(target=drain, args=(capture,), daemon=True)
     thread.start()
     try:
-        while frame := newest.get():
-            yield frame
+        while True:
+            try:
+                yield newest.get(timeout=SILENT_SECONDS)
+            except Empty:
+                yield Outage(time.monotonic() - started)
     finally:
         stop.set()
-        thread.join(TIMEOUT_SECONDS)
-    raise InputError(name, "stopped sending pictures")
+        thread.join(2 * TIMEOUT_SECONDS)
 
 
-def _open_stream(url: str, address: str) -> cv2.VideoCapture:
+def _open_stream(url: str) -> cv2.VideoCapture:
     timeouts = [
         cv2.CAP_PROP_OPEN_TIMEOUT_MSEC,
         TIMEOUT_SECONDS * 1000,
         cv2.CAP_PROP_READ_TIMEOUT_MSEC,
         TIMEOUT_SECONDS * 1000,
     ]
+    os.environ.setdefault("OPENCV_FFMPEG_CAPTURE_OPTIONS", QUICK_START)
     capture = cv2.VideoCapture(url, cv2.CAP_FFMPEG, timeouts)
     if not capture.isOpened():
-        raise InputError(address, "no video stream answers at this address")
+        raise InputError(without_password(url), "no video stream answers at this address")
     return capture
 
 
-def _open_camera(wanted: str) -> cv2.VideoCapture:
-    cameras = enumerate_cameras(NATIVE_BACKEND)
-    if wanted.isdecimal():
-        matches = [camera for camera in cameras if camera.index == int(wanted)]
-    else:
-        matches = [c for c in cameras if wanted.casefold() in c.name.casefold() or wanted == c.path]
-    if not matches:
-        attached = ", ".join(f"{camera.index} ({camera.name})" for camera in cameras)
-        raise InputError(f"camera {wanted}", f"no such camera; attached: {attached or 'none'}")
-    capture = cv2.VideoCapture(matches[0].index, NATIVE_BACKEND)
-    # macOS fails the first attempt while it asks for the user's permission.
-    deadline = time.monotonic() + (PERMISSION_SECONDS if sys.platform == "darwin" else 0)
-    while not capture.isOpened() and time.monotonic() < deadline:
-        time.sleep(1)
-        capture.open(matches[0].index, NATIVE_BACKEND)
-    if not capture.isOpened():
-        raise InputError(
-            f"camera {wanted}", "cannot be opened; it is in use, or access is not allowed"
-        )
-    capture.set(cv2.CAP_PROP_FRAME_WIDTH, WIDTH)
-    capture.set(cv2.CAP_PROP_FRAME_HEIGHT, HEIGHT)
-    capture.set(cv2.CAP_PROP_FOURCC, cv2.VideoWriter.fourcc(*"MJPG"))  # uncompressed HD is slow
-    return capture
-
-
-def _is_file_name(path: Path) -> bool:
-    """Names such as "USB2.0 Camera" have a dot too."""
-    return len(path.parts) > 1 or (path.suffix[1:].isalnum() and not path.suffix[1:].isdecimal())
-
-
-def _without_password(url: str) -> str:
+def without_password(url: str) -> str:
     with suppress(ValueError):
         if password := urlsplit(url).password:
             return url.replace(f":{password}@", "@", 1)

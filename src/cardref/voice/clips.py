@@ -27,7 +27,7 @@ def clip_name(phrase: str) -> str:
 
 
 def bundled_clips(phrases: Iterable[str]) -> dict[str, Samples]:
-    return _load({phrase: BUNDLED / f"{clip_name(phrase)}.flac" for phrase in phrases})
+    return _load({phrase: BUNDLED / f"{clip_name(phrase)}.mp3" for phrase in phrases})
 
 
 def synthesised_clips(phrases: Iterable[str], cache: Path) -> dict[str, Samples]:

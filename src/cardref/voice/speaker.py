@@ -8,7 +8,7 @@ import miniaudio
 import numpy as np
 from numpy.typing import NDArray
 
-from cardref.voice.quiet import native_errors_hidden
+from cardref.quiet import native_errors_hidden
 
 Samples: TypeAlias = NDArray[np.int16]
 SAMPLE_RATE = 22050
@@ -42,6 +42,13 @@ class Speaker:
         """Returns at once. What was being played is cut off."""
         with self._changed:
             self._pending = samples
+
+    def hush(self) -> None:
+        self.play(np.zeros(0, np.int16))
+
+    @property
+    def is_playing(self) -> bool:
+        return len(self._pending) > 0
 
     def wait(self) -> None:
         with self._changed:

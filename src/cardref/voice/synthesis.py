@@ -4,6 +4,7 @@ It runs as a process of its own, because pyttsx3 blocks, and on macOS hangs outs
 """
 
 import json
+import os
 import sys
 import time
 from pathlib import Path
@@ -30,5 +31,7 @@ def render(phrase: str, path: Path) -> None:
 
 
 if __name__ == "__main__":
+    if sys.platform != "win32":
+        os.nice(10)  # the game comes first
     for name, text in json.load(sys.stdin).items():
         render(text, Path(name))

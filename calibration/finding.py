@@ -1,0 +1,37 @@
+"""Finds whichever game is on the table, or says what to change."""
+
+from cardref.calibration.advice import Advice, is_unknown_deck, why_unreadable
+from cardref.calibration.layout import Layout, pile_tops
+from cardref.calibration.spit import find_spit
+from cardref.calibration.spite_and_malice import find_spite_and_malice
+from cardref.referee.rules import GameName, HouseRules
+from cardref.referee.spit_cards import piles_in_row
+from cardref.referee.table import Role
+from cardref.vision.sighting import Scene
+
+_NO_GAME = {"spit": Advice.NOT_SPIT, "spite-and-malice": Advice.NOT_SPITE, None: Advice.NOT_A_DEAL}
+
+
+def find_table(scene: Scene, rules: HouseRules, game: GameName | None) -> Layout | Advice:
+    tops = [top for top in pile_tops(scene.sightings) if not top.buried]
+    problem = why_unreadable(scene, tops)
+    if problem is Advice.TOO_SMALL:
+        return problem
+    found = None
+    if game != "spite-and-malice":
+        found = find_spit(tops, piles_in_row(rules), mirrored=scene.mirrored)
+    if isinstance(found, Layout) and not game and not _is_plainly_spit(found):
+        found = Advice.WHICH_GAME
+    if not found and game != "spit":
+        found = find_spite_and_malice(tops, mirrored=scene.mirrored)
+    if is_unknown_deck(tops):
+        return problem or Advice.UNKNOWN_DECK
+    if isinstance(found, Layout) and problem and not found.full_deal:
+        return problem  # the rest of a short row may be out of sight
+    return found or problem or _NO_GAME[game]
+
+
+def _is_plainly_spit(layout: Layout) -> bool:
+    """Once under way, both games are two rows with piles between. Only Spit has two stocks."""
+    stocks = sum(place.role is Role.STOCK for place in layout.spots)
+    return (layout.fresh_deal and layout.full_deal) or stocks == 2

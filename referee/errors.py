@@ -1,0 +1,21 @@
+"""What the referee refuses. An illegal move is no error: it is judged."""
+
+
+class RefereeError(ValueError):
+    """The base of the others. Its message is one line that names the cause."""
+
+
+class RulesError(RefereeError):
+    """A house rule, or its value, is unknown."""
+
+
+class ActionError(RefereeError):
+    """An action has no meaning, or more than one, in this game."""
+
+
+class RecordError(RefereeError):
+    """A record cannot be read."""
+
+    def __init__(self, cause: str, line: int | None = None) -> None:
+        super().__init__(f"line {line}: {cause}" if line else cause)
+        self.line = line

@@ -1,0 +1,220 @@
+"""One action as one line of words, and back. docs/records.md describes the notation."""
+
+import re
+from collections.abc import Callable, Mapping
+from dataclasses import replace
+from typing import Any
+
+from cardref.referee.actions import (
+    Action,
+    CallSpit,
+    Count,
+    Deal,
+    Move,
+    Out,
+    See,
+    Take,
+    TurnUp,
+    Wait,
+)
+from cardref.referee.cards import Card
+from cardref.referee.errors import RefereeError
+from cardref.referee.spelling import quoted, unknown
+from cardref.referee.table import Place, Role, Seat
+
+NOBODY, NOTHING, SPACE = "someone", "nothing", "-"
+_FLAGS: Mapping[str, tuple[str, bool]] = {
+    "unsure": ("sure", False),
+    "overruled": ("overruled", True),
+    "two-hands": ("two_hands", True),
+    "undrawn": ("undrawn", True),
+    "spare": ("spare", True),
+}
+_MEASURES = ("odds", "within")
+_NUMBERED = frozenset({Role.CENTRE, Role.ROW, Role.SIDE})
+_PLACE = re.compile(r"(?:(.+):)?([a-z-]+?)(\d{0,2})")
+_ROLES = {**{role.value: role for role in Role}, "center": Role.CENTRE, "pay-off": Role.PAYOFF}
+_MOVE_VERBS = ("plays", "moves", "flips", "discards")
+
+
+def write_action(action: Action) -> str:
+    notes = [word for word, (name, value) in _FLAGS.items() if getattr(action, name, None) is value]
+    notes += [
+        f"{name}={n:g}" for name in _MEASURES if (n := getattr(action, name, None)) is not None
+    ]
+    line = f"{action.t:7.2f}  {_words(action)}"
+    return f"{line} ({' '.join(notes)})" if notes else line
+
+
+def _words(action: Action) -> str:
+    match action:
+        case Move():
+            return _move_words(action)
+        case Deal():
+            tops = " ".join(str(top or SPACE) for top in action.tops)
+            return f"{action.seat} {'has' if action.joined else 'deals'} {tops}"
+        case TurnUp(place=place):
+            return f"{place.seat} turns {action.card} on {_own(place, place.seat)}"
+        case Take():
+            return f"{action.seat or NOBODY} takes {action.place}"
+        case Wait():
+            return f"{action.seat} waits"
+        case CallSpit():
+            return "spit"
+        case Out():
+            return f"{action.seat} is out" if action.seat else "stalled"
+        case See():
+            return f"see {action.card or NOTHING} on {action.place}"
+        case Count():
+            return f"count {action.cards} in {action.place}"
+
+
+def _move_words(move: Move) -> str:
+    seat, source = move.seat, move.source
+    verb = "plays" if move.target.role is Role.CENTRE else "moves"
+    if source == Place(Role.STOCK, 0, seat):
+        verb, source = "flips", None
+    elif source == Place(Role.HAND, 0, seat) and move.target.role is Role.SIDE:
+        verb, source = "discards", None
+    origin = f" from {_own(source, seat)}" if source else ""
+    return f"{seat or NOBODY} {verb} {move.card}{origin} to {_own(move.target, seat)}"
+
+
+def _own(place: Place, seat: Seat | None) -> str:
+    return str(place._replace(seat=None) if place.seat is seat else place)
+
+
+class ActionReader:
+    """Reads lines that are already split into lower-case words."""
+
+    def __init__(self, players: Mapping[str, Seat]) -> None:
+        """`players` has every word that stands for a player."""
+        self._players: dict[str, Seat | None] = {NOBODY: None, **players}
+        self._places: dict[tuple[str, Seat | None], Place] = {}
+        self._verbs: dict[str, Callable[[float, Seat | None, list[str]], Action]] = {
+            "deals": self._deal,
+            "has": self._deal,
+            "turns": self._turn_up,
+            "takes": self._take,
+            "slaps": self._take,
+            "waits": self._wait,
+            "is": self._out,
+        }
+
+    def read(self, t: float, words: list[str], notes: list[str]) -> Action:
+        if words[0] not in self._players or len(words) < 2:
+            return _noted(self._impersonal(t, words), notes)
+        seat, verb = self._players[words[0]], words[1]
+        if verb in _MOVE_VERBS:
+            return self._move(t, seat, words, notes)
+        if verb not in self._verbs:
+            raise RefereeError(unknown("verb", verb, [*_MOVE_VERBS, *self._verbs]))
+        return _noted(self._verbs[verb](t, seat, words[1:]), notes)
+
+    def _impersonal(self, t: float, words: list[str]) -> Action:
+        match words:
+            case ["spit" | "spit!"]:
+                return CallSpit(t)
+            case ["stalled"]:
+                return Out(t, None)
+            case ["see", card, "on", place]:
+                return See(
+                    t, None if card == NOTHING else Card.parse(card), self._pile(place, None)
+                )
+            case ["count", cards, "in", place] if cards.isdecimal() and len(cards) < 4:
+                return Count(t, int(cards), self._place(place, None))
+            case ["see", *_]:
+                raise _form("see 7H on bottom:row2")
+            case ["count", *_]:
+                raise _form("count 4 in bottom:stock")
+            case [word] if word in self._players:
+                raise RefereeError(f"{quoted(word)} does nothing here; add a verb, such as plays")
+        raise RefereeError(unknown("player", words[0], [*self._players, "spit", "stalled"]))
+
+    def _move(self, t: float, seat: Seat | None, words: list[str], notes: list[str]) -> Move:
+        source: Place | None
+        if len(words) == 7 and words[3] == "from" and words[5] in {"to", "on", "onto"}:
+            source = self._place(words[4], seat)
+        elif len(words) == 5 and words[3] in {"to", "on", "onto"}:
+            implied = {"flips": "stock", "discards": "hand"}.get(words[1])
+            source = self._place(implied, seat) if implied else None
+        else:
+            raise _form("bottom plays 7H from row2 to centre1")
+        card, target = Card.parse(words[2]), self._pile(words[-1], seat)
+        if not notes:
+            return Move(t, seat, card, source, target)
+        return Move(t, seat, card, source, target, **_details(notes, Move))
+
+    def _deal(self, t: float, seat: Seat | None, words: list[str]) -> Deal:
+        if not seat or len(words) < 2:
+            raise _form("bottom deals 7H 2S KD 9C 4H")
+        tops = tuple(None if word == SPACE else Card.parse(word) for word in words[1:])
+        return Deal(t, seat, tops, joined=words[0] == "has")
+
+    def _turn_up(self, t: float, seat: Seat | None, words: list[str]) -> TurnUp:
+        if not seat or len(words) != 4 or words[2] != "on":
+            raise _form("bottom turns 7H on row2")
+        return TurnUp(t, Card.parse(words[1]), self._pile(words[3], seat))
+
+    def _take(self, t: float, seat: Seat | None, words: list[str]) -> Take:
+        if len(words) != 2:
+            raise _form("bottom takes centre1")
+        return Take(t, seat, self._pile(words[1], seat))
+
+    def _wait(self, t: float, seat: Seat | None, words: list[str]) -> Wait:
+        if not seat or len(words) > 1:
+            raise _form("bottom waits")
+        return Wait(t, seat)
+
+    def _out(self, t: float, seat: Seat | None, words: list[str]) -> Out:
+        if not seat or words != ["is", "out"]:
+            raise _form("bottom is out")
+        return Out(t, seat)
+
+    def _pile(self, word: str, seat: Seat | None) -> Place:
+        place = self._place(word, seat)
+        if not place.number and place.role in _NUMBERED:
+            raise RefereeError(f"{quoted(word)} could be any of several; number it, as in {word}1")
+        return place
+
+    def _place(self, word: str, seat: Seat | None) -> Place:
+        if place := self._places.get((word, seat)):
+            return place
+        parts = _PLACE.fullmatch(word)
+        if not parts or parts[2] not in _ROLES:
+            raise RefereeError(
+                unknown("place", word, ["centre1", "row1", "side1", "payoff", "hand"])
+            )
+        owner, role = parts[1], _ROLES[parts[2]]
+        if owner and owner not in self._players:
+            raise RefereeError(unknown("player", owner, self._players))
+        shared = role in {Role.CENTRE, Role.ASIDE}
+        whose = None if shared else self._players[owner] if owner else seat
+        if not whose and not shared and role is not Role.STOCK:
+            raise RefereeError(f"whose {word}? Write it as in bottom:{word}")
+        place = Place(role, int(parts[3] or 0) if role in _NUMBERED else 0, whose)
+        self._places[word, seat] = place
+        return place
+
+
+def _details(notes: list[str], kind: type[Action]) -> dict[str, Any]:
+    details: dict[str, Any] = {}
+    for note in notes:
+        name, _, number = note.partition("=")
+        if note in _FLAGS:
+            details.update([_FLAGS[note]])
+        elif name in _MEASURES and number.replace(".", "", 1).isdecimal():
+            details[name] = float(number)
+        else:
+            raise RefereeError(unknown("note", note, [*_FLAGS, "odds=0.9", "within=0.1"]))
+    if not all(hasattr(kind, name) for name in details):
+        raise RefereeError(f"the note {quoted(' '.join(notes))} has no meaning on this line")
+    return details
+
+
+def _noted(action: Action, notes: list[str]) -> Action:
+    return replace(action, **_details(notes, type(action))) if notes else action
+
+
+def _form(example: str) -> RefereeError:
+    return RefereeError(f"write this line as in `{example}`")

@@ -1,0 +1,68 @@
+"""A game as plain text that a person can read and type."""
+
+import json
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
+
+from cardref.referee.actions import Action
+from cardref.referee.errors import ActionError, RecordError
+from cardref.referee.events import Event
+from cardref.referee.game import Game
+from cardref.referee.notation import write_action
+from cardref.referee.rules import GameName, HouseRules
+from cardref.referee.spit import Spit
+from cardref.referee.spite_and_malice import SpiteAndMalice
+from cardref.referee.table import Seat
+
+VERSION = 1
+GAMES: Mapping[GameName, type[Game]] = {game.name: game for game in (Spit, SpiteAndMalice)}
+
+
+@dataclass
+class Record:
+    game: GameName
+    players: dict[Seat, str]
+    """In the order of play. A name may be empty."""
+    rules: HouseRules = field(default_factory=HouseRules)
+    actions: list[Action] = field(default_factory=list)
+    exact: bool = True
+    """False if a camera wrote it; see `Game`."""
+    details: dict[str, str] = field(default_factory=dict)
+    """`title`, `date` and `video`, where they are known."""
+    lines: list[int] = field(default_factory=list, compare=False)
+    """The line of each action, in a record that was read."""
+    timed: bool = field(default=True, compare=False)
+    """False if some action had no time, and was given one."""
+    cut_short: int | None = field(default=None, compare=False)
+    """The number of a last line that was unfinished, and is left out."""
+
+    def new_game(self) -> Game:
+        """The game before its first action."""
+        return GAMES[self.game](tuple(self.players), self.rules, exact=self.exact)
+
+    def judged(self, game: Game | None = None) -> Iterator[list[Event]]:
+        """The events of each action in turn. Pass a new `game` to watch its table meanwhile."""
+        game = game or self.new_game()
+        for index, action in enumerate(self.actions):
+            try:
+                yield game.apply(action)
+            except ActionError as error:
+                raise RecordError(str(error), self.lines[index] if self.lines else None) from None
+
+    def __str__(self) -> str:
+        head = [
+            f"cardref record {VERSION}",
+            f"game: {self.game}",
+            *(f"{name}: {_as_text(value)}" for name, value in self.details.items()),
+            *(f"{seat}: {_as_text(name)}".rstrip() for seat, name in self.players.items()),
+            *(f"rule: {setting}" for setting in self.rules.changed()),
+            *([] if self.exact else ["seen by: camera"]),
+            "",
+        ]
+        return "".join(f"{line}\n" for line in (*head, *map(write_action, self.actions)))
+
+
+def _as_text(value: str) -> str:
+    """Quoted, if it would not come back the same otherwise."""
+    plain = value.isprintable() and value == value.strip() and not value.startswith('"')
+    return value if plain else json.dumps(value)

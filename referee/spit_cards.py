@@ -1,0 +1,152 @@
+"""How many cards each Spit player has: the deal, the spit cards and the slap."""
+
+from collections import Counter
+
+from cardref.referee.actions import Deal
+from cardref.referee.cards import DECK
+from cardref.referee.events import RoundOver
+from cardref.referee.rules import HouseRules
+from cardref.referee.table import Place, Role, Seat, Table
+
+CENTRES = (Place(Role.CENTRE, 1), Place(Role.CENTRE, 2))
+CAMERA_SLACK = 2
+"""Cards by which a camera's count may be out."""
+
+
+def piles_in_row(rules: HouseRules) -> int:
+    return 5 if rules.layout == "five-piles" else 4
+
+
+class SpitCards:
+    def __init__(
+        self, table: Table, seats: tuple[Seat, ...], rules: HouseRules, *, exact: bool
+    ) -> None:
+        self._table, self._rules, self._exact = table, rules, exact
+        self.piles = piles_in_row(rules)
+        self.refilled = rules.layout == "row-of-four"
+        self.opponent = dict(zip(seats, reversed(seats), strict=True))
+        self.stock = {seat: Place(Role.STOCK, 0, seat) for seat in seats}
+        self.covered = {
+            seat: self.stock[seat] if self.refilled else Place(Role.ROW, 0, seat) for seat in seats
+        }
+        self.counted = exact
+        """Whether it is known how the deck is split between the players."""
+        self.joined = False
+        """The round was not followed card by card from its deal."""
+        self.flips = Counter[Seat]()
+        self._owners: dict[Place, Seat] = {}
+        self._taken: dict[Place, Seat] = {}
+        self._stated: set[Place] = set()
+        for stock in self.stock.values():
+            table.face_down[stock] = len(DECK) // 2
+
+    def in_layout(self, seat: Seat) -> int:
+        table = self._table
+        face_up = sum(len(pile) for place, pile in table.face_up.items() if place.seat is seat)
+        return face_up + table.face_down[self.covered[seat]]
+
+    def in_stock(self, seat: Seat) -> int:
+        return self._table.face_down[self.stock[seat]]
+
+    def layout_is_counted(self, seat: Seat) -> bool:
+        """Otherwise `in_layout` is an upper bound. Whoever has spit cards dealt a full layout."""
+        both_flipped = all(map(self._table.top, CENTRES))
+        return not self.joined and (self.counted or both_flipped or self.flips[seat] > 0)
+
+    def is_misdeal(self, deal: Deal) -> bool:
+        """A deal of too many piles, or of a number that the player's cards cannot give."""
+        piles = sum(top is not None for top in deal.tops)
+        if piles > self.piles or (piles < self.piles and deal.spare):
+            return True
+        if not self.counted:
+            return False
+        held, slack = self._table.count(seat=deal.seat), 0 if self._exact else CAMERA_SLACK
+        near = range(max(held - slack, 1), held + slack + 1)
+        return not any(piles in self._possible_piles(cards) for cards in near)
+
+    def deal(self, deal: Deal) -> None:
+        seat, table = deal.seat, self._table
+        self._gather_row(seat)
+        tops = {Place(Role.ROW, n, seat): top for n, top in enumerate(deal.tops, 1) if top}
+        self.joined = deal.joined
+        self.counted &= not deal.joined and not self.is_misdeal(deal)
+        cards = self._cards_in(self.piles if deal.joined else len(tops))
+        if self.counted:
+            cards = min(self._cards_in(self.piles), max(self.in_stock(seat), len(tops)))
+        self._make_up(seat, cards)
+        if not self.refilled:
+            table.shift(self.stock[seat], self.covered[seat], cards)
+        for place, top in tops.items():
+            table.reveal(top, self.covered[seat], place)
+
+    def flip(self, seat: Seat, centre: Place) -> None:
+        """Notes whose centre pile it is. A flip from no cards shows that the count was wrong."""
+        self.flips[seat] += 1
+        self._owners.setdefault(centre, seat)
+        self._make_up(seat, 1)
+
+    def recount(self, place: Place, cards: int) -> None:
+        """What one player's spit cards are short by, the other has, unless that was stated."""
+        table = self._table
+        surplus = table.face_down[place] - cards
+        table.recount(place, cards)
+        if place.seat and place.role is Role.STOCK:
+            other = self.stock[self.opponent[place.seat]]
+            if other not in self._stated:
+                table.recount(other, max(table.face_down[other] + surplus, 0))
+            self._stated.add(place)
+            self.counted = not self.joined
+
+    def lose_count(self) -> None:
+        self.joined, self.counted = True, False
+
+    def take(self, seat: Seat, centre: Place) -> None:
+        self._taken[centre] = seat
+        self._table.gather(centre, self.stock[seat])
+
+    def settle(self, end: RoundOver | None) -> None:
+        """Gathers up a round. Unless it was seen otherwise, the chooser takes the smaller pile."""
+        table, seats = self._table, list(self.opponent)
+        fewest, most = sorted(seats, key=self.in_layout)
+        tied = self.in_layout(fewest) == self.in_layout(most)
+        self.counted &= end is not None
+        chooser = (end and end.seat) or (None if tied else fewest)
+        takers = [chooser, self.opponent[chooser]] if chooser else seats
+        if not self._taken and all(map(table.top, CENTRES)):
+            self.counted &= self._exact and self._rules.slap == "winner"
+        by_size = sorted(CENTRES, key=lambda centre: len(table.face_up[centre]))
+        for centre, taker in zip(by_size, takers, strict=True):
+            seen = [self.opponent[seat] for at, seat in self._taken.items() if at != centre]
+            own = None if chooser else self._owners.get(centre)
+            table.gather(centre, self.stock[seen[0] if seen else own or taker])
+        for seat in seats:
+            self._gather_row(seat)
+        self._return_strays(self.opponent[chooser] if chooser else most)
+        self.flips.clear()
+        self._owners.clear()
+        self._taken.clear()
+        self._stated.clear()
+
+    def _return_strays(self, seat: Seat) -> None:
+        table = self._table
+        table.uncounted += len(table.missing)
+        table.missing.clear()
+        self.counted &= abs(table.uncounted) <= 1
+        table.recount(self.stock[seat], max(self.in_stock(seat) + table.uncounted, 0))
+
+    def _gather_row(self, seat: Seat) -> None:
+        for place in {*self._table.tops(Role.ROW, seat), Place(Role.ROW, 0, seat)}:
+            self._table.gather(place, self.stock[seat])
+
+    def _make_up(self, seat: Seat, cards: int) -> None:
+        if (short := cards - self.in_stock(seat)) > 0:
+            self.counted = False
+            self._table.shift(self.stock[self.opponent[seat]], self.stock[seat], short)
+
+    def _cards_in(self, piles: int) -> int:
+        return piles if self.refilled else piles * (piles + 1) // 2
+
+    def _possible_piles(self, cards: int) -> set[int]:
+        """Dealt across the piles, or pile by pile."""
+        filled = sum(self._cards_in(piles) < cards for piles in range(self.piles))
+        return {min(cards, self.piles), filled}

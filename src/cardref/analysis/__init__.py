@@ -1,0 +1,1 @@
+"""What a game record says about how the game was played."""

@@ -1,0 +1,114 @@
+"""Each player's figures. docs/reports.md defines them."""
+
+from collections import Counter
+from dataclasses import dataclass, field
+from itertools import pairwise
+from statistics import median
+
+from cardref.analysis.story import Moment, Story
+from cardref.referee.actions import Deal, Move
+from cardref.referee.events import Discard, Flip, Foul, Play, PutBack, RoundOver, Rule, Verdict
+from cardref.referee.table import Place, Role, Seat
+
+NOTICEABLE = 1.0
+"""Seconds for which a play must stand before losing it is a missed chance."""
+
+
+@dataclass
+class Figures:
+    plays: int = 0
+    fouls: int = 0
+    seconds: float = 0
+    """Of play: the same for every player."""
+    reactions: list[float] = field(default_factory=list)
+    longest_run: int = 0
+    missed_chances: int = 0
+    turns: list[float] = field(default_factory=list)
+    """The length of each, in Spite and Malice."""
+
+    @property
+    def plays_a_minute(self) -> float | None:
+        return 60 * self.plays / self.seconds if self.seconds else None
+
+    @property
+    def reaction(self) -> float | None:
+        return median(self.reactions) if self.reactions else None
+
+    @property
+    def turn(self) -> float | None:
+        return median(self.turns) if self.turns else None
+
+
+def figures(story: Story) -> dict[Seat, Figures]:
+    seconds = _seconds_of_play(story) if story.record.timed else 0
+    found = {seat: Figures(seconds=seconds) for seat in story.game.seats}
+    for foul in story.all(Foul):
+        found[foul.seat].fouls += 1
+        found[foul.seat].missed_chances += foul.rule is Rule.MISSED_PLAY
+    _count_plays(story, found)
+    if story.record.timed and story.record.game == "spit":
+        _time_reactions(story, found)
+    elif story.record.timed:
+        _time_turns(story, found)
+    return found
+
+
+def buried(moment: Moment) -> Counter[Seat]:
+    """The side-stack cards that lie under a higher one, and so cannot come off in order."""
+    counts = Counter[Seat]()
+    for place, pile in moment.piles.items():
+        if place.role is Role.SIDE and place.seat:
+            ranks = [card.rank or 0 for card in pile]
+            counts[place.seat] += sum(0 < rank < max(ranks[n:]) for n, rank in enumerate(ranks))
+    return counts
+
+
+def _seconds_of_play(story: Story) -> float:
+    """From each deal's first move to its last: shuffling is not playing."""
+    deals: list[list[float]] = [[]]
+    for moment in story.moments:
+        if isinstance(moment.action, Deal):
+            deals.append([])
+        elif isinstance(moment.action, Move):
+            deals[-1].append(moment.action.t)
+    return sum(max(times) - min(times) for times in deals if times)
+
+
+def _count_plays(story: Story, found: dict[Seat, Figures]) -> None:
+    runner, run = None, 0
+    for event in (event for moment in story.moments for event in moment.events):
+        if isinstance(event, Play) and event.verdict is not Verdict.ILLEGAL:
+            runner, run = event.seat, run + 1 if event.seat is runner else 1
+            found[event.seat].plays += 1
+            found[event.seat].longest_run = max(found[event.seat].longest_run, run)
+        elif isinstance(event, Flip | Discard | RoundOver | PutBack):
+            runner = None
+
+
+def _time_reactions(story: Story, found: dict[Seat, Figures]) -> None:
+    """A play stands from the action that made it possible, until it is made or lost."""
+    since: dict[tuple[Place, Place], float] = {}
+    for before, moment in pairwise(story.moments):
+        action, play = moment.action, moment.first(Play)
+        if play and isinstance(action, Move) and play.verdict is Verdict.LEGAL:
+            made = (pair for pair in before.plays[play.seat] if pair[1] == action.target)
+            if pair := next((pair for pair in made if before.top(pair[0]) == play.card), None):
+                found[play.seat].reactions.append(max(action.t - since.get(pair, action.t), 0))
+        for seat, plays in before.plays.items():
+            stood = any(action.t - since.get(pair, action.t) >= NOTICEABLE for pair in plays)
+            if play and play.seat is not seat and stood and not moment.plays[seat]:
+                found[seat].missed_chances += 1
+        since = {
+            pair: since.get(pair, action.t)
+            if all(before.top(at) == moment.top(at) for at in pair)
+            else action.t
+            for plays in moment.plays.values()
+            for pair in plays
+        }
+
+
+def _time_turns(story: Story, found: dict[Seat, Figures]) -> None:
+    """From one discard to the next player's. The first turn has no start to time."""
+    for earlier, discard in pairwise(story.all(Discard)):
+        if discard.seat is not earlier.seat:
+            found[discard.seat].turns.append(discard.t - earlier.t)

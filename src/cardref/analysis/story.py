@@ -1,0 +1,64 @@
+"""A record as a run of moments, each with the table as it then lay."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import TypeVar
+
+from cardref.diagram import Pile, table_rows
+from cardref.referee.actions import Action
+from cardref.referee.cards import Card
+from cardref.referee.events import Event
+from cardref.referee.game import Game
+from cardref.referee.record import Record
+from cardref.referee.table import Place, Seat
+
+E = TypeVar("E")
+
+
+@dataclass(frozen=True)
+class Moment:
+    """An action, and how things stood after it."""
+
+    action: Action
+    events: list[Event]
+    piles: Mapping[Place, tuple[Card, ...]]
+    """The face-up cards, from the bottom of each pile."""
+    left: Mapping[Seat, int]
+    plays: Mapping[Seat, list[tuple[Place, Place]]]
+    rows: dict[str, list[Pile]]
+
+    def top(self, place: Place) -> Card | None:
+        pile = self.piles.get(place)
+        return pile[-1] if pile else None
+
+    def first(self, kind: type[E]) -> E | None:
+        return next((event for event in self.events if isinstance(event, kind)), None)
+
+
+@dataclass(frozen=True)
+class Story:
+    record: Record
+    game: Game
+    """As it stands at the end."""
+    moments: list[Moment]
+
+    @classmethod
+    def of(cls, record: Record) -> "Story":
+        game = record.new_game()
+        moments = [
+            Moment(
+                action,
+                events,
+                {place: tuple(pile) for place, pile in game.table.face_up.items() if pile},
+                {seat: game.cards_left(seat) for seat in game.seats},
+                {seat: game.plays(seat) for seat in game.seats},
+                table_rows(game),
+            )
+            for action, events in zip(record.actions, record.judged(game), strict=True)
+        ]
+        return cls(record, game, moments)
+
+    def all(self, kind: type[E]) -> list[E]:
+        return [
+            event for moment in self.moments for event in moment.events if isinstance(event, kind)
+        ]

@@ -1,0 +1,117 @@
+"""`cameras` and `doctor`: is this computer ready for a game?"""
+
+import json
+import time
+from collections.abc import Iterator
+from contextlib import closing
+from dataclasses import asdict, dataclass
+from itertools import takewhile
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from cardref.calibration.advice import DARK
+from cardref.console import note, show
+from cardref.errors import InputError
+from cardref.jobs.live import chosen_camera
+from cardref.pipeline import FRAMES_PER_SECOND, Sight
+from cardref.session import Session
+from cardref.sources.cameras import HEIGHT, attached
+from cardref.sources.live import open_live, without_password
+from cardref.sources.video import DEMO, VideoFile
+from cardref.vision.crops import brightest
+from cardref.vision.sighting import Frame
+from cardref.voice.clips import bundled_clips, synthesised_clips
+from cardref.voice.script import SPIT
+from cardref.voice.speaker import NoSpeakerError, Speaker
+
+WARM_UP, WATCHED = 1.0, 2.0
+"""Seconds: a camera takes a moment to find its exposure."""
+SLOWEST_CAMERA, EVERY_FRAME = 9, 120
+DIM = 2.5 * DARK
+BUSY_PART = (4, 10)
+
+
+@dataclass(frozen=True)
+class Finding:
+    check: str
+    ok: bool
+    found: str
+    remedy: str
+
+
+def cameras(*, as_json: bool) -> None:
+    found = attached()
+    for index, name in found.items():
+        show(json.dumps({"index": index, "name": name}) if as_json else f"{index}  {name}")
+    if not found:
+        note("No camera is attached. A phone's camera app will do: give its address to --camera.")
+
+
+def doctor(camera: str | None, *, as_json: bool) -> None:
+    for checks in (_camera(chosen_camera(camera)), _sound(), _speed()):
+        for finding in checks:
+            remedy = "" if finding.ok else finding.remedy
+            text = f"{'ok ' if finding.ok else 'FIX'}  {finding.check:11}{finding.found}. {remedy}"
+            show(json.dumps(asdict(finding) | {"remedy": remedy}) if as_json else text.rstrip())
+
+
+def _camera(camera: str) -> Iterator[Finding]:
+    remedy = (
+        "Close other programs that use it, allow this terminal to, or choose one with --camera."
+    )
+    count, last = 0, None
+    try:
+        with closing(open_live(camera, EVERY_FRAME)) as frames:
+            for frame in takewhile(lambda frame: frame.t < WARM_UP + WATCHED, frames):
+                if isinstance(frame, Frame):
+                    count, last = count + (frame.t >= WARM_UP), frame
+        if not last:
+            raise InputError(without_password(camera), "sends no pictures")
+    except InputError as error:
+        yield Finding("camera", False, str(error), remedy)
+        return
+    (height, width), rate = last.picture.shape[:2], count / WATCHED
+    remedy = "Keep the cards close to it, or use a camera of 720p or more."
+    yield Finding(
+        "camera",
+        min(width, height) >= HEIGHT,
+        f"{without_password(camera)}, {width}x{height}",
+        remedy,
+    )
+    remedy = "Add light, since cameras slow down in the dark, and plug it in without a hub."
+    yield Finding("frame rate", rate >= SLOWEST_CAMERA, f"{rate:.0f} a second", remedy)
+    level = brightest(last.picture) / 255
+    remedy = "Turn on a lamp, to one side so that it does not glare."
+    yield Finding("light", level >= DIM, f"the brightest part is at {level:.0%}", remedy)
+
+
+def _sound() -> Iterator[Finding]:
+    try:
+        with closing(Speaker()) as speaker:
+            speaker.play(bundled_clips([SPIT])[SPIT])
+            speaker.wait()
+        yield Finding("speaker", True, f'you should have heard "{SPIT}"; if not, turn it up', "")
+    except NoSpeakerError as error:
+        yield Finding(
+            "speaker",
+            False,
+            f"none was found ({error})",
+            "Connect one, or read the calls on the page.",
+        )
+    with TemporaryDirectory() as empty_cache:
+        speaks = bool(synthesised_clips([SPIT], Path(empty_cache)))
+    found = "names can be spoken" if speaks else "there is no engine to speak names"
+    yield Finding("speech", speaks, found, "On Linux, install espeak-ng.")
+
+
+def _speed() -> Iterator[Finding]:
+    sight, session = Sight(), Session()
+    first, *frames = VideoFile(str(DEMO)).frames(FRAMES_PER_SECOND, *BUSY_PART)
+    sight.see(first)
+    started = time.perf_counter()
+    for frame in frames:
+        session.update(sight.see(frame))
+    rate = len(frames) / (time.perf_counter() - started)
+    found = f"{rate:.0f} frames a second, where {FRAMES_PER_SECOND} are needed"
+    remedy = "Plug the laptop in and close other programs, or fast plays may be missed."
+    yield Finding("speed", rate >= FRAMES_PER_SECOND, found, remedy)

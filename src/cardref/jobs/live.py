@@ -1,0 +1,111 @@
+"""`live`: referees what a camera sees, until Ctrl-C."""
+
+import sys
+from collections.abc import Iterable
+from contextlib import ExitStack, closing, suppress
+from dataclasses import dataclass
+from datetime import datetime
+from pathlib import Path
+
+from cardref.announcer import Announcer
+from cardref.console import note
+from cardref.live_game import LiveGame
+from cardref.page.server import serving
+from cardref.pipeline import FRAMES_PER_SECOND, Sight
+from cardref.session import Session, Setup
+from cardref.sources.cameras import attached, lasting_name
+from cardref.sources.live import Outage, is_file, open_live
+from cardref.storage.film import Recorder
+from cardref.storage.home import games_folder
+from cardref.storage.outputs import check_outputs, unused
+from cardref.storage.records import RecordKeeper
+from cardref.storage.settings import Settings, load_settings, save_settings
+from cardref.vision.photo import Aids
+from cardref.vision.sighting import Frame
+
+
+@dataclass(frozen=True)
+class Extras:
+    save: Path | None = None
+    record: bool = False
+    page: bool = True
+    phone: bool = False
+
+
+def chosen_camera(wanted: str | None) -> str:
+    """The one that was asked for, or the one from last time, or the first."""
+    if wanted:
+        return wanted
+    last, cameras = load_settings().camera, attached()
+    if last and ("://" in last or last in cameras.values() or last in map(str, cameras)):
+        return last
+    if last and cameras:
+        note(f"The camera from last time, {last}, is not attached.")
+    return str(min(cameras, default=0))
+
+
+def live(
+    camera: str | None, setup: Setup, aids: Aids, announcer: Announcer, extras: Extras
+) -> None:
+    source = chosen_camera(camera)
+    check_outputs([extras.save], [source])
+    if camera and "://" not in camera and not is_file(camera):
+        source = camera = lasting_name(camera)  # it may come back under another index
+    frames, started = open_live(source, FRAMES_PER_SECOND), datetime.now()
+    _remember(None if is_file(source) else camera, setup)
+    path = unused(extras.save or games_folder() / f"{started:%Y-%m-%d-%H%M%S}.txt")
+    game = LiveGame(
+        Session(setup), announcer, RecordKeeper(path), {"date": f"{started:%Y-%m-%d %H:%M}"}
+    )
+    try:
+        with suppress(KeyboardInterrupt), announcer, closing(frames), ExitStack() as stack:
+            recorder = None
+            if extras.record:
+                video = unused(path.with_suffix(".mkv"))
+                recorder, game.details["video"] = (
+                    stack.enter_context(closing(Recorder(video))),
+                    video.name,
+                )
+            if extras.page:
+                stack.enter_context(serving(game, phone=extras.phone))
+            note("Watching for a deal. Ctrl-C stops.")
+            watch(frames, Sight(aids), game, recorder)
+    finally:
+        _sign_off(game)
+
+
+def watch(
+    frames: Iterable[Frame | Outage], sight: Sight, game: LiveGame, recorder: Recorder | None = None
+) -> None:
+    for frame in frames:
+        if isinstance(frame, Outage):
+            game.lose_camera(frame.t)
+            continue
+        game.see(frame, sight.see(frame))
+        if recorder and recorder.stopped:
+            recorder = None
+            note("The video has stopped, as the disk is nearly full or cannot be written.")
+        elif recorder and not game.paused:
+            recorder.add(frame)
+
+
+def _remember(camera: str | None, setup: Setup) -> None:
+    last = load_settings()
+    settings = Settings(camera or last.camera, setup.names, setup.rules)
+    if settings != last:
+        try:
+            save_settings(settings)
+        except OSError as error:
+            note(f"These settings cannot be remembered ({error.strerror}).")
+
+
+def _sign_off(game: LiveGame) -> None:
+    keeper = game.keeper
+    keeper.keep(game.session.match)
+    for path in keeper.paths:
+        note(f"Saved {path}")
+    for record in keeper.unsaved:
+        note("The disk would not take this game's record. Copy it from here:")
+        sys.stderr.write(str(record))
+    if not keeper.paths and not keeper.unsaved:
+        note(f"No game was found in the camera's view. {game.session.why_no_game}")

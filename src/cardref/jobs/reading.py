@@ -1,0 +1,66 @@
+"""`read`: names the cards in pictures and videos."""
+
+import json
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+import cv2
+
+from cardref.console import note, show
+from cardref.errors import InputError, blamed_on
+from cardref.formats import cards_json, clock, damage_note, nameable
+from cardref.sources.pictures import load_picture
+from cardref.sources.video import VideoFile
+from cardref.storage.outputs import unused, write_whole
+from cardref.vision.drawing import marked
+from cardref.vision.photo import Aids, find_cards
+from cardref.vision.sighting import Sighting
+from cardref.vision.types import Image
+
+VIDEO_SAMPLES_PER_SECOND = 5
+
+
+def read(
+    names: Sequence[str], aids: Aids, *, as_json: bool, draw_in: Path | None
+) -> list[InputError]:
+    """Reads every file that it can, and returns what was wrong with the others."""
+    errors = []
+    for name in names:
+        try:
+            for t, picture in _pictures(name):
+                sightings = nameable(find_cards(picture, aids))
+                show(_line(name, t, sightings, as_json=as_json))
+                if draw_in:
+                    stem = Path(name).stem + ("" if t is None else f"-{t:06.1f}")
+                    _save(marked(picture, sightings), draw_in / f"{stem}-cards.jpg")
+        except InputError as error:
+            errors.append(error)
+    return errors
+
+
+def _pictures(name: str) -> Iterator[tuple[float | None, Image]]:
+    picture = load_picture(name)
+    if picture is not None:
+        yield None, picture
+        return
+    video = VideoFile(name, expected="a picture or a video")
+    yield from ((frame.t, frame.picture) for frame in video.frames(VIDEO_SAMPLES_PER_SECOND))
+    if video.broke_off_at is not None:
+        note(damage_note(name, video.broke_off_at))
+
+
+def _line(name: str, t: float | None, sightings: list[Sighting], *, as_json: bool) -> str:
+    cards = cards_json(sightings)
+    if as_json:
+        when = {} if t is None else {"t": round(t, 2)}
+        return json.dumps({"image": name, **when, "cards": cards})
+    listed = " ".join(str(card["card"]) for card in cards) or "no cards"
+    return f"{name}: {listed}" if t is None else f"{name} {clock(t)}: {listed}"
+
+
+def _save(picture: Image, wanted: Path) -> None:
+    with blamed_on(wanted, "written"):
+        wanted.parent.mkdir(parents=True, exist_ok=True)
+    path = unused(wanted)
+    write_whole(path, cv2.imencode(".jpg", picture)[1].tobytes())
+    note(f"Saved {path}")

@@ -1,0 +1,122 @@
+"""`check`, `stats` and `rules`: what needs no camera."""
+
+import json
+from collections.abc import Iterator, Sequence
+from dataclasses import asdict
+from pathlib import Path
+
+from cardref.analysis.careers import careers
+from cardref.console import note, show
+from cardref.errors import InputError, blamed_on
+from cardref.formats import event_json
+from cardref.referee.events import Doubt, Event, Foul, GameOver, Mismatch, RoundOver
+from cardref.referee.record import Record
+from cardref.referee.rules import GAME_NAMES, GameName, HouseRules
+from cardref.storage.home import games_folder, saved_games
+from cardref.storage.records import load_record
+from cardref.voice.script import Script
+
+_NOTABLE = (Foul, Doubt, Mismatch, RoundOver, GameOver)
+
+
+def opened(name: str | Path) -> Record:
+    record = load_record(name)
+    if record.cut_short:
+        note(f"{name}: line {record.cut_short} is cut short or cannot be read, and is left out.")
+    return record
+
+
+def check(name: str, *, as_json: bool) -> None:
+    record = opened(name)
+    with blamed_on(name):
+        numbered = zip(record.lines, record.judged(), strict=True)
+        if as_json:
+            show(
+                *(
+                    json.dumps({"line": line, **event_json(e, e.t)})
+                    for line, events in numbered
+                    for e in events
+                )
+            )
+            return
+        notable = [
+            (line, e) for line, events in numbered for e in events if isinstance(e, _NOTABLE)
+        ]
+    script = Script(record.players, coach=True)
+    fouls = sum(isinstance(event, Foul) for _, event in notable)
+    show(*(f"line {line}: {_finding(event, script)}" for line, event in notable))
+    show(f"{len(record.actions)} lines of play, {fouls or 'no'} foul{'s' * (fouls != 1)}.")
+
+
+def _finding(event: Event, script: Script) -> str:
+    match event:
+        case Foul():
+            return f"{event.rule}: {' '.join(script.call(event))}. {event.rule.sentence}"
+        case Doubt():
+            return (
+                f"unsure, and so no foul: {script.name(event.seat)} may have broken {event.rule}."
+            )
+        case Mismatch():
+            expected, found = (card or "no face-up card" for card in (event.expected, event.found))
+            return f"{event.place} has {found} here, but {expected} by the lines above."
+    return " ".join(script.call(event))
+
+
+def stats(names: Sequence[str], *, as_json: bool) -> None:
+    players = careers(_readable_records(names) if names else _saved_records())
+    if not players:
+        note(f"No games are saved in {games_folder()} yet. `cardref live` saves each one there.")
+    elif as_json:
+        show(*(json.dumps(asdict(player)) for player in players))
+    else:
+        heads = [
+            "Player",
+            "Game",
+            "Played",
+            "Won",
+            "Rounds won",
+            "Plays",
+            "Fouls",
+            "Plays a minute",
+            "Reaction, s",
+        ]
+        rows = [
+            heads,
+            *(["-" if v is None else str(v) for v in asdict(p).values()] for p in players),
+        ]
+        widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+        show(*("  ".join(map(str.ljust, row, widths)).rstrip() for row in rows))
+
+
+def _readable_records(names: Sequence[str | Path]) -> Iterator[Record]:
+    for name in names:
+        if Path(name).is_dir():
+            yield from _readable_records(sorted(Path(name).glob("*.txt")))
+            continue
+        record = opened(name)
+        with blamed_on(name):
+            for _ in record.judged():
+                pass
+        yield record
+
+
+def _saved_records() -> Iterator[Record]:
+    for path in saved_games():
+        try:
+            yield from _readable_records([path])
+        except InputError as error:
+            note(f"Left out {error}")
+
+
+def rules(in_force: HouseRules, game: GameName | None, *, as_json: bool) -> None:
+    """As TOML that `--rules` takes back."""
+    settings = [setting for setting in in_force.settings() if game in {None, setting.game}]
+    if as_json:
+        show(json.dumps({setting.name: setting.value for setting in settings}))
+        return
+    show("version = 1")
+    for name in [game] if game else GAME_NAMES:
+        show("", f"[{name}]")
+        for setting in (setting for setting in settings if setting.game == name):
+            choices = f" One of {', '.join(setting.choices)}." if setting.choices else ""
+            show(f"{setting!s:27} # {setting.meaning}{choices}")

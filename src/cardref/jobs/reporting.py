@@ -1,0 +1,107 @@
+"""`report` and `report-problem`: a saved game, as a page or as a file for the developers."""
+
+from dataclasses import replace
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from cardref.console import note, show
+from cardref.errors import InputError, blamed_on, readable
+from cardref.formats import clock
+from cardref.jobs.records import opened
+from cardref.pipeline import FRAMES_PER_SECOND
+from cardref.referee.actions import Deal
+from cardref.referee.events import Foul
+from cardref.referee.record import Record
+from cardref.report.page import report_html
+from cardref.sources.video import VideoFile
+from cardref.storage.film import Film
+from cardref.storage.home import games_folder, saved_games
+from cardref.storage.outputs import check_outputs, unused, write_whole
+from cardref.storage.problems import ABOUT, CLIP, RECORD, Problem, pack
+from cardref.storage.records import video_of
+
+BEFORE, AFTER = 15.0, 8.0
+FROM_THE_DEAL = 60.0
+"""Seconds within which the clip goes back to the deal, so that its counts are the game's."""
+GLIMPSE_OF_DEAL, GAP = 1.5, 1.0
+
+
+def report(name: str | None, video: str | None, out: Path | None) -> None:
+    path = _given_or_latest(name)
+    record = opened(path)
+    film = readable(video) if video else video_of(record, path)
+    out = out or unused(Path(f"{path.stem}.html"))
+    check_outputs([out], [path, film])
+    with blamed_on(path):
+        write_whole(out, report_html([record], record.details.get("title", path.stem), film, []))
+    note(f"Saved {out}")
+
+
+def report_problem(
+    name: str | None, video: str | None, at: float | None, remark: str, out: Path | None
+) -> None:
+    path = _given_or_latest(name)
+    record = opened(path)
+    film = readable(video) if video else video_of(record, path)
+    if not film:
+        raise InputError(path, "has no video; play with `cardref live --record`, or give --video")
+    with blamed_on(path):
+        t = _disputed_time(record) if at is None else at
+    if t is None:
+        raise InputError(path, "has no foul; give the time of the problem with --at")
+    out = out or unused(Path(f"{path.stem}-problem.zip"))
+    check_outputs([out], [path, film])
+    with TemporaryDirectory() as folder:
+        clip = Path(folder) / CLIP
+        call_at, seconds = _cut(VideoFile(str(film)), _spans(record, t), t, clip)
+        sizes = pack(Problem(clip, replace(record, details={}), call_at, remark), out)
+    contents = {
+        CLIP: f"{seconds:.0f} s of the camera's picture around {clock(t)}, without sound",
+        RECORD: "the game record, with the players' names and the house rules",
+        ABOUT: "your note, and the versions of cardref and of this system",
+    }
+    show(f"Saved {out}. It holds:")
+    show(*(f"  {file:13}{sizes[file] / 1000:8.1f} kB  {what}" for file, what in contents.items()))
+    show("Nothing has been sent. `cardref replay` referees this file.")
+
+
+def _given_or_latest(name: str | None) -> Path:
+    if name is not None:
+        return readable(name)
+    if games := saved_games():
+        return games[-1]
+    raise InputError(games_folder(), "no game is saved here yet; name a record")
+
+
+def _disputed_time(record: Record) -> float | None:
+    """The last call that was overruled, or else the last foul."""
+    overruled = [action.t for action in record.actions if action.overruled]
+    fouls = [event.t for events in record.judged() for event in events if isinstance(event, Foul)]
+    return max(overruled or fouls, default=None)
+
+
+def _spans(record: Record, t: float) -> list[tuple[float, float]]:
+    dealt = max((a.t for a in record.actions if isinstance(a, Deal) and a.t <= t), default=t)
+    start = max(dealt - GLIMPSE_OF_DEAL, 0)
+    if t - dealt < FROM_THE_DEAL:
+        return [(start, t + AFTER)]
+    # Spit can be joined half way. Spite and Malice cannot: only the deal shows the pay-off piles.
+    deal = [] if record.game == "spit" else [(start, start + GLIMPSE_OF_DEAL)]
+    return [*deal, (t - BEFORE, t + AFTER)]
+
+
+def _cut(
+    video: VideoFile, spans: list[tuple[float, float]], t: float, path: Path
+) -> tuple[float, float]:
+    """Returns where `t` falls in the clip, and the clip's length."""
+    film, offset, length = Film(path), 0.0, -GAP
+    with blamed_on(path, "written"):
+        for start, end in spans:
+            offset = length + GAP - start
+            for frame in video.frames(FRAMES_PER_SECOND, start, end):
+                length = frame.t + offset
+                film.add(replace(frame, t=length))
+    film.close()
+    if length < t + offset:
+        raise InputError(video.name, f"ends before {clock(t)}")
+    return t + offset, length

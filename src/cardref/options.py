@@ -1,0 +1,141 @@
+"""Options that several commands share, and what they turn into."""
+
+from collections.abc import Callable
+from functools import wraps
+from pathlib import Path
+from typing import Any, TypeAlias
+
+import click
+
+from cardref.announcer import Announcer
+from cardref.console import note
+from cardref.errors import InputError, blamed_on
+from cardref.referee.reading import seconds_in
+from cardref.referee.rules import GAME_NAMES, PRESETS, GameName, HouseRules
+from cardref.referee.spite_and_malice import PARTNERSHIP
+from cardref.session import Setup
+from cardref.storage.decks import load_decks
+from cardref.storage.own_model import load_model
+from cardref.storage.settings import load_settings, small_text
+from cardref.vision.photo import Aids
+from cardref.voice.script import Script
+
+Command: TypeAlias = Callable[..., None]
+LONGEST_NAME, MOST_PLAYERS = 40, 6
+OUTPUT = click.Path(path_type=Path)
+
+json_option = click.option(
+    "--json", "as_json", is_flag=True, help="Print JSON Lines, and nothing else."
+)
+game_option = click.option(
+    "--game", type=click.Choice(GAME_NAMES), help="By default, told from the deal."
+)
+camera_option = click.option(
+    "--camera", metavar="INDEX|NAME|URL|FILE", help="By default, the one from last time."
+)
+mute_option = click.option("--mute", is_flag=True, help="Print the calls without speaking them.")
+
+
+def time_option(*names: str, **details: Any) -> Callable[[Command], Command]:
+    def parse(text: str | float) -> float:
+        seconds = text if isinstance(text, float) else seconds_in(text.strip())
+        if seconds is None:
+            raise click.BadParameter(f"{text!r} is not a time; write 90, 1:30 or 1:02:30")
+        return seconds
+
+    return click.option(*names, type=parse, metavar="TIME", **details)
+
+
+def with_rules(command: Command) -> Command:
+    """Adds the options for house rules, which the command receives as one `rules`."""
+
+    @click.option("--preset", metavar="NAME", help=f"Start from these rules: {', '.join(PRESETS)}.")
+    @click.option("--rules", "file", metavar="FILE", help="Start from the rules in this TOML file.")
+    @click.option(
+        "--rule",
+        multiple=True,
+        metavar="NAME=VALUE",
+        help="Change one; `cardref rules` lists them.",
+    )
+    @wraps(command)
+    def run(*, preset: str | None, file: str | None, rule: tuple[str, ...], **rest: Any) -> None:
+        rules = HouseRules() if preset or file else load_settings().rules
+        if remembered := rules.changed():
+            listed = ", ".join(map(str, remembered))
+            note(f"House rules from last time: {listed}. --preset standard drops them.")
+        with blamed_on("--preset"):
+            rules = rules.with_settings({"preset": preset or "standard"})
+        with blamed_on(file):
+            rules = rules.with_toml(small_text(file)) if file else rules
+        with blamed_on("--rule"):
+            for setting in rule:
+                rules = rules.with_typed(setting)
+        command(rules=rules, **rest)
+
+    return run
+
+
+def with_aids(command: Command) -> Command:
+    """Adds `--detector`. The command receives it, and the taught decks, as one `aids`."""
+
+    @click.option("--detector", metavar="WEIGHTS", help="Your own Ultralytics model, .onnx or .pt.")
+    @wraps(command)
+    def run(*, detector: str | None, **rest: Any) -> None:
+        command(aids=Aids(load_decks(), load_model(detector) if detector else None), **rest)
+
+    return run
+
+
+def with_announcer(*, live: bool) -> Callable[[Command], Command]:
+    """Adds the options about calls, which the command receives as one `announcer`."""
+
+    def decorate(command: Command) -> Command:
+        @click.option(
+            "--players",
+            metavar="ANN,BOB",
+            help="Names, clockwise from the bottom or left of the picture.",
+        )
+        @click.option("--coach", is_flag=True, help="Name the card that a player has missed.")
+        @click.option(
+            "--say-turns", is_flag=True, help="Say whose turn it is, and the pay-off cards left."
+        )
+        @mute_option
+        @json_option
+        @wraps(command)
+        def run(
+            *,
+            players: str | None,
+            coach: bool,
+            say_turns: bool,
+            mute: bool,
+            as_json: bool,
+            **rest: Any,
+        ) -> None:
+            names = load_settings().players if live and players is None else _names(players or "")
+            script = Script(coach=coach, say_turns=say_turns)
+            command(
+                announcer=Announcer(script, names, as_json, not mute and (live or not as_json)),
+                **rest,
+            )
+
+        return run
+
+    return decorate
+
+
+def setup_for(game: GameName | None, rules: HouseRules, announcer: Announcer) -> Setup:
+    names = tuple(announcer.names)
+    if rules.partners and game == "spite-and-malice" and len(names) not in {0, PARTNERSHIP}:
+        raise InputError("--players", f"partners are {PARTNERSHIP} players, not {len(names)}")
+    return Setup(game, rules, names)
+
+
+def _names(players: str) -> tuple[str, ...]:
+    names = tuple(" ".join(name.split()) for name in players.split(",")) if players else ()
+    if names and not (all(names) and 2 <= len(names) <= MOST_PLAYERS):
+        raise InputError(
+            f"--players {players}", "give two to six names with commas between, as in Ann,Bob"
+        )
+    if not all(name.isprintable() and len(name) <= LONGEST_NAME for name in names):
+        raise InputError("--players", f"a name is at most {LONGEST_NAME} printable characters")
+    return names

@@ -1,0 +1,77 @@
+"""The frames before and after a call, with the cards marked."""
+
+import base64
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+import cv2
+import numpy as np
+
+from cardref.formats import nameable
+from cardref.referee.cards import Card
+from cardref.sources.video import VideoFile
+from cardref.vision.drawing import fitted, marked
+from cardref.vision.photo import find_cards
+from cardref.vision.sighting import Frame, Sighting
+
+BUDGET_BYTES = 5_000_000
+"""For all of a report's pictures."""
+LONGEST_SIDE, SMALLEST_SIDE, QUALITY = 720, 160, 70
+MARGIN = 0.12
+TRIES_BEFORE, TRIES_AFTER = (-0.6, -1.0, -1.5), (0.4, 0.8, 1.3)
+"""Seconds from the call. The frame that shows the cards best is taken, as hands hide some."""
+
+
+@dataclass(frozen=True)
+class Picture:
+    t: float
+    address: str
+
+
+class Proofs:
+    def __init__(self, video: Path | None, calls: int) -> None:
+        self._video = VideoFile(str(video)) if video and calls else None
+        self._most_bytes = BUDGET_BYTES // max(2 * calls, 1)
+
+    def around(
+        self, t: float, cards: Collection[Card], until: float = 0
+    ) -> tuple[Picture, Picture] | None:
+        """`until` is how much later than `t` the call's second half is."""
+        before = self._best([t + offset for offset in sorted(TRIES_BEFORE)], cards, t)
+        after = self._best([t + until + offset for offset in TRIES_AFTER], cards, t + until)
+        return (before, after) if before and after else None
+
+    def _best(self, times: Sequence[float], cards: Collection[Card], near: float) -> Picture | None:
+        frames = filter(None, map(self._video.frame_at, times)) if self._video else ()
+        views = [(frame, nameable(find_cards(frame.picture))) for frame in frames]
+
+        def merit(view: tuple[Frame, list[Sighting]]) -> tuple[int, float]:
+            shown = {seen.reading.named for seen in view[1] if seen.reading and not seen.under_hand}
+            return len(shown.intersection(cards)), -abs(view[0].t - near)
+
+        return self._picture(*max(views, key=merit), cards) if views else None
+
+    def _picture(self, frame: Frame, sightings: list[Sighting], cards: Collection[Card]) -> Picture:
+        tops = [
+            seen
+            for seen in sightings
+            if not seen.buried or (seen.reading and seen.reading.named in cards)
+        ]
+        drawn = marked(frame.picture, tops, cards)
+        if tops:
+            corners = np.concatenate([seen.quad for seen in tops])
+            margin = MARGIN * np.ptp(corners, axis=0).max()
+            (left, top), (right, bottom) = (
+                (corners.min(axis=0) - margin).clip(0),
+                corners.max(axis=0) + margin,
+            )
+            drawn = drawn[int(top) : int(bottom), int(left) : int(right)]
+        side = LONGEST_SIDE
+        while True:
+            jpeg = cv2.imencode(".jpg", fitted(drawn, side), [cv2.IMWRITE_JPEG_QUALITY, QUALITY])[1]
+            if len(jpeg) <= self._most_bytes or side < SMALLEST_SIDE:
+                return Picture(
+                    frame.t, f"data:image/jpeg;base64,{base64.b64encode(jpeg.tobytes()).decode()}"
+                )
+            side = side * 3 // 4

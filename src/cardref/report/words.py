@@ -1,0 +1,83 @@
+"""Events as sentences for the report."""
+
+from dataclasses import dataclass
+
+from cardref.analysis.coaching import Lesson
+from cardref.referee import events
+from cardref.referee.cards import Card, Rank, Suit
+from cardref.referee.events import Event, Verdict
+from cardref.voice.script import Script
+
+SIGNS = dict(zip(Suit, "♠♥♦♣", strict=True))
+_VERBS = {
+    events.Flip: "flips",
+    events.Turn: "turns up",
+    events.Fill: "moves",
+    events.Discard: "discards",
+    events.PutBack: "takes back",
+}
+
+
+def card_text(card: Card | None) -> str:
+    if not card:
+        return "a new stack"
+    if not card.rank or card.rank is Rank.JOKER:
+        return "a joker" if card.rank else "an unread card"
+    return ("10" if card.rank is Rank.TEN else str(card)[0]) + (
+        SIGNS[card.suit] if card.suit else ""
+    )
+
+
+@dataclass(frozen=True)
+class Words:
+    script: Script
+
+    def event(self, event: Event) -> str:
+        """Empty for what is not worth a line."""
+        name = self.script.name
+        match event:
+            case events.Play():
+                doubt = " (unsure)" if event.verdict is Verdict.UNSURE else ""
+                cards = f"{card_text(event.card)} on {card_text(event.onto)}"
+                return f"{name(event.seat)} plays {cards}{doubt}."
+            case (
+                events.Flip() | events.Turn() | events.Fill() | events.Discard() | events.PutBack()
+            ):
+                return f"{name(event.seat)} {_VERBS[type(event)]} {card_text(event.card)}."
+            case events.Foul():
+                return f"Foul! {' '.join(self.script.call(event))}."
+            case events.Spit():
+                return "Spit!"
+            case events.RoundOver():
+                return f"{name(event.seat)} wins the round." if event.seat else "The round stalls."
+            case events.GameOver():
+                return self.outcome(event)
+            case events.Collect():
+                return (
+                    f"{name(event.seat)} takes {event.cards} cards."
+                    if event.seat
+                    else "A pile is cleared."
+                )
+            case events.Unexplained():
+                return f"Somebody lays {card_text(event.card)}."
+        return ""
+
+    def outcome(self, end: events.GameOver) -> str:
+        if not end.seat:
+            return "The game is drawn."
+        winners = " and ".join(map(self.script.name, end.seats or (end.seat,)))
+        return f"{winners} win{'' if end.seats else 's'} the game."
+
+    def race(self, race: events.Race) -> str:
+        winner, loser = self.script.name(race.winner), self.script.name(race.seat)
+        if race.too_close:
+            return f"Too close to tell by the clock, but the card from {winner} lay underneath."
+        return f"{winner} was first, {race.margin:.1f} s ahead of {loser}."
+
+    def lesson(self, lesson: Lesson, *, own_move: bool) -> str:
+        made = lesson.instead
+        if isinstance(made, events.Discard):
+            return f"Ended the turn with {card_text(made.card)}."
+        if own_move:
+            return f"Played {card_text(made.card)} on {card_text(made.onto)}."
+        return f"{self.script.name(made.seat)} got in first with {card_text(made.card)}."

@@ -1,0 +1,46 @@
+"""Opens a user's own weights."""
+
+import hashlib
+import os
+import shutil
+import sys
+from contextlib import redirect_stdout
+from importlib import import_module
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from cardref.errors import InputError, blamed_on, readable
+from cardref.storage.home import cache_folder
+from cardref.storage.outputs import write_whole
+from cardref.vision.own_model import ModelError, OwnModel
+
+
+def load_model(name: str) -> OwnModel:
+    path = readable(name)
+    try:
+        return OwnModel(_exported(path) if path.suffix.lower() == ".pt" else path)
+    except ModelError as error:
+        raise InputError(name, error) from None
+
+
+def _exported(weights: Path) -> Path:
+    """PyTorch weights as ONNX, which is made once and kept in the cache."""
+    folder = cache_folder() / "detectors-1"
+    cached = folder / f"{hashlib.sha256(weights.read_bytes()).hexdigest()[:16]}.onnx"
+    if cached.exists():
+        return cached
+    os.environ.update(YOLO_OFFLINE="1", YOLO_AUTOINSTALL="0", YOLO_VERBOSE="0")
+    with redirect_stdout(sys.stderr), TemporaryDirectory() as scratch, blamed_on(folder, "written"):
+        try:
+            import_module("onnx")
+            yolo = import_module("ultralytics").YOLO
+        except ImportError:
+            raise ModelError('a .pt file needs the extra: pip install ".[train]"') from None
+        try:
+            copy = shutil.copy(weights, Path(scratch) / "own.pt")  # the export lands beside it
+            onnx_file = Path(yolo(copy).export(format="onnx", simplify=False))
+        except Exception as error:  # unpickling can raise anything
+            raise ModelError("is damaged, or is not an Ultralytics model") from error
+        folder.mkdir(parents=True, exist_ok=True)
+        write_whole(cached, onnx_file.read_bytes())
+    return cached

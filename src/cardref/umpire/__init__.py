@@ -1,0 +1,1 @@
+"""Turns what a camera saw into the actions of a game, and times the calls."""

@@ -1,0 +1,324 @@
+"""Umpires one round of Spit."""
+
+from collections.abc import Generator, Iterator
+from dataclasses import replace
+from math import inf
+
+from cardref.calibration.layout import Layout
+from cardref.referee.actions import CallSpit, Count, Deal, Out, Take, Wait
+from cardref.referee.spit import Spit
+from cardref.referee.spit_cards import CENTRES
+from cardref.referee.table import Place, Role, Seat
+from cardref.tracking.arrivals import Habits
+from cardref.tracking.observations import Blank, Happening, Landing, Reach, Removal, Top
+from cardref.umpire.base import Phase, Step, Umpire
+from cardref.umpire.flips import Flips
+from cardref.umpire.notices import Chore, Reminder, Unreadable
+
+# Seconds for which no card has moved, before the referee speaks.
+SPIT_WAIT = 0.8
+OPENING_WAIT = 1.2
+UNCERTAIN_WAIT = 1.7
+"""Where a flip, a deal or the filling of a space may yet follow."""
+REMINDER_WAIT = 3.0
+PUT_BACK_WAIT = 4.0
+MISSED_PLAY_WAIT = 5.0
+
+CLEAR_VIEW = 0.2
+"""Seconds of plain view, so that a hand between two piles does not pass for a hand withdrawn."""
+LAST_CARD = 1.0
+"""Seconds after the round's end in which a card may already have been on its way."""
+BOTH_HELD = 0.06
+UNEXPLAINED = 0.6
+
+
+class SpitUmpire(Umpire[Spit]):
+    def __init__(self, game: Spit, layout: Layout) -> None:
+        super().__init__(game, layout)
+        self.habits = Habits(game.fits, has_hands=False)
+        self._flips = Flips(game)
+        self._last_by: dict[Seat, Landing] = {}
+        self._spit_called = False
+        self._stuck = False
+        self._swept_at = -inf
+        self._waited: set[Wait] = set()
+        self._misdealt: list[Deal] = []
+
+    def _follow(self, happening: Happening) -> Iterator[Step]:
+        if isinstance(happening, Removal) and self.phase is not Phase.DEALT:
+            yield from self._removal(happening)
+        if isinstance(happening, Reach):
+            self._flips.reached(happening.place, happening.by)
+        if not isinstance(happening, Landing):
+            return
+        if self.phase is Phase.DEALT:
+            if happening.target.seat:
+                return
+            yield from self._begin()
+        end = self.game.round_end
+        if self.phase is Phase.PLAYING or (
+            end
+            and happening.t <= end.t + LAST_CARD
+            and happening.source
+            and not happening.target.seat
+        ):
+            yield from self._landing(happening)
+
+    def _deals(self) -> list[Deal]:
+        t, joined = round(self.survey.still_since, 2), not self.layout.fresh_deal
+        spare = self._flips.stocks_in_sight(self.survey) == len(self.game.seats)
+        rows = {
+            seat: sorted(
+                at for at in self.layout.spots.keys() | self._row(seat).keys() if at.seat is seat
+            )
+            for seat in self.game.seats
+        }
+        return [
+            Deal(t, seat, tuple(map(self._seen, row)), joined, spare, sure=False)
+            for seat, row in rows.items()
+        ]
+
+    def _begin(self) -> Iterator[Step]:
+        """A deal that was wrong has been called by now, if it was plain."""
+        yield from (
+            replace(deal, sure=not self.game.would_be_misdeal(deal)) for deal in self._deals()
+        )
+        self.phase = Phase.PLAYING
+
+    def _landing(self, landing: Landing) -> Iterator[Step]:
+        source, target = landing.source, landing.target
+        if target.seat and source and not source.seat:
+            yield self._move(landing, target.seat, source, sure=landing.sure)
+        elif target.seat and source:
+            yield from self._uncover(landing)
+            others = (place for place in self._row(target.seat) if place not in {source, target})
+            sure = landing.sure and source.seat is target.seat and all(map(self._agrees, others))
+            yield self._move(landing, target.seat, self._source(landing, source), sure=sure)
+        elif source and source.seat:
+            yield from self._play(landing, source, source.seat)
+        else:
+            yield from self._from_nowhere(landing)
+
+    def _source(self, landing: Landing, seen: Place) -> Place:
+        """Two centre piles may tell their cards out of order, so the game's top may be another."""
+        tops = self.game.table.tops(Role.ROW, seen.seat)
+        if seen in tops and tops[seen].may_be(landing.card):
+            return seen
+        elsewhere = (place for place, top in tops.items() if top == landing.card and top.rank)
+        return next(elsewhere, seen._replace(number=0))
+
+    def _play(self, landing: Landing, source: Place, seat: Seat) -> Iterator[Step]:
+        yield from self._uncover(landing)
+        excused = self._flips.is_due(landing.target, landing.t)
+        # An unexplained card on the other pile may be half of a spit.
+        excused |= any(
+            at in self.survey.pending and self.survey.since[at] < landing.t - UNEXPLAINED
+            for at in CENTRES
+            if at != landing.target
+        )
+        excused |= self._has_nothing_left(self.game.cards.opponent[seat])
+        move = self._move(
+            landing, seat, self._source(landing, source), sure=landing.sure and not excused
+        )
+        if earlier := self._last_by.get(seat):
+            starts, ends = zip(earlier.in_the_air, landing.in_the_air, strict=True)
+            move = replace(move, two_hands=earlier.sure and min(ends) - max(starts) >= BOTH_HELD)
+        yield move
+        self._last_by[seat] = landing
+        self._flips.played_on(landing.target)
+        self._spit_called = self._stuck = False
+
+    def _from_nowhere(self, landing: Landing) -> Iterator[Step]:
+        self._spit_called = False
+        expected = self._flips.is_due(landing.target, landing.t) or not landing.onto
+        if not (expected or self._stuck or landing.sure) or (
+            self.game.cards.refilled and not expected and not self._stuck
+        ):
+            self._flips.suspect(landing)
+            yield self._move(landing, None, None, sure=False)
+            return
+        if expected or self._stuck:
+            yield from self._recount_rows()
+        yield from self._uncover(landing)
+        piles = (place for place in self.survey.tops if place.role is not Role.STOCK)
+        sure = (
+            landing.sure
+            and not expected
+            and all(self._agrees(at) for at in piles if at != landing.target)
+        )
+        seat = self._flips.flipped(landing)
+        self._stuck = False
+        yield self._move(
+            landing, seat, Place(Role.STOCK, 0, seat), sure=sure and landing.by is not None
+        )
+
+    def _recount_rows(self) -> Iterator[Step]:
+        """Players who spit with a space in their row know that it cannot be filled."""
+        for seat in self.game.seats:
+            if self._has_space(seat) and not self.game.cards.refilled:
+                yield Count(round(self.survey.t, 2), 0, self.game.cards.covered[seat])
+
+    def _removal(self, removal: Removal) -> Iterator[Step]:
+        self._swept_at = removal.t
+        if self.phase is Phase.PLAYING:
+            yield from self._round_over()
+        rows_stand = all(
+            self.game.table.tops(Role.ROW, seat) and self._piles(seat) for seat in self.game.seats
+        )
+        could_go_on = (
+            any(map(self.game.plays, self.game.seats))
+            or self._flips.stocks_in_sight(self.survey) > 0
+        )
+        nearly_out = any(self.game.cards_left(seat) <= 1 for seat in self.game.seats)
+        sure = removal.sure and rows_stand and could_go_on and not nearly_out
+        yield Take(
+            round(removal.t, 2), removal.by, removal.place, sure=sure or self.phase is Phase.OVER
+        )
+
+    def _calls(self) -> Iterator[Step]:
+        survey = self.survey
+        if self.phase is Phase.DEALT:
+            yield from self._opening()
+            return
+        yield from self._flips.recounts(survey)
+        yield from self._round_over()
+        if self._swept_at > -inf and not any(map(self._seen, CENTRES)):
+            self.phase = Phase.OVER
+        if self.phase is Phase.OVER or self._spit_called:
+            return
+        if self._still_for >= MISSED_PLAY_WAIT and not self.game.disputed:
+            yield from self._missed_plays()
+        if self._is_clear():
+            self._stuck = not any(self._plays(seat, (True,)) for seat in self.game.seats)
+            if not (yield from self._hold_ups()) and self._stuck:
+                yield from self._spit()
+
+    def _opening(self) -> Iterator[Step]:
+        if not self._is_clear():
+            return
+        if not self.layout.fresh_deal or any(map(self._seen, CENTRES)):
+            yield from self._begin()
+            return
+        deals = self._deals()
+        left_over = set(self.game.table.tops(Role.ROW).values()) if not self._misdealt else set()
+        tops = [top for deal in deals for top in deal.tops if top]
+        if (yield from self._hold_ups()) or 2 * len(left_over.intersection(tops)) > len(tops):
+            return
+        wrong = [deal for deal in deals if self.game.would_be_misdeal(deal)]
+        if not wrong and self._still_for >= (
+            OPENING_WAIT if self.layout.full_deal else UNCERTAIN_WAIT
+        ):
+            yield from self._begin()
+            yield from self._call_spit()
+        elif wrong and not self._misdealt and self._still_for >= REMINDER_WAIT:
+            self._misdealt = wrong
+            yield from (replace(deal, sure=deal in wrong) for deal in deals)
+
+    def _is_clear(self) -> bool:
+        since = self.survey.clear_since
+        return since is not None and self.survey.t - since >= CLEAR_VIEW
+
+    def _hold_ups(self) -> Generator[Step, None, bool]:
+        """Names, in time, whatever holds back "Spit!". Returns whether anything does."""
+        survey, t = self.survey, self.survey.still_since
+        unreadable = [at for at in survey.tops if (card := self._seen(at)) and not card.rank]
+        unreadable += [own for seat in self.game.seats for own, _ in self._plays(seat, (None,))]
+        chores = {seat: chore for seat in self.game.seats if (chore := self._chore(seat))}
+        if self._still_for >= REMINDER_WAIT:
+            for place in sorted(
+                unreadable, key=lambda at: (at not in survey.doubtful, not at.seat)
+            )[:1]:
+                yield from self._once(Unreadable(t, place, place in survey.glaring))
+            for seat, chore in chores.items():
+                yield from self._once(Reminder(t, seat, chore))
+        return bool(unreadable or chores)
+
+    def _spit(self) -> Iterator[Step]:
+        seats = self.game.seats
+        may_fill = any(map(self._has_space, seats))
+        wait = (
+            UNCERTAIN_WAIT if may_fill or self._flips.one_is_awaited(self.survey.t) else SPIT_WAIT
+        )
+        if self._still_for < (PUT_BACK_WAIT if self.game.disputed else wait):
+            return
+        if any(map(self._has_nothing_left, seats)):
+            return
+        if self._flips.none_are_left(self.survey):
+            self.phase = Phase.OVER
+            yield Out(round(self.survey.still_since, 2), None)
+        else:
+            yield from self._call_spit()
+
+    def _call_spit(self) -> Iterator[Step]:
+        self._spit_called = True
+        self._flips.called()
+        yield CallSpit(round(self.survey.still_since, 2))
+
+    def _round_over(self) -> Iterator[Step]:
+        survey, disputed = self.survey, self.game.disputed
+        for seat, last in self._last_by.items():
+            row = self._row(seat)
+            emptied = len(row) >= self.game.cards.piles and not self._piles(seat)
+            # Piles that were swept up, or that an arm hides, did not leave by a play.
+            by_a_play = survey.still_since - last.t < PUT_BACK_WAIT
+            slapped = self._swept_at > last.t and self._piles(self.game.cards.opponent[seat])
+            counted_out = self.game.cards_left(seat) <= 0 or survey.clear_since is not None
+            if self.game.cards.refilled:
+                counted_out = self.game.cards_left(seat) <= 0 or (
+                    counted_out and self._still_for > PUT_BACK_WAIT
+                )
+            stands = not disputed or disputed.seat is not seat
+            if emptied and by_a_play and (slapped or (counted_out and stands)):
+                self.phase = Phase.OVER
+                yield Out(round(last.t, 2), seat)
+                return
+
+    def _missed_plays(self) -> Iterator[Step]:
+        survey = self.survey
+        for seat in self.game.seats:
+            plays, wait = self._plays(seat, (True,)), Wait(round(survey.still_since, 2), seat)
+            if wait in self._waited:
+                continue
+            if any(all(map(self._agrees, play)) for play in plays):
+                self._waited.add(wait)
+                yield wait
+            elif doubtful := [at for play in plays for at in play if at in survey.doubtful]:
+                yield from self._once(
+                    Unreadable(survey.still_since, doubtful[0], doubtful[0] in survey.glaring)
+                )
+
+    def _plays(self, seat: Seat, verdicts: tuple[bool | None, ...]) -> list[tuple[Place, Place]]:
+        """Each pile of a player's in plain view, with each centre pile that its card so fits."""
+        cards = {
+            at: self._seen(at)
+            for at in (*self._row(seat), *CENTRES)
+            if at not in self.survey.hidden
+        }
+        return [
+            (own, centre)
+            for own, card in cards.items()
+            for centre in CENTRES
+            if own.seat and card and self.game.fits(card, cards.get(centre)) in verdicts
+        ]
+
+    def _chore(self, seat: Seat) -> Chore | None:
+        if Blank.FACE_DOWN in self._row(seat).values():
+            return Chore.TURN_CARD
+        is_counted = self.phase is Phase.PLAYING and self.game.cards.layout_is_counted(seat)
+        return Chore.FILL_SPACE if is_counted and self._has_space(seat) else None
+
+    def _has_space(self, seat: Seat) -> bool:
+        """One that the player could fill, as far as the count tells."""
+        piles, cards = self._piles(seat), self.game.cards
+        return (piles > 0 or cards.refilled) and piles < min(
+            cards.piles, self.game.cards_left(seat)
+        )
+
+    def _has_nothing_left(self, seat: Seat) -> bool:
+        return not self._piles(seat)
+
+    def _piles(self, seat: Seat) -> int:
+        return sum(top is not Blank.EMPTY for top in self._row(seat).values())
+
+    def _row(self, seat: Seat) -> dict[Place, Top]:
+        return {place: top for place, top in self.survey.tops.items() if place.seat is seat}

@@ -1,0 +1,179 @@
+"""Umpires a game of Spite and Malice."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from math import inf
+
+from cardref.calibration.layout import Layout
+from cardref.referee.actions import Deal, Out, See, Take
+from cardref.referee.cards import Card
+from cardref.referee.spite_and_malice import FINISHED, STOCK, SpiteAndMalice
+from cardref.referee.table import Place, Role, Seat
+from cardref.tracking.arrivals import Habits
+from cardref.tracking.observations import Blank, Happening, Landing, Reach, Removal
+from cardref.umpire.base import Phase, Step, Umpire
+from cardref.umpire.notices import Chore, Reminder, Unreadable
+
+REMINDER_WAIT = 5.0
+LAST_CARD = 4.0
+"""Seconds between a pay-off card's landing and the sight of its pile gone."""
+DRAW_WAIT = 4.0
+NEARLY_OUT = 10
+"""The cards that the stock may have by count, and be believed when it is seen gone."""
+
+
+class SpiteAndMaliceUmpire(Umpire[SpiteAndMalice]):
+    def __init__(self, game: SpiteAndMalice, layout: Layout) -> None:
+        super().__init__(game, layout)
+        self.habits = Habits(game.fits, has_hands=True)
+        self._payoffs = {seat: Place(Role.PAYOFF, 0, seat) for seat in game.seats}
+        self._dealt: dict[Seat, Deal] = {}
+        self._reached_at: dict[Seat | None, float] = {}
+        self._discarded_at: dict[Seat, float] = {}
+        self._payoff_played_at: dict[Seat, float] = {}
+
+    def _follow(self, happening: Happening) -> Iterator[Step]:
+        if self.phase is Phase.OVER:
+            return
+        match happening:
+            case Reach():
+                self._reached_at[happening.by] = happening.t
+            case Removal():
+                yield Take(round(happening.t, 2), None, happening.place)
+            case Landing():
+                if self.phase is Phase.DEALT:
+                    self.phase = Phase.PLAYING
+                    yield from self._dealt.values()
+                # What changed while nobody could see is adopted as it lies.
+                if self.survey.interrupted_at < happening.t - 2 * happening.within:
+                    yield from self._landing(happening)
+
+    def _landing(self, landing: Landing) -> Iterator[Step]:
+        game, source, target = self.game, landing.source, landing.target
+        if source and not source.seat:  # back from a centre stack
+            seat = (game.disputed and game.disputed.seat) or game.turn or landing.by
+            if seat:
+                home = target if target.seat else Place(Role.HAND, 0, seat)
+                yield self._move(replace(landing, target=home), seat, source, sure=landing.sure)
+            return
+        seat, seat_is_sure = self._mover(landing)
+        if not seat:
+            return
+        sure = landing.sure and seat_is_sure and not self._tidies_finished_stacks(landing)
+        if source and not self._lay_on(source, landing.card):
+            yield See(round(landing.t, 2), landing.card, source)
+        yield from self._uncover(landing)
+        piles = (at for at in self.survey.tops if at.role is Role.CENTRE or at.seat is seat)
+        if target.seat or not landing.onto:  # these are judged by the other piles too
+            sure &= all(
+                self._agrees(at)
+                for at in piles
+                if at not in {source, target} and (target.seat or not at.seat)
+            )
+        move = self._move(landing, seat, source or Place(Role.HAND, 0, seat), sure=sure)
+        yield replace(move, undrawn=self._is_undrawn(seat))
+        if not source and target.role is Role.SIDE:
+            self._discarded_at[seat] = landing.t
+        if source and source.seat and source.role is Role.PAYOFF and not game.disputed:
+            self._payoff_played_at[source.seat] = landing.t
+
+    def _lay_on(self, place: Place, card: Card) -> bool:
+        top = self.game.table.top(place)
+        return top.may_be(card) if top else place.role is Role.PAYOFF
+
+    def _tidies_finished_stacks(self, landing: Landing) -> bool:
+        last = self.game.last_rank
+        finished_one = any(self.game.height(at) == 0 for at in self.game.table.tops(Role.CENTRE))
+        return finished_one and (landing.card.rank is last or self.game.is_wild(landing.card))
+
+    def _mover(self, landing: Landing) -> tuple[Seat | None, bool]:
+        """Who moved the card, by the arm, the piles and the turn; and whether that is sure."""
+        game, arm, turn = self.game, landing.by, self.game.turn
+        owner = landing.target.seat or (landing.source and landing.source.seat)
+        if (
+            landing.source
+            and landing.source.role is Role.PAYOFF
+            and turn
+            and owner is game.partner(turn)
+        ):
+            owner = turn
+        if (
+            turn
+            and owner is turn
+            and (not landing.source or landing.source.seat is turn or arm is turn)
+        ):
+            return turn, True
+        if not turn or not game.turn_is_sure:
+            from_payoff = (
+                landing.source and landing.source.role is Role.PAYOFF and game.rules.partners
+            )
+            seat = (arm if from_payoff else None) or owner or arm or turn
+            return seat, seat is arm or (seat is owner and not arm)
+        if arm is turn:
+            # A new side stack may only have strayed towards a neighbour.
+            is_plain = bool(landing.onto) or not landing.target.seat
+            return turn, is_plain and not (landing.target.seat and self._has_drawn(owner))
+        seat = owner or arm or turn
+        if seat is turn:
+            return turn, not any(
+                self._has_drawn(other)
+                for other in game.seats
+                if other is not turn and other in self._reached_at
+            )
+        # Whoever has drawn thinks that it is their turn, and a discard may have gone unseen.
+        return seat, seat is arm and not self._has_drawn(seat) and not self._may_have_drawn()
+
+    def _has_drawn(self, seat: Seat | None) -> bool:
+        """Since the last discard."""
+        return self._reached_at.get(seat, -inf) > max(self._discarded_at.values(), default=-inf)
+
+    def _may_have_drawn(self, since: float | None = None) -> bool:
+        """Whether anybody at all can have been at the stock, by default since the last discard."""
+        since = max(self._discarded_at.values(), default=-inf) if since is None else since
+        survey = self.survey
+        in_view = survey.tops.get(STOCK) is Blank.FACE_DOWN and STOCK not in survey.hidden
+        return not in_view or max(survey.interrupted_at, self._reached_at.get(None, -inf)) > since
+
+    def _is_undrawn(self, seat: Seat) -> bool:
+        """Some players draw as soon as they have discarded, and some are dealt to."""
+        since = self._discarded_at.get(seat)
+        if since is None or self._may_have_drawn(since) or self._reached_at.get(seat, -inf) > since:
+            return False
+        return self.game.must_draw and not any(map(self._has_drawn, self.game.seats))
+
+    def _calls(self) -> Iterator[Step]:
+        survey, t = self.survey, self.survey.still_since
+        for seat, payoff in self._payoffs.items():
+            top = survey.tops.get(payoff)
+            if self.phase is Phase.DEALT and isinstance(top, Card):
+                self._dealt[seat] = Deal(round(min(survey.since.values()), 2), seat, (top,))
+            played_at = self._payoff_played_at.get(seat, -inf)
+            if top is Blank.EMPTY and abs(survey.since[payoff] - played_at) < LAST_CARD:
+                del self._payoff_played_at[seat]
+                yield Out(round(played_at, 2), seat)
+            elif (
+                top is Blank.FACE_DOWN and self._still_for >= REMINDER_WAIT and not survey.in_flight
+            ):
+                yield from self._once(Reminder(t, seat, Chore.TURN_CARD))
+        if self._still_for >= REMINDER_WAIT:
+            for place in survey.doubtful - survey.hidden:
+                if (card := self._seen(place)) and not card.rank:
+                    yield from self._once(
+                        Unreadable(survey.since[place], place, place in survey.glaring)
+                    )
+        if self._is_drawn():
+            yield Out(round(t, 2), None)
+        if self.game.outcome:
+            self.phase = Phase.OVER
+
+    def _is_drawn(self) -> bool:
+        survey, table = self.survey, self.game.table
+        gone = survey.tops.get(STOCK) is Blank.EMPTY and survey.t - survey.since[STOCK] > DRAW_WAIT
+        spent = table.face_down[STOCK] <= NEARLY_OUT and not table.face_down[FINISHED]
+        return (
+            gone
+            and spent
+            and self._still_for > DRAW_WAIT
+            and self.game.hand_is_short
+            and not self.game.outcome
+        )

@@ -1,0 +1,99 @@
+"""What holds for both games, under every house rule."""
+
+import copy
+from collections import Counter
+from dataclasses import replace
+from itertools import islice
+
+from hypothesis import given
+from hypothesis import strategies as st
+
+from cardref.referee import HouseRules, Record, Role, parse_record
+from cardref.referee.events import Doubt, Foul, Mismatch
+from tests.support.players import SEATS, SpitePlayers, SpitPlayers
+
+LONGEST = 900
+
+
+@st.composite
+def games(draw):
+    """A record with no action yet, and the players who will play it."""
+    choices = {
+        setting.name: st.sampled_from(setting.choices) if setting.choices else st.booleans()
+        for setting in HouseRules().settings()
+    }
+    rules = HouseRules().with_settings(draw(st.fixed_dictionaries(choices | {"payoff": st.integers(1, 30)})))
+    is_spit = draw(st.booleans())
+    seats = SEATS[: 2 if is_spit else 4 if rules.partners else draw(st.integers(2, 6))]
+    players = (SpitPlayers if is_spit else SpitePlayers)(draw(st.integers(0, 10**6)), seats, rules)
+    return Record("spit" if is_spit else "spite-and-malice", dict.fromkeys(seats, ""), rules), players
+
+
+def state(game):
+    table = game.table
+    piles = {at: pile[:] for at, pile in table.face_up.items() if pile}
+    counts = {at: count for at, count in table.face_down.items() if count}
+    return piles, counts, game.outcome, game.disputed, [game.plays(seat) for seat in game.seats]
+
+
+@given(games())
+def test_no_card_appears_or_vanishes(game_and_players):
+    record, players = game_and_players
+    game = record.new_game()
+    cards = game.table.count()
+    for action in islice(players.actions(), LONGEST):
+        game.apply(action)
+        table = game.table
+        assert (table.count(), table.missing, table.uncounted) == (cards, [], 0)
+        if not players.dealing:
+            in_play = (pile for at, pile in table.face_up.items() if record.game == "spit" or at.role is not Role.CENTRE or game.height(at))
+            assert Counter(card for pile in in_play for card in pile) == Counter(players.face_up())
+
+
+@given(games())
+def test_legal_play_draws_no_foul_and_finds_its_winner(game_and_players):
+    record, players = game_and_players
+    game = record.new_game()
+    for action in islice(players.actions(), LONGEST):
+        assert not [event for event in game.apply(action) if isinstance(event, Foul | Doubt | Mismatch)]
+    if len(game.history) < LONGEST:
+        assert game.outcome.seat is players.winner
+
+
+@given(games(), st.integers(5, 200))
+def test_a_planted_foul_is_always_called_and_never_when_unsure(game_and_players, length):
+    record, players = game_and_players
+    game = record.new_game()
+    for action in islice(players.actions(), length):
+        game.apply(action)
+    for rule, action in dict(players.fouls()).items():
+        if not action or game.outcome or getattr(game, "round_end", None):
+            continue
+        for changes, fouls in (({}, [rule]), ({"sure": False}, []), ({"overruled": True}, [])):
+            events = game.apply(replace(action, **changes))
+            assert [event.rule for event in events if isinstance(event, Foul)] == fouls
+            game.undo()
+
+
+@given(games(), st.integers(1, 200))
+def test_undo_restores_the_state(game_and_players, length):
+    record, players = game_and_players
+    game, states = record.new_game(), []
+    for action in islice(players.actions(), length):
+        states.append(copy.deepcopy(state(game)))
+        game.apply(action)
+    for before in states[:-6:-1]:
+        game.undo()
+        assert state(game) == before
+
+
+@given(games(), st.integers(0, 300), st.text(max_size=12), st.booleans())
+def test_a_record_read_back_gives_the_same_events(game_and_players, length, name, exact):
+    record, players = game_and_players
+    record.actions += islice(players.actions(), length)
+    if length > 4 and not players.winner:
+        record.actions += [action for _, action in islice(players.fouls(), 1) if action]
+    record.players[SEATS[0]], record.exact = name, exact
+    again = parse_record(str(record))
+    assert again == record
+    assert list(again.judged()) == list(record.judged())

@@ -1,0 +1,94 @@
+"""Records as people save and type them."""
+
+import pytest
+
+from cardref.referee import RecordError, parse_record, read_record
+from cardref.referee.reading import MOST_MEGABYTES
+from tests.support.records import SPIT
+
+TEXT = SPIT.format("").replace("Ann", "Zoë") + "Bob plays TC from row2 to centre1\n"
+ACTIONS = parse_record(TEXT).actions
+
+
+@pytest.mark.parametrize(
+    "data",
+    [
+        *(TEXT.encode(name) for name in ("utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252")),
+        TEXT.replace("\n", "\r\n").encode(),
+        TEXT.replace("\n", "\r").encode(),
+        TEXT.replace("\n", "  \n\n").encode(),
+        TEXT.replace(" ", "\t").encode(),
+        TEXT.replace(" ", "\u00a0").encode(),
+        TEXT.upper().encode(),
+        TEXT.lower().encode(),
+        TEXT.rstrip().encode(),
+        TEXT.encode() + b"\0" * 50,
+        f"Christmas: the final\n\n{TEXT}".encode(),
+        *(TEXT.replace("TC", ten).encode() for ten in ("10c", "10♣", "T♧", "10♣\ufe0f")),
+        TEXT.replace("centre1", "center 1").replace("6S 8H", "6S, 8H,").encode(),
+    ],
+)
+def test_every_way_of_saving_gives_the_same_game(tmp_path, data):
+    (tmp_path / "game.txt").write_bytes(data)
+    record = read_record(tmp_path / "game.txt")
+    assert (record.actions, record.cut_short) == (ACTIONS, None)
+
+
+@pytest.mark.parametrize("time", ["83.5", "1:23.5", "0:01:23.5", "83,5", "83.5s"])
+def test_times(time):
+    assert parse_record(f"game: spit\n{time} spit\n").actions[0].t == 83.5
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16"])
+def test_a_crash_costs_at_most_the_last_line_and_never_makes_a_move_sure(tmp_path, encoding):
+    whole = SPIT.format("seen by: camera")
+    last = "9.5 top plays 10♣ from row2 to centre1 (unsure odds=0.7)"
+    data, start = (whole + last).encode(encoding), len(whole.encode(encoding))
+    for end in range(start + 2, len(data)):
+        (tmp_path / "cut.txt").write_bytes(data[:end])
+        record = read_record(tmp_path / "cut.txt")
+        assert (len(record.actions), record.cut_short) == (5, 10)
+
+
+@pytest.mark.parametrize(
+    ("line", "message"),
+    [
+        ("Bob plays 1H to centre1", "'1h' is not a card"),
+        ("Bob plays TC to centre", "'centre' could be any of several"),
+        ("Bob plays T? to centre1", "T. could be more than one card"),
+        ("Bob plays 4S to centre1", "4S is not face up"),
+        ("Bob playz TC to centre1", "did you mean 'plays'"),
+        ("Bop plays TC to centre1", "did you mean 'bob'"),
+        ("left plays TC to centre1", "nobody sits at the left"),
+        ("Bob moves TC from row2 to side1", "spit has no top:side1"),
+        ("Bob plays TC", "write this line as in"),
+        ("Bob waits (undrawn)", "has no meaning on this line"),
+        ("see 4S on row1", "whose row1"),
+    ],
+)
+def test_what_is_wrong_or_ambiguous_is_named_with_its_line(line, message):
+    with pytest.raises(RecordError, match=f"line 10: .*{message}"):
+        list(parse_record(SPIT.format("") + line + "\n").judged())
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("Dear diary\n", "it has no line such as `game: spit`"),
+        ("cardref record 2\ngame: spit\n", "format version '2'"),
+        ("game: spite\n", "did you mean 'spit'"),
+        ("game: spit\nbottom: Ann\n", "spit is for 2 players"),
+        ("game: spit\nrule: two-hand\n", "line 2: .*did you mean 'two-hands'"),
+        ("game: spit\nbotom: Ann\n", "line 2: .*did you mean 'bottom'"),
+    ],
+)
+def test_a_wrong_head(text, message):
+    with pytest.raises(RecordError, match=message):
+        parse_record(text)
+
+
+def test_a_record_past_the_limit_is_refused(tmp_path):
+    with (tmp_path / "huge.txt").open("wb") as file:
+        file.truncate(MOST_MEGABYTES * 10**6 + 1)
+    with pytest.raises(RecordError, match="at most 32 MB"):
+        read_record(tmp_path / "huge.txt")

@@ -1,0 +1,83 @@
+"""The last few seconds of hands and arms: when a spot was covered, and by whom."""
+
+from collections import Counter, deque
+
+import cv2
+import numpy as np
+
+from cardref.calibration.layout import Layout
+from cardref.referee.table import Seat
+from cardref.vision import quads
+from cardref.vision.sighting import CoverMap, Scene
+from cardref.vision.types import Floats, Quad
+
+REMEMBERED_SECONDS = 4.0
+REACH_SECONDS = 0.6
+TOUCHED, BARE = 0.06, 0.12
+"""The shares of a place that hands, and cards, may cover without its counting."""
+SHOULDER_MM = 420
+"""Beyond a player's row."""
+PLAIN_MAJORITY = 0.85
+FEWEST_CELLS, FEWEST_FRAMES = 5, 2
+WIDEST_ANGLE, LEAST_LEAD = np.radians(60), np.radians(20)
+
+
+def is_bare(scene: Scene, quad: Quad) -> bool:
+    return scene.hands.within(quad) <= TOUCHED and scene.cards.within(quad) < BARE
+
+
+class Arms:
+    """All corners here are in the picture's pixels."""
+
+    def __init__(self) -> None:
+        self._scenes: deque[Scene] = deque()
+
+    def note(self, scene: Scene) -> None:
+        self._scenes.append(scene)
+        while scene.t - self._scenes[0].t > REMEMBERED_SECONDS:
+            self._scenes.popleft()
+
+    def last_bare(self, quad: Quad) -> float:
+        bare = (scene.t for scene in reversed(self._scenes) if is_bare(scene, quad))
+        return next(bare, self._scenes[-1].t - REMEMBERED_SECONDS)
+
+    def whose(self, layout: Layout, quad: Quad, since: float) -> Seat | None:
+        """The one player whose arm has been over a spot since a time."""
+        # What was there already is a resting hand, or no hand at all.
+        earlier = (scene for scene in reversed(self._scenes) if scene.t <= since - REACH_SECONDS)
+        before = next(earlier, self._scenes[0]).hands.odds
+        votes = Counter(
+            _owner(scene.hands, before, layout, quad)
+            for scene in self._scenes
+            if scene.t > since and scene.hands.within(quad) > TOUCHED
+        )
+        del votes[None]
+        for seat, frames in votes.most_common(1):
+            if frames >= max(FEWEST_FRAMES, PLAIN_MAJORITY * votes.total()):
+                return seat
+        return None
+
+
+def _owner(hands: CoverMap, before: Floats, layout: Layout, quad: Quad) -> Seat | None:
+    """The seat towards which the far end of the arm lies."""
+    new = (hands.odds > 0.4) & (before < 0.25 if before.shape == hands.odds.shape else True)
+    _, blobs = cv2.connectedComponents(new.astype(np.uint8))
+    spot = np.zeros(blobs.shape, np.uint8)
+    cv2.fillConvexPoly(spot, (quad / hands.cell - 0.5).round().astype(np.int32), 1)
+    arm = np.isin(blobs, blobs[(spot > 0) & (blobs > 0)])
+    centre = quad.mean(axis=0)
+    offsets = ((np.argwhere(arm)[:, ::-1] + 0.5) * hands.cell - centre) @ [1, 1j]
+    lengths = np.abs(offsets)
+    far = offsets[lengths > max(0.7 * quads.length(quad), 0.5 * lengths.max(initial=0))]
+    if len(far) < FEWEST_CELLS:
+        return None
+    # A short step, since a shoulder may be beyond the horizon or behind the camera.
+    start = layout.plane.to_table(centre)
+    rows = np.array(list(layout.rows.values()))
+    shoulders = layout.middle + rows * (1 + SHOULDER_MM / np.linalg.norm(rows, axis=1))[:, None]
+    ways = (layout.plane.to_picture(start + 0.1 * (shoulders - start)) - centre) @ [1, 1j]
+    angles = np.abs(np.angle(far[:, None] / ways))
+    nearest, second = np.sort(angles, axis=1).T[:2]
+    clear = (nearest < WIDEST_ANGLE) & (second - nearest > LEAST_LEAD)
+    votes = np.bincount(angles.argmin(axis=1)[clear], minlength=len(ways))
+    return layout.seats[votes.argmax()] if votes.max() >= PLAIN_MAJORITY * len(far) else None

@@ -1,0 +1,133 @@
+"""Explains each new top on a player's own pile: turned up, uncovered, put back or laid there."""
+
+from collections import deque
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+
+from cardref.referee.table import Place, Role
+from cardref.tracking.arrivals import (
+    LIKELY_RANK,
+    PATIENCE,
+    PLAIN_MATCH,
+    SURE_FRAMES,
+    Arrival,
+    Witness,
+)
+from cardref.tracking.observations import Landing
+from cardref.tracking.origins import Origin, Origins
+from cardref.tracking.pile import AT_REST, Look
+from cardref.vision.sighting import Reading
+
+COVERED_SECONDS = 0.3
+"""For which the old top must stay away from every other pile, before it counts as covered."""
+DEEPEST = 40
+
+
+@dataclass(frozen=True)
+class _Waiting:
+    arrival: Arrival
+    before: Look | None
+    displaced: Origin | None
+    """The card that was on top. It counts as gone until it proves to be covered."""
+
+
+class OwnPile:
+    def __init__(
+        self,
+        place: Place,
+        origins: Origins,
+        witness: Witness,
+        on_a_centre: Callable[[Reading], bool],
+        *,
+        is_extra: bool,
+    ) -> None:
+        self._place, self._origins = place, origins
+        self._witness, self._on_a_centre = witness, on_a_centre
+        self._plain_fill = place.role is Role.ROW and not is_extra
+        self._beneath: deque[Look] = deque(maxlen=DEEPEST)
+        self.waiting: _Waiting | None = None
+
+    def note(self, before: Look | None, arrival: Arrival, now: float) -> Iterator[Landing]:
+        origins, after = self._origins, arrival.look
+        if self.waiting and not self.waiting.arrival.look.plain_frames:
+            before = self.waiting = None  # it only hovered
+        yield from self.landings(now, at_once=True)
+        returning = after.reading and origins.left_from(self._place, after.reading)
+        if returning:
+            origins.claim(returning)
+            if before and before.reading:
+                self._beneath.append(before)
+            return
+        displaced = origins.leave(self._place, before, arrival.hidden_since, now)
+        if not after.reading:
+            return
+        # With several decks, a twin of the card beneath may have been laid on top.
+        if self._uncovers(arrival) and (
+            origins.one_deck or not displaced or self._beneath[-1].distance(after.quad) < AT_REST
+        ):
+            self._beneath.pop()
+        else:
+            self.waiting = _Waiting(arrival, before, displaced)
+
+    def landings(self, now: float, *, at_once: bool = False) -> Iterator[Landing]:
+        if self.waiting and (told := self._explain(self.waiting, now, at_once=at_once)) is not None:
+            self.waiting = None
+            yield from told
+
+    def _uncovers(self, arrival: Arrival) -> bool:
+        return bool(self._beneath) and arrival.is_card(self._beneath[-1].reading)
+
+    def _explain(self, waiting: _Waiting, now: float, *, at_once: bool) -> list[Landing] | None:
+        """None if it is too soon to say."""
+        origins, arrival, place = self._origins, waiting.arrival, self._place
+        t, covers = arrival.look.first_seen, waiting.displaced in origins.gone
+        if not covers and self._uncovers(arrival):
+            self._beneath.pop()
+            return []
+        origin = origins.best_for(arrival.reading, t, PLAIN_MATCH)
+        from_centre = not origin and self._on_a_centre(arrival.reading)
+        if not origin and not from_centre and place.role is not Role.SIDE:
+            self._beneath.clear()
+            return []  # turned up
+        seen = self._witness(place, t) and arrival.look.plain_frames >= SURE_FRAMES
+        has_left = not origin or origin.noticed_gone is not None
+        settled = seen and has_left and now - t >= COVERED_SECONDS * covers
+        harmless = origin and self._plain_fill and not covers
+        if not (settled or harmless or at_once or now - t >= PATIENCE):
+            return None
+        if not origins.one_deck and not has_left:
+            origin = None
+        if not origin and place.role is not Role.SIDE:
+            return []
+        covers &= settled or not origins.one_deck or bool(origin and origin.place == place)
+        return self._land(waiting, origin, covers=covers, sure=settled)
+
+    def _land(
+        self, waiting: _Waiting, origin: Origin | None, *, covers: bool, sure: bool
+    ) -> list[Landing]:
+        arrival, before = waiting.arrival, waiting.before
+        if covers and before and waiting.displaced:
+            self._origins.claim(waiting.displaced)
+            self._beneath.append(before)
+        elif before and not before.reading:
+            self._beneath.clear()
+        reading = arrival.reading
+        if origin:
+            self._origins.claim(origin)
+            if origin.place == self._place:
+                return []  # back from a centre pile, which has told that
+            reading = reading.confirmed_by(origin.reading)
+        onto = self._beneath[-1].reading if self._beneath else None
+        watched = not arrival.interrupted and not arrival.crowded
+        landing = Landing(
+            arrival.landed_at,
+            reading.card(LIKELY_RANK),
+            origin.place if origin else None,
+            self._place,
+            onto.card(LIKELY_RANK) if onto else None,
+            sure and watched and reading.beyond_doubt and (not origin or origin.lay_there),
+            arrival.by,
+            reading.rank_odds,
+            arrival.hidden_for / 2,
+        )
+        return [landing]

@@ -1,0 +1,77 @@
+"""What simulated games share. They share no rule with the referee that they test."""
+
+from abc import ABC, abstractmethod
+from collections import Counter
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any, ClassVar, Literal
+
+import numpy as np
+
+from cardref.referee.cards import DECK
+from training.chance import Rng, chance
+from training.simulator.stage import Actor, Hand, Prop, Track
+
+Truth = dict[str, Any]
+SpitCards = Literal["centre", "row", "held"]
+PUT_BACK_PAUSE = 2.6
+"""Seconds that a foul stays on the table before it is put right."""
+
+
+@dataclass(frozen=True)
+class Habits:
+    pace: float = 1
+    """How long gestures take; 0.6 is a frantic game."""
+    fouls: float = 0.08
+    """The odds of a foul at each play."""
+    only: tuple[str, ...] = ()
+    """The fouls that are planted; by default, all."""
+    feints: float = 0.08
+    splay_mm: float = 0
+    spit_cards: SpitCards = "centre"
+
+
+class SimulatedGame(ABC):
+    name: ClassVar[str]
+
+    def __init__(self, rng: Rng, habits: Habits, actors: Sequence[Actor], decks: int) -> None:
+        self.rng, self.habits, self.actors = rng, habits, actors
+        cards = DECK * decks
+        self.props = [Prop(cards[n], Track(np.zeros(5))) for n in rng.permutation(len(cards))]
+        self.truth: list[Truth] = []
+        self.look_alikes = Counter[str]()
+        """How often the players did something legal that looks like each foul."""
+        self.rules: dict[str, object] = {}
+        self._planted = Counter[str]()
+
+    @property
+    def now(self) -> float:
+        return max(actor.free_at for actor in self.actors)
+
+    @property
+    def hands(self) -> list[Hand]:
+        return [hand for actor in self.actors for hand in actor.hands]
+
+    @abstractmethod
+    def play(self, seconds: float) -> None:
+        """The film opens on the deal, and ends with the game or at a pause after `seconds`."""
+
+    def _plant(self, fouls: Mapping[str, Callable[[], bool]]) -> bool:
+        """Sometimes commits one of these fouls: the rarest so far that the table allows."""
+        if not chance(self.rng, self.habits.fouls):
+            return False
+        wanted = [rule for rule in fouls if rule in (self.habits.only or fouls)]
+        self.rng.shuffle(wanted)
+        return any(fouls[rule]() for rule in sorted(wanted, key=self._planted.__getitem__))
+
+    def _pause(self, seconds: float) -> None:
+        until = self.now
+        for actor in self.actors:
+            actor.wait(seconds, until)
+
+    def _note(self, t: float, kind: str, **details: object) -> None:
+        self.truth.append({"t": round(t, 3), "type": kind, **details})
+
+    def _foul(self, t: float, rule: str, seat: str, **details: object) -> None:
+        self._planted[rule] += 1
+        self._note(t, "foul", rule=rule, seat=seat, **details)

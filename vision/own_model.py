@@ -1,0 +1,149 @@
+"""A user's own Ultralytics model, which has the last word on what it sees.
+
+Its boxes may be whole cards or corner indices, upright, turned or with four keypoints. Where its
+classes are not card names, the shipped reader names the cards that it finds.
+"""
+
+import ast
+import re
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+import cv2
+import numpy as np
+
+from cardref.models import network
+from cardref.referee.cards import SPELLINGS, Card, Rank
+from cardref.vision import quads
+from cardref.vision.detector import Outline
+from cardref.vision.reader import Reader, distinct
+from cardref.vision.sighting import Reading, Sighting
+from cardref.vision.types import Floats, Image, Quad
+
+LEAST_SCORE, SAME_BOX, MOST_BOXES = 0.35, 0.5, 300
+GREY = 114
+INDEX_SHARE = 0.3
+"""A box with less of a card's area than this is its index."""
+_EXTRA_COLUMNS = {"detect": 0, "obb": 1, "segment": 32}
+_WORDS = {
+    **{rank.name.lower(): str(Card(rank))[0].lower() for rank in Rank if rank is not Rank.JOKER},
+    **{
+        suit + plural: suit[0]
+        for suit in ("spade", "heart", "diamond", "club")
+        for plural in ("s", "")
+    },
+    "of": "",
+}
+
+
+class ModelError(ValueError):
+    pass
+
+
+@dataclass(frozen=True, eq=False)
+class Mark:
+    quad: Quad
+    card: Card | None
+    score: float
+
+
+class OwnModel:
+    def __init__(self, onnx_file: Path) -> None:
+        try:
+            self._session = network.open_session(onnx_file.read_bytes())
+        except Exception as error:  # onnxruntime's errors share no base
+            raise ModelError("is damaged, or is not an ONNX model") from error
+        about = self._session.get_modelmeta().custom_metadata_map
+        self._task, self._input = about.get("task", "detect"), self._session.get_inputs()[0]
+        try:
+            self._cards = [card_named(name) for name in ast.literal_eval(about["names"]).values()]
+            self._height, self._width = ast.literal_eval(about["imgsz"])
+            keypoints = ast.literal_eval(about.get("kpt_shape", "[0, 0]"))
+        except (KeyError, ValueError, SyntaxError, AttributeError, TypeError):
+            raise ModelError("was not exported by Ultralytics: it lacks its class names") from None
+        if self._task not in _EXTRA_COLUMNS and keypoints[0] != len(quads.UNIT_SQUARE):
+            raise ModelError(f"is a {self._task} model; one that detects boxes is needed")
+        if len(self._cards) > 3 and not any(self._cards):
+            raise ModelError("has classes that are not cards; name them as in 10h or ace_of_spades")
+        self._extra = _EXTRA_COLUMNS.get(self._task, keypoints[0] * keypoints[1])
+
+    def revise(self, picture: Image, sightings: list[Sighting], reader: Reader) -> list[Sighting]:
+        marks = self.marks(picture)
+        outlines = [Outline(mark.quad, mark.score, 1) for mark in marks if not mark.card]
+        revised = distinct([*sightings, *filter(None, reader.read(picture, outlines))])
+        named: set[int] = set()
+        for mark in marks:
+            if mark.card:
+                _name(revised, named, mark, Reading.of(mark.card, min(0.5 + mark.score / 2, 0.995)))
+        return revised
+
+    def marks(self, picture: Image) -> list[Mark]:
+        """Best first, in the picture's pixels."""
+        scale = min(self._width / picture.shape[1], self._height / picture.shape[0])
+        small = cv2.resize(picture, None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA)
+        padded = np.full((self._height, self._width, 3), GREY, np.uint8)
+        padded[: small.shape[0], : small.shape[1]] = small[: self._height, : self._width]
+        batch = cv2.dnn.blobFromImage(padded, 1 / 255, swapRB=True)
+        batch = batch.astype(np.float16) if "float16" in self._input.type else batch
+        boxes, scores, classes, extras = self._columns(
+            self._session.run(None, {self._input.name: batch})[0][0].astype(float)
+        )
+        kept: list[Mark] = []
+        for n in np.argsort(-scores)[: min(int((scores > LEAST_SCORE).sum()), MOST_BOXES)]:
+            quad = self._corners(boxes[n], extras[n]) / scale
+            if quads.is_convex(quad) and all(
+                quads.overlap(quad, mark.quad) < SAME_BOX for mark in kept
+            ):
+                kept.append(Mark(quad, self._cards[classes[n]], float(scores[n])))
+        return kept
+
+    def _columns(self, answers: Floats) -> tuple[Floats, Floats, Floats, Floats]:
+        """Each box's centre and size, score, class, and whatever else its task adds."""
+        count = len(self._cards)
+        if len(answers) == 4 + count + self._extra:
+            odds = answers[4 : 4 + count]
+            return answers[:4].T, odds.max(axis=0), odds.argmax(axis=0), answers[4 + count :].T
+        # An end-to-end model has sifted its boxes itself, and gives upright ones by two corners.
+        boxes, (first, second) = answers[:, :4], np.split(answers[:, :4], 2, axis=1)
+        boxes = boxes if self._task == "obb" else np.hstack([(first + second) / 2, second - first])
+        return boxes, answers[:, 4], answers[:, 5].astype(int), answers[:, 6:]
+
+    def _corners(self, box: Floats, extra: Floats) -> Quad:
+        if self._task == "pose":
+            corners = extra.reshape(4, -1)[:, :2]
+        else:
+            degrees = np.degrees(extra[0]) if self._task == "obb" else 0
+            corners = cv2.boxPoints((tuple(box[:2]), tuple(box[2:]), degrees))
+        corners = corners if quads.area(corners) > 0 else corners[::-1]
+        across, along = np.linalg.norm(quads.sides(corners), axis=1)
+        return np.asarray(corners if across <= along else np.roll(corners, 1, axis=0), float)
+
+
+def card_named(label: object) -> Card | None:
+    """From a class name such as `10h`, `H10` or `ace_of_spades`."""
+    short = "".join(_WORDS.get(word, word) for word in re.split(r"[\s_-]+", str(label).lower()))
+    return SPELLINGS.get(short) or SPELLINGS.get(short[1:] + short[:1])
+
+
+def _name(sightings: list[Sighting], named: set[int], mark: Mark, reading: Reading) -> None:
+    """Gives a mark's name to the card that it lies on, or adds a card for it."""
+    centre = mark.quad.mean(axis=0)
+
+    def gap(seen: Sighting) -> float:
+        is_index = quads.area(mark.quad) < INDEX_SHARE * quads.area(seen.quad)
+        points = seen.quad if is_index else seen.centre[None]
+        return float(np.linalg.norm(points - centre, axis=1).min()) / quads.length(seen.quad)
+
+    under = [n for n, seen in enumerate(sightings) if gap(seen) < 0.25]
+    if under:
+        n = min(under, key=lambda n: gap(sightings[n]))
+        own = sightings[n].reading
+        if n not in named:
+            agreed = own.confirmed_by(reading) if own and own.likeliest() == mark.card else reading
+            sightings[n] = replace(
+                sightings[n], reading=agreed, score=max(sightings[n].score, mark.score)
+            )
+            named.add(n)
+    elif all(not seen.reading or seen.reading.likeliest() != mark.card for seen in sightings):
+        named.add(len(sightings))
+        sightings.append(Sighting(mark.quad, reading, score=mark.score))
