@@ -44,7 +44,7 @@ class SpiteAndMalice(Game):
             table.shift(STOCK, self._hand[seat], HAND_SIZE)
         self.turn: Seat | None = None
         """Whose turn it is; None until somebody starts."""
-        self.turn_is_sure = True
+        self.turn_is_sure = self._turn_was_sure = True
         self.must_draw = False
         """The turn has only just begun, with a hand of fewer than five."""
         self.disputed: Move | None = None
@@ -182,7 +182,8 @@ class SpiteAndMalice(Game):
         if move.target.role is Role.HAND:
             self.table.gather(move.target, move.target)
         if source.role is Role.SIDE and move.target.role is Role.HAND:
-            self.turn, self.turn_is_sure = seat, False
+            self.turn = seat
+        self.turn_is_sure = self._turn_was_sure and self.disputed is not None
         self.disputed = None
         return [*mismatch, events.PutBack(move.t, seat, move.card)]
 
@@ -204,6 +205,7 @@ class SpiteAndMalice(Game):
         self.must_draw = False
         self.disputed = replace(move, source=source) if calls else None
         # After a foul nobody knows whether the players will put it right or play on.
+        self._turn_was_sure = self.turn_is_sure and move.sure
         self.turn_is_sure = not calls and (is_discard or self.turn_is_sure)
         if not calls or not self.turn:
             self.turn = seat

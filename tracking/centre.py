@@ -100,7 +100,7 @@ class CentrePile:
         pile = list(self._layers) or self._removed
         if not pile or not arrival.is_card(pile[-1].reading):
             return False
-        self._layers = deque(pile, self._layers.maxlen)
+        self._layers.extend(() if self._layers else pile)
         return True
 
     def _only_hovered(self, following: Arrival) -> bool:

@@ -168,7 +168,10 @@ class Tracker:
     def _reaches(self, scene: Scene, stock: Place) -> Iterator[Reach]:
         quad = self.places.in_picture(self.places.spots[stock])
         around = quad.mean(axis=0) + AROUND_STOCK * (quad - quad.mean(axis=0))
-        if not self._piles[stock].in_plain_view or scene.hands.within(around, outside=0) > TOUCHED / 2:
+        if (
+            not self._piles[stock].in_plain_view
+            or scene.hands.within(around, outside=0) > TOUCHED / 2
+        ):
             self._reached.add(stock)
             return
         last, self._stock_seen[stock] = self._stock_seen.get(stock, inf), self._now

@@ -22,11 +22,15 @@ def games(draw):
         setting.name: st.sampled_from(setting.choices) if setting.choices else st.booleans()
         for setting in HouseRules().settings()
     }
-    rules = HouseRules().with_settings(draw(st.fixed_dictionaries(choices | {"payoff": st.integers(1, 30)})))
+    rules = HouseRules().with_settings(
+        draw(st.fixed_dictionaries(choices | {"payoff": st.integers(1, 30)}))
+    )
     is_spit = draw(st.booleans())
     seats = SEATS[: 2 if is_spit else 4 if rules.partners else draw(st.integers(2, 6))]
     players = (SpitPlayers if is_spit else SpitePlayers)(draw(st.integers(0, 10**6)), seats, rules)
-    return Record("spit" if is_spit else "spite-and-malice", dict.fromkeys(seats, ""), rules), players
+    return Record(
+        "spit" if is_spit else "spite-and-malice", dict.fromkeys(seats, ""), rules
+    ), players
 
 
 def state(game):
@@ -46,7 +50,11 @@ def test_no_card_appears_or_vanishes(game_and_players):
         table = game.table
         assert (table.count(), table.missing, table.uncounted) == (cards, [], 0)
         if not players.dealing:
-            in_play = (pile for at, pile in table.face_up.items() if record.game == "spit" or at.role is not Role.CENTRE or game.height(at))
+            in_play = (
+                pile
+                for at, pile in table.face_up.items()
+                if record.game == "spit" or at.role is not Role.CENTRE or game.height(at)
+            )
             assert Counter(card for pile in in_play for card in pile) == Counter(players.face_up())
 
 
@@ -55,7 +63,9 @@ def test_legal_play_draws_no_foul_and_finds_its_winner(game_and_players):
     record, players = game_and_players
     game = record.new_game()
     for action in islice(players.actions(), LONGEST):
-        assert not [event for event in game.apply(action) if isinstance(event, Foul | Doubt | Mismatch)]
+        assert not [
+            event for event in game.apply(action) if isinstance(event, Foul | Doubt | Mismatch)
+        ]
     if len(game.history) < LONGEST:
         assert game.outcome.seat is players.winner
 

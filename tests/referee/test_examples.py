@@ -10,7 +10,9 @@ from tests.support.records import EXAMPLES
 @pytest.mark.parametrize("path", EXAMPLES, ids=lambda path: path.stem)
 def test_an_example_has_its_foul_on_the_marked_line(path):
     record = read_record(path)
-    marked = [n for n, line in enumerate(path.read_text().splitlines(), 1) if line.endswith("# foul")]
+    marked = [
+        n for n, line in enumerate(path.read_text().splitlines(), 1) if line.endswith("# foul")
+    ]
     found = [
         (line, getattr(event, "rule", event))
         for line, events in zip(record.lines, record.judged(), strict=True)

@@ -13,7 +13,10 @@ ACTIONS = parse_record(TEXT).actions
 @pytest.mark.parametrize(
     "data",
     [
-        *(TEXT.encode(name) for name in ("utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252")),
+        *(
+            TEXT.encode(name)
+            for name in ("utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252")
+        ),
         TEXT.replace("\n", "\r\n").encode(),
         TEXT.replace("\n", "\r").encode(),
         TEXT.replace("\n", "  \n\n").encode(),
@@ -58,7 +61,7 @@ def test_a_crash_costs_at_most_the_last_line_and_never_makes_a_move_sure(tmp_pat
         ("Bob plays T? to centre1", "T. could be more than one card"),
         ("Bob plays 4S to centre1", "4S is not face up"),
         ("Bob playz TC to centre1", "did you mean 'plays'"),
-        ("Bop plays TC to centre1", "did you mean 'bob'"),
+        ("Bobb plays TC to centre1", "did you mean 'bob'"),
         ("left plays TC to centre1", "nobody sits at the left"),
         ("Bob moves TC from row2 to side1", "spit has no top:side1"),
         ("Bob plays TC", "write this line as in"),

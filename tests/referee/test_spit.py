@@ -47,14 +47,20 @@ def test_only_a_sure_illegal_card_is_a_foul(play, verdict):
 @pytest.mark.parametrize(
     ("second", "expected"),
     [
-        ("20.9 Bob plays 6D to centre1; Bob moves 6D from centre1 to row1", ["race top bottom 0.9 False"]),
+        (
+            "20.9 Bob plays 6D to centre1; Bob moves 6D from centre1 to row1",
+            ["race top bottom 0.9 False"],
+        ),
         ("20.1 Bob plays 6D to centre1 (within=0.2)", ["race top bottom 0.1 True"]),
         ("21.1 Bob plays 6D to centre1", ["foul wrong_rank top 6D 6S"]),
         ("20.5 Bob plays TC to centre1", ["foul wrong_rank top TC 6S"]),
     ],
 )
 def test_the_loser_of_a_race_for_one_pile_is_excused(second, expected):
-    assert said(SPIT.format("") + lines(f"20 Ann plays 6S to centre1; {second}"), "foul", "race") == expected
+    assert (
+        said(SPIT.format("") + lines(f"20 Ann plays 6S to centre1; {second}"), "foul", "race")
+        == expected
+    )
 
 
 @pytest.mark.parametrize(
@@ -94,7 +100,10 @@ def test_the_round_ends_with_a_layout_and_a_card_on_its_way_is_no_foul():
     assert said(text, "round_over", "game_over", "foul") == ["round_over bottom"]
 
 
-@pytest.mark.parametrize(("slap", "gained"), [("Ann takes centre1", 2), ("Ann takes centre2", 1), ("Bob takes centre2", 2), ("", 1)])
+@pytest.mark.parametrize(
+    ("slap", "gained"),
+    [("Ann takes centre1", 2), ("Ann takes centre2", 1), ("Bob takes centre2", 2), ("", 1)],
+)
 def test_who_gets_which_pile_is_what_is_seen_and_else_the_winner_takes_the_smaller(slap, gained):
     text = LAST_CARDS.format("") + lines("count 20 in bottom:stock") + TWO_PILES
     before = final(text).table.count(seat=Seat.BOTTOM)
@@ -120,7 +129,9 @@ def short_deal(cards, deal):
         (26, "2S 3S 4S 5S 6S 7S", False),
     ],
 )
-def test_a_short_deal_goes_pile_by_pile_or_across_and_is_checked_against_the_count(cards, deal, legal):
+def test_a_short_deal_goes_pile_by_pile_or_across_and_is_checked_against_the_count(
+    cards, deal, legal
+):
     assert short_deal(cards, deal) == ([] if legal else ["foul misdeal bottom"])
 
 
@@ -137,7 +148,10 @@ SINGLE_PILE = "game: spit\nbottom: Ann\ntop: Bob\n" + lines(
 
 def test_one_player_spits_alone_and_the_other_wins_from_a_single_pile():
     text = SINGLE_PILE + lines("spit; Bob flips 5H to centre1; Ann plays 6S to centre1")
-    assert said(text, "foul", "round_over", "game_over") == ["round_over bottom", "game_over bottom"]
+    assert said(text, "foul", "round_over", "game_over") == [
+        "round_over bottom",
+        "game_over bottom",
+    ]
 
 
 def test_the_player_with_spit_cards_wins_only_the_round_from_a_single_pile():
@@ -152,7 +166,9 @@ def test_exactly_fifteen_cards_are_a_full_layout_and_no_spit_cards():
 
 
 @pytest.mark.parametrize(("bobs_row", "anns_pile"), [("9D JC - - -", 1), ("9D - - - -", 2)])
-def test_a_stalled_round_lets_the_shorter_layout_choose_and_a_tie_takes_its_own(bobs_row, anns_pile):
+def test_a_stalled_round_lets_the_shorter_layout_choose_and_a_tie_takes_its_own(
+    bobs_row, anns_pile
+):
     text = LAST_CARDS.format("").replace("9D JC - - -", bobs_row) + lines(
         "count 2 in bottom:stock; count 1 in top:stock;"
         "spit; Ann flips 2H to centre1; Bob flips 3H to centre2; spit;"

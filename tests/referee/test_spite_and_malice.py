@@ -47,7 +47,13 @@ def test_wild_cards(rules, cards, fouls):
 
 @pytest.mark.parametrize(
     ("must_play", "card", "fouls"),
-    [("always", "2D", 1), ("always", "3D", 0), ("aces", "2D", 0), ("aces", "AD", 1), ("never", "AD", 0)],
+    [
+        ("always", "2D", 1),
+        ("always", "3D", 0),
+        ("aces", "2D", 0),
+        ("aces", "AD", 1),
+        ("never", "AD", 0),
+    ],
 )
 def test_what_must_be_played(must_play, card, fouls):
     play = f"{run('A')}; Ann discards {card} to side1"
@@ -55,14 +61,18 @@ def test_what_must_be_played(must_play, card, fouls):
 
 
 def test_the_payoff_card_must_be_played_but_no_ace_on_a_full_centre():
-    assert judged(f"{run('A2345678')}; Ann discards KD to side1") == ["foul missed_play bottom KD 8S 9H"]
+    assert judged(f"{run('A2345678')}; Ann discards KD to side1") == [
+        "foul missed_play bottom KD 8S 9H"
+    ]
     three = "; ".join(run("A", f"centre{n}") for n in (1, 2, 3))
     assert judged(f"{three}; Ann discards AD to side1") == []
 
 
 def test_a_discard_ends_the_turn_and_the_next_is_told_with_the_payoff_counts():
     play = f"{run('A2345678')}; Ann plays 9H from payoff to centre1; Ann discards KD to side1"
-    assert judged(play, kinds=("next_turn",)) == ["next_turn top {<Seat.BOTTOM: 'bottom'>: 19, <Seat.TOP: 'top'>: 20}"]
+    assert judged(play, kinds=("next_turn",)) == [
+        "next_turn top {<Seat.BOTTOM: 'bottom'>: 19, <Seat.TOP: 'top'>: 20}"
+    ]
 
 
 def test_whoever_moves_first_starts_unless_the_higher_payoff_card_must():
@@ -112,7 +122,9 @@ def test_partners_share_their_payoff_piles_and_win_when_both_are_gone():
 
 def test_a_partners_side_stacks_stay_their_own():
     play = lines("Ann discards 7H to Cy:side1")
-    assert said(FOUR.format("rule: partners") + play, "foul") == ["foul other_players_pile bottom 7H"]
+    assert said(FOUR.format("rule: partners") + play, "foul") == [
+        "foul other_players_pile bottom 7H"
+    ]
 
 
 def test_there_is_a_deck_for_each_player():
@@ -121,5 +133,7 @@ def test_there_is_a_deck_for_each_player():
 
 
 def test_a_card_that_may_be_either_of_two_is_asked_about():
-    with pytest.raises(RecordError, match="line 7: 9H may be the one on bottom:payoff or one from the hand"):
+    with pytest.raises(
+        RecordError, match="line 7: 9H may be the one on bottom:payoff or one from the hand"
+    ):
         judged("Ann plays 9H to centre1")

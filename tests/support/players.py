@@ -47,7 +47,13 @@ class SpitPlayers(Players):
 
     def fouls(self):
         """Each foul that could be committed now, as its rule and its action."""
-        for seat in self.seats if any(self.centres.values()) and self._cards(self.seats[0]) and self._cards(self.seats[1]) else ():
+        for seat in (
+            self.seats
+            if any(self.centres.values())
+            and self._cards(self.seats[0])
+            and self._cards(self.seats[1])
+            else ()
+        ):
             tops, plays = self._tops(seat), self._plays(seat)
             for (at, card), (centre, pile) in product(tops.items(), self.centres.items()):
                 if pile and (at, centre) not in plays:
@@ -66,7 +72,9 @@ class SpitPlayers(Players):
         for seat, stock in self.stocks.items():
             self.rng.shuffle(stock)
             places = [Place(Role.ROW, n + 1, seat) for n in range(self.width)]
-            order = [at for first in range(1 if self.refilled else self.width) for at in places[first:]]
+            order = [
+                at for first in range(1 if self.refilled else self.width) for at in places[first:]
+            ]
             self.rows |= {at: [] for at in places}
             for at in sorted(order) if self.rng.random() < 0.5 else order:
                 self.rows[at] += [stock.pop()] if stock else []
@@ -119,7 +127,9 @@ class SpitPlayers(Players):
     def _collect(self, out):
         first = out or min(self.seats, key=self._cards)
         piles = sorted(self.centres, key=lambda at: len(self.centres[at]))
-        for seat, centre in zip(sorted(self.seats, key=lambda seat: seat is not first), piles, strict=True):
+        for seat, centre in zip(
+            sorted(self.seats, key=lambda seat: seat is not first), piles, strict=True
+        ):
             self.stocks[seat] += self.centres[centre]
             self.centres[centre] = []
             yield Take(self.now(), seat, centre)
@@ -130,13 +140,17 @@ class SpitPlayers(Players):
         return sum(len(pile) for at, pile in self.rows.items() if at.seat is seat)
 
     def _tops(self, seat):
-        return {at: p[-1] for at, p in self.rows.items() if at.seat is seat and p and p[-1] in self.up}
+        return {
+            at: p[-1] for at, p in self.rows.items() if at.seat is seat and p and p[-1] in self.up
+        }
 
     def _plays(self, seat):
         steps = {1, 12, 0} if self.rules.play_equal else {1, 12}
         return [
             (at, centre)
-            for (at, card), (centre, pile) in product(self._tops(seat).items(), self.centres.items())
+            for (at, card), (centre, pile) in product(
+                self._tops(seat).items(), self.centres.items()
+            )
             if pile and (card.rank - pile[-1].rank) % 13 in steps
             if not self.rules.alternate_colours or (card.suit in "HD") != (pile[-1].suit in "HD")
         ]
@@ -157,7 +171,12 @@ class SpitePlayers(Players):
         self.finished, self.turn, self.last = [], None, 12 if rules.kings_wild else 13
 
     def face_up(self):
-        return [card for at, pile in self.piles.items() for card in pile if at.seat or len(pile) < self.last]
+        return [
+            card
+            for at, pile in self.piles.items()
+            for card in pile
+            if at.seat or len(pile) < self.last
+        ]
 
     def actions(self):
         for seat in self.seats:
@@ -177,7 +196,10 @@ class SpitePlayers(Players):
         stacks = [(at, pile[-1]) for at, pile in self._own(seat, Role.SIDE) if pile]
         ((payoff, top),) = self._own(seat, Role.PAYOFF)
         for at, side_top in stacks:
-            yield "side_to_side", self.move(seat, side_top, at, at._replace(number=at.number % 4 + 1))
+            yield (
+                "side_to_side",
+                self.move(seat, side_top, at, at._replace(number=at.number % 4 + 1)),
+            )
             yield "side_to_payoff", self.move(seat, side_top, at, payoff)
         if top:
             yield "payoff_to_side", self.move(seat, top[0], payoff, Place(Role.SIDE, 1, seat))
@@ -188,15 +210,30 @@ class SpitePlayers(Players):
         if len(self.piles[CENTRE[1]]) < self.last and not self._fits(card, self.piles[CENTRE[1]]):
             yield "wrong_rank", self.move(seat, card, hand, CENTRE[1])
         yield "other_players_pile", self.move(seat, card, hand, Place(Role.SIDE, 1, rival))
-        yield "out_of_turn", self.move(rival, self.hands[rival][0], hand._replace(seat=rival), CENTRE[1]) if self.hands[rival] else None
+        yield (
+            "out_of_turn",
+            self.move(rival, self.hands[rival][0], hand._replace(seat=rival), CENTRE[1])
+            if self.hands[rival]
+            else None,
+        )
 
     def _turn(self, seat):
         hand = Place(Role.HAND, 0, seat)
         side = [seat, self.seats[self.seats.index(seat) - 2]] if self.rules.partners else [seat]
         while True:
-            piles = [*(pair for each in side for pair in self._own(each, Role.PAYOFF)), *self._own(seat, Role.SIDE)]
-            cards = [(at, pile[-1]) for at, pile in piles if pile] + [(hand, card) for card in self.hands[seat]]
-            plays = [(*card, CENTRE[n]) for card in cards for n in (1, 2, 3) if self._fits(card[1], self.piles[CENTRE[n]])]
+            piles = [
+                *(pair for each in side for pair in self._own(each, Role.PAYOFF)),
+                *self._own(seat, Role.SIDE),
+            ]
+            cards = [(at, pile[-1]) for at, pile in piles if pile] + [
+                (hand, card) for card in self.hands[seat]
+            ]
+            plays = [
+                (*card, CENTRE[n])
+                for card in cards
+                for n in (1, 2, 3)
+                if self._fits(card[1], self.piles[CENTRE[n]])
+            ]
             if not plays or (self.rules.must_play == "never" and self.rng.random() < 0.1):
                 break
             source, card, centre = plays[0]
@@ -239,7 +276,9 @@ class SpitePlayers(Players):
         return True
 
     def _own(self, seat, role):
-        return [(at, pile) for at, pile in self.piles.items() if at.seat is seat and at.role is role]
+        return [
+            (at, pile) for at, pile in self.piles.items() if at.seat is seat and at.role is role
+        ]
 
     def _fits(self, card, pile):
         is_wild = card.rank is Rank.JOKER or (card.rank is Rank.KING and self.rules.kings_wild)

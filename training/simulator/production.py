@@ -81,10 +81,14 @@ class Production:
         game.play(self.seconds)
         return game
 
+    @property
+    def chosen_view(self) -> str:
+        return self.view or pick(
+            self._chance(3), list(VIEWS) if self.players == 2 else ["overhead"]
+        )
+
     def camera(self) -> Camera:
-        rng = self._chance(1)
-        view = self.view or pick(rng, list(VIEWS) if self.players == 2 else ["overhead"])
-        camera = VIEWS[view]
+        rng, camera = self._chance(1), VIEWS[self.chosen_view]
         # More players need a wider view.
         wider = (ROW_DEPTHS[self.players] + 100) / (ROW_DEPTHS[2] + 100)
         return replace(

@@ -18,7 +18,9 @@ class TurningPoint:
 
 def turning_point(story: Story) -> TurningPoint | None:
     """When the winner, or the last round's, went ahead for good."""
-    ends = [(n, over) for n, moment in enumerate(story.moments) if (over := moment.first(RoundOver))]
+    ends = [
+        (n, over) for n, moment in enumerate(story.moments) if (over := moment.first(RoundOver))
+    ]
     last = ends[-1][0] if ends else len(story.moments) - 1
     end = ends[-1][1] if ends else story.game.outcome
     if not end or not (winner := end.seat):

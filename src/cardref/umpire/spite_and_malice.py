@@ -87,40 +87,25 @@ class SpiteAndMaliceUmpire(Umpire[SpiteAndMalice]):
         return finished_one and (landing.card.rank is last or self.game.is_wild(landing.card))
 
     def _mover(self, landing: Landing) -> tuple[Seat | None, bool]:
-        """Who moved the card, by the arm, the piles and the turn; and whether that is sure."""
-        game, arm, turn = self.game, landing.by, self.game.turn
-        owner = landing.target.seat or (landing.source and landing.source.seat)
-        if (
-            landing.source
-            and landing.source.role is Role.PAYOFF
-            and turn
-            and owner is game.partner(turn)
-        ):
-            owner = turn
-        if (
-            turn
-            and owner is turn
-            and (not landing.source or landing.source.seat is turn or arm is turn)
-        ):
-            return turn, True
-        if not turn or not game.turn_is_sure:
-            from_payoff = (
-                landing.source and landing.source.role is Role.PAYOFF and game.rules.partners
+        """Who moved the card, and whether that is sure: two of arm, pile and turn must agree."""
+        game, arm, turn, source = self.game, landing.by, self.game.turn, landing.source
+        owners = {place.seat for place in (source, landing.target) if place and place.seat}
+        if source and source.seat and source.role is Role.PAYOFF and game.rules.partners:
+            either = {source.seat, game.partner(source.seat)}
+            owners = {next((seat for seat in (arm, turn) if seat and seat in either), source.seat)}
+        if turn and arm is turn and owners - {turn}:
+            # A new side stack may only have strayed, and whoever drew thinks that it is their turn.
+            strayed = landing.target.seat and not landing.onto
+            return turn, game.turn_is_sure and not strayed and not any(
+                map(self._has_drawn, owners - {turn})
             )
-            seat = (arm if from_payoff else None) or owner or arm or turn
-            return seat, seat is arm or (seat is owner and not arm)
-        if arm is turn:
-            # A new side stack may only have strayed towards a neighbour.
-            is_plain = bool(landing.onto) or not landing.target.seat
-            return turn, is_plain and not (landing.target.seat and self._has_drawn(owner))
-        seat = owner or arm or turn
-        if seat is turn:
-            return turn, not any(
-                self._has_drawn(other)
-                for other in game.seats
-                if other is not turn and other in self._reached_at
+        seat = turn if turn in owners else next(iter(owners), arm or turn)
+        if seat is turn or not turn or not game.turn_is_sure:
+            others_drew = any(self._has_drawn(other) for other in game.seats if other is not seat)
+            by_turn_alone = not arm and game.turn_is_sure and not others_drew
+            return seat, len(owners) < 2 and (
+                seat is arm or by_turn_alone or (seat in owners and (seat is turn or not arm))
             )
-        # Whoever has drawn thinks that it is their turn, and a discard may have gone unseen.
         return seat, seat is arm and not self._has_drawn(seat) and not self._may_have_drawn()
 
     def _has_drawn(self, seat: Seat | None) -> bool:

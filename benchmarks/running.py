@@ -1,0 +1,54 @@
+"""Runs the command line as a user would, with nothing remembered, and measures it."""
+
+import json
+import os
+import subprocess
+import sys
+import tempfile
+import time
+from dataclasses import dataclass
+from pathlib import Path
+
+from benchmarks.scoring import Json
+
+CARDREF = [sys.executable, "-m", "cardref"]
+
+
+@dataclass(frozen=True)
+class Run:
+    output: str
+    seconds: float
+    cpu_seconds: float
+    megabytes: float
+
+    @property
+    def events(self) -> list[Json]:
+        return json_lines(self.output)
+
+
+def cardref(*arguments: object) -> Run:
+    with tempfile.TemporaryDirectory() as home, tempfile.TemporaryFile("w+") as output:
+        started = time.perf_counter()
+        command, environment = [*CARDREF, *map(str, arguments)], os.environ | {"CARDREF_HOME": home}
+        with subprocess.Popen(
+            command, stdout=output, stderr=subprocess.DEVNULL, env=environment
+        ) as process:
+            _, status, usage = os.wait4(process.pid, 0)
+            process.returncode = os.waitstatus_to_exitcode(status)
+        seconds = time.perf_counter() - started
+        if process.returncode:
+            raise subprocess.CalledProcessError(process.returncode, command)
+        output.seek(0)
+        return Run(output.read(), seconds, usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024)
+
+
+def json_lines(text: str) -> list[Json]:
+    return [json.loads(line) for line in text.splitlines()]
+
+
+def truth_of(video: Path) -> list[Json]:
+    return json_lines(video.with_suffix(".truth.jsonl").read_text())
+
+
+def rule_flags(header: Json) -> list[str]:
+    return [f"--rule={name}={value}" for name, value in header.get("rules", {}).items()]

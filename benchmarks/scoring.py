@@ -1,0 +1,82 @@
+"""Compares a referee's events with a simulated game's true ones."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+Json = dict[str, Any]
+KINDS = {
+    "play": "plays",
+    "discard": "plays",
+    "foul": "fouls",
+    "spit": "spits",
+    "round_over": "ends",
+    "game_over": "ends",
+}
+SAME_MOMENT = 1.5
+IN_TIME = 2.5
+"""Seconds within which a call is of use."""
+AFTER_A_LULL = {
+    "missed_play": 7.5,
+    "misdeal": 5.0,
+    "spit": 4.0,
+    "round_over": 3.0,
+    "game_over": 6.0,
+}
+
+
+@dataclass
+class Score:
+    true: Counter[str] = field(default_factory=Counter)
+    found: Counter[str] = field(default_factory=Counter)
+    """Both count each kind of event, and each rule."""
+    missed: list[Json] = field(default_factory=list)
+    false: list[Json] = field(default_factory=list)
+    delays: defaultdict[str, list[float]] = field(default_factory=lambda: defaultdict(list))
+
+    def add(self, truth: Iterable[Json], events: Sequence[Json], source: str = "") -> None:
+        left = [event for event in events if event["type"] in KINDS]
+        for true in (event for event in truth if event["type"] in KINDS):
+            near = (event for event in left if _is_about(event, true))
+            match = min(near, key=lambda event: abs(event["t"] - true["t"]), default=None)
+            names = [KINDS[true["type"]], *([true["rule"]] if "rule" in true else [])]
+            self.true.update(names)
+            if match:
+                left.remove(match)  # late, or with its card unread, it is a miss but is not false
+            if match and _is_of_use(match, true):
+                self.found.update(names)
+                if true["t"] and _lull(true) not in {"missed_play", "misdeal"}:
+                    self.delays[names[0]].append(match["decided"] - true["t"])
+            else:
+                self.missed.append({"in": source, **true})
+        self.false += [{"in": source, **event} for event in left]
+
+    def share(self, name: str) -> float:
+        return self.found[name] / self.true[name] if self.true[name] else 1
+
+    def false_count(self, kind: str) -> int:
+        return sum(KINDS[event["type"]] == kind for event in self.false)
+
+
+def _lull(true: Json) -> str | None:
+    name = true.get("rule", true["type"])
+    return name if name in AFTER_A_LULL and "card" not in true else None
+
+
+def _is_about(event: Json, true: Json) -> bool:
+    if any(event.get(key) != true.get(key) for key in ("type", "seat", "rule")):
+        return False
+    if KINDS[true["type"]] == "plays" and event["card"][0] not in {"?", true["card"][0]}:
+        return False
+    if true["type"] == "spit":
+        return bool(-0.2 <= event["decided"] - true["t"] <= AFTER_A_LULL["spit"])
+    return bool(abs(event["t"] - true["t"]) <= SAME_MOMENT)
+
+
+def _is_of_use(event: Json, true: Json) -> bool:
+    if KINDS[true["type"]] == "plays":
+        return bool(event["card"][0] == true["card"][0])
+    is_later_spit = true["type"] == "spit" and true["t"] > 0
+    limit = IN_TIME if is_later_spit else AFTER_A_LULL.get(_lull(true) or "", IN_TIME)
+    return bool(event["decided"] - true["t"] <= limit)
