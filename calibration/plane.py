@@ -10,6 +10,9 @@ from cardref.vision.types import Floats, Quad
 
 CARD_MM = np.array([61.0, 88.0])
 """Between a bridge card and a poker card."""
+FLAT = 0.25
+"""The share by which a side of a card on the table may seem too long or too short."""
+FEWEST_TO_SIFT, MOST_SIFTED = 3, 3
 
 
 @dataclass(frozen=True, eq=False)
@@ -20,13 +23,28 @@ class Plane:
 
     @classmethod
     def fit(cls, cards: Quad) -> "Plane":
-        """From a stack of outlines. The cards' mean long side becomes the y axis."""
+        """From a stack of outlines, less any that prove to be held up, or to be no card."""
+        plane, fewest = cls._fit_all(cards), max(FEWEST_TO_SIFT, len(cards) - MOST_SIFTED)
+        while len(cards) > fewest and _misshapen(plane.to_table(cards)).max() > FLAT:
+            # An outlier bends the fit towards itself, so it is known by the fit without it.
+            rests = [np.delete(cards, number, axis=0) for number in range(len(cards))]
+            cards = min(rests, key=lambda rest: _misshapen(cls._fit_all(rest).to_table(rest)).sum())
+            plane = cls._fit_all(cards)
+        return plane
+
+    @classmethod
+    def _fit_all(cls, cards: Quad) -> "Plane":
+        """The cards' mean long side becomes the y axis."""
         flat = cls(_without_perspective(cards))
         # Averaged over both sides of every card, a true view has no favoured direction.
         sides = (quads.sides(flat.to_table(cards)) / CARD_MM[:, None]).reshape(-1, 2)
         true = flat.then(np.linalg.inv(np.linalg.cholesky(sides.T @ sides / len(cards))))
         long_sides = quads.sides(true.to_table(cards))[:, 1] @ np.array([1, 1j])
         return true.turned(float(np.pi / 2 - np.angle((long_sides**2).sum()) / 2))
+
+    def holds(self, card: Quad) -> bool:
+        """Whether an outline in the picture is that of a card lying on this plane."""
+        return bool(_misshapen(self.to_table(card)) < FLAT)
 
     def to_table(self, points: Floats) -> Floats:
         return quads.transform(self.matrix, points)
@@ -51,6 +69,11 @@ class Plane:
 
 def card_at(x: float, y: float) -> Quad:
     return np.asarray(np.array([x, y]) + (quads.UNIT_SQUARE - 0.5) * CARD_MM)
+
+
+def _misshapen(cards: Quad) -> Floats:
+    lengths = np.linalg.norm(quads.sides(cards), axis=-1)
+    return np.asarray(np.abs(np.log(lengths / CARD_MM + 1e-9)).max(axis=-1))
 
 
 def _without_perspective(cards: Quad) -> Floats:

@@ -45,7 +45,7 @@ def find_spit(tops: list[Sighting], full_row: int, *, mirrored: bool) -> Layout 
     if len(lying) <= full_row:
         return None
     plane = Plane.fit(np.array(lying))
-    partial = None
+    tops, partial = [top for top in tops if top.under_hand or plane.holds(top.quad)], None
     for degrees in ROW_ANGLES:
         found = _match(plane.turned(np.radians(degrees)), tops, full_row, mirrored=mirrored)
         if isinstance(found, Layout) and (found.full_deal or not found.fresh_deal):

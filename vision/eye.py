@@ -15,6 +15,8 @@ from cardref.vision.types import Floats
 
 REREAD_SECONDS, DOUBTFUL_SECONDS = 4.0, 1.0
 UNMOVED = 0.08
+FAINT = 0.25
+"""A table's grain can give a haze of such odds, which over a whole card would add up to a hand."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,6 +40,7 @@ class Eye:
         frame, cell = scan.frame, scan.changed.cell
         if scan.changed.odds.any() or any(frame.t >= memory.until for memory in self._memories):
             self._odds = sigmoid(scan.grid[: outputs.FIT.start])
+            self._odds[self._odds < FAINT] = 0
             self._read(scan)
         return Scene(
             frame.t,

@@ -54,7 +54,7 @@ class Session:
         self.match: Match | None = None
         self._deal: _Deal | None = None
         self._now = start
-        self._found: tuple[GameName, float] | None = None
+        self._found: tuple[Layout, float] | None = None
         self._next_advice_at = start + ADVICE_SECONDS
         self._advised: set[Advice] = set()
         self._problems: deque[Advice] = deque(maxlen=45)
@@ -109,8 +109,8 @@ class Session:
     def _search(self, scene: Scene) -> list[Report]:
         found = find_table(scene, self.setup.rules, self.setup.game or self._game_under_way())
         if isinstance(found, Layout):
-            if not self._found or self._found[0] != found.game:
-                self._found = found.game, scene.t
+            if not self._found or not _is_alike(self._found[0], found):
+                self._found = found, scene.t
             steady = scene.t - self._found[1] >= STEADY_SECONDS[found.game]
             return self._begin(found) if steady and self._is_new(found) else []
         self._found = None
@@ -175,3 +175,8 @@ class Session:
         is_new = advice not in self._advised
         self._advised.add(advice)
         return [advice] if is_new else []
+
+
+def _is_alike(earlier: Layout, later: Layout) -> bool:
+    """A pile may be hidden for a moment, but one more must prove that it stays."""
+    return earlier.game == later.game and later.piles <= earlier.piles

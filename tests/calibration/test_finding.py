@@ -1,4 +1,5 @@
 from dataclasses import replace
+from math import dist
 
 import numpy as np
 import pytest
@@ -7,12 +8,20 @@ from hypothesis import strategies as st
 
 from cardref.calibration.advice import Advice
 from cardref.calibration.plane import Plane
-from cardref.calibration.spit import find_spit
+from cardref.calibration.finding import find_table
+from cardref.referee import HouseRules
 from cardref.referee.table import Place, Role, Seat
 from tests.support.scenes import BACK, OVERHEAD, scene, sighting
+from training.scene.camera import turn
+from training.simulator.production import SEATS
+from training.simulator.spite_and_malice import ROW_DEPTHS
 
 ROW = [(-152 + 76 * n, 130) for n in range(5)]
 SPIT_CARDS = {"centre": [(160, 0)], "row": [(235, 130)], "behind": [(0, 235)], "held": []}
+
+
+def found(sightings, game=None, **looks):
+    return find_table(scene(sightings, **looks), HouseRules(), game)
 
 
 def deal(camera=OVERHEAD, spit_cards="centre", names="AS 2S 3S 4S 5S", angle=0):
@@ -47,31 +56,74 @@ def test_the_plane_gives_true_distances_from_any_angle(elevation, azimuth):
 )
 def test_a_deal_is_found_wherever_the_spit_cards_are(spit_cards, elevation, azimuth, seats):
     sightings = deal(replace(OVERHEAD, elevation=elevation, azimuth=azimuth), spit_cards)
-    layout = find_spit(scene(sightings))
-    assert set(layout.seats) == seats
-    placed = layout.assign(layout.on_table(sightings), vacant=())
+    layout = found(sightings)
+    assert (layout.game, set(layout.seats)) == ("spit", seats)
     for seat in seats:
-        row = [placed[Place(Role.LAYOUT, n, seat)].reading.card() for n in range(5)]
-        assert " ".join(map(str, row)) == "AS 2S 3S 4S 5S"
-    assert sum(place.role is Role.STOCK for place in placed) == 2 * len(SPIT_CARDS[spit_cards])
+        row = [card_at(layout, Place(Role.ROW, n, seat), sightings) for n in range(1, 6)]
+        assert " ".join(row) == "AS 2S 3S 4S 5S"
+    assert sum(at.role is Role.STOCK for at in layout.spots) == 2 * len(SPIT_CARDS[spit_cards])
+
+
+def card_at(layout, place, sightings):
+    centre = layout.plane.to_picture(layout.spots[place]).mean(axis=0)
+    return str(min(sightings, key=lambda seen: abs(seen.centre - centre).sum()).reading.named)
+
+
+def test_a_card_that_is_held_up_neither_bends_the_plane_nor_is_a_pile():
+    lid = replace(OVERHEAD, elevation=24, azimuth=90)
+    held = sighting(BACK, 60, -330, replace(lid, elevation=70))
+    layout = found([*deal(lid, "held"), held])
+    ends = (layout.spots[Place(Role.ROW, n, Seat.LEFT)].mean(axis=0) for n in (1, 5))
+    assert (layout.piles, dist(*ends)) == (10, pytest.approx(304, rel=0.05))
+
+
+@pytest.mark.parametrize(
+    "seats",
+    [
+        "bottom top",
+        "bottom left top",
+        "bottom left top right",
+        "bottom left top-left top-right right",
+        "bottom bottom-left top-left top top-right bottom-right",
+    ],
+)
+def test_spite_and_malice_is_told_from_its_deal_with_its_seats_clockwise(seats):
+    seats, camera = seats.split(), replace(OVERHEAD, pixels_per_mm=0.7)
+    bearings = SEATS.get(len(seats), {"bottom": 0, "top": 180}).values()
+    table = [sighting(BACK, -100, 0, camera)] + [
+        sighting("9H", *(turn(bearing) @ (-150, ROW_DEPTHS[len(seats)], 0))[:2], camera, bearing)
+        for bearing in bearings
+    ]
+    assert (found(table).game, list(found(table).seats)) == ("spite-and-malice", seats)
+    assert found(table, "spit") is Advice.NOT_SPIT
 
 
 @pytest.mark.parametrize("angle", [12, -15, 90])
 def test_cards_need_not_point_at_their_player(angle):
-    assert set(find_spit(scene(deal(angle=angle))).seats) == {Seat.BOTTOM, Seat.TOP}
+    assert set(found(deal(angle=angle)).seats) == {Seat.BOTTOM, Seat.TOP}
+
+
+def aimed(x, y):
+    table = deal(replace(OVERHEAD, aim=(x, y)))
+    return [seen for seen in table if ((seen.centre > 0) & (seen.centre < OVERHEAD.size)).all()]
 
 
 @pytest.mark.parametrize(
     ("table", "advice"),
     [
-        (scene([], brightness=0.03), Advice.TOO_DARK),
-        (scene([]), Advice.NO_CARDS),
-        (scene(deal(replace(OVERHEAD, pixels_per_mm=0.2))), Advice.TOO_SMALL),
-        (scene(deal(names="AS 2S 3S 4S")), Advice.NOT_A_DEAL),
-        (scene(deal(names="AS 2S ## 4S 5S")), Advice.FACE_DOWN),
-        (scene(deal(replace(OVERHEAD, aim=(0.5, 0.72)))[:6]), Advice.CUT_OFF),
-        (scene(deal() + [sighting("9H", x, 0) for x in (-76, 0, 76)]), Advice.NOT_A_DEAL),
+        ([], Advice.NO_CARDS),
+        (deal(replace(OVERHEAD, pixels_per_mm=0.2)), Advice.TOO_SMALL),
+        (deal(names="AS 2S 3S 4S"), Advice.NOT_A_DEAL),
+        (deal(names="AS 2S ## 4S 5S"), Advice.FACE_DOWN),
+        (deal(replace(OVERHEAD, aim=(0.5, 0.72)))[:6], Advice.TILT_DOWN),
+        (deal(replace(OVERHEAD, aim=(0.5, 0.28)))[6:], Advice.TILT_UP),
+        (aimed(0.1, 0.5), Advice.CUT_OFF),
+        (deal() + [sighting("9H", x, 0) for x in (-76, 0, 76)], Advice.NOT_A_DEAL),
     ],
 )
 def test_a_table_that_is_no_game_gets_advice(table, advice):
-    assert find_spit(table) is advice
+    assert found(table) is advice
+
+
+def test_darkness_is_named():
+    assert found([], brightness=0.03) is Advice.TOO_DARK

@@ -1,13 +1,13 @@
-"""Our own renders. tests/fixtures/README.md says how each was made."""
+"""Our own renders. training/fixtures.py makes them."""
 
 from pathlib import Path
 
-from tests.support.truth import json_lines
+from benchmarks.running import json_lines
 
 FIXTURES = Path(__file__).parent.parent / "fixtures"
 FOUL_VIDEO = FIXTURES / "foul.mp4"
 DEAL = FIXTURES / "deal.jpg"
-DEAL_CARDS = ["QC", "8S", "7H", "AD", "9S", "JD", "6D", "AH", "TS", "4S"]
+DEAL_CARDS = ["JD", "AS", "4H", "8C", "7D", "2D", "4C", "2C", "AH", "TH"]
 
 
 def truth_of(name):

@@ -10,11 +10,11 @@ from training.scene.camera import turn
 ARM = np.array([[-35, 0, 0], [35, 0, 0], [45, 400, 0], [-45, 400, 0]])
 
 
-def scenes(game, fps=15):
-    hands = [hand for player in game.players for hand in player.actor.hands]
+def scenes(game, camera=OVERHEAD, fps=15):
+    hands = game.hands
     for t in np.arange(0, game.now + 3, 1 / fps):
         arms = [
-            OVERHEAD.project(ARM @ turn(hand.heading(t)).T + hand.track.at(t)) for hand in hands
+            camera.project(ARM @ turn(hand.heading(t)).T + hand.track.at(t)) for hand in hands
         ]
         covered = cover_map(arms)
         poses = sorted(((prop.pose(t), prop) for prop in game.props), key=lambda pair: -pair[0].z)
@@ -23,7 +23,7 @@ def scenes(game, fps=15):
             if any(abs(pose.x - x) < 35 and abs(pose.y - y) < 45 for x, y in above):
                 continue
             above.append((pose.x, pose.y))
-            quad = OVERHEAD.project(pose.corners((61, 88)))
+            quad = camera.project(pose.corners((61, 88)))
             hidden = covered.within(quad)
             if hidden < 0.5 and abs(np.cos(np.radians(pose.tilt))) > 0.8:
                 face_up = quads.area(quad) > 0

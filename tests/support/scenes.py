@@ -4,7 +4,7 @@ import cv2
 import numpy as np
 
 from cardref.referee.cards import Card
-from cardref.vision.sighting import RANKS, SUITS, CoverMap, Reading, Scene, Sighting
+from cardref.vision.sighting import CoverMap, Reading, Scene, Sighting
 from training.scene.camera import Camera
 from training.scene.canvas import Pose
 
@@ -14,10 +14,7 @@ CELL = 8
 
 
 def reading(name, odds=0.999):
-    card = Card.parse(name)
-    ranks, suits = np.full(14, (1 - odds) / 13), np.full(4, 0.001 / 3)
-    ranks[RANKS.index(card.rank)], suits[SUITS.index(card.suit)] = odds, 0.999
-    return Reading(ranks, suits)
+    return Reading.of(Card.parse(name), odds)
 
 
 def sighting(name, x, y, camera=OVERHEAD, angle=0, odds=0.999, **flags):
@@ -32,7 +29,6 @@ def cover_map(quads, size=OVERHEAD.size):
     return CoverMap(odds, CELL)
 
 
-def scene(sightings, t=0.0, hands=(), brightness=0.9):
-    return Scene(
-        t, list(sightings), cover_map(hands), cover_map(s.quad for s in sightings), brightness
-    )
+def scene(sightings, t=0.0, hands=(), brightness=0.9, glare=()):
+    maps = map(cover_map, (hands, [seen.quad for seen in sightings], glare))
+    return Scene(t, list(sightings), *maps, brightness, OVERHEAD.size)

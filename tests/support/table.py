@@ -1,6 +1,6 @@
-"""A table of Spit that a test plays by hand, watched by a real Session.
+"""A table that a test plays by hand, watched by a real Session.
 
-Places are b0 to b4 (bottom row), t0 to t4 (top row), c0 and c1.
+Places are b0 to b5 (the bottom row), t0 to t5 (the top row), c0 to c3, and the stock, s.
 """
 
 from contextlib import contextmanager
@@ -9,27 +9,29 @@ import numpy as np
 
 from cardref.calibration.advice import Advice
 from cardref.formats import event_json
-from cardref.games import GAMES
-from cardref.session import Session
+from cardref.referee import HouseRules
+from cardref.session import Session, Setup
+from tests.support.records import gist
 from tests.support.scenes import BACK, OVERHEAD, scene, sighting
 
 SPOTS = {
-    **{f"b{n}": (76 * (n - 2), 130) for n in range(5)},
-    **{f"t{n}": (76 * (n - 2), -130) for n in range(5)},
-    "c0": (-55, 0),
-    "c1": (55, 0),
+    **{f"b{n}": (76 * (n - 2), 130) for n in range(6)},
+    **{f"t{n}": (76 * (n - 2), -130) for n in range(6)},
+    **{f"c{n}": (x, 0) for n, x in enumerate((-45, 45, 125, 205))},
+    "s": (-150, 0),
 }
+ARM_ENDS = {"b": 420, "t": -420}
 
 
 class Table:
-    def __init__(self, bottom, top, fps=15):
-        self.session = Session(GAMES["spit"])
+    def __init__(self, bottom, top, fps=15, rules=None):
+        self.session = Session(Setup(rules=HouseRules().with_settings(rules or {})))
         self.camera = OVERHEAD
         self.t, self._step = 0.0, 1 / fps
         self.events, self.advice = [], []
         self.piles = {place: [] for place in SPOTS}
         """Each a list of the keywords for `sighting`, from the bottom card up."""
-        self._covered = set()
+        self.covered, self.arm = set(), None
         self._rng = np.random.default_rng(0)
         for row, names in (("b", bottom), ("t", top)):
             for n, name in enumerate(names.split()):
@@ -46,23 +48,34 @@ class Table:
     def wait(self, seconds):
         for _ in range(round(seconds / self._step)):
             self.t += self._step
-            for report in self.session.update(self._scene()):
+            for report in self.see(self.scene()):
                 if isinstance(report, Advice):
                     self.advice.append(report)
                 else:
                     self.events.append(event_json(report, self.t))
 
+    def see(self, scene):
+        return self.session.update(scene)
+
     @contextmanager
-    def hand_over(self, *places):
-        before, self._covered = self._covered, self._covered | set(places)
+    def hand_over(self, *places, by=None):
+        """With `by`, b or t, an arm shows too."""
+        before = self.covered, self.arm
+        self.covered, self.arm = self.covered | set(places), by and (by, places[-1])
         self.wait(0.2)
         yield
         self.wait(0.13)
-        self._covered = before
+        self.covered, self.arm = before
 
-    def move(self, source, target, then=0.35, **looks):
-        with self.hand_over(source, target):
+    def move(self, source, target, then=0.35, by=None, **looks):
+        with self.hand_over(source, target, by=by):
             self.put(target, self.take(source), **looks)
+        self.wait(then)
+
+    def lay(self, name, target, by=None, then=1):
+        """From a hand."""
+        with self.hand_over(target, by=by):
+            self.put(target, name)
         self.wait(then)
 
     def turn(self, place, name):
@@ -79,24 +92,32 @@ class Table:
 
     def said(self, *kinds):
         """Events of these types, or of all, as strings without their times."""
-        return [
-            " ".join(str(value) for key, value in event.items() if key not in {"t", "decided"})
-            for event in self.events
-            if not kinds or event["type"] in kinds
-        ]
+        return [gist(event) for event in self.events if not kinds or event["type"] in kinds]
 
-    def _scene(self):
-        tops = [
-            pile[-1] for place, pile in self.piles.items() if pile and place not in self._covered
-        ]
-        hands = [sighting(BACK, *SPOTS[place], self.camera).quad for place in self._covered]
+    def scene(self):
+        tops = [pile[-1] for at, pile in self.piles.items() if pile and at not in self.covered]
+        hands = [sighting(BACK, *SPOTS[at], self.camera).quad for at in self.covered]
+        if self.arm:
+            (x, y), end = SPOTS[self.arm[1]], ARM_ENDS[self.arm[0]]
+            corners = [(x - 20, y, 0), (x + 20, y, 0), (x + 20, end, 0), (x - 20, end, 0)]
+            hands.append(self.camera.project(np.array(corners)))
         return scene([sighting(camera=self.camera, **top) for top in tops], self.t, hands)
 
 
-def begun(bottom="6S 8H KD KC 2S", top="6D TC TD 2H 2C", centre=("5H", "9S"), fps=15, **looks):
-    """A round just after its first flip, with the events so far forgotten."""
-    table = Table(bottom, top, fps)
+def begun(bottom="6S 8H KD KC 2S", top="6D TC TD 2H 2C", centre=("5H", "9S"), odds=0.999, **setup):
+    """A round of Spit just after its first flip, with what was said so far forgotten."""
+    table = Table(bottom, top, **setup)
     table.wait(2.5)
-    table.flip(*centre, **looks)
+    table.flip(*centre, odds=odds)
     table.events.clear()
+    table.advice.clear()
+    return table
+
+
+def spite_and_malice(bottom="9H", top="QC", **rules):
+    """A deal with the pay-off piles at b0 and t4."""
+    table = Table("", "", rules=rules)
+    for place, name in (("s", BACK), ("b0", BACK), ("b0", bottom), ("t4", BACK), ("t4", top)):
+        table.put(place, name)
+    table.wait(2)
     return table

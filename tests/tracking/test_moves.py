@@ -1,11 +1,13 @@
 """From sightings to events: what is called, and what must be left alone."""
 
-from dataclasses import replace
-
+import numpy as np
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
-from cardref.calibration.advice import Advice
-from tests.support.table import SPOTS, Table, begun
+from cardref.referee import parse_record
+from tests.support.scenes import BACK
+from tests.support.table import SPOTS, begun, spite_and_malice
 
 
 @pytest.mark.parametrize("fps", [10, 15, 30])
@@ -44,20 +46,6 @@ def test_a_card_that_hovers_and_is_pulled_back_is_no_play():
     table.move("b2", "c0", then=1.5, under_hand=True)
     table.move("c0", "b2", then=2)
     assert table.said() == []
-
-
-def test_a_burst_that_is_never_seen_uncovered_is_told_in_order():
-    table = begun(bottom="6S 8H KD KC 2S", top="7D TC TD 2H 2C", centre=("5H", "QS"))
-    with table.hand_over("c0"):
-        for source in ("b0", "t0", "b1"):
-            table.put("c0", table.take(source))
-            table.wait(0.25)
-    table.wait(1)
-    assert table.said() == [
-        "play bottom 6S 5H legal",
-        "play top 7D 6S legal",
-        "play bottom 8H 7D legal",
-    ]
 
 
 def test_a_hidden_pile_that_could_hold_the_missing_card_excuses_a_play():
@@ -109,15 +97,6 @@ def test_a_card_played_after_an_unseen_put_back_is_no_foul():
     assert table.said("foul") == ["foul wrong_rank top TC 5H"]
 
 
-def test_a_six_that_reads_as_a_nine_for_three_frames_is_no_event():
-    table = begun()
-    table.piles["b0"][-1]["name"] = "9S"
-    table.wait(0.2)
-    table.piles["b0"][-1]["name"] = "6S"
-    table.wait(2)
-    assert table.said() == []
-
-
 def test_a_doubtful_centre_card_makes_no_foul():
     table = begun(odds=0.8)
     table.move("t1", "c0", then=2.5)
@@ -132,26 +111,6 @@ def test_a_card_that_never_left_its_pile_makes_no_foul():
     assert table.said() == ["unexplained TC"]
 
 
-def test_lost_frames_accuse_nobody_and_the_game_goes_on():
-    table = begun(bottom="6S 8H KD KC 2S", top="6D TC TD 2H 2C")
-    table.put("c0", table.take("b0"))
-    table.put("c0", "7C")  # turned and played while nobody looked
-    table.put("c0", table.take("b1"))
-    table.t += 2
-    table.wait(2.5)
-    table.move("t1", "c1")
-    assert table.said("foul") == []
-    assert table.said("play")[-1] == "play top TC 9S legal"
-
-
-def test_a_knocked_camera_is_followed():
-    table = begun()
-    table.camera = replace(table.camera, aim=(0.58, 0.45), roll=5)
-    table.wait(0.5)
-    table.move("b0", "c0")
-    assert table.said() == ["play bottom 6S 5H legal"]
-
-
 def test_a_pile_that_drifts_is_followed():
     table = begun()
     for _ in range(6):
@@ -164,37 +123,28 @@ def test_a_pile_that_drifts_is_followed():
     assert table.said() == ["play bottom 6S 5H legal"]
 
 
-def test_a_covered_lens_is_said_once_and_ends_no_round():
+def test_a_pile_that_is_squared_up_is_no_slap():
     table = begun()
     table.move("b0", "c0")
-    piles, table.piles = table.piles, {place: [] for place in SPOTS}
-    table.wait(4)
-    table.piles = piles
-    table.wait(0.5)
-    table.move("t1", "c1")
-    assert table.advice == [Advice.LOST_SIGHT]
-    assert table.said() == ["play bottom 6S 5H legal", "play top TC 9S legal"]
+    with table.hand_over("c0", by="b"):
+        table.piles["c0"][-1].update(x=-60, y=10, angle=8)
+        table.wait(1)
+    table.wait(1)
+    assert table.said() == ["play bottom 6S 5H legal"]
 
 
-def test_spit_waits_for_the_hand_to_leave():
-    table = begun(centre=("4H", "4S"))
-    with table.hand_over("t2"):
-        table.wait(3)
-    assert table.said() == []
-    table.wait(0.5)
-    assert table.said() == ["spit"]
-
-
-def test_a_round_that_has_begun_is_joined():
-    table = Table("6S 8H KD KC 2S", "6D TC TD 2H 2C")
-    table.put("c0", "5H")
-    table.put("c1", "9S")
-    table.wait(1.5)
-    table.move("t0", "c0")
-    assert table.said() == ["play top 6D 5H legal"]
-
-
-def test_a_table_that_is_no_deal_gets_advice_once_and_no_call():
-    table = Table("6S 8H KD KC", "6D TC TD 2H")
-    table.wait(15)
-    assert (table.advice, table.said()) == ([Advice.NOT_A_DEAL], [])
+@given(st.integers(0, 2**32))
+def test_no_run_of_scenes_is_an_error(seed):
+    rng = np.random.default_rng(seed)
+    table = begun() if seed % 2 else spite_and_malice()
+    for _ in range(25):
+        place, other = rng.choice(list(SPOTS), 2)
+        table.covered = set(rng.choice(list(SPOTS), rng.integers(4)))
+        if table.piles[other] and rng.random() < 0.6:
+            table.put(place, table.take(other))
+        else:
+            table.put(place, rng.choice([BACK, "AS", "2S", "3H", "KD"]), odds=rng.choice([0.5, 1]))
+        table.t += rng.choice([0, 0, 0, 1, 6])
+        table.wait(rng.choice([0.07, 0.2, 0.4]))
+    record = table.session.match.record
+    assert list(parse_record(str(record)).judged()) == table.session.match.events

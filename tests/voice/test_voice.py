@@ -1,11 +1,11 @@
 import shutil
+import struct
 import sys
 
 import numpy as np
 import pytest
 
 from cardref.announcer import Announcer
-from cardref.pipeline import Decisions
 from cardref.referee.cards import Card
 from cardref.referee.events import Foul, Rule, Spit
 from cardref.referee.table import Seat
@@ -16,7 +16,7 @@ from cardref.voice.voice import Voice
 from tests.support.audio import TappedSpeaker
 
 FOUL = Foul(0, Rule.WRONG_RANK, Seat.BOTTOM, Card.parse("9C"), Card.parse("JH"))
-NAMED = Script.for_players("Ann", "Bob")
+NAMED = Script({Seat.BOTTOM: "Ann", Seat.TOP: "Bob"})
 needs_engine = pytest.mark.skipif(
     sys.platform == "linux" and not shutil.which("espeak-ng"), reason="espeak-ng is not installed"
 )
@@ -35,7 +35,7 @@ def no_engine(monkeypatch):
 
 
 def ready_voice(speaker, cache, warnings):
-    voice = Voice(NAMED, speaker, cache, warnings.append)
+    voice = Voice(NAMED.names.values(), speaker, cache, warnings.append)
     voice.rendering.join()
     return voice
 
@@ -52,7 +52,7 @@ def test_a_new_sound_cuts_off_the_old_one(speaker):
 @needs_engine
 def test_names_are_rendered_ahead_and_spoken(speaker, tmp_path):
     warnings = []
-    ready_voice(speaker, tmp_path, warnings).say([FOUL])
+    ready_voice(speaker, tmp_path, warnings).say([FOUL], NAMED)
     speaker.wait()
     rendered = clips.synthesised_clips(NAMED.call(FOUL), tmp_path)
     assert speaker.has_played(rendered["Ann:"], rendered["nine"], rendered["on a jack"])
@@ -73,7 +73,7 @@ def test_a_name_stays_text_and_a_damaged_clip_is_rendered_again(tmp_path):
 @pytest.mark.usefixtures("no_engine")
 def test_with_no_engine_the_bundled_clips_name_the_seat(speaker, tmp_path):
     warnings = []
-    ready_voice(speaker, tmp_path, warnings).say([FOUL])
+    ready_voice(speaker, tmp_path, warnings).say([FOUL], NAMED)
     speaker.wait()
     assert speaker.has_played(
         *clips.bundled_clips(["Bottom player:", "nine", "on a jack"]).values()
@@ -83,7 +83,7 @@ def test_with_no_engine_the_bundled_clips_name_the_seat(speaker, tmp_path):
 
 @pytest.mark.usefixtures("no_engine")
 def test_a_foul_that_is_too_late_to_matter_is_printed_but_not_said(speaker, tmp_path, capsys):
-    Announcer(NAMED, voice=ready_voice(speaker, tmp_path, [])).announce(Decisions(3, [FOUL]))
+    Announcer(NAMED, voice=ready_voice(speaker, tmp_path, [])).announce([FOUL], 3)
     speaker.wait()
     assert "Ann: nine on a jack" in capsys.readouterr().out
     assert not any(b"".join(speaker.buffers))
@@ -95,9 +95,20 @@ def test_with_no_speaker_calls_are_printed_and_the_cause_is_said_once(monkeypatc
         raise NoSpeakerError("no device")
 
     monkeypatch.setattr("cardref.announcer.Speaker", fail)
-    with Announcer(NAMED, as_json) as announcer:
-        announcer.announce(Decisions(1, [Spit(0)]))
-        announcer.announce(Decisions(9, [Spit(8)]))
+    with Announcer(NAMED, as_json=as_json) as announcer:
+        announcer.announce([Spit(0)], 1)
+        announcer.announce([Spit(8)], 9)
     printed = capsys.readouterr()
     assert printed.err.count("No speaker was found (no device)") == 1
     assert (printed.err if as_json else printed.out).count("Spit!") == 2
+
+
+def test_the_aiff_that_macos_writes_is_played(tmp_path):
+    samples = np.tile([9000, -9000], 500).astype(">i2")
+    rate = bytes.fromhex("400DAC44000000000000")  # 22050, as an 80-bit float
+    body = b"AIFFCOMM" + struct.pack(">IHIH", 18, 1, len(samples), 16) + rate
+    body += b"SSND" + struct.pack(">III", 8 + samples.nbytes, 0, 0) + samples.tobytes()
+    clip = tmp_path / f"voice-{clips.CACHE_VERSION}" / f"{clips.clip_name('Ann:')}.wav"
+    clip.parent.mkdir()
+    clip.write_bytes(b"FORM" + struct.pack(">I", len(body)) + body)
+    assert list(clips.synthesised_clips(["Ann:"], tmp_path)["Ann:"][:1000]) == list(samples)

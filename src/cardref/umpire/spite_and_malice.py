@@ -132,6 +132,8 @@ class SpiteAndMaliceUmpire(Umpire[SpiteAndMalice]):
             top = survey.tops.get(payoff)
             if self.phase is Phase.DEALT and isinstance(top, Card):
                 self._dealt[seat] = Deal(round(min(survey.since.values()), 2), seat, (top,))
+            if top not in {None, Blank.EMPTY} and payoff not in survey.hidden:
+                self._payoff_played_at.pop(seat, None)  # that was not its last card
             played_at = self._payoff_played_at.get(seat, -inf)
             if top is Blank.EMPTY and abs(survey.since[payoff] - played_at) < LAST_CARD:
                 del self._payoff_played_at[seat]

@@ -1,0 +1,89 @@
+"""Spite and Malice through the camera, where hands are hidden and cards have twins."""
+
+import pytest
+
+from tests.support.scenes import BACK
+from tests.support.table import spite_and_malice
+
+
+def draw(table, by):
+    with table.hand_over("s", by=by):
+        table.wait(0.2)
+    table.wait(0.5)
+
+
+def test_a_turn_is_plays_and_then_a_discard():
+    table = spite_and_malice()
+    table.lay("AS", "c0", by="b")
+    table.lay("2D", "c0", by="b")
+    table.lay("KH", "b1", by="b")
+    assert table.said() == [
+        "play bottom AS None legal",
+        "play bottom 2D AS legal",
+        "discard bottom KH",
+        "next_turn top {<Seat.BOTTOM: 'bottom'>: 20, <Seat.TOP: 'top'>: 20}",
+    ]
+
+
+def test_the_game_is_won_by_the_last_payoff_card_and_not_by_lifting_it():
+    table = spite_and_malice("AH", payoff=2)
+    table.move("b0", "c0", by="b")
+    table.turn("b0", "2H")
+    card = table.take("b0")
+    table.wait(1)
+    assert table.said("game_over") == []
+    table.lay(card, "c0", by="b")
+    assert table.said("game_over") == ["game_over bottom"]
+
+
+def test_a_discard_on_its_twin_passes_the_turn_and_accuses_nobody():
+    table = spite_and_malice()
+    table.lay("KH", "b1", by="b")
+    table.lay("8S", "t1", by="t")
+    draw(table, "b")
+    table.lay("KH", "b1", by="b")
+    draw(table, "t")
+    table.lay("AS", "c0", by="t", then=2)
+    assert table.said("foul") == []
+    assert table.said("play") == ["play top AS None legal"]
+
+
+@pytest.mark.parametrize(
+    ("rules", "card", "fouls"),
+    [({}, "KS", 1), ({"preset": "kings-wild"}, "KS", 0), ({"jokers-wild": True}, "joker", 0)],
+)
+def test_a_wild_card_counts_as_the_next_rank(rules, card, fouls):
+    table = spite_and_malice(**rules)
+    table.lay("AS", "c0", by="b")
+    table.lay(card, "c0", by="b", then=2)
+    assert len(table.said("foul")) == fouls
+    if not fouls:
+        table.lay("3D", "c0", by="b", then=2)
+        assert table.said("play")[-1].endswith("legal")
+        assert table.said("foul", "doubt") == []
+
+
+@pytest.mark.parametrize(("must_play", "fouls"), [("always", 1), ("aces", 0), ("never", 0)])
+def test_a_discard_that_fits_is_a_missed_play_by_the_house_rule(must_play, fouls):
+    table = spite_and_malice(must_play=must_play)
+    table.lay("AS", "c0", by="b")
+    table.lay("2D", "b1", by="b")
+    assert table.said("foul") == ["foul missed_play bottom 2D AS 2D"] * fouls
+
+
+def test_a_finished_stack_is_cleared_and_begun_again():
+    table = spite_and_malice("KD", "KC")
+    for rank in "A23456789TJQK":
+        table.lay(f"{rank}S", "c0", by="b", then=0.5)
+    with table.hand_over("c0", by="b"):
+        table.piles["c0"].clear()
+    table.wait(1)
+    table.lay("AH", "c0", by="b")
+    assert table.said()[-2:] == ["collect None 13", "play bottom AH None legal"]
+
+
+def test_a_hand_that_is_laid_down_is_no_side_stack():
+    table = spite_and_malice()
+    table.lay("AS", "c0", by="b")
+    table.lay(BACK, "b2", by="b", then=3)
+    assert table.said() == ["play bottom AS None legal"]
