@@ -33,5 +33,6 @@ def find_table(scene: Scene, rules: HouseRules, game: GameName | None) -> Layout
 
 def _is_plainly_spit(layout: Layout) -> bool:
     """Once under way, both games are two rows with piles between. Only Spit has two stocks."""
-    stocks = sum(place.role is Role.STOCK for place in layout.spots)
-    return (layout.fresh_deal and layout.full_deal) or stocks == 2
+    stocks = [spot.mean(axis=0) for at, spot in layout.spots.items() if at.role is Role.STOCK]
+    one_each = len(stocks) == 2 and (stocks[0] - layout.middle) @ (stocks[1] - layout.middle) < 0
+    return (layout.fresh_deal and layout.full_deal) or bool(one_each)

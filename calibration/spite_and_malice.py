@@ -15,9 +15,9 @@ from cardref.vision.types import Floats, Quad
 
 PLAYERS = range(2, 7)
 LEAST_DEPTH_MM, MOST_DEPTH_MM = 62, 520
-LEAST_SCORE = 0.45
-STOCK_DEPTH = 0.65
-"""How far towards a player's row the stock may lie."""
+LEAST_SCORE = 0.25
+STOCK_DEPTH, BEHIND_ROW = 0.65, 1.6
+"""In shares of the way to a player's row: the stock lies within one, a pay-off pile the other."""
 ALIGNED = np.cos(np.radians(35))
 
 
@@ -45,8 +45,8 @@ def find_spite_and_malice(tops: list[Sighting], *, mirrored: bool) -> Layout | A
     if layout.nearest_row(stock.mean(axis=0))[1] > STOCK_DEPTH:
         return None
     for hand in hands:
-        seat, _ = layout.nearest_row(hand.mean(axis=0))
-        if abs(_axes(hand) @ _unit(seats[seat])) < ALIGNED:
+        seat, depth = layout.nearest_row(hand.mean(axis=0))
+        if depth < BEHIND_ROW and abs(_axes(hand) @ _unit(seats[seat])) < ALIGNED:
             return Advice.FACE_DOWN  # it points at somebody else, whose pay-off pile it must be
     spots[STOCK] = stock
     return layout

@@ -56,6 +56,10 @@ class SpiteAndMalice(Game):
         held = self.table.face_down[self._hand[self.turn]] if self.turn else HAND_SIZE
         return held < (HAND_SIZE if self.must_draw else 1)
 
+    def after(self, seat: Seat) -> Seat:
+        """Who plays next."""
+        return self._next[seat]
+
     def partner(self, seat: Seat) -> Seat | None:
         return self._next[self._next[seat]] if self.rules.partners else None
 
@@ -159,7 +163,8 @@ class SpiteAndMalice(Game):
             self.table.reveal(move.card, None, move.target)
             return [events.Unexplained(move.t, move.card)]
         source, disputed = move.source or self._find(move, seat), self.disputed
-        undoes = disputed and source == disputed.target and disputed.card.may_be(move.card)
+        undoes = disputed and (seat, source) == (disputed.seat, disputed.target)
+        undoes = disputed and undoes and disputed.card.may_be(move.card)
         if not undoes and source.seat and move.target.role is not Role.HAND:
             return self._advance(move, seat, source)
         home = disputed.source if disputed and undoes and disputed.source else move.target
@@ -203,10 +208,11 @@ class SpiteAndMalice(Game):
         if move.undrawn and self.must_draw and seat is self.turn:
             found += self._call(move, Foul(t, Rule.NO_DRAW, seat))
         self.must_draw = False
-        self.disputed = replace(move, source=source) if calls else None
+        self.disputed = replace(move, seat=seat, source=source) if calls else None
         # After a foul nobody knows whether the players will put it right or play on.
         self._turn_was_sure = self.turn_is_sure and move.sure
-        self.turn_is_sure = not calls and (is_discard or self.turn_is_sure)
+        confirms = move.sure and (is_discard or seat is self.turn)
+        self.turn_is_sure = not calls and (confirms or (self.turn_is_sure and not is_discard))
         if not calls or not self.turn:
             self.turn = seat
         if is_discard:

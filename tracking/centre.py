@@ -30,7 +30,6 @@ ONE_UNSEEN, MANY_UNSEEN = 1.3, 2.0
 EACH_FROM_A_HAND = 0.5
 LAY_FRAMES = 7
 """In plain view, after which a card was surely played and not just held there."""
-HEAP = 3
 
 
 class CentrePile:
@@ -39,11 +38,6 @@ class CentrePile:
         self._layers: deque[Layer] = deque(maxlen=8)
         self._removed: list[Layer] = []
         self.waiting: deque[Arrival] = deque()
-
-    @property
-    def is_heap(self) -> bool:
-        """Its top card can only be somewhere else if the whole pile is."""
-        return len(self._layers or self._removed) >= HEAP
 
     def begin_with(self, look: Look) -> None:
         self._layers.append(Layer(look))

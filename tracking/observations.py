@@ -58,7 +58,21 @@ class Reach:
     by: Seat | None
 
 
-Happening: TypeAlias = Landing | Removal | Reach
+@dataclass(frozen=True, slots=True)
+class Nudge:
+    """After a hand came by, a side stack shows the same card, but not quite where it lay.
+
+    With several decks, the card's twin may have been laid on it.
+    """
+
+    t: float
+    place: Place
+    card: Card
+    distance: float
+    """In shares of a card."""
+
+
+Happening: TypeAlias = Landing | Removal | Reach | Nudge
 
 
 @dataclass(frozen=True, slots=True)

@@ -46,11 +46,9 @@ class Origins:
         self.gone = [*self.gone[-MOST_GONE:], origin]
         return origin
 
-    def left_from(self, place: Place, reading: Reading) -> Origin | None:
-        left = (origin for origin in reversed(self.gone) if origin.place == place)
-        return next(
-            (origin for origin in left if origin.reading.same_card(reading) > PLAIN_MATCH), None
-        )
+    def left_from(self, place: Place, reading: Reading, t: float) -> Origin | None:
+        left = (origin for origin in reversed(self._recent(t)) if origin.place == place)
+        return next((o for o in left if o.reading.same_card(reading) > PLAIN_MATCH), None)
 
     def hidden_since(self, t: float) -> list[Origin]:
         """The top cards that have not been seen from `t` on."""
@@ -66,11 +64,7 @@ class Origins:
         def odds(origin: Origin) -> float:
             return origin.reading.same_card(reading) * (1 if origin.in_flight(t) else 0.8)
 
-        left_in_time = [
-            origin
-            for origin in self.gone
-            if origin.last_seen < t and (self.one_deck or origin.in_flight(t, TWIN_SECONDS))
-        ]
+        left_in_time = [origin for origin in self._recent(t) if origin.last_seen < t]
         best = max(left_in_time + self.hidden_since(t), key=odds, default=None)
         return best if best and odds(best) >= least_odds else None
 
@@ -104,6 +98,9 @@ class Origins:
             self._all_piles[origin.place].top = None
         elif origin in self.gone:
             self.gone.remove(origin)
+
+    def _recent(self, t: float) -> list[Origin]:
+        return [o for o in self.gone if self.one_deck or o.in_flight(t, TWIN_SECONDS)]
 
     def _piles(self) -> Iterator[tuple[Place, Pile]]:
         return ((place, pile) for place, pile in self._all_piles.items() if place.seat)

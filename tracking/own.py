@@ -15,7 +15,7 @@ from cardref.tracking.arrivals import (
 )
 from cardref.tracking.observations import Landing
 from cardref.tracking.origins import Origin, Origins
-from cardref.tracking.pile import AT_REST, Look
+from cardref.tracking.pile import NUDGED, Look
 from cardref.vision.sighting import Reading
 
 COVERED_SECONDS = 0.3
@@ -49,10 +49,13 @@ class OwnPile:
 
     def note(self, before: Look | None, arrival: Arrival, now: float) -> Iterator[Landing]:
         origins, after = self._origins, arrival.look
-        if self.waiting and not self.waiting.arrival.look.plain_frames:
-            before = self.waiting = None  # it only hovered
+        returning = after.reading and origins.left_from(self._place, after.reading, now)
+        if waiting := self.waiting:
+            hovered = not waiting.arrival.look.plain_frames
+            if hovered or (returning is waiting.displaced and self._uncovers(waiting.arrival)):
+                before = self.waiting = None
         yield from self.landings(now, at_once=True)
-        returning = after.reading and origins.left_from(self._place, after.reading)
+        returning = returning if returning in origins.gone else None
         if returning:
             origins.claim(returning)
             if before and before.reading:
@@ -63,7 +66,7 @@ class OwnPile:
             return
         # With several decks, a twin of the card beneath may have been laid on top.
         if self._uncovers(arrival) and (
-            origins.one_deck or not displaced or self._beneath[-1].distance(after.quad) < AT_REST
+            origins.one_deck or not displaced or self._beneath[-1].distance(after.quad) < NUDGED
         ):
             self._beneath.pop()
         else:
@@ -84,6 +87,8 @@ class OwnPile:
         if not covers and self._uncovers(arrival):
             self._beneath.pop()
             return []
+        if self._uncovers(arrival) and not at_once and now - t < PATIENCE:
+            return None  # the old top may only be lifted
         origin = origins.best_for(arrival.reading, t, PLAIN_MATCH)
         from_centre = not origin and self._on_a_centre(arrival.reading)
         if not origin and not from_centre and place.role is not Role.SIDE:
@@ -99,6 +104,7 @@ class OwnPile:
             origin = None
         if not origin and place.role is not Role.SIDE:
             return []
+        settled &= not self._uncovers(arrival)
         covers &= settled or not origins.one_deck or bool(origin and origin.place == place)
         return self._land(waiting, origin, covers=covers, sure=settled)
 

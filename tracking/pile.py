@@ -12,6 +12,7 @@ from cardref.vision.types import Quad
 # Distances are in shares of a card.
 AT_REST = 0.08
 UNMOVED = 0.04
+NUDGED = 0.015
 MEMORY_FRAMES = 15
 """A reading is the mean of about this many looks."""
 TOUCHED_WEIGHT = 0.2
@@ -98,6 +99,8 @@ class Pile:
         self.seen_at = -inf
         """When it was last seen to be as `top` says."""
         self.moved_at = -inf
+        self.nudged_by = 0.0
+        """How far the top lay, in the last frame, from where it lay before a hand came by."""
         self.turned_up: deque[tuple[float, Reading]] = deque(maxlen=MEMORY_FRAMES)
         """Glimpses of a face, too brief to be believed, where the top was not known to be one."""
         self.unwatched_at = -inf
@@ -113,7 +116,7 @@ class Pile:
     def see(self, t: float, glimpse: Glimpse | None) -> Change | None:
         """Take a frame's view, or None if the place is hidden. A change needs several frames."""
         disturbed, self._disturbed = self._disturbed, True
-        self.in_plain_view = False
+        self.in_plain_view, self.nudged_by = False, 0
         top = self.top
         if not top or top.shows is Blank.FACE_DOWN:
             self._watch_for_turning(t, glimpse)
@@ -121,6 +124,7 @@ class Pile:
             return None
         self._note_strangers(glimpse)
         if top and top.could_be(glimpse.shows, glimpse.quad):
+            self.nudged_by = top.distance(glimpse.quad) if disturbed and not glimpse.touched else 0
             self._confirm(t, top, glimpse)
             return None
         if (

@@ -1,6 +1,6 @@
 """Which sighting lies on which place, as piles drift, slide and are begun."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Mapping
 from dataclasses import replace
 from itertools import count
 from math import dist
@@ -44,13 +44,10 @@ class Places:
     def in_picture(self, quad: Quad) -> Quad:
         return self.layout.plane.to_picture(quad)
 
-    def assign(
-        self, scene: Scene, piles: Mapping[Place, Pile], heaps: Collection[Place]
-    ) -> dict[Place, Sighting]:
+    def assign(self, scene: Scene, piles: Mapping[Place, Pile]) -> dict[Place, Sighting]:
         """The top card of each place that shows one, with its corners in millimetres.
 
-        A place that is not in `piles` is a new one. `heaps` are known by their top card
-        wherever they are put.
+        A place that is not in `piles` is a new one.
         """
         tops = pile_tops(self._follow_camera(scene, piles))
         placed = self._on_known_spots(tops, piles)
@@ -62,7 +59,7 @@ class Places:
             if not seen.under_hand and scene.hands.within(self.in_picture(seen.quad)) <= TOUCHED:
                 self._resting.append((seen.quad, since))
             free = {place: pile for place, pile in piles.items() if place not in placed}
-            if slid := self._slid_from(seen, free, heaps):
+            if slid := self._slid_from(seen, free):
                 bare = is_bare(scene, self.in_picture(self.spots[slid]))
                 place = slid if bare or free[slid].vacant or self._touches(seen, slid) else None
             else:
@@ -117,19 +114,19 @@ class Places:
                 placed[places[m]] = tops[n]
         return placed
 
-    def _slid_from(
-        self, seen: Sighting, free: Mapping[Place, Pile], heaps: Collection[Place]
-    ) -> Place | None:
+    def _slid_from(self, seen: Sighting, free: Mapping[Place, Pile]) -> Place | None:
         """The place of a pile that was moved whole, or whose new card landed crooked."""
+        if seen.under_hand:
+            return None
         for place, pile in free.items():
-            if not pile.vacant and not seen.under_hand and self._touches(seen, place):
+            if not pile.vacant and self._touches(seen, place):
                 return place
         zone = self._zone(seen)
         for place, pile in free.items():
             face = pile.last_face if pile.vacant else pile.top and pile.top.reading
             at_home = zone and zone[1] is place.seat and (self._has_hands or not place.seat)
             is_same = face and seen.reading and face.same_card(seen.reading) > PLAIN_MATCH
-            if is_same and (place in heaps or (at_home and not seen.under_hand)):
+            if is_same and at_home:
                 return place
         return None
 

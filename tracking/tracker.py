@@ -8,12 +8,12 @@ from cardref.calibration.layout import Layout
 from cardref.referee.cards import Card
 from cardref.referee.table import Place, Role
 from cardref.tracking.arms import TOUCHED, Arms, is_bare
-from cardref.tracking.arrivals import Arrival, Habits
+from cardref.tracking.arrivals import WITHDRAWAL, Arrival, Habits
 from cardref.tracking.centre import CentrePile
-from cardref.tracking.observations import Blank, Happening, Reach, Survey
+from cardref.tracking.observations import Blank, Happening, Nudge, Reach, Survey
 from cardref.tracking.origins import Origins
 from cardref.tracking.own import OwnPile
-from cardref.tracking.pile import Change, Glimpse, Look, Pile
+from cardref.tracking.pile import NUDGED, Change, Glimpse, Look, Pile
 from cardref.tracking.places import Places
 from cardref.vision.sighting import Reading, Scene, Sighting
 
@@ -60,6 +60,8 @@ class Tracker:
                 told += self._note(place, change)
             if pile.top and pile.in_plain_view and not pile.vacant:
                 self.places.spots[place] = pile.top.quad
+            if place.role is Role.SIDE and pile.nudged_by > NUDGED and pile.last_face:
+                told.append(Nudge(now - WITHDRAWAL, place, pile.last_face.named, pile.nudged_by))
             if place.role is Role.STOCK:
                 told += self._reaches(scene, place)
         looks = (arrival.look for centre in self._centres.values() for arrival in centre.waiting)
@@ -107,8 +109,7 @@ class Tracker:
             pile.see(t, None)
 
     def _glimpses(self, scene: Scene) -> dict[Place, Glimpse | None]:
-        heaps = [place for place, centre in self._centres.items() if centre.is_heap]
-        placed = self.places.assign(scene, self._piles, heaps)
+        placed = self.places.assign(scene, self._piles)
         for place in placed.keys() - self._piles.keys():
             pile = self._add(place)
             pile.top = Look(scene.t, Glimpse(Blank.EMPTY, placed[place].quad))
@@ -151,12 +152,13 @@ class Tracker:
         needs_arm = place.role in {Role.CENTRE, Role.SIDE} or (
             after.reading and place.role is Role.PAYOFF
         )
+        grasp = WITHDRAWAL if after.shows is Blank.EMPTY else 0  # the hand left with the pile
         arrival = Arrival(
             after,
             since,
             self._interrupted_at >= since,
             self._origins.unwatched(after.first_seen),
-            self._arms.whose(self.places.layout, quad, since) if needs_arm else None,
+            self._arms.whose(self.places.layout, quad, since - grasp) if needs_arm else None,
             begins_pile and self.places.is_crowded(place, after.quad, self._piles),
             change.muddled,
         )

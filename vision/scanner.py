@@ -10,14 +10,17 @@ from cardref.models import outputs
 from cardref.models.outputs import CELL, PADDING
 from cardref.vision import detector, quads
 from cardref.vision.crops import brightest
+from cardref.vision.detector import Outline
 from cardref.vision.photo import find_outlines
 from cardref.vision.sighting import CoverMap, Frame
-from cardref.vision.types import Floats, Image
+from cardref.vision.types import Floats, Image, Quad
 
 BEST_SIZE = 44
 """The root of a card's area, in pixels, at which the detector is both quick and exact."""
 LONGEST_SIDE, FIRST_SIDE = 1152, 512
 REFOCUS_SECONDS = 1.5
+PLAIN_SCORE = 0.35
+"""Low enough for the far cards in a lid's view, or the near ones alone would set the size."""
 CHANGE = 0.07
 """A difference in a small patch, as a share of the picture's brightest part, that is not noise."""
 SPREAD, CONTEXT = 2, 4
@@ -72,12 +75,8 @@ class Scanner:
     def _focus(self, frame: Frame) -> None:
         """By the cards in the last frame; only if there were none is every size searched."""
         self._focused_at, self._has_changed = frame.t, False
-        cards = (
-            [o.quad for o in detector.outlines(self._grid, self._scale) if o.score > 0.6]
-            if self._scale
-            else []
-        )
-        cards = cards or [o.quad for o in find_outlines(frame.picture) if o.score > 0.5]
+        recent = detector.outlines(self._grid, self._scale) if self._scale else []
+        cards = _plain(recent) or _plain(find_outlines(frame.picture))
         longer_side = max(frame.picture.shape[:2])
         scale = self._scale or FIRST_SIDE / longer_side
         if cards:
@@ -107,6 +106,10 @@ class Scanner:
         start = np.minimum(start, shape - size)
         answers = detector.detect(small[_window(start * CELL, (start + size) * CELL)], level)
         self._grid[:, *_window(low, high)] = answers[:, *_window(low - start, high - start)]
+
+
+def _plain(outlines: list[Outline]) -> list[Quad]:
+    return [outline.quad for outline in outlines if outline.score > PLAIN_SCORE]
 
 
 def _areas(changed: Image) -> Iterator[tuple[Floats, Floats]]:

@@ -21,7 +21,7 @@ from cardref.umpire.base import Phase, Umpire
 from cardref.umpire.notices import Report
 from cardref.umpire.spit import SpitUmpire
 from cardref.umpire.spite_and_malice import SpiteAndMaliceUmpire
-from cardref.vision.sighting import Scene
+from cardref.vision.sighting import Scene, Sighting
 
 STEADY_SECONDS = {"spit": 0.25, "spite-and-malice": 0.8}
 """A layout must be found for this long before it is believed. A few piles prove less."""
@@ -55,6 +55,8 @@ class Session:
         self._deal: _Deal | None = None
         self._now = start
         self._found: tuple[Layout, float] | None = None
+        self._searched: tuple[list[Sighting], GameName | None, Layout | Advice]
+        self._searched = [], None, Advice.NO_CARDS
         self._next_advice_at = start + ADVICE_SECONDS
         self._advised: set[Advice] = set()
         self._problems: deque[Advice] = deque(maxlen=45)
@@ -107,7 +109,10 @@ class Session:
         return reports
 
     def _search(self, scene: Scene) -> list[Report]:
-        found = find_table(scene, self.setup.rules, self.setup.game or self._game_under_way())
+        game = self.setup.game or self._game_under_way()
+        if not scene.sightings or self._searched[:2] != (scene.sightings, game):
+            self._searched = scene.sightings, game, find_table(scene, self.setup.rules, game)
+        found = self._searched[2]
         if isinstance(found, Layout):
             if not self._found or not _is_alike(self._found[0], found):
                 self._found = found, scene.t

@@ -77,6 +77,11 @@ class Umpire(ABC, Generic[G]):
             return False
         return seen.rank is known.rank if seen and known else seen is known
 
+    def _agrees_roughly(self, place: Place) -> bool:
+        """Whether both have a card there, or neither has."""
+        has_card = self.game.table.top(place) is not None
+        return place not in self.survey.pending and has_card == (self._seen(place) is not None)
+
     def _adopt_table(self) -> Iterator[Step]:
         survey = self.survey
         settled = self._still_for >= ADOPT_WAIT and not survey.pending and not survey.in_flight

@@ -23,6 +23,7 @@ UNCERTAIN_WAIT = 1.7
 REMINDER_WAIT = 3.0
 PUT_BACK_WAIT = 4.0
 MISSED_PLAY_WAIT = 5.0
+SLAP_WAIT = 8.0
 
 CLEAR_VIEW = 0.2
 """Seconds of plain view, so that a hand between two piles does not pass for a hand withdrawn."""
@@ -92,7 +93,7 @@ class SpitUmpire(Umpire[Spit]):
         elif target.seat and source:
             yield from self._uncover(landing)
             others = (place for place in self._row(target.seat) if place not in {source, target})
-            sure = landing.sure and source.seat is target.seat and all(map(self._agrees, others))
+            sure = landing.sure and source.seat is target.seat and all(map(self._agrees_roughly, others))
             yield self._move(landing, target.seat, self._source(landing, source), sure=sure)
         elif source and source.seat:
             yield from self._play(landing, source, source.seat)
@@ -184,7 +185,7 @@ class SpitUmpire(Umpire[Spit]):
         yield from self._round_over()
         if self._swept_at > -inf and not any(map(self._seen, CENTRES)):
             self.phase = Phase.OVER
-        if self.phase is Phase.OVER or self._spit_called:
+        if self.phase is Phase.OVER or self._spit_called or self._pile_may_come_back():
             return
         if self._still_for >= MISSED_PLAY_WAIT and not self.game.disputed:
             yield from self._missed_plays()
@@ -192,6 +193,13 @@ class SpitUmpire(Umpire[Spit]):
             self._stuck = not any(self._plays(seat, (True,)) for seat in self.game.seats)
             if not (yield from self._hold_ups()) and self._stuck:
                 yield from self._spit()
+
+    def _pile_may_come_back(self) -> bool:
+        return self.survey.t - self._swept_at < SLAP_WAIT and not all(map(self._seen, CENTRES))
+
+    def _adopt_table(self) -> Iterator[Step]:
+        if not self._pile_may_come_back():
+            yield from super()._adopt_table()
 
     def _opening(self) -> Iterator[Step]:
         if not self._is_clear():

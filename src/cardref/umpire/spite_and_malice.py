@@ -1,16 +1,17 @@
 """Umpires a game of Spite and Malice."""
 
+from collections import deque
 from collections.abc import Iterator
 from dataclasses import replace
 from math import inf
 
 from cardref.calibration.layout import Layout
-from cardref.referee.actions import Deal, Out, See, Take
+from cardref.referee.actions import Deal, Move, Out, See, Take
 from cardref.referee.cards import Card
 from cardref.referee.spite_and_malice import FINISHED, STOCK, SpiteAndMalice
 from cardref.referee.table import Place, Role, Seat
 from cardref.tracking.arrivals import Habits
-from cardref.tracking.observations import Blank, Happening, Landing, Reach, Removal
+from cardref.tracking.observations import Blank, Happening, Landing, Nudge, Reach, Removal
 from cardref.umpire.base import Phase, Step, Umpire
 from cardref.umpire.notices import Chore, Reminder, Unreadable
 
@@ -18,6 +19,8 @@ REMINDER_WAIT = 5.0
 LAST_CARD = 4.0
 """Seconds between a pay-off card's landing and the sight of its pile gone."""
 DRAW_WAIT = 4.0
+HAND_GONE = 0.4
+"""Seconds after a move in which its own hand may still brush a pile."""
 NEARLY_OUT = 10
 """The cards that the stock may have by count, and be believed when it is seen gone."""
 
@@ -31,13 +34,18 @@ class SpiteAndMaliceUmpire(Umpire[SpiteAndMalice]):
         self._reached_at: dict[Seat | None, float] = {}
         self._discarded_at: dict[Seat, float] = {}
         self._payoff_played_at: dict[Seat, float] = {}
+        self._moved_at = -inf
+        self._nudges: deque[Nudge] = deque(maxlen=8)
 
     def _follow(self, happening: Happening) -> Iterator[Step]:
         if self.phase is Phase.OVER:
             return
         match happening:
             case Reach():
+                yield from self._unseen_discard(happening.by)
                 self._reached_at[happening.by] = happening.t
+            case Nudge() if happening.t > self._moved_at + HAND_GONE:
+                self._nudges.append(happening)
             case Removal():
                 yield Take(round(happening.t, 2), None, happening.place)
             case Landing():
@@ -50,32 +58,56 @@ class SpiteAndMaliceUmpire(Umpire[SpiteAndMalice]):
 
     def _landing(self, landing: Landing) -> Iterator[Step]:
         game, source, target = self.game, landing.source, landing.target
+        self._moved_at = landing.t
         if source and not source.seat:  # back from a centre stack
             seat = (game.disputed and game.disputed.seat) or game.turn or landing.by
             if seat:
                 home = target if target.seat else Place(Role.HAND, 0, seat)
-                yield self._move(replace(landing, target=home), seat, source, sure=landing.sure)
+                sure = landing.sure and (not game.disputed or game.disputed.source == home)
+                yield self._move(replace(landing, target=home), seat, source, sure=sure)
             return
+        if landing.by or landing.target.seat or source:
+            yield from self._unseen_discard(landing.by or target.seat or (source and source.seat))
+        self._nudges.clear()
         seat, seat_is_sure = self._mover(landing)
         if not seat:
             return
-        sure = landing.sure and seat_is_sure and not self._tidies_finished_stacks(landing)
         if source and not self._lay_on(source, landing.card):
             yield See(round(landing.t, 2), landing.card, source)
         yield from self._uncover(landing)
-        piles = (at for at in self.survey.tops if at.role is Role.CENTRE or at.seat is seat)
-        if target.seat or not landing.onto:  # these are judged by the other piles too
-            sure &= all(
-                self._agrees(at)
-                for at in piles
-                if at not in {source, target} and (target.seat or not at.seat)
-            )
+        sure = landing.sure and seat_is_sure and not self._tidies_finished_stacks(landing)
+        sure = sure and self._rests_on_plain_piles(landing, seat)
         move = self._move(landing, seat, source or Place(Role.HAND, 0, seat), sure=sure)
         yield replace(move, undrawn=self._is_undrawn(seat))
         if not source and target.role is Role.SIDE:
             self._discarded_at[seat] = landing.t
         if source and source.seat and source.role is Role.PAYOFF and not game.disputed:
             self._payoff_played_at[source.seat] = landing.t
+
+    def _unseen_discard(self, active: Seat | None) -> Iterator[Step]:
+        """The next player has begun, and the last thing that moved was a card on a side stack."""
+        turn = self.game.turn
+        nudges = [nudge for nudge in self._nudges if nudge.place.seat is turn]
+        if turn and nudges and active is self.game.after(turn) and not self.game.disputed:
+            nudge = max(nudges, key=lambda nudge: nudge.distance)
+            hand = Place(Role.HAND, 0, turn)
+            yield Move(round(nudge.t, 2), turn, nudge.card, hand, nudge.place, sure=False)
+            self._discarded_at[turn] = nudge.t
+            self._nudges.clear()
+
+    def _rests_on_plain_piles(self, landing: Landing, seat: Seat) -> bool:
+        """A discard and a new stack are judged by the other piles too."""
+        is_discard = landing.target.seat and not landing.source
+        if not is_discard and (landing.onto or landing.target.seat):
+            return True
+        moved = {landing.source, landing.target}
+        centres = {at for at in self.survey.tops if at.role is Role.CENTRE} - moved
+        if not is_discard:
+            return all(map(self._agrees_roughly, centres))
+        own = {at for at in self.survey.tops if at.seat is seat} - moved
+        at_issue = {at for play in self.game.plays(seat) for at in play} - moved
+        at_issue |= {at for at in centres if self.game.fits(landing.card, self.game.table.top(at))}
+        return all(map(self._agrees_roughly, centres | own)) and all(map(self._agrees, at_issue))
 
     def _lay_on(self, place: Place, card: Card) -> bool:
         top = self.game.table.top(place)
