@@ -18,7 +18,6 @@ CARDREF = [sys.executable, "-m", "cardref"]
 class Run:
     output: str
     seconds: float
-    cpu_seconds: float
     megabytes: float
 
     @property
@@ -26,20 +25,24 @@ class Run:
         return json_lines(self.output)
 
 
-def cardref(*arguments: object) -> Run:
+def cardref(*arguments: object, code: int = 0) -> Run:
+    return measured([*CARDREF, *map(str, arguments)], code)
+
+
+def measured(command: list[str], code: int = 0) -> Run:
     with tempfile.TemporaryDirectory() as home, tempfile.TemporaryFile("w+") as output:
         started = time.perf_counter()
-        command, environment = [*CARDREF, *map(str, arguments)], os.environ | {"CARDREF_HOME": home}
+        environment = os.environ | {"CARDREF_HOME": home}
         with subprocess.Popen(
             command, stdout=output, stderr=subprocess.DEVNULL, env=environment
         ) as process:
             _, status, usage = os.wait4(process.pid, 0)
             process.returncode = os.waitstatus_to_exitcode(status)
         seconds = time.perf_counter() - started
-        if process.returncode:
+        if process.returncode != code:
             raise subprocess.CalledProcessError(process.returncode, command)
         output.seek(0)
-        return Run(output.read(), seconds, usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024)
+        return Run(output.read(), seconds, usage.ru_maxrss / 1024)
 
 
 def json_lines(text: str) -> list[Json]:

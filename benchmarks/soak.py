@@ -15,12 +15,12 @@ from statistics import median, quantiles
 import click
 import cv2
 
+from benchmarks.films import WORK
 from benchmarks.running import cardref, rule_flags, truth_of
 from benchmarks.scoring import KINDS, Json, Score
 from cardref.referee.events import Rule
 from training.simulator.production import Production
 
-WORK = Path(__file__).parent.parent / "work"
 SPIT = Production(fps=15, fouls=0.07)
 SPITE = replace(SPIT, game="spite-and-malice", payoff=5, seconds=150)
 MIX = [
@@ -58,6 +58,15 @@ def refereed(production: Production) -> tuple[list[Json], list[Json]]:
     return truth, cardref("replay", video, "--json", *rule_flags(truth[0])).events
 
 
+def summary(score: Score) -> Iterator[str]:
+    for kind in dict.fromkeys(KINDS.values()):
+        line = f"{kind}: {score.found[kind]} of {score.true[kind]} ({score.share(kind):.3f})"
+        line += f", {score.false_count(kind)} false"
+        if len(delays := score.delays[kind]) > 1:
+            line += f"; delay {median(delays):.2f} s, nine in ten within {quantiles(delays, n=10)[-1]:.2f} s"
+        yield line
+
+
 @click.command(help=__doc__)
 @click.option("--seed", default=9000, show_default=True, help="The first game's.")
 @click.option("--plays", default=2000, show_default=True, help="Discards count too.")
@@ -72,25 +81,14 @@ def main(seed: int, plays: int) -> None:
             look_alikes.update(truth[0]["look_alikes"])
     for event in score.false:
         print("false:", event)
-    for event in (
-        event for event in score.missed if event["type"] != "play" and event["type"] != "discard"
-    ):
-        print("missed:", event)
+    for event in score.missed:
+        if KINDS[event["type"]] != "plays":
+            print("missed:", event)
     for rule in Rule:
-        print(
-            f"{rule:19}{score.found[rule]:3} of {score.true[rule]:3} caught; {look_alikes[rule]:4} look-alikes"
-        )
+        caught = f"{score.found[rule]:3} of {score.true[rule]:3} caught"
+        print(f"{rule:19}{caught}; {look_alikes[rule]:4} look-alikes")
     for name, each in {**by_view, f"all {len(games)} games": score}.items():
-        print(name)
-        for kind in dict.fromkeys(KINDS.values()):
-            print(
-                f"  {kind}: {each.found[kind]} of {each.true[kind]} ({each.share(kind):.3f}), {each.false_count(kind)} false"
-            )
-    for kind in ("fouls", "spits"):
-        delays = score.delays[kind]
-        print(
-            f"delay for {kind}: median {median(delays):.2f} s, nine in ten within {quantiles(delays, n=10)[-1]:.2f} s"
-        )
+        print(name, *summary(each), sep="\n  ")
 
 
 if __name__ == "__main__":

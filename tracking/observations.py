@@ -56,11 +56,12 @@ class Reach:
     t: float
     place: Place
     by: Seat | None
+    began: float
 
 
 @dataclass(frozen=True, slots=True)
 class Nudge:
-    """After a hand came by, a side stack shows the same card, but not quite where it lay.
+    """After a hand came by, a side stack shows much the same card, but not quite as it was.
 
     With several decks, the card's twin may have been laid on it.
     """
@@ -68,8 +69,6 @@ class Nudge:
     t: float
     place: Place
     card: Card
-    distance: float
-    """In shares of a card."""
 
 
 Happening: TypeAlias = Landing | Removal | Reach | Nudge

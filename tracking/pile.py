@@ -13,6 +13,8 @@ from cardref.vision.types import Quad
 AT_REST = 0.08
 UNMOVED = 0.04
 NUDGED = 0.015
+ALIKE = 0.15
+"""Odds of being one card, which two of a rank and colour do not reach."""
 MEMORY_FRAMES = 15
 """A reading is the mean of about this many looks."""
 TOUCHED_WEIGHT = 0.2
@@ -78,7 +80,13 @@ class Look:
         if isinstance(self.shows, Blank) or isinstance(shows, Blank):
             return self.shows is shows
         odds = self.shows.same_card(shows)
-        return odds > 0.15 or (odds > 0.03 and self.distance(quad) < UNMOVED)
+        return odds > ALIKE or (odds > ALIKE / 5 and self.distance(quad) < UNMOVED)
+
+    def altered(self, glimpse: Glimpse) -> Reading | None:
+        if not self.reading or isinstance(glimpse.shows, Blank):
+            return None
+        other_suit = self.reading.same_card(glimpse.shows) < ALIKE
+        return glimpse.shows if other_suit or self.distance(glimpse.quad) > NUDGED else None
 
 
 @dataclass(frozen=True)
@@ -99,8 +107,8 @@ class Pile:
         self.seen_at = -inf
         """When it was last seen to be as `top` says."""
         self.moved_at = -inf
-        self.nudged_by = 0.0
-        """How far the top lay, in the last frame, from where it lay before a hand came by."""
+        self.nudged: Reading | None = None
+        """In the frame after a hand has left: the top card, if it is not quite as it was."""
         self.turned_up: deque[tuple[float, Reading]] = deque(maxlen=MEMORY_FRAMES)
         """Glimpses of a face, too brief to be believed, where the top was not known to be one."""
         self.unwatched_at = -inf
@@ -116,7 +124,7 @@ class Pile:
     def see(self, t: float, glimpse: Glimpse | None) -> Change | None:
         """Take a frame's view, or None if the place is hidden. A change needs several frames."""
         disturbed, self._disturbed = self._disturbed, True
-        self.in_plain_view, self.nudged_by = False, 0
+        self.in_plain_view, self.nudged = False, None
         top = self.top
         if not top or top.shows is Blank.FACE_DOWN:
             self._watch_for_turning(t, glimpse)
@@ -124,7 +132,7 @@ class Pile:
             return None
         self._note_strangers(glimpse)
         if top and top.could_be(glimpse.shows, glimpse.quad):
-            self.nudged_by = top.distance(glimpse.quad) if disturbed and not glimpse.touched else 0
+            self.nudged = top.altered(glimpse) if disturbed and not glimpse.touched else None
             self._confirm(t, top, glimpse)
             return None
         if (

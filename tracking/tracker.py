@@ -13,8 +13,9 @@ from cardref.tracking.centre import CentrePile
 from cardref.tracking.observations import Blank, Happening, Nudge, Reach, Survey
 from cardref.tracking.origins import Origins
 from cardref.tracking.own import OwnPile
-from cardref.tracking.pile import NUDGED, Change, Glimpse, Look, Pile
+from cardref.tracking.pile import Change, Glimpse, Look, Pile
 from cardref.tracking.places import Places
+from cardref.vision import quads
 from cardref.vision.sighting import Reading, Scene, Sighting
 
 LOST_FRAMES = 0.45
@@ -23,8 +24,8 @@ MANY_PILES = 6
 """If one of so many is all that shows, the lens is covered, and the table is not empty."""
 GONE_SECONDS = 0.5
 """For which a centre pile or a stock must be away, since it may only be squared up."""
-AROUND_STOCK = 1.5
-"""A card can be slid off by its very edge, so the watch is wider than the pile."""
+AROUND = 1.5
+"""Cards can be slid away by their very edge, so the watch is wider than the pile."""
 PARKED_SECONDS = 3.0
 """After which something on an empty place, such as a mug, no longer holds up the game."""
 
@@ -60,8 +61,8 @@ class Tracker:
                 told += self._note(place, change)
             if pile.top and pile.in_plain_view and not pile.vacant:
                 self.places.spots[place] = pile.top.quad
-            if place.role is Role.SIDE and pile.nudged_by > NUDGED and pile.last_face:
-                told.append(Nudge(now - WITHDRAWAL, place, pile.last_face.named, pile.nudged_by))
+            if place.role is Role.SIDE and pile.nudged:
+                told.append(Nudge(now - WITHDRAWAL, place, pile.nudged.named))
             if place.role is Role.STOCK:
                 told += self._reaches(scene, place)
         looks = (arrival.look for centre in self._centres.values() for arrival in centre.waiting)
@@ -152,13 +153,15 @@ class Tracker:
         needs_arm = place.role in {Role.CENTRE, Role.SIDE} or (
             after.reading and place.role is Role.PAYOFF
         )
-        grasp = WITHDRAWAL if after.shows is Blank.EMPTY else 0  # the hand left with the pile
+        reached = quad, since
+        if after.shows is Blank.EMPTY:  # the hand left with the pile
+            reached = quads.enlarged(quad, AROUND), since - WITHDRAWAL
         arrival = Arrival(
             after,
             since,
             self._interrupted_at >= since,
             self._origins.unwatched(after.first_seen),
-            self._arms.whose(self.places.layout, quad, since - grasp) if needs_arm else None,
+            self._arms.whose(self.places.layout, *reached) if needs_arm else None,
             begins_pile and self.places.is_crowded(place, after.quad, self._piles),
             change.muddled,
         )
@@ -168,8 +171,7 @@ class Tracker:
             self._centres[place].waiting.append(arrival)
 
     def _reaches(self, scene: Scene, stock: Place) -> Iterator[Reach]:
-        quad = self.places.in_picture(self.places.spots[stock])
-        around = quad.mean(axis=0) + AROUND_STOCK * (quad - quad.mean(axis=0))
+        around = quads.enlarged(self.places.in_picture(self.places.spots[stock]), AROUND)
         if (
             not self._piles[stock].in_plain_view
             or scene.hands.within(around, outside=0) > TOUCHED / 2
@@ -179,7 +181,8 @@ class Tracker:
         last, self._stock_seen[stock] = self._stock_seen.get(stock, inf), self._now
         self._reached.discard(stock)
         if last < self._before:
-            yield Reach(self._before, stock, self._arms.whose(self.places.layout, around, last))
+            by = self._arms.whose(self.places.layout, around, last)
+            yield Reach(self._before, stock, by, began=last)
 
     def _survey(self, scene: Scene) -> Survey:
         now, piles = self._now, self._piles

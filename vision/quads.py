@@ -27,6 +27,11 @@ def half_turned(quads: Quad) -> Quad:
     return quads[..., [2, 3, 0, 1], :]
 
 
+def enlarged(quad: Quad, factor: float) -> Quad:
+    centre = quad.mean(axis=0)
+    return np.asarray(centre + factor * (quad - centre))
+
+
 def sides(quads: Quad) -> Floats:
     """The vectors across a card and along it."""
     return np.asarray(_SIDES @ quads)

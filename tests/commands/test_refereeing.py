@@ -1,24 +1,15 @@
 """The command line, run as users and other programs run it."""
 
 import shutil
-import subprocess
-import sys
 
 import cv2
 import numpy as np
+import PIL.Image
 import pytest
 
+from benchmarks.running import json_lines
 from tests.support.fixtures import DEAL, DEAL_CARDS, FOUL_VIDEO, truth_of
-from tests.support.truth import assert_agrees, json_lines
-
-
-@pytest.fixture
-def cardref(tmp_path):
-    def run(*arguments):
-        command = [sys.executable, "-m", "cardref", *map(str, arguments)]
-        return subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, check=False)
-
-    return run
+from tests.support.truth import assert_agrees
 
 
 def test_the_demo_gives_its_true_events(cardref):
@@ -32,20 +23,21 @@ def test_the_demo_gives_its_true_events(cardref):
 def test_replay_prints_calls_with_names(cardref):
     done = cardref("replay", FOUL_VIDEO, "--players", "Zoë, Bob", "--mute")
     calls = [line.split("> ")[1] for line in done.stdout.splitlines() if "> " in line]
-    assert calls == ["Spit!", "Bob: king on a five"]
+    assert calls == ["Spit!", "Bob: two on a four"]
     assert (done.returncode, done.stderr) == (0, "")
-
-
-def test_live_plays_a_file_and_ends_with_it(cardref):
-    done = cardref("live", "--camera", FOUL_VIDEO, "--json", "--mute")
-    assert done.returncode == 0
-    assert json_lines(done.stdout)[0]["type"] == "spit"
 
 
 def test_read_names_each_card_once(cardref):
     (answer,) = json_lines(cardref("read", DEAL, "--json").stdout)
     assert answer["image"] == str(DEAL)
     assert sorted(card["card"] for card in answer["cards"] if card["top"]) == sorted(DEAL_CARDS)
+
+
+def test_a_grey_picture_gives_the_same_ranks(cardref, tmp_path):
+    with PIL.Image.open(DEAL) as picture:
+        picture.convert("L").save(tmp_path / "grey.png")
+    (answer,) = json_lines(cardref("read", "grey.png", "--json").stdout)
+    assert sorted(card["card"][0] for card in answer["cards"]) == sorted(c[0] for c in DEAL_CARDS)
 
 
 def test_draw_saves_a_marked_picture_and_overwrites_nothing(cardref, tmp_path):
@@ -92,8 +84,20 @@ def test_a_video_with_no_game_says_what_to_change(cardref, blank_video):
         ("read folder", "folder: is a folder"),
         ("live --camera 97", "camera 97: no such camera"),
         ("live --camera missing.mp4", "missing.mp4: no such file"),
-        ("demo --players Ann", "--players Ann: give two names"),
+        ("demo --players Ann", "--players Ann: give two to six names"),
         ("replay cut.mp4 --game snap", "Invalid value for '--game'"),
+        ("replay game.mp4 --from 1:00", "--from 1:00.0: is not before the video's end"),
+        ("replay game.mp4 --to soon", "Invalid value for '--to': 'soon' is not a time"),
+        ("replay game.mp4 --report ./game.mp4", "game.mp4: would overwrite an input"),
+        ("replay game.mp4 --csv a --save a", "a: would overwrite another output"),
+        ("replay game.mp4 --report no/r.html", "no/r.html: its folder does not exist"),
+        ("replay game.mp4 --annotate a.gif", "a.gif: give a name that ends in .webm"),
+        ("replay game.mp4 --rule jokers", "--rule: unknown setting"),
+        ("read deal.jpg --detector notes.txt", "notes.txt: is damaged, or is not an ONNX model"),
+        ("check notes.txt", "notes.txt: is no game record"),
+        ("check game.mp4", "game.mp4: is not text"),
+        ("report missing.txt", "missing.txt: no such file"),
+        ("learn-deck deal.jpg", "learn-deck: give four pictures"),
     ],
 )
 def test_bad_input_exits_2_with_one_line(cardref, tmp_path, arguments, message):
@@ -103,6 +107,7 @@ def test_bad_input_exits_2_with_one_line(cardref, tmp_path, arguments, message):
     (tmp_path / "cut.mp4").write_bytes(FOUL_VIDEO.read_bytes()[:9000])
     (tmp_path / "cut.jpg").write_bytes(DEAL.read_bytes()[:9000])
     shutil.copy(DEAL, tmp_path)
+    shutil.copy(FOUL_VIDEO, tmp_path / "game.mp4")
     done = cardref(*arguments.split())
     assert (done.returncode, done.stdout, done.stderr.count("\n")) == (2, "", 1)
     assert done.stderr.startswith(f"cardref: {message}")

@@ -1,11 +1,17 @@
+import os
+import struct
+import sys
+
 import cv2
 import numpy as np
 import PIL.Image
+import pillow_heif
 import pytest
 
 from cardref.errors import InputError
-from cardref.sources.files import VideoFile, load_picture
+from cardref.sources.pictures import load_picture
 from cardref.sources.sampling import Sampler
+from cardref.sources.video import VideoFile
 from tests.support.fixtures import DEAL
 
 
@@ -25,6 +31,13 @@ def test_a_picture_is_the_same_in_any_form(tmp_path, mode, suffix):
     with PIL.Image.open(DEAL) as picture:
         picture.convert(mode).save(path, quality=95)
     assert cv2.absdiff(load_picture(str(path)), load_picture(str(DEAL))).mean() < 2
+
+
+def test_an_iphones_heic_is_read(tmp_path):
+    with PIL.Image.open(DEAL) as picture:
+        pillow_heif.from_pillow(picture).save(tmp_path / "IMG_0001.HEIC", quality=90)
+    difference = cv2.absdiff(load_picture(str(tmp_path / "IMG_0001.HEIC")), load_picture(str(DEAL)))
+    assert difference.mean() < 2
 
 
 def test_a_phones_rotation_tag_is_applied(tmp_path):
@@ -59,6 +72,27 @@ def test_a_video_that_breaks_off_says_where(tmp_path):
     video = VideoFile(str(path))
     last = list(video.frames(10))[-1]
     assert video.broke_off_at == pytest.approx(last.t, abs=0.11)
+
+
+@pytest.mark.parametrize(
+    ("chunk", "offset", "values", "cause"),
+    [(b"strf", 12, (9000, 9000), "36 megapixels"), (b"strh", 40, (500_000,), "12 hours")],
+)
+def test_a_video_past_a_limit_is_refused_from_its_header(tmp_path, chunk, offset, values, cause):
+    path = tmp_path / "vast.avi"
+    write_video(path, frames=0, fps=10)
+    data = bytearray(path.read_bytes())
+    struct.pack_into(f"<{len(values)}I", data, data.index(chunk) + offset, *values)
+    path.write_bytes(data)
+    with pytest.raises(InputError, match=cause):
+        VideoFile(str(path))
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="other systems refuse such a name")
+def test_a_name_that_is_not_utf8_is_opened(tmp_path):
+    name = os.fsdecode(os.fsencode(tmp_path) + b"/caf\xe9.avi")
+    os.replace(write_video(tmp_path / "plain.avi", frames=5, fps=5), name)  # noqa: PTH105
+    assert len(list(VideoFile(name).frames(5))) == 5
 
 
 def test_an_uneven_frame_rate_is_thinned_by_time():

@@ -13,9 +13,7 @@ ARM = np.array([[-35, 0, 0], [35, 0, 0], [45, 400, 0], [-45, 400, 0]])
 def scenes(game, camera=OVERHEAD, fps=15):
     hands = game.hands
     for t in np.arange(0, game.now + 3, 1 / fps):
-        arms = [
-            camera.project(ARM @ turn(hand.heading(t)).T + hand.track.at(t)) for hand in hands
-        ]
+        arms = [camera.project(ARM @ turn(hand.heading(t)).T + hand.track.at(t)) for hand in hands]
         covered = cover_map(arms)
         poses = sorted(((prop.pose(t), prop) for prop in game.props), key=lambda pair: -pair[0].z)
         above, sightings = [], []

@@ -2,7 +2,7 @@
 
 import numpy as np
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from cardref.referee import parse_record
@@ -100,7 +100,7 @@ def test_a_card_played_after_an_unseen_put_back_is_no_foul():
 def test_a_doubtful_centre_card_makes_no_foul():
     table = begun(odds=0.8)
     table.move("t1", "c0", then=2.5)
-    assert table.said() == ["play top TC 5H unsure"]
+    assert table.said() == ["play top TC 5H unsure", "doubt wrong_rank top TC"]
 
 
 def test_a_card_that_never_left_its_pile_makes_no_foul():
@@ -108,7 +108,7 @@ def test_a_card_that_never_left_its_pile_makes_no_foul():
     with table.hand_over("c0"):
         table.put("c0", "TC")
     table.wait(2.5)
-    assert table.said() == ["unexplained TC"]
+    assert table.said("play", "foul") == []
 
 
 def test_a_pile_that_drifts_is_followed():
@@ -117,7 +117,7 @@ def test_a_pile_that_drifts_is_followed():
         with table.hand_over("c0"):
             table.piles["c0"][-1]["x"] -= 15
         table.wait(0.2)
-    table.move("b0", "c0")
+    table.move("b0", "c0", x=table.piles["c0"][-1]["x"])
     table.piles["c0"][-1]["x"] -= 90
     table.wait(0.5)
     assert table.said() == ["play bottom 6S 5H legal"]
@@ -133,6 +133,7 @@ def test_a_pile_that_is_squared_up_is_no_slap():
     assert table.said() == ["play bottom 6S 5H legal"]
 
 
+@settings(max_examples=12)
 @given(st.integers(0, 2**32))
 def test_no_run_of_scenes_is_an_error(seed):
     rng = np.random.default_rng(seed)

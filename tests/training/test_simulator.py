@@ -30,6 +30,8 @@ def test_every_foul_is_planted_and_has_a_look_alike():
         for game in ("spit", "spite-and-malice")
         for seed in range(4)
     ]
+    games.append(Production(1, seconds=100, split=12).played())
+    games.append(Production(1002, "spite-and-malice", 4, partners=True, seconds=100).played())
     assert {event.get("rule") for game in games for event in game.truth} == {*Rule, None}
     assert set(sum((game.look_alikes for game in games), Counter())) == set(Rule)
 

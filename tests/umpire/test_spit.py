@@ -3,6 +3,7 @@
 import pytest
 
 from cardref.calibration.advice import Advice
+from cardref.session import Setup
 from tests.support.table import Table, begun
 
 STUCK = ("4H", "4S")
@@ -36,12 +37,10 @@ def test_spit_waits_for_the_hand_to_leave():
 
 
 def test_spit_waits_for_an_illegal_card_to_be_put_back():
-    table = begun("4D 8H KD KC 2S", centre=("9H", "4S"), top="6D QC QD 2H 2C")
-    table.put("b1", "6H")
-    table.wait(0.3)
-    table.move("b0", "c0")
-    table.put("b0", "6C")
-    table.wait(0.3)
+    table = begun("6S 8H KD KC 2S", "QD TC TD 2H 2C", centre=STUCK)
+    table.piles["b0"].insert(0, table.piles["b0"][0] | {"name": "6H"})
+    table.move("b0", "c0", then=0.7)
+    assert table.said("foul") == ["foul wrong_rank bottom 6S 4H"]
     assert calls(table) == [("spit", 4.0)]
 
 
@@ -63,7 +62,7 @@ def test_a_card_to_turn_or_a_space_to_fill_is_a_reminder_and_no_foul():
 def test_a_card_that_cannot_be_read_is_named_and_holds_back_spit():
     table = begun(centre=STUCK, odds=0.5)
     table.wait(0.5)
-    assert calls(table) == [("unreadable centre1 False", 3)]
+    assert calls(table) == [("unreadable centre2 False", 3)]
 
 
 def test_a_missed_play_is_called_once_after_five_seconds():
@@ -80,12 +79,12 @@ def test_a_hidden_card_is_no_missed_play_and_allows_no_spit():
 
 def test_a_doubtful_card_is_asked_about_and_is_no_missed_play():
     table = begun(centre=("5H", "4S"), top="QD TC TD 2H 2C", odds=0.95)
-    assert calls(table) == [("unreadable centre1 False", 5)]
+    assert calls(table) == [("unreadable centre2 False", 5)]
 
 
 def test_a_round_that_has_begun_is_joined():
     table = Table("6S 8H KD KC 2S", "6D TC TD 2H 2C")
-    table.session.setup = type(table.session.setup)("spit")
+    table.session.setup = Setup("spit")
     table.put("c0", "5H")
     table.put("c1", "9S")
     table.wait(1.5)

@@ -17,12 +17,15 @@ def test_a_turn_is_plays_and_then_a_discard():
     table.lay("AS", "c0", by="b")
     table.lay("2D", "c0", by="b")
     table.lay("KH", "b1", by="b")
-    assert table.said() == [
+    assert table.said()[:3] == [
         "play bottom AS None legal",
         "play bottom 2D AS legal",
         "discard bottom KH",
-        "next_turn top {<Seat.BOTTOM: 'bottom'>: 20, <Seat.TOP: 'top'>: 20}",
     ]
+    assert (table.events[3]["seat"], table.events[3]["payoff"]) == (
+        "top",
+        {"bottom": 20, "top": 20},
+    )
 
 
 def test_the_game_is_won_by_the_last_payoff_card_and_not_by_lifting_it():
@@ -41,10 +44,12 @@ def test_a_discard_on_its_twin_passes_the_turn_and_accuses_nobody():
     table.lay("KH", "b1", by="b")
     table.lay("8S", "t1", by="t")
     draw(table, "b")
-    table.lay("KH", "b1", by="b")
+    with table.hand_over("b1", by="b"):
+        table.put("b1", "KH", angle=4)
+    table.wait(1)
     draw(table, "t")
     table.lay("AS", "c0", by="t", then=2)
-    assert table.said("foul") == []
+    assert table.said("discard", "foul")[2:] == ["discard bottom KH"]
     assert table.said("play") == ["play top AS None legal"]
 
 

@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 
 from cardref.announcer import Announcer
+from cardref.calibration.advice import Advice
 from cardref.referee.cards import Card
 from cardref.referee.events import Foul, Rule, Spit
 from cardref.referee.table import Seat
@@ -112,3 +113,9 @@ def test_the_aiff_that_macos_writes_is_played(tmp_path):
     clip.parent.mkdir()
     clip.write_bytes(b"FORM" + struct.pack(">I", len(body)) + body)
     assert list(clips.synthesised_clips(["Ann:"], tmp_path)["Ann:"][:1000]) == list(samples)
+
+
+@pytest.mark.usefixtures("no_engine")
+def test_a_long_sentence_holds_up_no_frame(speaker, tmp_path):
+    ready_voice(speaker, tmp_path, []).say([Advice.NOT_SPITE] * 20, NAMED)
+    assert speaker.is_playing

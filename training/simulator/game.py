@@ -1,7 +1,7 @@
 """What simulated games share. They share no rule with the referee that they test."""
 
 from abc import ABC, abstractmethod
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, ClassVar, Literal
@@ -41,6 +41,8 @@ class SimulatedGame(ABC):
         self.truth: list[Truth] = []
         self.look_alikes = Counter[str]()
         """How often the players did something legal that looks like each foul."""
+        self.reactions: defaultdict[str, list[float]] = defaultdict(list)
+        """For each legal play of a seat in Spit, the seconds for which both its cards had lain."""
         self.rules: dict[str, object] = {}
         self._planted = Counter[str]()
 

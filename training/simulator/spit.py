@@ -158,8 +158,11 @@ class SpitGame(SimulatedGame):
 
     def _play(self, player: Player, source: Heap, target: Heap) -> float:
         cards = {"card": str(source.top), "onto": str(target.top)}
+        stood_since, fits = max(source.shown_at, target.shown_at), _fits(source, target)
         landed = player.actor.carry(source, target)
         self._note(landed, "play", seat=player.seat, **cards)
+        if fits:
+            self.reactions[player.seat].append(landed - stood_since)
         return landed
 
     def _wrong_rank(self, player: Player) -> bool:

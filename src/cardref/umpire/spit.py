@@ -93,7 +93,11 @@ class SpitUmpire(Umpire[Spit]):
         elif target.seat and source:
             yield from self._uncover(landing)
             others = (place for place in self._row(target.seat) if place not in {source, target})
-            sure = landing.sure and source.seat is target.seat and all(map(self._agrees_roughly, others))
+            sure = (
+                landing.sure
+                and source.seat is target.seat
+                and all(map(self._agrees_roughly, others))
+            )
             yield self._move(landing, target.seat, self._source(landing, source), sure=sure)
         elif source and source.seat:
             yield from self._play(landing, source, source.seat)

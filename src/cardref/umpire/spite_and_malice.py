@@ -19,8 +19,8 @@ REMINDER_WAIT = 5.0
 LAST_CARD = 4.0
 """Seconds between a pay-off card's landing and the sight of its pile gone."""
 DRAW_WAIT = 4.0
-HAND_GONE = 0.4
-"""Seconds after a move in which its own hand may still brush a pile."""
+GESTURE = 0.5
+"""Seconds around a move in which its own hand may brush another pile."""
 NEARLY_OUT = 10
 """The cards that the stock may have by count, and be believed when it is seen gone."""
 
@@ -31,7 +31,7 @@ class SpiteAndMaliceUmpire(Umpire[SpiteAndMalice]):
         self.habits = Habits(game.fits, has_hands=True)
         self._payoffs = {seat: Place(Role.PAYOFF, 0, seat) for seat in game.seats}
         self._dealt: dict[Seat, Deal] = {}
-        self._reached_at: dict[Seat | None, float] = {}
+        self._reaches: deque[Reach] = deque(maxlen=40)
         self._discarded_at: dict[Seat, float] = {}
         self._payoff_played_at: dict[Seat, float] = {}
         self._moved_at = -inf
@@ -41,10 +41,10 @@ class SpiteAndMaliceUmpire(Umpire[SpiteAndMalice]):
         if self.phase is Phase.OVER:
             return
         match happening:
-            case Reach():
-                yield from self._unseen_discard(happening.by)
-                self._reached_at[happening.by] = happening.t
-            case Nudge() if happening.t > self._moved_at + HAND_GONE:
+            case Reach() if not _is_in_passing(happening, self._moved_at):
+                yield from self._unseen_discard(happening.by, happening.began)
+                self._reaches.append(happening)
+            case Nudge():
                 self._nudges.append(happening)
             case Removal():
                 yield Take(round(happening.t, 2), None, happening.place)
@@ -55,10 +55,12 @@ class SpiteAndMaliceUmpire(Umpire[SpiteAndMalice]):
                 # What changed while nobody could see is adopted as it lies.
                 if self.survey.interrupted_at < happening.t - 2 * happening.within:
                     yield from self._landing(happening)
+                self._moved_at = happening.t
 
     def _landing(self, landing: Landing) -> Iterator[Step]:
         game, source, target = self.game, landing.source, landing.target
-        self._moved_at = landing.t
+        while self._reaches and _is_in_passing(self._reaches[-1], landing.t):
+            self._reaches.pop()
         if source and not source.seat:  # back from a centre stack
             seat = (game.disputed and game.disputed.seat) or game.turn or landing.by
             if seat:
@@ -66,9 +68,8 @@ class SpiteAndMaliceUmpire(Umpire[SpiteAndMalice]):
                 sure = landing.sure and (not game.disputed or game.disputed.source == home)
                 yield self._move(replace(landing, target=home), seat, source, sure=sure)
             return
-        if landing.by or landing.target.seat or source:
-            yield from self._unseen_discard(landing.by or target.seat or (source and source.seat))
-        self._nudges.clear()
+        active = landing.by or target.seat or (source and source.seat)
+        yield from self._unseen_discard(active, landing.t - GESTURE)
         seat, seat_is_sure = self._mover(landing)
         if not seat:
             return
@@ -84,16 +85,18 @@ class SpiteAndMaliceUmpire(Umpire[SpiteAndMalice]):
         if source and source.seat and source.role is Role.PAYOFF and not game.disputed:
             self._payoff_played_at[source.seat] = landing.t
 
-    def _unseen_discard(self, active: Seat | None) -> Iterator[Step]:
+    def _unseen_discard(self, active: Seat | None, began: float) -> Iterator[Step]:
         """The next player has begun, and the last thing that moved was a card on a side stack."""
         turn = self.game.turn
-        nudges = [nudge for nudge in self._nudges if nudge.place.seat is turn]
-        if turn and nudges and active is self.game.after(turn) and not self.game.disputed:
-            nudge = max(nudges, key=lambda nudge: nudge.distance)
+        if not turn or active is not self.game.after(turn) or self.game.disputed:
+            return
+        drew = (reach.t for reach in self._reaches if reach.by is turn)
+        since = max(self._moved_at, *drew, -inf) + GESTURE
+        nudges = [n for n in self._nudges if n.place.seat is turn and since < n.t < began]
+        for nudge in nudges[-1:]:
             hand = Place(Role.HAND, 0, turn)
             yield Move(round(nudge.t, 2), turn, nudge.card, hand, nudge.place, sure=False)
-            self._discarded_at[turn] = nudge.t
-            self._nudges.clear()
+            self._moved_at = self._discarded_at[turn] = nudge.t
 
     def _rests_on_plain_piles(self, landing: Landing, seat: Seat) -> bool:
         """A discard and a new stack are judged by the other piles too."""
@@ -125,38 +128,33 @@ class SpiteAndMaliceUmpire(Umpire[SpiteAndMalice]):
         if source and source.seat and source.role is Role.PAYOFF and game.rules.partners:
             either = {source.seat, game.partner(source.seat)}
             owners = {next((seat for seat in (arm, turn) if seat and seat in either), source.seat)}
+        drawers = self._drawers(self._moved_at)
         if turn and arm is turn and owners - {turn}:
             # A new side stack may only have strayed, and whoever drew thinks that it is their turn.
             strayed = landing.target.seat and not landing.onto
-            return turn, game.turn_is_sure and not strayed and not any(
-                map(self._has_drawn, owners - {turn})
-            )
+            begun = game.turn_is_sure or bool({turn, None} & drawers)
+            return turn, begun and not strayed and not (owners - {turn}) & drawers
         seat = turn if turn in owners else next(iter(owners), arm or turn)
         if seat is turn or not turn or not game.turn_is_sure:
-            others_drew = any(self._has_drawn(other) for other in game.seats if other is not seat)
-            by_turn_alone = not arm and game.turn_is_sure and not others_drew
+            by_turn_alone = not arm and game.turn_is_sure and not drawers - {seat, None}
             return seat, len(owners) < 2 and (
                 seat is arm or by_turn_alone or (seat in owners and (seat is turn or not arm))
             )
-        return seat, seat is arm and not self._has_drawn(seat) and not self._may_have_drawn()
+        return seat, seat is arm and not {seat, None} & drawers
 
-    def _has_drawn(self, seat: Seat | None) -> bool:
-        """Since the last discard."""
-        return self._reached_at.get(seat, -inf) > max(self._discarded_at.values(), default=-inf)
-
-    def _may_have_drawn(self, since: float | None = None) -> bool:
-        """Whether anybody at all can have been at the stock, by default since the last discard."""
-        since = max(self._discarded_at.values(), default=-inf) if since is None else since
+    def _drawers(self, since: float) -> set[Seat | None]:
+        """Who has been at the stock since a time. None stands for anybody."""
         survey = self.survey
         in_view = survey.tops.get(STOCK) is Blank.FACE_DOWN and STOCK not in survey.hidden
-        return not in_view or max(survey.interrupted_at, self._reached_at.get(None, -inf)) > since
+        seen = {reach.by for reach in self._reaches if reach.t > since}
+        return seen if in_view and survey.interrupted_at <= since else seen | {None}
 
     def _is_undrawn(self, seat: Seat) -> bool:
         """Some players draw as soon as they have discarded, and some are dealt to."""
         since = self._discarded_at.get(seat)
-        if since is None or self._may_have_drawn(since) or self._reached_at.get(seat, -inf) > since:
+        if since is None or not self.game.must_draw or {seat, None} & self._drawers(since):
             return False
-        return self.game.must_draw and not any(map(self._has_drawn, self.game.seats))
+        return not self._drawers(max(self._discarded_at.values()))
 
     def _calls(self) -> Iterator[Step]:
         survey, t = self.survey, self.survey.still_since
@@ -196,3 +194,8 @@ class SpiteAndMaliceUmpire(Umpire[SpiteAndMalice]):
             and self.game.hand_is_short
             and not self.game.outcome
         )
+
+
+def _is_in_passing(reach: Reach, landed_at: float) -> bool:
+    """The arm that lays a card may cross the stock. A draw leaves time to look at the cards."""
+    return -GESTURE < reach.began - landed_at < GESTURE / 4

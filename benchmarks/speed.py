@@ -1,0 +1,62 @@
+"""`replay` beside the stock YOLO loop and decoding alone: `python -m benchmarks.speed [VIDEO]`.
+
+The stock network has its first, random weights. They cost the same, and leave it no boxes to
+sift. Its imports and warm-up are not timed; cardref's are.
+"""
+
+import os
+import time
+from collections.abc import Callable, Iterator
+from importlib import import_module
+from pathlib import Path
+from statistics import median
+
+import click
+import cv2
+import numpy as np
+
+from benchmarks.films import round_of_spit
+from benchmarks.running import cardref
+from cardref.vision.types import Image
+
+
+def pictures(video: Path) -> Iterator[Image]:
+    capture = cv2.VideoCapture(str(video))
+    while (frame := capture.read())[0]:
+        yield frame[1]
+
+
+def seconds_for(video: Path, work: Callable[[Image], object]) -> float:
+    started = time.perf_counter()
+    for picture in pictures(video):
+        work(picture)
+    return time.perf_counter() - started
+
+
+def stock_loop(threads: int | None) -> Callable[[Image], object]:
+    os.environ.update(YOLO_OFFLINE="1", YOLO_AUTOINSTALL="0", YOLO_VERBOSE="0")
+    model = import_module("ultralytics").YOLO("yolo11n.yaml")
+    model.predict(np.zeros((720, 1280, 3), np.uint8))
+    if threads:
+        import_module("torch").set_num_threads(threads)
+    return lambda picture: model.predict(picture)
+
+
+@click.command(help=__doc__)
+@click.argument("video", required=False, type=click.Path(exists=True, path_type=Path))
+def main(video: Path | None) -> None:
+    video = video or round_of_spit()
+    frames = sum(1 for _ in pictures(video))
+    replay = median(cardref("replay", video, "--json").seconds for _ in range(3))
+    seconds = {
+        "cardref replay": replay,
+        "decoding alone": median(seconds_for(video, len) for _ in range(3)),
+        "the stock loop": seconds_for(video, stock_loop(None)),
+        "the stock loop, told to use every core": seconds_for(video, stock_loop(os.cpu_count())),
+    }
+    for name, taken in seconds.items():
+        print(f"{name:40}{frames / taken:7.1f} frames/s; replay is {taken / replay:.2f} times that")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,105 @@
+"""Each figure, against a value worked out by hand."""
+
+from statistics import median
+
+import pytest
+
+from cardref.analysis.careers import careers
+from cardref.analysis.coaching import lessons
+from cardref.analysis.figures import buried, figures
+from cardref.analysis.hindsight import with_hindsight
+from cardref.analysis.story import Story
+from cardref.analysis.turning_point import turning_point
+from cardref.pipeline import Sight
+from cardref.referee import Seat, parse_record
+from cardref.session import Session
+from cardref.sources.video import DEMO
+from tests.support.records import SPITE, lines
+from tests.support.watching import frames_of
+from training.fixtures import GAMES
+
+ANN, BOB = Seat.BOTTOM, Seat.TOP
+ROUND = """game: spit
+bottom: Ann
+top: Bob
+0 Ann deals 6S 7H 8D KC 4S
+0 Bob deals 6D QC QD 2H 2C
+1 spit
+2 Ann flips 5H to centre1
+2 Bob flips JS to centre2
+3.5 Ann plays 4S to centre1
+4 Bob plays QC to centre2
+6 Ann plays KC to centre2
+6.5 Bob plays QD to centre2
+7 Ann turns 5D on row5
+8 Ann plays 5D to centre1
+9 Ann plays 6S to centre1
+9.5 Ann plays 7H to centre1
+14 Bob plays 2H to centre2
+"""
+TURNS = SPITE.replace("Ann deals", "0 Ann deals").replace("Bob deals", "0 Bob deals").format(
+    "rule: payoff = 2"
+) + lines(
+    """1 Ann plays AS from hand to centre1; 2 Ann discards 5C to side1; 6 Bob discards 8D to side1;
+    9 Ann discards KC to side1; 15 Bob discards 7D to side1; 20 Ann discards QD to side1"""
+)
+
+
+def story(text):
+    return Story.of(parse_record(text))
+
+
+def test_the_figures_of_a_round_of_spit():
+    ann, bob = figures(story(ROUND)).values()
+    assert (ann.plays, ann.fouls, ann.longest_run) == (5, 0, 3)
+    assert (bob.plays, bob.fouls, bob.longest_run) == (2, 1, 1)
+    assert (ann.plays_a_minute, bob.plays_a_minute) == (25, 10)  # in the twelve seconds of play
+    assert (ann.reactions, bob.reactions) == ([1.5, 2, 1, 1, 0.5], [2, 0.5])
+    # Bob's six stood on Ann's five for a second, and her own six then covered it.
+    assert (ann.missed_chances, bob.missed_chances) == (0, 1)
+    assert [moment.left[ANN] for moment in story(ROUND).moments][4:8] == [15, 14, 14, 13]
+
+
+def test_the_figures_of_spite_and_malice():
+    ann, bob = figures(story(TURNS)).values()
+    assert (ann.turns, bob.turns) == ([3, 5], [4, 6])
+    assert buried(story(TURNS).moments[-1]) == {ANN: 1, BOB: 0}
+
+
+def test_coaching_finds_the_run_that_a_play_threw_away():
+    first, *_ = lessons(story(ROUND))[ANN]
+    assert (str(first.instead.card), first.cost) == ("4S", 2)
+    assert [str(card) for card, _ in first.better.steps] == ["6S", "7H", "8D"]
+
+
+def test_a_career_adds_up_by_name_wherever_a_player_sat():
+    swapped = ROUND.replace("bottom: Ann\ntop: Bob", "left: Bob\nright: ANN")
+    ann, _ = careers(map(parse_record, (ROUND + "15 Ann is out\n", swapped)))
+    assert (ann.played, ann.rounds_won, ann.plays, ann.plays_a_minute, ann.reaction) == (
+        2,
+        1,
+        10,
+        25,
+        1,
+    )
+
+
+def test_a_round_was_won_when_the_winner_went_ahead_for_good():
+    won = story(ROUND + "15 Ann is out\n")
+    assert won.moments[turning_point(won).moment].action.t == 8
+
+
+def test_hindsight_names_a_card_that_landed_unread():
+    text = ROUND + lines("15 Ann plays ?D from row3 to centre1 (unsure); 16 see 8D on centre1")
+    record, settled = with_hindsight(parse_record(text))
+    assert [str(record.actions[index].card) for index in settled] == ["8D"]
+
+
+def test_reaction_times_from_video_are_within_150_ms_of_the_simulators():
+    session = Session()
+    for _, scene in Sight().see_all(frames_of(DEMO)):
+        session.update(scene)
+    seen, true = figures(Story.of(session.match.record)), GAMES["demo"].played().reactions
+    for seat, own in seen.items():
+        assert own.reaction == pytest.approx(median(true[seat]), abs=0.15)
+        assert own.reactions == pytest.approx(true[seat], abs=0.15)

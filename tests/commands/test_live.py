@@ -1,0 +1,96 @@
+"""`live`, with files and streams for cameras."""
+
+import signal
+import sys
+
+import pytest
+
+from benchmarks.running import json_lines
+from cardref.calibration.advice import Advice
+from cardref.referee import read_record
+from cardref.referee.actions import CallSpit
+from cardref.sources.video import DEMO
+from cardref.storage.film import Film
+from cardref.vision.sighting import Frame
+from tests.support.fixtures import FOUL_VIDEO, truth_of
+from tests.support.phone import PhoneCamera
+from tests.support.truth import assert_agrees
+from tests.support.watching import foul_frames, frames_of, read_until, refereed, running
+
+QUIET = ("--mute", "--no-page")
+posix_only = pytest.mark.skipif(sys.platform == "win32", reason="it sends a signal")
+
+
+def test_a_file_gives_its_calls_and_a_record_and_a_video_that_replay_alike(cardref, home):
+    done = cardref("live", "--camera", FOUL_VIDEO, "--json", "--record", *QUIET)
+    assert done.returncode == 0
+    assert_agrees(json_lines(done.stdout), truth_of("foul"))
+    video, record = sorted((home / "games").iterdir())
+    assert_agrees(json_lines(cardref("check", record, "--json").stdout), truth_of("foul"))
+    assert_agrees(refereed(frames_of(video))[0], truth_of("foul"))
+
+
+def test_names_and_house_rules_are_remembered(cardref, tmp_path):
+    film = Film(tmp_path / "short.mkv")
+    film.add(foul_frames()[0])
+    film.close()
+    cardref("live", "--camera", "short.mkv", "--players", "Ann,Bob", "--rule", "play-equal", *QUIET)
+    assert "play-equal = true" in cardref("rules").stdout
+    assert "play-equal = false" in cardref("rules", "--preset", "standard").stdout
+    assert "Bob: two on a four" in cardref("live", "--camera", FOUL_VIDEO, *QUIET).stdout
+
+
+def test_a_stream_that_stops_is_said_and_resumes():
+    phone = PhoneCamera([foul_frames()[0].picture])
+    phone.__enter__()
+    with running("live", "--camera", f"http://{phone.address}/video", *QUIET) as process:
+        read_until(process, "Spit!")
+        phone.__exit__()
+        read_until(process, Advice.CAMERA_GONE.value)
+        phone.pictures = [frame.picture for frame in foul_frames() for _ in range(2)][60:]
+        with phone:
+            read_until(process, Advice.BACK.value)
+            read_until(process, "two on a four")
+
+
+@posix_only
+@pytest.mark.parametrize(("stop", "code"), [("SIGINT", 0), ("SIGKILL", -9)])
+def test_ctrl_c_or_a_crash_costs_neither_record_nor_video(home, stop, code):
+    with running("live", "--camera", DEMO, "--record", *QUIET) as process:
+        for _ in range(3):
+            read_until(process, "plays")
+        process.send_signal(getattr(signal, stop))
+        assert process.wait() == code
+    video, record = sorted((home / "games").iterdir())
+    actions = read_record(record).actions
+    assert isinstance(actions[2], CallSpit)
+    assert len(actions) >= 7
+    assert list(frames_of(video))[-1].t > actions[-1].t - 3
+
+
+def test_a_gap_in_a_recording_is_black_and_never_a_frozen_table(tmp_path):
+    film, picture = Film(tmp_path / "gap.mkv"), foul_frames()[0].picture
+    for t in (0, 0.2, 2):
+        film.add(Frame(t, picture))
+    film.close()
+    lit = [round(frame.t, 2) for frame in frames_of(film.path) if frame.picture.mean() > 10]
+    assert lit == [0, 0.07, 0.13, 0.2, 2]
+
+
+def test_the_doctor_gives_a_remedy_for_each_fault(cardref):
+    done = cardref("doctor", "--camera", FOUL_VIDEO, "--json")
+    findings = {finding["check"]: finding for finding in json_lines(done.stdout)}
+    assert list(findings) == ["camera", "frame rate", "light", "speaker", "speech", "speed"]
+    assert (findings["camera"]["ok"], findings["light"]["ok"]) == (False, True)  # it is 540p
+    assert all(finding["ok"] != bool(finding["remedy"]) for finding in findings.values())
+
+
+@pytest.mark.parametrize(
+    ("stored", "cause"), [('{"version": 2}', "has format version 2"), ("{", "is damaged")]
+)
+def test_settings_that_cannot_be_read_are_named_and_kept(cardref, home, stored, cause):
+    home.mkdir()
+    (home / "settings.json").write_text(stored)
+    done = cardref("live", "--camera", FOUL_VIDEO, *QUIET)
+    assert (done.returncode, cause in done.stderr) == (2, True)
+    assert (home / "settings.json").read_text() == stored

@@ -1,0 +1,113 @@
+"""What `replay` writes, and the commands that take it back."""
+
+import csv
+import signal
+import sys
+import zipfile
+from dataclasses import replace
+
+import pytest
+
+from benchmarks.running import json_lines
+from cardref.sources.video import DEMO
+from cardref.storage.film import Film
+from tests.support.browser import needs_chromium, opened
+from tests.support.fixtures import FIXTURES, FOUL_VIDEO, truth_of
+from tests.support.records import EXAMPLES
+from tests.support.truth import assert_agrees
+from tests.support.watching import frames_of, read_until, running
+
+
+def kinds(done):
+    return [event["type"] for event in json_lines(done.stdout)]
+
+
+def test_csv_keeps_names_as_text(cardref, tmp_path):
+    cardref("replay", FOUL_VIDEO, "--csv", "events.csv", "--players", "Zoë,=1+1")
+    rows = list(csv.DictReader((tmp_path / "events.csv").read_text("utf-8-sig").splitlines()))
+    plays = [(row["player"], row["card"]) for row in rows if row["type"] == "play"]
+    assert plays == [("Zoë", "4H"), ("'=1+1", "TH"), ("Zoë", "JD"), ("'=1+1", "2C")]
+
+
+def test_from_and_to_pick_a_part_and_keep_the_files_times(cardref):
+    events = json_lines(cardref("replay", FOUL_VIDEO, "--from", "0:01", "--to", 7, "--json").stdout)
+    assert events[0]["decided"] > 2
+    assert_agrees(events, [event | {"t": max(event["t"], 1)} for event in truth_of("foul")[:-2]])
+
+
+@needs_chromium
+@pytest.mark.parametrize("name", ["marked.webm", "marked.mp4"])
+def test_an_annotated_video_plays_in_a_browser(cardref, tmp_path, name):
+    assert cardref("replay", FOUL_VIDEO, "--to", 2, "--annotate", name).returncode == 0
+    with opened((tmp_path / name).as_uri()) as page:
+        page.wait_for_function("document.querySelector('video').currentTime > 0.2")
+        assert page.evaluate("document.querySelector('video').duration") == pytest.approx(
+            2, abs=0.2
+        )
+
+
+def test_chat_and_several_games_in_one_file_give_a_record_each(cardref, tmp_path):
+    film, now = Film(tmp_path / "evening.mkv"), 0
+    for video, seconds in ((FOUL_VIDEO, 9), (FIXTURES / "spite.mp4", 13)):
+        now += 7
+        for frame in frames_of(video):
+            if frame.t < seconds:
+                film.add(replace(frame, t=now + frame.t))
+        now += seconds
+    film.close()
+    cardref("replay", "evening.mkv", "--save", "game.txt")
+    games = [(tmp_path / name).read_text().split("\n")[1] for name in ("game.txt", "game-2.txt")]
+    assert games == ["game: spit", "game: spite-and-malice"]
+
+
+def test_a_video_that_is_damaged_part_way_is_analysed_up_to_there(cardref, tmp_path):
+    whole = (FIXTURES / "forms" / "h264.mkv").read_bytes()
+    (tmp_path / "cut.mkv").write_bytes(whole[: len(whole) * 6 // 10])
+    done = cardref("replay", "cut.mkv", "--json", "--report", "cut.html")
+    assert (done.returncode, kinds(done)[0]) == (0, "spit")
+    assert "cut.mkv is damaged: it breaks off at 0:0" in done.stderr
+    assert "it breaks off at" in (tmp_path / "cut.html").read_text()
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="it sends a signal")
+def test_an_interrupted_run_leaves_no_file(tmp_path):
+    outputs = ("--annotate", tmp_path / "a.webm", "--report", tmp_path / "r.html")
+    with running("replay", DEMO, *outputs) as process:
+        read_until(process, "Spit!")
+        process.send_signal(signal.SIGINT)
+        assert process.wait() == 130
+    assert list(tmp_path.iterdir()) == []
+
+
+def test_a_problem_report_shows_what_it_holds_and_replays_the_call(cardref, tmp_path):
+    cardref("replay", FOUL_VIDEO, "--save", "game.txt", "--players", "Ann,Bob")
+    done = cardref("report-problem", "game.txt", "--note", "It was a three.")
+    with zipfile.ZipFile(tmp_path / "game-problem.zip") as archive:
+        assert all(name in done.stdout for name in archive.namelist())
+    again = cardref("replay", "game-problem.zip", "--mute")
+    assert "Bob: two on a four" in again.stdout
+    assert "It was a three." in again.stderr
+
+
+def test_check_names_the_line_and_the_rule(cardref):
+    (example,) = (path for path in EXAMPLES if path.name == "spit.misdeal.txt")
+    done = cardref("check", example)
+    assert done.stdout.startswith("line 7: misdeal: Bob: check your deal.")
+    assert (done.returncode, done.stdout.endswith("1 foul.\n")) == (0, True)
+
+
+def test_the_rules_in_force_can_be_given_back_as_a_file(cardref, tmp_path):
+    printed = cardref("rules", "--preset", "kings-wild", "--rule", "payoff=12").stdout
+    (tmp_path / "ours.toml").write_text(printed)
+    assert cardref("rules", "--rules", "ours.toml").stdout == printed != cardref("rules").stdout
+
+
+def test_stats_cover_the_saved_games_and_name_one_that_is_damaged(cardref, home):
+    (home / "games").mkdir(parents=True)
+    for path in EXAMPLES[:2]:
+        (home / "games" / path.name).write_bytes(path.read_bytes())
+    (home / "games" / "shopping.txt").write_text("eggs\n")
+    done = cardref("stats", "--json")
+    players = json_lines(done.stdout)
+    assert [(each["player"], each["played"]) for each in players] == [("Ann", 2), ("Bob", 2)]
+    assert (sum(each["fouls"] for each in players), "shopping.txt" in done.stderr) == (2, True)

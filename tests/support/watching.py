@@ -1,0 +1,68 @@
+"""The whole pipeline, in this process."""
+
+import subprocess
+import sys
+from contextlib import contextmanager
+from functools import cache
+
+from cardref.announcer import Announcer
+from cardref.calibration.advice import Advice
+from cardref.formats import event_json
+from cardref.live_game import LiveGame
+from cardref.pipeline import FRAMES_PER_SECOND, Sight
+from cardref.session import Session, Setup
+from cardref.sources.video import VideoFile
+from cardref.storage.records import RecordKeeper
+from cardref.vision.sighting import Frame
+from tests.support.fixtures import FOUL_VIDEO
+
+
+def frames_of(video):
+    return VideoFile(str(video)).frames(FRAMES_PER_SECOND)
+
+
+@cache
+def foul_frames():
+    return list(frames_of(FOUL_VIDEO))
+
+
+def refereed(frames, setup=None):
+    """The events as JSON, and the advice."""
+    session, events, advice = Session(setup), [], []
+    for frame, scene in Sight().see_all(iter(frames)):
+        for report in session.update(scene):
+            if isinstance(report, Advice):
+                advice.append(report)
+            else:
+                events.append(event_json(report, frame.t))
+    return events, advice
+
+
+def go_live(table, record, names=()):
+    """Puts a hand-played table, not yet looked at, behind a LiveGame."""
+    table.session = Session(Setup(names=names))
+    live = LiveGame(table.session, Announcer(names=names, aloud=False), RecordKeeper(record))
+    table.see = lambda scene: live.see(Frame(scene.t, foul_frames()[0].picture), scene) or []
+    return live
+
+
+@contextmanager
+def running(*arguments):
+    """The command line, with both its outputs as one stream of lines."""
+    command = [sys.executable, "-m", "cardref", *map(str, arguments)]
+    with subprocess.Popen(
+        command, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True
+    ) as process:
+        try:
+            yield process
+        finally:
+            process.kill()
+
+
+def read_until(process, words):
+    seen = []
+    for line in process.stdout:
+        if words in line:
+            return line
+        seen.append(line)
+    raise AssertionError(f"{words!r} never came, after {seen}")

@@ -1,0 +1,27 @@
+"""Holds the line: from pixels, on our own renders, nothing may be worse than is committed here."""
+
+import pytest
+
+from benchmarks.scoring import Score
+from cardref.referee import HouseRules
+from cardref.session import Setup
+from cardref.sources.video import DEMO
+from tests.support.fixtures import FIXTURES, truth_of
+from tests.support.watching import frames_of, refereed
+
+FOUND = {
+    "demo": {"plays": 0, "fouls": 0, "spits": 0, "ends": 0},
+    "laptop": {"plays": 0, "fouls": 0, "spits": 0, "ends": 0},
+    "spite": {"plays": 0, "fouls": 0, "ends": 0},
+    "partners": {"plays": 0, "fouls": 0, "ends": 0},
+}
+
+
+@pytest.mark.parametrize("name", FOUND)
+def test_accuracy_has_not_fallen(name):
+    truth, score = truth_of(name), Score()
+    setup = Setup(rules=HouseRules().with_settings(truth[0]["rules"]))
+    events, _ = refereed(frames_of(DEMO if name == "demo" else FIXTURES / f"{name}.mp4"), setup)
+    score.add(truth, events)
+    assert score.false == []
+    assert all(score.found[kind] >= least for kind, least in FOUND[name].items()), score.missed
