@@ -44,6 +44,7 @@ class Arrival:
     """It begins a pile, but so near another that it may be meant for that one."""
     muddled: bool = False
     """Something that was neither this card nor the last may have lain there meanwhile."""
+    may_be_a_better_look: bool = False
 
     @property
     def reading(self) -> Reading:

@@ -78,7 +78,7 @@ class CentrePile:
                 return []
         plain_match = origin and origin.reading.same_card(arrival.reading) > PLAIN_MATCH
         known = origin and (origin.noticed_gone or (plain_match and origins.one_deck))
-        if len(layers) > 1 and arrival.is_card(layers[-2].reading) and not (known and plain_match):
+        if self._uncovers(arrival) and not (known and plain_match):
             return self._take_back(arrival, now)
         patient = now - t < PATIENCE
         if known:
@@ -92,10 +92,25 @@ class CentrePile:
     def _is_as_before(self, arrival: Arrival) -> bool:
         """Whether it is the top card again. A pile that has come back is restored."""
         pile = list(self._layers) or self._removed
-        if not pile or not arrival.is_card(pile[-1].reading):
+        if not pile:
+            return False
+        top = pile[-1]
+        was_vague = top.look is None or not top.look.plain_frames or not top.sure
+        alike = was_vague and top.reading.same_rank(arrival.reading) > PLAIN_MATCH
+        alike |= arrival.may_be_a_better_look
+        if not (self._is_new(arrival) if alike else arrival.is_card(top.reading)):
             return False
         self._layers.extend(() if self._layers else pile)
         return True
+
+    def _uncovers(self, arrival: Arrival) -> bool:
+        if len(self._layers) < 2:
+            return False
+        return arrival.reading.same_card(self._layers[-2].reading) > PLAIN_MATCH
+
+    def _is_new(self, arrival: Arrival) -> bool:
+        """No such card has left a player's pile."""
+        return not self._origins.best_for(arrival.reading, arrival.look.first_seen, PLAIN_MATCH)
 
     def _only_hovered(self, following: Arrival) -> bool:
         """Whether the next card makes sense without the one that was never seen let go."""

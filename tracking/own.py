@@ -20,6 +20,8 @@ from cardref.vision.sighting import Reading
 
 COVERED_SECONDS = 0.3
 """For which the old top must stay away from every other pile, before it counts as covered."""
+LONGEST_HIDDEN = 2.5
+"""Seconds after which a card may have landed in another turn than the one in which it showed."""
 DEEPEST = 40
 
 
@@ -124,7 +126,8 @@ class OwnPile:
                 return []  # back from a centre pile, which has told that
             reading = reading.confirmed_by(origin.reading)
         onto = self._beneath[-1].reading if self._beneath else None
-        watched = not arrival.interrupted and not arrival.crowded
+        watched = not arrival.interrupted and not arrival.crowded and not arrival.muddled
+        watched &= not onto or arrival.hidden_for < LONGEST_HIDDEN
         landing = Landing(
             arrival.landed_at,
             reading.card(LIKELY_RANK),

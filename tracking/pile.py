@@ -19,7 +19,8 @@ MEMORY_FRAMES = 15
 """A reading is the mean of about this many looks."""
 TOUCHED_WEIGHT = 0.2
 FORGET_SECONDS = 0.4
-EMPTY_SECONDS = 0.12
+EMPTY_SECONDS, GONE_SECONDS = 0.12, 0.5
+"""For which a place must be bare: a player's, and a shared one, which may only be squared up."""
 TURN_SECONDS = 0.3
 VAGUE_SECONDS = 0.5
 """How long a card that cannot be named must lie before it counts as a new one."""
@@ -73,6 +74,11 @@ class Look:
     def top(self) -> Top:
         return self.shows.named if isinstance(self.shows, Reading) else self.shows
 
+    @property
+    def stays_vague(self) -> bool:
+        had_time = self.last_seen - self.first_seen >= VAGUE_SECONDS
+        return had_time and self.reading is not None and not self.reading.named.rank
+
     def distance(self, quad: Quad) -> float:
         return quads.distance(self.quad, quad)
 
@@ -97,10 +103,15 @@ class Change:
     """When the place was last seen as it was before."""
     muddled: bool = False
 
+    @property
+    def may_be_a_better_look(self) -> bool:
+        before, after = self.before, self.after
+        return bool(before and after.reading and before.could_be(after.shows, after.quad))
+
 
 class Pile:
-    def __init__(self, empty_seconds: float = EMPTY_SECONDS) -> None:
-        self._empty_seconds = empty_seconds
+    def __init__(self, *, is_shared: bool) -> None:
+        self._is_shared = is_shared
         self.top: Look | None = None
         self.last_face: Reading | None = None
         self.in_plain_view = False
@@ -116,6 +127,8 @@ class Pile:
         self._candidate: Look | None = None
         self._strangers: deque[Reading] = deque(maxlen=MEMORY_FRAMES)
         self._disturbed = True
+        self._unheralded = False
+        """A new name came with no hand."""
 
     @property
     def vacant(self) -> bool:
@@ -131,22 +144,28 @@ class Pile:
         if glimpse is None:
             return None
         self._note_strangers(glimpse)
+        face = glimpse.shows if isinstance(glimpse.shows, Reading) else None
+        if (
+            self._is_shared
+            and top
+            and top.stays_vague
+            and face
+            and face.named.rank
+            and not glimpse.touched
+        ):
+            return self._consider(t, glimpse)  # a vague reading would pass for any next card
         if top and top.could_be(glimpse.shows, glimpse.quad):
             self.nudged = top.altered(glimpse) if disturbed and not glimpse.touched else None
             self._confirm(t, top, glimpse)
             return None
-        if (
-            top
-            and top.reading
-            and isinstance(glimpse.shows, Reading)
-            and top.distance(glimpse.quad) < UNMOVED
-        ):
-            # Another name for a card in the very same spot is a misreading, unless a hand came by.
+        if top and top.reading and face and top.distance(glimpse.quad) < UNMOVED:
+            # Another name in the very same spot is a misreading, unless a hand came by or it lasts.
             if glimpse.touched:
                 return None
-            if not disturbed:
+            if not disturbed and not face.beyond_doubt:
                 self._confirm(t, top, glimpse)
                 return None
+            self._unheralded |= not disturbed
         return None if glimpse.buried else self._consider(t, glimpse)
 
     def _note_strangers(self, glimpse: Glimpse) -> None:
@@ -171,7 +190,7 @@ class Pile:
             if glimpse.touched:
                 return
         top.add(t, glimpse)
-        self.seen_at, self._candidate = t, None
+        self.seen_at, self._candidate, self._unheralded = t, None, False
         self.in_plain_view = not glimpse.touched
         self._disturbed = glimpse.touched
 
@@ -193,9 +212,9 @@ class Pile:
             if look.reading
             else 0
         )
-        change = Change(self.top, look, self.seen_at, muddled=others >= 2)
+        change = Change(self.top, look, self.seen_at, muddled=others >= 2 or self._unheralded)
         self._strangers.clear()
-        self.top, self._candidate = look, None
+        self.top, self._candidate, self._unheralded = look, None, False
         if look.reading:
             self.last_face = look.reading
             self.turned_up.clear()
@@ -205,7 +224,9 @@ class Pile:
     def _is_settled(self, look: Look) -> bool:
         seconds = look.last_seen - look.first_seen
         if look.reading is None:
-            return look.shows is Blank.FACE_DOWN or seconds >= self._empty_seconds
+            bare_for = GONE_SECONDS if self._is_shared else EMPTY_SECONDS
+            return look.shows is Blank.FACE_DOWN or seconds >= bare_for
         if look.plain_frames:
-            return look.reading.rank_odds > 0.7 or seconds >= VAGUE_SECONDS
+            is_plain = look.reading.rank_odds > 0.7 and not self._unheralded
+            return is_plain or seconds >= VAGUE_SECONDS
         return look.reading.rank_odds > 0.9

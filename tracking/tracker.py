@@ -22,8 +22,6 @@ LOST_FRAMES = 0.45
 """Seconds between two frames in which a card can be played."""
 MANY_PILES = 6
 """If one of so many is all that shows, the lens is covered, and the table is not empty."""
-GONE_SECONDS = 0.5
-"""For which a centre pile or a stock must be away, since it may only be squared up."""
 AROUND = 1.5
 """Cards can be slid away by their very edge, so the watch is wider than the pile."""
 PARKED_SECONDS = 3.0
@@ -80,7 +78,7 @@ class Tracker:
             look.shows = replace(look.reading, corrected=card)
 
     def _add(self, place: Place) -> Pile:
-        pile = self._piles[place] = Pile() if place.seat else Pile(GONE_SECONDS)
+        pile = self._piles[place] = Pile(is_shared=not place.seat)
         if place.role is Role.CENTRE:
             self._centres[place] = CentrePile(place, self._origins, self._witness, self._habits)
         elif place.seat:
@@ -164,6 +162,7 @@ class Tracker:
             self._arms.whose(self.places.layout, *reached) if needs_arm else None,
             begins_pile and self.places.is_crowded(place, after.quad, self._piles),
             change.muddled,
+            change.may_be_a_better_look,
         )
         if place in self._own:
             yield from self._own[place].note(before, arrival, self._now)

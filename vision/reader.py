@@ -19,6 +19,7 @@ INDEX_WEIGHT = 0.5
 FAR_OFF, SPOT_ON = 0.07, 0.035
 """Corrections to the corners, in shares of the card: one that is made twice, and a slight one."""
 PLAIN_RANK, PLAIN_SUIT, PLAIN_KIND = 0.999, 0.97, 0.9
+PLAIN_OUTLINE = 0.4
 SAME_CARD = 0.12
 NAMES = slice(outputs.RANK.start, outputs.SUIT.stop)
 MIRROR_EVIDENCE, MIRROR_MEAN = 8.0, 1.0
@@ -36,6 +37,7 @@ class Reader:
         if not outlines:
             return []
         corners, answers = self.corners_and_answers(picture, outlines)
+        self._turn_sideways(picture, outlines, corners, answers)
         sightings = map(_sighting, corners, answers, outlines)
         return [
             self._by_its_looks(picture, *found)
@@ -70,6 +72,18 @@ class Reader:
         backwards = sum(odds) > max(MIRROR_EVIDENCE, MIRROR_MEAN * len(odds))
         self.mirrored ^= backwards
         return backwards
+
+    def _turn_sideways(
+        self, picture: Image, outlines: list[Outline], corners: Quad, answers: Floats
+    ) -> None:
+        """A plain outline that holds no card may have its long and short sides swapped."""
+        refused = answers[:, outputs.KIND].argmax(axis=1) == Kind.NOT_A_CARD
+        for n, outline in enumerate(outlines):
+            if refused[n] and outline.score > PLAIN_OUTLINE:
+                turned = replace(outline, quad=np.roll(outline.quad, 1, axis=0))
+                (quad,), (answer,) = self.corners_and_answers(picture, [turned])
+                if _softmax(answer[outputs.KIND])[Kind.FACE] > PLAIN_KIND:
+                    corners[n], answers[n] = quad, answer
 
     def _by_its_looks(
         self, picture: Image, seen: Sighting | None, quad: Quad, outline: Outline

@@ -220,7 +220,8 @@ def learn_deck(pictures: tuple[str, ...], camera: str | None, name: str, *, mute
 def main() -> None:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # names that the console cannot show
-    signal.signal(signal.SIGTERM, signal.default_int_handler)  # to tidy up, as for Ctrl-C
+    for stop in (signal.SIGINT, signal.SIGTERM):  # to tidy up, however it was started
+        signal.signal(stop, signal.default_int_handler)
     try:
         cardref(prog_name="cardref", standalone_mode=False)
     except click.exceptions.NoArgsIsHelpError as error:

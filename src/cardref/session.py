@@ -25,6 +25,8 @@ from cardref.vision.sighting import Scene, Sighting
 
 STEADY_SECONDS = {"spit": 0.25, "spite-and-malice": 0.8}
 """A layout must be found for this long before it is believed. A few piles prove less."""
+SWITCH_SECONDS = 2.0
+"""The same, for the other game while one is unfinished: half a deal of Spit looks like it."""
 ADVICE_SECONDS = 6.0
 SHUFFLE_SECONDS = 40.0
 """After a round, the players have this much longer before they hear advice."""
@@ -111,12 +113,13 @@ class Session:
     def _search(self, scene: Scene) -> list[Report]:
         game = self.setup.game or self._game_under_way()
         if not scene.sightings or self._searched[:2] != (scene.sightings, game):
-            self._searched = scene.sightings, game, find_table(scene, self.setup.rules, game)
+            self._searched = scene.sightings, game, self._find(scene, game)
         found = self._searched[2]
         if isinstance(found, Layout):
             if not self._found or not _is_alike(self._found[0], found):
                 self._found = found, scene.t
-            steady = scene.t - self._found[1] >= STEADY_SECONDS[found.game]
+            wait = STEADY_SECONDS[found.game] if game in {None, found.game} else SWITCH_SECONDS
+            steady = scene.t - self._found[1] >= wait
             return self._begin(found) if steady and self._is_new(found) else []
         self._found = None
         self._problems.append(found)
@@ -124,6 +127,13 @@ class Session:
             return []
         self._next_advice_at = scene.t + ADVICE_SECONDS
         return self._advise(self.problem)
+
+    def _find(self, scene: Scene, expected: GameName | None) -> Layout | Advice:
+        found = find_table(scene, self.setup.rules, expected)
+        if isinstance(found, Layout) or expected == self.setup.game:
+            return found
+        other = find_table(scene, self.setup.rules, None)
+        return other if isinstance(other, Layout) and other.fresh_deal else found
 
     def _game_under_way(self) -> GameName | None:
         match = self.match

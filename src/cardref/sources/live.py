@@ -26,6 +26,7 @@ SILENT_SECONDS = 2.0
 """Without a frame, after which the camera counts as gone."""
 RETRY_SECONDS = 0.5
 # Phones' streams need no second of probing, which would all be delay.
+FFMPEG_OPTIONS = "OPENCV_FFMPEG_CAPTURE_OPTIONS"
 QUICK_START = "probesize;32768|analyzeduration;100000|fflags;nobuffer"
 
 
@@ -107,8 +108,10 @@ def _open_stream(url: str) -> cv2.VideoCapture:
         cv2.CAP_PROP_READ_TIMEOUT_MSEC,
         TIMEOUT_SECONDS * 1000,
     ]
-    os.environ.setdefault("OPENCV_FFMPEG_CAPTURE_OPTIONS", QUICK_START)
+    is_ours = os.environ.setdefault(FFMPEG_OPTIONS, QUICK_START) == QUICK_START
     capture = cv2.VideoCapture(url, cv2.CAP_FFMPEG, timeouts)
+    if is_ours:
+        del os.environ[FFMPEG_OPTIONS]  # they would cost a file its first frames
     if not capture.isOpened():
         raise InputError(without_password(url), "no video stream answers at this address")
     return capture

@@ -145,17 +145,18 @@ class SpitUmpire(Umpire[Spit]):
         if expected or self._stuck:
             yield from self._recount_rows()
         yield from self._uncover(landing)
-        piles = (place for place in self.survey.tops if place.role is not Role.STOCK)
-        sure = (
-            landing.sure
-            and not expected
-            and all(self._agrees(at) for at in piles if at != landing.target)
-        )
+        in_order = all(play.t < landing.t for play in self._last_by.values())
+        sure = landing.sure and in_order and not expected and self._play_stood(landing.target)
         seat = self._flips.flipped(landing)
         self._stuck = False
         yield self._move(
             landing, seat, Place(Role.STOCK, 0, seat), sure=sure and landing.by is not None
         )
+
+    def _play_stood(self, covered: Place) -> bool:
+        """Whether a play was beyond doubt until a card covered this centre pile."""
+        plays = (play for seat in self.game.seats for play in self.game.plays(seat))
+        return any(all(at == covered or self._agrees(at) for at in play) for play in plays)
 
     def _recount_rows(self) -> Iterator[Step]:
         """Players who spit with a space in their row know that it cannot be filled."""
@@ -333,4 +334,12 @@ class SpitUmpire(Umpire[Spit]):
         return sum(top is not Blank.EMPTY for top in self._row(seat).values())
 
     def _row(self, seat: Seat) -> dict[Place, Top]:
-        return {place: top for place, top in self.survey.tops.items() if place.seat is seat}
+        """With no card left to turn, what looks like a back is a square of the tablecloth."""
+        game = self.game
+        all_turned = self.phase is Phase.PLAYING and game.cards.layout_is_counted(seat)
+        all_turned &= not game.cards.refilled and not game.table.face_down[game.cards.covered[seat]]
+        return {
+            place: Blank.EMPTY if top is Blank.FACE_DOWN and all_turned else top
+            for place, top in self.survey.tops.items()
+            if place.seat is seat
+        }

@@ -43,7 +43,7 @@ class SpiteAndMaliceUmpire(Umpire[SpiteAndMalice]):
         match happening:
             case Reach() if not _is_in_passing(happening, self._moved_at):
                 yield from self._unseen_discard(happening.by, happening.began)
-                self._reaches.append(happening)
+                self._reaches.append(replace(happening, by=happening.by or self._due_to_draw()))
             case Nudge():
                 self._nudges.append(happening)
             case Removal():
@@ -148,6 +148,11 @@ class SpiteAndMaliceUmpire(Umpire[SpiteAndMalice]):
         in_view = survey.tops.get(STOCK) is Blank.FACE_DOWN and STOCK not in survey.hidden
         seen = {reach.by for reach in self._reaches if reach.t > since}
         return seen if in_view and survey.interrupted_at <= since else seen | {None}
+
+    def _due_to_draw(self) -> Seat | None:
+        """The first hand at the stock after a discard is taken for the next player's."""
+        is_first = not any(reach.t > self._moved_at for reach in self._reaches)
+        return self.game.turn if self.game.must_draw and is_first else None
 
     def _is_undrawn(self, seat: Seat) -> bool:
         """Some players draw as soon as they have discarded, and some are dealt to."""
