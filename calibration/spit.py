@@ -79,13 +79,15 @@ def _match(
     middle, outward = np.array([x, y]), np.array([0, _y(near) - y])
     seats = seated(plane, middle, [outward, -outward])
     backs = [pile for pile in others if not pile.face_up]
+    centres = _both_centres(centre, x, y)
+    left_to_right = {seat: 1 if (way[1] > 0) != mirrored else -1 for seat, way in seats.items()}
     groups: list[tuple[Role, Seat | None, list[_Pile]]] = [
-        (Role.CENTRE, None, _both_centres(centre, x, y)),
+        (Role.CENTRE, None, centres[:: next(iter(left_to_right.values()))]),
         (Role.STOCK, None, backs),
     ]
     for seat, way in seats.items():
         row = _with_spaces(near if way[1] > 0 else far, x, full_row)
-        groups.append((Role.ROW, seat, row if (way[1] > 0) != mirrored else row[::-1]))
+        groups.append((Role.ROW, seat, row[:: left_to_right[seat]]))
     spots = {
         Place(role, number, seat): pile.spot
         for role, seat, group in groups

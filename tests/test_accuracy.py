@@ -10,10 +10,10 @@ from tests.support.fixtures import FIXTURES, truth_of
 from tests.support.watching import frames_of, refereed
 
 FOUND = {
-    "demo": {"plays": 0, "fouls": 0, "spits": 0, "ends": 0},
-    "laptop": {"plays": 0, "fouls": 0, "spits": 0, "ends": 0},
-    "spite": {"plays": 0, "fouls": 0, "ends": 0},
-    "partners": {"plays": 0, "fouls": 0, "ends": 0},
+    "demo": {"plays": 30, "fouls": 2, "spits": 5, "ends": 1},
+    "laptop": {"plays": 31, "fouls": 2, "spits": 4, "ends": 1},
+    "spite": {"plays": 14, "fouls": 2, "ends": 1},
+    "partners": {"plays": 21, "fouls": 3, "ends": 1},
 }
 
 

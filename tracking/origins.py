@@ -1,5 +1,6 @@
 """The cards that have left a player's pile, or may have, and have not been seen to arrive."""
 
+from collections import deque
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 
@@ -36,6 +37,8 @@ class Origins:
         self._all_piles = piles
         self.one_deck = one_deck
         self.gone: list[Origin] = []
+        self.nudged: deque[Origin] = deque(maxlen=MOST_GONE)
+        """Cards that were handled and seem to lie there still, as they would above their twins."""
 
     def leave(self, place: Place, look: Look | None, last_seen: float, now: float) -> Origin | None:
         if not look or not look.reading:
@@ -79,6 +82,10 @@ class Origins:
             and shows.same_card(reading) > GLIMPSE_MATCH
         ]
         return max(glimpses, key=lambda origin: origin.reading.same_card(reading), default=None)
+
+    def above_its_twin(self, reading: Reading, t: float) -> Origin | None:
+        lately = (origin for origin in self.nudged if abs(t - origin.last_seen) < JUST_BEFORE / 2)
+        return next((o for o in lately if o.reading.same_card(reading) > PLAIN_MATCH), None)
 
     def unwatched(self, t: float) -> tuple[Place, ...]:
         """The piles from which a card could have been turned and played unseen, just before `t`."""

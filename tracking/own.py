@@ -92,6 +92,8 @@ class OwnPile:
         if self._uncovers(arrival) and not at_once and now - t < PATIENCE:
             return None  # the old top may only be lifted
         origin = origins.best_for(arrival.reading, t, PLAIN_MATCH)
+        if covers and place.role is Role.PAYOFF:
+            origin = origins.above_its_twin(arrival.reading, t) or origin
         from_centre = not origin and self._on_a_centre(arrival.reading)
         if not origin and not from_centre and place.role is not Role.SIDE:
             self._beneath.clear()
@@ -127,6 +129,8 @@ class OwnPile:
             reading = reading.confirmed_by(origin.reading)
         onto = self._beneath[-1].reading if self._beneath else None
         watched = not arrival.interrupted and not arrival.crowded and not arrival.muddled
+        may_be_misread = onto and not origin and onto.same_rank(reading) > PLAIN_MATCH
+        watched &= not may_be_misread or arrival.by is not None
         watched &= not onto or arrival.hidden_for < LONGEST_HIDDEN
         landing = Landing(
             arrival.landed_at,

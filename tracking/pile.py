@@ -15,6 +15,7 @@ UNMOVED = 0.04
 NUDGED = 0.015
 ALIKE = 0.15
 """Odds of being one card, which two of a rank and colour do not reach."""
+OTHER_SUIT = 0.02
 MEMORY_FRAMES = 15
 """A reading is the mean of about this many looks."""
 TOUCHED_WEIGHT = 0.2
@@ -134,6 +135,9 @@ class Pile:
     def vacant(self) -> bool:
         return not self.top or self.top.shows is Blank.EMPTY
 
+    def begin_empty(self, t: float, spot: Quad) -> None:
+        self.top, self.seen_at = Look(t, Glimpse(Blank.EMPTY, spot)), t
+
     def see(self, t: float, glimpse: Glimpse | None) -> Change | None:
         """Take a frame's view, or None if the place is hidden. A change needs several frames."""
         disturbed, self._disturbed = self._disturbed, True
@@ -154,7 +158,8 @@ class Pile:
             and not glimpse.touched
         ):
             return self._consider(t, glimpse)  # a vague reading would pass for any next card
-        if top and top.could_be(glimpse.shows, glimpse.quad):
+        is_mate = not self._is_shared and top and top.reading and face and _are_mates(top.reading, face)
+        if top and top.could_be(glimpse.shows, glimpse.quad) and not is_mate:
             self.nudged = top.altered(glimpse) if disturbed and not glimpse.touched else None
             self._confirm(t, top, glimpse)
             return None
@@ -230,3 +235,8 @@ class Pile:
             is_plain = look.reading.rank_odds > 0.7 and not self._unheralded
             return is_plain or seconds >= VAGUE_SECONDS
         return look.reading.rank_odds > 0.9
+
+
+def _are_mates(first: Reading, second: Reading) -> bool:
+    """Plainly of two suits, though they may be of one rank and colour."""
+    return float(first.suits @ second.suits) < OTHER_SUIT

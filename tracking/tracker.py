@@ -11,9 +11,9 @@ from cardref.tracking.arms import TOUCHED, Arms, is_bare
 from cardref.tracking.arrivals import WITHDRAWAL, Arrival, Habits
 from cardref.tracking.centre import CentrePile
 from cardref.tracking.observations import Blank, Happening, Nudge, Reach, Survey
-from cardref.tracking.origins import Origins
+from cardref.tracking.origins import Origin, Origins
 from cardref.tracking.own import OwnPile
-from cardref.tracking.pile import Change, Glimpse, Look, Pile
+from cardref.tracking.pile import Change, Glimpse, Pile
 from cardref.tracking.places import Places
 from cardref.vision import quads
 from cardref.vision.sighting import Reading, Scene, Sighting
@@ -42,8 +42,10 @@ class Tracker:
         self._now = self._before = self._still_since = self.saw_table_at = t
         self._interrupted_at = -inf
         self._clear_since: float | None = None
-        for place in layout.spots:
-            self._add(place)
+        for place, spot in layout.spots.items():
+            pile = self._add(place)
+            if place.role is Role.CENTRE and layout.fresh_deal:  # even if it never looks bare
+                pile.begin_empty(t - PARKED_SECONDS, spot)
 
     def update(self, scene: Scene) -> tuple[list[Happening], Survey]:
         """What can now be told, and a survey of the table."""
@@ -61,6 +63,7 @@ class Tracker:
                 self.places.spots[place] = pile.top.quad
             if place.role is Role.SIDE and pile.nudged:
                 told.append(Nudge(now - WITHDRAWAL, place, pile.nudged.named))
+                self._origins.nudged.append(Origin(place, pile.nudged, now, now, lay_there=True))
             if place.role is Role.STOCK:
                 told += self._reaches(scene, place)
         looks = (arrival.look for centre in self._centres.values() for arrival in centre.waiting)
@@ -110,9 +113,7 @@ class Tracker:
     def _glimpses(self, scene: Scene) -> dict[Place, Glimpse | None]:
         placed = self.places.assign(scene, self._piles)
         for place in placed.keys() - self._piles.keys():
-            pile = self._add(place)
-            pile.top = Look(scene.t, Glimpse(Blank.EMPTY, placed[place].quad))
-            pile.seen_at = scene.t
+            self._add(place).begin_empty(scene.t, placed[place].quad)
         expected = sum(not pile.vacant for pile in self._piles.values())
         is_covered = len(placed) <= (expected >= MANY_PILES)
         if is_covered or self.places.strays > max(len(placed), 2):

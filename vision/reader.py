@@ -88,14 +88,12 @@ class Reader:
     def _by_its_looks(
         self, picture: Image, seen: Sighting | None, quad: Quad, outline: Outline
     ) -> Sighting | None:
-        if seen and (seen.under_card or seen.under_hand):
+        # A card that seems covered is known only by an exact likeness to a taught one.
+        first = seen.reading if seen and not seen.under_card and not seen.under_hand else None
+        reading = self.looks.reading(picture, quad, first, mirrored=self.mirrored)
+        if not reading or reading is first:
             return seen
-        reading = self.looks.reading(
-            picture, quad, seen.reading if seen else None, mirrored=self.mirrored
-        )
-        if not reading or (seen and reading is seen.reading):
-            return seen
-        return replace(seen or Sighting(quad, None), reading=reading, score=outline.score)
+        return Sighting(quad, reading, score=outline.score)
 
     def _look(self, picture: Image, corners: Quad) -> tuple[Quad, Floats]:
         """Better corners, and the network's answers."""

@@ -84,9 +84,9 @@ def test_a_career_adds_up_by_name_wherever_a_player_sat():
     )
 
 
-def test_a_round_was_won_when_the_winner_went_ahead_for_good():
+def test_a_round_was_won_when_the_winner_last_took_the_lead():
     won = story(ROUND + "15 Ann is out\n")
-    assert won.moments[turning_point(won).moment].action.t == 8
+    assert won.moments[turning_point(won).moment].action.t == 3.5
 
 
 def test_hindsight_names_a_card_that_landed_unread():

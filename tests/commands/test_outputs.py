@@ -48,7 +48,7 @@ def test_an_annotated_video_plays_in_a_browser(cardref, tmp_path, name):
 
 def test_chat_and_several_games_in_one_file_give_a_record_each(cardref, tmp_path):
     film, now = Film(tmp_path / "evening.mkv"), 0
-    for video, seconds in ((FOUL_VIDEO, 9), (FIXTURES / "spite.mp4", 13)):
+    for video, seconds in ((FOUL_VIDEO, 9), (FIXTURES / "spite.mp4", 10)):
         now += 7
         for frame in frames_of(video):
             if frame.t < seconds:

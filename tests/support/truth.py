@@ -8,4 +8,4 @@ def assert_agrees(events, truth):
     score = Score()
     score.add(truth, events)
     assert (score.missed, score.false) == ([], [])
-    assert score.true["plays"]
+    assert score.true

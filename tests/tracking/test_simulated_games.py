@@ -1,6 +1,8 @@
 """Whole games by untidy players, seen without a model."""
 
 from dataclasses import replace
+from itertools import takewhile
+from math import inf
 
 import pytest
 
@@ -9,6 +11,7 @@ from cardref.formats import event_json
 from cardref.referee import HouseRules
 from cardref.session import Session, Setup
 from tests.support.perfect_eye import scenes
+from tests.support.records import EXAMPLES
 from tests.support.scenes import OVERHEAD
 from tests.support.truth import assert_agrees
 from training.simulator.production import Production
@@ -23,17 +26,36 @@ GAMES = {
 }
 
 
-@pytest.mark.parametrize("name", GAMES)
-def test_a_game_gives_its_true_events(name):
-    production = GAMES[name]
+def refereed(production, until=inf):
     game = production.played()
     camera = replace(OVERHEAD, pixels_per_mm=1.4 if production.players == 2 else 0.95)
     session = Session(Setup(rules=HouseRules().with_settings(game.rules)))
     events = [
         event_json(report, scene.t)
-        for scene in scenes(game, camera)
+        for scene in takewhile(lambda scene: scene.t < until + 7, scenes(game, camera))
         for report in session.update(scene)
         if not isinstance(report, Advice)
     ]
-    assert_agrees(events, game.truth)
-    assert ("win" in name) == (game.truth[-1]["type"] == "game_over")
+    return ([event for event in each if event["t"] < until] for each in (events, game.truth))
+
+
+@pytest.mark.parametrize("name", GAMES)
+def test_a_game_gives_its_true_events(name):
+    events, truth = refereed(GAMES[name])
+    assert_agrees(events, truth)
+    assert ("win" in name) == (truth[-1]["type"] == "game_over")
+
+
+@pytest.mark.parametrize("path", EXAMPLES, ids=lambda path: path.stem)
+def test_each_foul_is_caught_and_nothing_else(path):
+    game, rule = path.stem.split(".")
+    planted = replace(SPIT, game=game, seconds=100, fouls=0.5, only=(rule,))
+
+    def first_foul(seed):
+        truth = replace(planted, seed=seed).played().truth
+        return next((event["t"] for event in truth if event["type"] == "foul"), inf)
+
+    seed = min(range(6), key=first_foul)  # the quickest to play
+    events, truth = refereed(replace(planted, seed=seed), until=first_foul(seed) + 0.5)
+    assert_agrees(events, truth)
+    assert rule in {event.get("rule") for event in events}

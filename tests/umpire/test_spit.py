@@ -62,7 +62,7 @@ def test_a_card_to_turn_or_a_space_to_fill_is_a_reminder_and_no_foul():
 def test_a_card_that_cannot_be_read_is_named_and_holds_back_spit():
     table = begun(centre=STUCK, odds=0.5)
     table.wait(0.5)
-    assert calls(table) == [("unreadable centre2 False", 3)]
+    assert calls(table) == [("unreadable centre1 False", 3)]
 
 
 def test_a_missed_play_is_called_once_after_five_seconds():
@@ -79,7 +79,7 @@ def test_a_hidden_card_is_no_missed_play_and_allows_no_spit():
 
 def test_a_doubtful_card_is_asked_about_and_is_no_missed_play():
     table = begun(centre=("5H", "4S"), top="QD TC TD 2H 2C", odds=0.95)
-    assert calls(table) == [("unreadable centre2 False", 5)]
+    assert calls(table) == [("unreadable centre1 False", 5)]
 
 
 def test_a_round_that_has_begun_is_joined():

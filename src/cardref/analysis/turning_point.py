@@ -12,12 +12,12 @@ from cardref.referee.table import Seat
 @dataclass(frozen=True)
 class TurningPoint:
     moment: int
-    seat: Seat
+    side: tuple[Seat, ...]
     from_the_deal: bool
 
 
 def turning_point(story: Story) -> TurningPoint | None:
-    """When the winner, or the last round's, went ahead for good."""
+    """When the winner, or the last round's, took a lead, and never fell behind again."""
     ends = [
         (n, over) for n, moment in enumerate(story.moments) if (over := moment.first(RoundOver))
     ]
@@ -27,14 +27,16 @@ def turning_point(story: Story) -> TurningPoint | None:
         return None
     partner = story.game.partner(winner) if isinstance(story.game, SpiteAndMalice) else None
 
-    def leads(moment: Moment) -> bool:
-        side = sum(cards for seat, cards in moment.left.items() if seat in {winner, partner})
-        others = [cards for seat, cards in moment.left.items() if seat not in {winner, partner}]
-        return side < (sum(others) if partner else min(others))
+    side = tuple(seat for seat in story.game.seats if seat in {winner, partner})
 
+    def lead(moment: Moment) -> int:
+        others = [cards for seat, cards in moment.left.items() if seat not in side]
+        return (sum(others) if partner else min(others)) - sum(moment.left[seat] for seat in side)
+
+    ahead_at = last
     for index in range(last, -1, -1):
-        if not leads(story.moments[index]):
-            return TurningPoint(min(index + 1, last), winner, from_the_deal=False)
-        if isinstance(story.moments[index].action, Deal):
-            return TurningPoint(index, winner, from_the_deal=True)
+        moment = story.moments[index]
+        ahead_at = index if lead(moment) > 0 else ahead_at
+        if lead(moment) < 0 or isinstance(moment.action, Deal):
+            return TurningPoint(ahead_at, side, ahead_at == index)
     return None

@@ -12,7 +12,7 @@ SCRIPT, STYLE = ((files(__name__) / name).read_text("utf-8") for name in ("table
 
 
 def table_rows(game: Game) -> dict[str, list[Pile]]:
-    """Each player's piles and the centre's, from the top of the diagram down."""
+    """Each player's piles and the centre's, from the top down, as the first seat sees them."""
     tops, seats = game.table.tops(), sorted(game.seats, key=list(Seat).index, reverse=True)
     fewest = (
         {Role.ROW: game.cards.piles, Role.CENTRE: 2}
@@ -32,4 +32,5 @@ def table_rows(game: Game) -> dict[str, list[Pile]]:
         ]
 
     half = len(seats) // 2
-    return {seat or "centre": row(seat) for seat in [*seats[:half], None, *seats[half:]]}
+    facing: dict[str, list[Pile]] = {seat: row(seat)[::-1] for seat in seats[:half]}
+    return facing | {"centre": row(None)} | {seat: row(seat) for seat in seats[half:]}

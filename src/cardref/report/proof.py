@@ -59,8 +59,8 @@ class Proofs:
             if not seen.buried or (seen.reading and seen.reading.named in cards)
         ]
         drawn = marked(frame.picture, tops, cards)
-        if tops:
-            corners = np.concatenate([seen.quad for seen in tops])
+        if faces := [seen.quad for seen in tops if seen.reading]:
+            corners = np.concatenate(faces)
             margin = MARGIN * np.ptp(corners, axis=0).max()
             (left, top), (right, bottom) = (
                 (corners.min(axis=0) - margin).clip(0),

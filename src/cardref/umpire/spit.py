@@ -134,7 +134,7 @@ class SpitUmpire(Umpire[Spit]):
         self._spit_called = self._stuck = False
 
     def _from_nowhere(self, landing: Landing) -> Iterator[Step]:
-        self._spit_called = False
+        was_called, self._spit_called = self._spit_called, False
         expected = self._flips.is_due(landing.target, landing.t) or not landing.onto
         if not (expected or self._stuck or landing.sure) or (
             self.game.cards.refilled and not expected and not self._stuck
@@ -142,7 +142,7 @@ class SpitUmpire(Umpire[Spit]):
             self._flips.suspect(landing)
             yield self._move(landing, None, None, sure=False)
             return
-        if expected or self._stuck:
+        if was_called or self._stuck:
             yield from self._recount_rows()
         yield from self._uncover(landing)
         in_order = all(play.t < landing.t for play in self._last_by.values())
@@ -334,10 +334,9 @@ class SpitUmpire(Umpire[Spit]):
         return sum(top is not Blank.EMPTY for top in self._row(seat).values())
 
     def _row(self, seat: Seat) -> dict[Place, Top]:
-        """With no card left to turn, what looks like a back is a square of the tablecloth."""
-        game = self.game
-        all_turned = self.phase is Phase.PLAYING and game.cards.layout_is_counted(seat)
-        all_turned &= not game.cards.refilled and not game.table.face_down[game.cards.covered[seat]]
+        """With no card left, what looks like a back is a square of the tablecloth."""
+        cards = self.game.cards
+        all_turned = self.phase is Phase.PLAYING and not cards.refilled and not cards.in_layout(seat)
         return {
             place: Blank.EMPTY if top is Blank.FACE_DOWN and all_turned else top
             for place, top in self.survey.tops.items()
