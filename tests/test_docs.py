@@ -9,7 +9,10 @@ from cardref import cli
 from cardref.referee import HouseRules
 
 ROOT = Path(__file__).parent.parent
-PAGES = [ROOT / "README.md", *(page for at in ("docs", "seeds", "models") for page in (ROOT / at).glob("*.md"))]
+PAGES = [
+    ROOT / "README.md",
+    *(page for at in ("docs", "seeds", "models") for page in (ROOT / at).glob("*.md")),
+]
 
 
 def text(name):

@@ -57,7 +57,9 @@ class Arrival:
 
     @property
     def landed_at(self) -> float:
-        return self.look.first_seen - min(self.hidden_for / 3, WITHDRAWAL)  # a hand comes more slowly than it goes
+        return self.look.first_seen - min(
+            self.hidden_for / 3, WITHDRAWAL
+        )  # a hand comes more slowly than it goes
 
     def is_card(self, other: Reading | None) -> bool:
         seen = self.look.reading

@@ -158,7 +158,9 @@ class Pile:
             and not glimpse.touched
         ):
             return self._consider(t, glimpse)  # a vague reading would pass for any next card
-        is_mate = not self._is_shared and top and top.reading and face and _are_mates(top.reading, face)
+        is_mate = (
+            not self._is_shared and top and top.reading and face and _are_mates(top.reading, face)
+        )
         if top and top.could_be(glimpse.shows, glimpse.quad) and not is_mate:
             self.nudged = top.altered(glimpse) if disturbed and not glimpse.touched else None
             self._confirm(t, top, glimpse)

@@ -24,6 +24,8 @@ MANY_PILES = 6
 """If one of so many is all that shows, the lens is covered, and the table is not empty."""
 AROUND = 1.5
 """Cards can be slid away by their very edge, so the watch is wider than the pile."""
+PLAIN_BACK = 0.25
+"""The squares of a tablecloth score less than this, as the backs of cards."""
 PARKED_SECONDS = 3.0
 """After which something on an empty place, such as a mug, no longer holds up the game."""
 
@@ -131,7 +133,7 @@ class Tracker:
         top = self._piles[place].top
         if not seen.reading and place.role in {Role.CENTRE, Role.SIDE}:
             # A finished stack is turned over, or a player's hand is laid down.
-            covers_a_card = place.seat and top and top.reading
+            covers_a_card = place.seat and top and top.reading and seen.score > PLAIN_BACK
             return None if touched or covers_a_card else Glimpse(Blank.EMPTY, quad)
         if touched and seen.reading and place.role in {Role.SIDE, Role.PAYOFF}:
             is_known = top and top.could_be(seen.reading, quad)

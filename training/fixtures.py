@@ -11,29 +11,32 @@ from training.simulator.production import Production
 
 ROOT = Path(__file__).parent.parent
 FIXTURES, DEMO = ROOT / "tests" / "fixtures", ROOT / "src" / "cardref" / "data" / "demo.mp4"
-SPITE = "spite-and-malice"
 BASE = Production(deck="letele", height=540, fps=15, quality=27)  # these faces are CC0
+SPIT = replace(BASE, only=("wrong_rank",), table="wood", view="raised")
+SPITE = replace(BASE, game="spite-and-malice", payoff=2)
+PARTNERS = replace(SPITE, players=4, partners=True, height=720)
 GAMES = {
-    "foul": replace(BASE, seed=83, only=("wrong_rank",), fouls=0.3, view="raised", table="felt", cut=8.6),
-    "demo": replace(BASE, seed=25, only=("wrong_rank", "missed_play"), fouls=0.1, view="overhead", table="wood"),
-    "spite": replace(BASE, seed=392, game=SPITE, payoff=2, seconds=45, fouls=0.15, view="raised", table="wood"),
-    "partners": replace(BASE, seed=1002, game=SPITE, players=4, partners=True, payoff=2, seconds=150, fouls=0.1, table="felt", height=720),
-    "laptop": replace(BASE, seed=21, only=("wrong_rank",), fouls=0.15, view="laptop", table="wood", height=720),
-}  # fmt: skip
+    "foul": replace(SPIT, seed=83, fouls=0.3, table="felt", cut=8.6),
+    "demo": replace(SPIT, seed=25, only=("wrong_rank", "missed_play"), fouls=0.1, view="overhead"),
+    "laptop": replace(SPIT, seed=21, fouls=0.15, view="laptop", height=720),
+    "spite": replace(SPITE, seed=392, seconds=45, fouls=0.15, view="raised", table="wood"),
+    "partners": replace(PARTNERS, seed=1002, seconds=150, fouls=0.1, table="felt"),
+}
 H264 = "-c:v libx264 -crf 26"
 SHAKE = "rotate='0.012*sin(2.3*t)',crop=iw-40:ih-30:'20+14*sin(1.9*t)':'15+10*sin(2.7*t)'"
-HLG = "zscale=tin=bt709:pin=bt709:min=bt709:t=arib-std-b67:p=bt2020:m=bt2020nc:npl=203,format=yuv420p10le"
+HDR = "zscale=tin=bt709:pin=bt709:min=bt709:t={}:p=bt2020:m=bt2020nc:npl=203,format=yuv420p10le"
+UNEVEN = "select='lt(t,3)*not(mod(n,4))+gte(t,3)*gt(mod(n,7),0)'"
 FORMS = {
     "hevc.mov": "-c:v libx265 -crf 26 -tag:v hvc1",
-    "hdr-hlg.mov": f"-vf {HLG} -c:v libx265 -crf 24 -tag:v hvc1",
-    "hdr-pq.mp4": f"-vf {HLG.replace('arib-std-b67', 'smpte2084')} -c:v libx265 -crf 22",
+    "hdr-hlg.mov": f"-vf {HDR.format('arib-std-b67')} -c:v libx265 -crf 24 -tag:v hvc1",
+    "hdr-pq.mp4": f"-vf {HDR.format('smpte2084')} -c:v libx265 -crf 22",
     "vp9.webm": "-c:v libvpx-vp9 -crf 38 -b:v 0 -cpu-used 4",
     "h264.mkv": "-c copy",
     "mpeg4.avi": "-c:v mpeg4 -q:v 5 -g 300",
     "portrait.mp4": f"-vf crop=800:ih,pad=iw:1420:0:440:0x284828 {H264}",
     "4k.mp4": "-vf scale=3840:2160 -c:v libx264 -crf 34 -preset veryfast",
     "60fps.mp4": f"-vf fps=60 {H264}",
-    "uneven.mp4": f"-vf select='lt(t,3)*not(mod(n,4))+gte(t,3)*gt(mod(n,7),0)' -fps_mode vfr {H264}",
+    "uneven.mp4": f"-vf {UNEVEN} -fps_mode vfr {H264}",
     "hand-held.mp4": f"-vf {SHAKE} {H264}",
     "mirrored.mp4": f"-vf hflip {H264}",
     "sideways.mp4": f"-vf transpose=clock {H264}",

@@ -7,8 +7,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from cardref.calibration.advice import Advice
-from cardref.calibration.plane import Plane
 from cardref.calibration.finding import find_table
+from cardref.calibration.plane import Plane
 from cardref.referee import HouseRules
 from cardref.referee.table import Place, Role, Seat
 from tests.support.scenes import BACK, OVERHEAD, scene, sighting

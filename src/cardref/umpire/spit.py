@@ -336,7 +336,9 @@ class SpitUmpire(Umpire[Spit]):
     def _row(self, seat: Seat) -> dict[Place, Top]:
         """With no card left, what looks like a back is a square of the tablecloth."""
         cards = self.game.cards
-        all_turned = self.phase is Phase.PLAYING and not cards.refilled and not cards.in_layout(seat)
+        all_turned = (
+            self.phase is Phase.PLAYING and not cards.refilled and not cards.in_layout(seat)
+        )
         return {
             place: Blank.EMPTY if top is Blank.FACE_DOWN and all_turned else top
             for place, top in self.survey.tops.items()
