@@ -63,7 +63,8 @@ def summary(score: Score) -> Iterator[str]:
         line = f"{kind}: {score.found[kind]} of {score.true[kind]} ({score.share(kind):.3f})"
         line += f", {score.false_count(kind)} false"
         if len(delays := score.delays[kind]) > 1:
-            line += f"; delay {median(delays):.2f} s, nine in ten within {quantiles(delays, n=10)[-1]:.2f} s"
+            most = quantiles(delays, n=10)[-1]
+            line += f"; delay {median(delays):.2f} s, nine in ten within {most:.2f} s"
         yield line
 
 

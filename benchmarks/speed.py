@@ -39,7 +39,8 @@ def stock_loop(threads: int | None) -> Callable[[Image], object]:
     model.predict(np.zeros((720, 1280, 3), np.uint8))
     if threads:
         import_module("torch").set_num_threads(threads)
-    return lambda picture: model.predict(picture)
+    predict: Callable[[Image], object] = model.predict
+    return predict
 
 
 @click.command(help=__doc__)

@@ -104,10 +104,10 @@ class HouseRules:
     def with_toml(self, text: str) -> Self:
         """Settings may stand at the top, or under `[spit]` and `[spite-and-malice]`."""
         try:
-            settings = tomllib.loads(text)
+            settings = tomllib.loads(text.replace("\xa0", " "))
         except (tomllib.TOMLDecodeError, RecursionError) as error:
             raise RulesError(f"is not TOML: {error}") from None
-        if (version := settings.pop("version", 1)) != 1:
+        if (version := settings.pop("version", 1)) not in (1, "1"):
             raise RulesError(f"has format version {quoted(version)}; this cardref reads version 1")
         for name in [name for name, value in settings.items() if isinstance(value, dict)]:
             if _normal(name) not in GAME_NAMES:

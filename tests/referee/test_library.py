@@ -15,7 +15,7 @@ def test_the_documented_examples_run():
 def test_it_needs_only_the_standard_library():
     code = (
         "import sys; before = set(sys.modules); import cardref.referee;"
-        "print({name.split('.')[0] for name in set(sys.modules) - before} - sys.stdlib_module_names)"
+        "print({m.split('.')[0] for m in set(sys.modules) - before} - sys.stdlib_module_names)"
     )
     done = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True)
     assert done.stdout == "{'cardref'}\n"

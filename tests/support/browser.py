@@ -21,7 +21,7 @@ def opened(address, width=1280, **looks):
         page = browser.new_page(viewport={"width": width, "height": 800}, **looks)
         page.errors, page.requested = [], []
         page.on("console", lambda message: page.errors.append(message.text))
-        page.on("pageerror", lambda error: page.errors.append(error))
+        page.on("pageerror", lambda error: page.errors.append(error.message))
         page.on("request", lambda request: page.requested.append(request.url))
         page.goto(address)
         yield page

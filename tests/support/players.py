@@ -40,7 +40,8 @@ class SpitPlayers(Players):
         while not self.winner:
             yield from self._deal()
             out = yield from self._round()
-            if out and (self.refilled or (not all(self.centres.values()) and not self.flipped[out])):
+            single_pile = not all(self.centres.values())
+            if out and (self.refilled or (single_pile and not self.flipped[out])):
                 self.winner = out
             else:
                 yield from self._collect(out)

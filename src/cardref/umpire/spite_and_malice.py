@@ -29,7 +29,6 @@ class SpiteAndMaliceUmpire(Umpire[SpiteAndMalice]):
     def __init__(self, game: SpiteAndMalice, layout: Layout) -> None:
         super().__init__(game, layout)
         self.habits = Habits(game.fits, has_hands=True)
-        self._payoffs = {seat: Place(Role.PAYOFF, 0, seat) for seat in game.seats}
         self._dealt: dict[Seat, Deal] = {}
         self._reaches: deque[Reach] = deque(maxlen=40)
         self._discarded_at: dict[Seat, float] = {}
@@ -161,22 +160,24 @@ class SpiteAndMaliceUmpire(Umpire[SpiteAndMalice]):
             return False
         return not self._drawers(max(self._discarded_at.values()))
 
+    def _payoff(self, seat: Seat) -> Iterator[Step]:
+        survey, payoff = self.survey, Place(Role.PAYOFF, 0, seat)
+        top = survey.tops.get(payoff)
+        if self.phase is Phase.DEALT and isinstance(top, Card):
+            self._dealt[seat] = Deal(round(min(survey.since.values()), 2), seat, (top,))
+        if top not in {None, Blank.EMPTY} and payoff not in survey.hidden:
+            self._payoff_played_at.pop(seat, None)  # that was not its last card
+        played_at = self._payoff_played_at.get(seat, -inf)
+        if top is Blank.EMPTY and abs(survey.since[payoff] - played_at) < LAST_CARD:
+            del self._payoff_played_at[seat]
+            yield Out(round(played_at, 2), seat)
+        elif top is Blank.FACE_DOWN and self._still_for >= REMINDER_WAIT and not survey.in_flight:
+            yield from self._once(Reminder(survey.still_since, seat, Chore.TURN_CARD))
+
     def _calls(self) -> Iterator[Step]:
         survey, t = self.survey, self.survey.still_since
-        for seat, payoff in self._payoffs.items():
-            top = survey.tops.get(payoff)
-            if self.phase is Phase.DEALT and isinstance(top, Card):
-                self._dealt[seat] = Deal(round(min(survey.since.values()), 2), seat, (top,))
-            if top not in {None, Blank.EMPTY} and payoff not in survey.hidden:
-                self._payoff_played_at.pop(seat, None)  # that was not its last card
-            played_at = self._payoff_played_at.get(seat, -inf)
-            if top is Blank.EMPTY and abs(survey.since[payoff] - played_at) < LAST_CARD:
-                del self._payoff_played_at[seat]
-                yield Out(round(played_at, 2), seat)
-            elif (
-                top is Blank.FACE_DOWN and self._still_for >= REMINDER_WAIT and not survey.in_flight
-            ):
-                yield from self._once(Reminder(t, seat, Chore.TURN_CARD))
+        for seat in self.game.seats:
+            yield from self._payoff(seat)
         if self._still_for >= REMINDER_WAIT:
             for place in survey.doubtful - survey.hidden:
                 if (card := self._seen(place)) and not card.rank:
