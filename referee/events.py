@@ -52,7 +52,7 @@ _SENTENCES = {
     Rule.MISDEAL: "A player deals the full layout, or as much of it as their cards allow.",
     Rule.SIDE_TO_SIDE: "A side stack's card never moves to another side stack.",
     Rule.SIDE_TO_PAYOFF: "A side stack's card never moves to a pay-off pile.",
-    Rule.PAYOFF_TO_SIDE: "A pay-off card goes only to a centre stack.",
+    Rule.PAYOFF_TO_SIDE: "The pay-off pile is never played to a side stack.",
     Rule.FOURTH_CENTRE: "There are never more than three centre stacks.",
     Rule.FIFTH_SIDE: "A player never has more than four side stacks.",
     Rule.OUT_OF_TURN: "Only the player whose turn it is moves cards, and a discard ends the turn.",

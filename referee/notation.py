@@ -17,7 +17,7 @@ from cardref.referee.actions import (
     TurnUp,
     Wait,
 )
-from cardref.referee.cards import Card
+from cardref.referee.cards import SPELLINGS, Card
 from cardref.referee.errors import RefereeError
 from cardref.referee.spelling import quoted, unknown
 from cardref.referee.table import Place, Role, Seat
@@ -34,11 +34,20 @@ _MEASURES = ("odds", "within")
 _NUMBERED = frozenset({Role.CENTRE, Role.ROW, Role.SIDE})
 _PLACE = re.compile(r"(?:(.+):)?([a-z-]+?)(\d{0,2})")
 _ROLES = {**{role.value: role for role in Role}, "center": Role.CENTRE, "pay-off": Role.PAYOFF}
-_MOVE_VERBS = ("plays", "moves", "flips", "discards")
+_MOVE_FORMS = {
+    "plays": "7H to centre1",
+    "moves": "7H from row2 to row1",
+    "flips": "7H to centre1",
+    "discards": "7H to side1",
+}
+_NO_LINE = {
+    "draws": "drawing has no line of its own; leave it out",
+    "wins": "the winner follows from the plays; leave this out, or write `is out`",
+}
 
 
 def write_action(action: Action) -> str:
-    notes = [word for word, (name, value) in _FLAGS.items() if getattr(action, name, None) is value]
+    notes = [word for word, (name, value) in _FLAGS.items() if getattr(action, name, None) == value]
     notes += [
         f"{name}={n:g}" for name in _MEASURES if (n := getattr(action, name, None)) is not None
     ]
@@ -90,6 +99,7 @@ class ActionReader:
     def __init__(self, players: Mapping[str, Seat]) -> None:
         """`players` has every word that stands for a player."""
         self._players: dict[str, Seat | None] = {NOBODY: None, **players}
+        self._has_long_names = any(" " in name for name in players)
         self._places: dict[tuple[str, Seat | None], Place] = {}
         self._verbs: dict[str, Callable[[float, Seat | None, list[str]], Action]] = {
             "deals": self._deal,
@@ -102,14 +112,22 @@ class ActionReader:
         }
 
     def read(self, t: float, words: list[str], notes: list[str]) -> Action:
+        if self._has_long_names:
+            words = self._with_whole_name(words)
         if words[0] not in self._players or len(words) < 2:
             return _noted(self._impersonal(t, words), notes)
         seat, verb = self._players[words[0]], words[1]
-        if verb in _MOVE_VERBS:
+        if verb in _MOVE_FORMS:
             return self._move(t, seat, words, notes)
         if verb not in self._verbs:
-            raise RefereeError(unknown("verb", verb, [*_MOVE_VERBS, *self._verbs]))
+            raise RefereeError(
+                _NO_LINE.get(verb) or unknown("verb", verb, [*_MOVE_FORMS, *self._verbs])
+            )
         return _noted(self._verbs[verb](t, seat, words[1:]), notes)
+
+    def _with_whole_name(self, words: list[str]) -> list[str]:
+        names = ((" ".join(words[:count]), words[count:]) for count in range(4, 1, -1))
+        return next(([name, *rest] for name, rest in names if name in self._players), words)
 
     def _impersonal(self, t: float, words: list[str]) -> Action:
         match words:
@@ -129,6 +147,10 @@ class ActionReader:
                 raise _form("count 4 in bottom:stock")
             case [word] if word in self._players:
                 raise RefereeError(f"{quoted(word)} does nothing here; add a verb, such as plays")
+            case [word, *_] if word.endswith(":"):
+                raise RefereeError(f"the heading {quoted(word)} goes above the first line of play")
+        if self._players.keys() <= {NOBODY, *Seat}:
+            raise RefereeError(f"{quoted(words[0])} has no seat; add a line such as `bottom: Ann`")
         raise RefereeError(unknown("player", words[0], [*self._players, "spit", "stalled"]))
 
     def _move(self, t: float, seat: Seat | None, words: list[str], notes: list[str]) -> Move:
@@ -139,7 +161,7 @@ class ActionReader:
             implied = {"flips": "stock", "discards": "hand"}.get(words[1])
             source = self._place(implied, seat) if implied else None
         else:
-            raise _form("bottom plays 7H from row2 to centre1")
+            raise _form(f"{seat or NOBODY} {words[1]} {_MOVE_FORMS[words[1]]}")
         card, target = Card.parse(words[2]), self._pile(words[-1], seat)
         if not notes:
             return Move(t, seat, card, source, target)
@@ -181,6 +203,8 @@ class ActionReader:
         if place := self._places.get((word, seat)):
             return place
         parts = _PLACE.fullmatch(word)
+        if word in SPELLINGS:
+            raise RefereeError(f"name the pile that {word.upper()} lies on, as in centre1")
         if not parts or parts[2] not in _ROLES:
             raise RefereeError(
                 unknown("place", word, ["centre1", "row1", "side1", "payoff", "hand"])

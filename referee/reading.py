@@ -174,7 +174,7 @@ class _Head:
         return record
 
     def words_for_players(self) -> dict[str, Seat]:
-        """Each seat, and each name that is one word and means nothing else."""
+        """Each seat, and each name that means nothing else."""
         names = [name.lower() for name in self.players.values()]
         usable = {
             name: seat

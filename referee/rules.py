@@ -1,5 +1,6 @@
 """House rules, and how they are written: as settings, presets and TOML."""
 
+import re
 import tomllib
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, fields, replace
@@ -18,6 +19,8 @@ PRESETS: Mapping[str, Mapping[str, object]] = {
 _BOOLEANS = dict.fromkeys(("true", "yes", "on"), True) | dict.fromkeys(
     ("false", "no", "off"), False
 )
+_BARE_WORD = re.compile(r"^([\w -]+= *)([A-Za-z][\w-]*)", re.MULTILINE)
+"""People write `yes`, `True` and `four-piles` without the quotes that TOML wants."""
 
 
 def _spit(default: Any, meaning: str) -> Any:
@@ -99,12 +102,15 @@ class HouseRules:
     def with_typed(self, setting: str) -> Self:
         """From `name=value`. A name alone switches it on."""
         name, equals, value = setting.partition("=")
+        for known in self.settings():
+            if not equals and known.name == _normal(name) and not isinstance(known.default, bool):
+                raise RulesError(f"{known.name} needs a value, as in {known.name}={known.default}")
         return self.with_settings({name: value if equals else "true"})
 
     def with_toml(self, text: str) -> Self:
         """Settings may stand at the top, or under `[spit]` and `[spite-and-malice]`."""
         try:
-            settings = tomllib.loads(text.replace("\xa0", " "))
+            settings = tomllib.loads(_BARE_WORD.sub(r'\1"\2"', text.replace("\xa0", " ")))
         except (tomllib.TOMLDecodeError, RecursionError) as error:
             raise RulesError(f"is not TOML: {error}") from None
         if (version := settings.pop("version", 1)) not in (1, "1"):

@@ -23,6 +23,8 @@ class _Landed(NamedTuple):
     onto: Card | None
     verdict: Verdict
     on_disputed: bool
+    beneath: "_Landed | None" = None
+    """The play before it on that pile, if it was within a race of it."""
 
 
 class Spit(Game):
@@ -38,8 +40,14 @@ class Spit(Game):
         self._begun = False
         self._last_on: dict[Place, _Landed] = {}
         self._owe_a_flip: set[Seat] = set()
+        self._has_played = False
+        """Since the last flip."""
         self.disputed: Move | None = None
         """The last card played, while it does not surely fit and may be put back."""
+
+    @property
+    def flip_is_owed(self) -> bool:
+        return bool(self._owe_a_flip)
 
     def fits(self, card: Card, onto: Card | None) -> bool | None:
         """One rank up or down, with the ace next to both the king and the two."""
@@ -127,7 +135,9 @@ class Spit(Game):
         return self._within_row(move, seat, source) + self._ending(move.t, None)
 
     def _turn_up(self, turn: TurnUp) -> list[Event]:
-        return super()._turn_up(turn) + self._ending(turn.t, None)
+        found = super()._turn_up(turn)
+        self.cards.turned[turn.place] += 1
+        return found + self._ending(turn.t, None)
 
     def _find(self, move: Move) -> Place | None:
         if not move.seat:
@@ -140,34 +150,47 @@ class Spit(Game):
             if top.may_be(move.card) and not (top.suit and move.card.suit)
         ]
         if len(places) != 1:
-            cause = "could be more than one card" if places else "is not face up"
-            raise ActionError(f"{move.card} {cause} in {move.seat}'s row; add `from row1` or such")
+            shown = " ".join(str(top) for _, top in sorted(tops)) or "no card yet"
+            row = f"{move.seat}'s row, which shows {shown}"
+            if not places:
+                raise ActionError(f"{move.card} is not in {row}")
+            raise ActionError(f"{move.card} could be more than one card in {row}; add `from row1`")
         return places[0]
 
     def _play(self, move: Move, seat: Seat, source: Place) -> list[Event]:
         onto, earlier = self.table.top(move.target), self._last_on.get(move.target)
         mismatch = self._carry(move, source)
         fits, calls = self.fits(move.card, onto), list[Event]()
+        race = self._race(move, seat, earlier)
         if not fits and not move.overruled:
             foul = Foul(move.t, Rule.WRONG_RANK, seat, move.card, onto)
             sure = fits is False and onto is not None and not self.round_end and not mismatch
-            calls = self._race(move, seat, earlier) or self._call(move, foul, sure=sure)
+            calls = race or self._call(move, foul, sure=sure)
         verdict = self._verdict(calls)
         on_disputed = earlier is not None and earlier.verdict is not Verdict.LEGAL
-        self._last_on[move.target] = _Landed(move, onto, verdict, on_disputed)
+        on_disputed |= move.overruled or bool(race)
+        beneath = earlier if earlier and self._is_close(earlier.move, move) else None
+        self._last_on[move.target] = _Landed(move, onto, verdict, on_disputed, beneath)
+        self._has_played = True
         self._begun, self.disputed = True, move if calls else None
         if move.two_hands and not self.rules.two_hands and not self.round_end:
             calls += self._call(move, Foul(move.t, Rule.TWO_HANDS, seat, move.card))
         return [*mismatch, events.Play(move.t, seat, move.card, onto, verdict), *calls]
 
     def _race(self, move: Move, seat: Seat, first: _Landed | None) -> list[Event]:
-        if not first or first.move.seat is seat or self.fits(move.card, first.onto) is False:
+        """The opponent's card that got in first, on a card that this one would have fitted."""
+        while first and self._is_close(first.move, move):
+            if first.move.seat is not seat and self.fits(move.card, first.onto) is not False:
+                break
+            first = first.beneath
+        else:
             return []
         margin = round(move.t - first.move.t, 3)
-        if margin > RACE_SECONDS + (0 if self.exact else TIMING_ERROR):
-            return []
         too_close = margin <= (move.within or 0) + (first.move.within or 0)
         return [events.Race(move.t, seat, self.cards.opponent[seat], margin, too_close)]
+
+    def _is_close(self, first: Move, second: Move) -> bool:
+        return round(second.t - first.t, 3) <= RACE_SECONDS + (0 if self.exact else TIMING_ERROR)
 
     def _put_back(self, move: Move, seat: Seat, source: Place) -> list[Event]:
         landed = self._last_on.pop(source, None)
@@ -188,7 +211,7 @@ class Spit(Game):
         elif not onto and move.target.number > self.cards.piles:
             piles = len(self.table.tops(Role.ROW, seat))
             # The pile that it left may still hold face-down cards.
-            if piles + (self.table.face_down[self.cards.covered[seat]] > 0) > self.cards.piles:
+            if piles + self.cards.may_cover_more(source) > self.cards.piles:
                 rule = Rule.SIXTH_PILE
         undone = self._last_on.pop(source, None)
         if undone and undone.move.card == move.card and undone.move.source == move.target:
@@ -210,7 +233,8 @@ class Spit(Game):
             self._owe_a_flip = set(self.seats)
         # A player who spits alone may flip for both.
         self._owe_a_flip.remove(seat if seat in self._owe_a_flip else self.cards.opponent[seat])
-        self.cards.flip(seat, move.target)
+        self.cards.flip(seat, move.target, seen=seen is not None)
+        self._has_played = False
         self.table.reveal(move.card, self.cards.stock[seat], move.target)
         self._last_on.pop(move.target, None)
         self._begun, self.disputed = True, None
@@ -218,7 +242,8 @@ class Spit(Game):
 
     def _wait(self, wait: Wait) -> list[Event]:
         plays = self.plays(wait.seat)
-        if not plays or self.disputed or self.round_end:
+        flip_is_due = not self._has_played and any(map(self.cards.in_stock, self._owe_a_flip))
+        if not plays or self.disputed or self.round_end or flip_is_due:
             return []
         card, onto = map(self.table.top, plays[0])
         return self._call(wait, Foul(wait.t, Rule.MISSED_PLAY, wait.seat, None, onto, card))
@@ -266,8 +291,8 @@ class Spit(Game):
         if not seat:
             return [self.round_end]
         self.rounds_won[seat] += 1
-        flips, single_pile = self.cards.flips, len(self.table.tops(Role.CENTRE)) == 1
-        if self.cards.refilled or (single_pile and flips[seat] < flips[self.cards.opponent[seat]]):
+        single_pile = len(self.table.tops(Role.CENTRE)) == 1
+        if self.cards.refilled or (single_pile and self.cards.had_no_spit_cards(seat)):
             self.outcome = events.GameOver(t, seat)
             return [self.round_end, self.outcome]
         return [self.round_end]

@@ -34,6 +34,9 @@ class SpitCards:
         self.joined = False
         """The round was not followed card by card from its deal."""
         self.flips = Counter[Seat]()
+        self.turned = Counter[Place]()
+        """The cards turned up on each pile since the deal."""
+        self._spitters: set[Seat] = set()
         self._owners: dict[Place, Seat] = {}
         self._taken: dict[Place, Seat] = {}
         self._stated: set[Place] = set()
@@ -52,6 +55,17 @@ class SpitCards:
         """Otherwise `in_layout` is an upper bound. Whoever has spit cards dealt a full layout."""
         both_flipped = all(map(self._table.top, CENTRES))
         return not self.joined and (self.counted or both_flipped or self.flips[seat] > 0)
+
+    def may_cover_more(self, pile: Place) -> bool:
+        """The nth pile of a deal has n - 1 cards face down, or fewer."""
+        is_bare = self._exact and not self.joined and self.turned[pile] >= pile.number - 1
+        return not is_bare and any(
+            self._table.face_down[at] for seat, at in self.covered.items() if seat is pile.seat
+        )
+
+    def had_no_spit_cards(self, seat: Seat) -> bool:
+        other = self.opponent[seat]
+        return other in self._spitters and self.flips[seat] < self.flips[other]
 
     def is_misdeal(self, deal: Deal) -> bool:
         """A deal of too many piles, or of a number that the player's cards cannot give."""
@@ -78,10 +92,14 @@ class SpitCards:
             table.shift(self.stock[seat], self.covered[seat], cards)
         for place, top in tops.items():
             table.reveal(top, self.covered[seat], place)
+        if not self.counted and not deal.joined and not deal.spare and len(tops) < self.piles:
+            table.gather(self.stock[seat], self.stock[self.opponent[seat]])  # that was all they had
 
-    def flip(self, seat: Seat, centre: Place) -> None:
+    def flip(self, seat: Seat, centre: Place, *, seen: bool) -> None:
         """Notes whose centre pile it is. A flip from no cards shows that the count was wrong."""
         self.flips[seat] += 1
+        if seen or self.counted or not self.in_stock(self.opponent[seat]):
+            self._spitters.add(seat)
         self._owners.setdefault(centre, seat)
         self._make_up(seat, 1)
 
@@ -122,10 +140,9 @@ class SpitCards:
         for seat in seats:
             self._gather_row(seat)
         self._return_strays(self.opponent[chooser] if chooser else most)
-        self.flips.clear()
-        self._owners.clear()
-        self._taken.clear()
-        self._stated.clear()
+        for notes in (self.flips, self.turned, self._owners, self._taken):
+            notes.clear()
+        self._spitters, self._stated = set(), set()
 
     def _return_strays(self, seat: Seat) -> None:
         table = self._table

@@ -45,6 +45,8 @@ class SpiteAndMalice(Game):
         self.turn: Seat | None = None
         """Whose turn it is; None until somebody starts."""
         self.turn_is_sure = self._turn_was_sure = True
+        self._was_handed_on = False
+        """A discard gave this player the turn, and nobody else has moved since."""
         self.must_draw = False
         """The turn has only just begun, with a hand of fewer than five."""
         self.disputed: Move | None = None
@@ -186,9 +188,10 @@ class SpiteAndMalice(Game):
         mismatch = self._carry(move, source)
         if move.target.role is Role.HAND:
             self.table.gather(move.target, move.target)
-        if source.role is Role.SIDE and move.target.role is Role.HAND:
-            self.turn = seat
         self.turn_is_sure = self._turn_was_sure and self.disputed is not None
+        if source.role is Role.SIDE and move.target.role is Role.HAND:
+            # The others may not wait for a second discard.
+            self.turn, self.turn_is_sure, self._was_handed_on = seat, False, False
         self.disputed = None
         return [*mismatch, events.PutBack(move.t, seat, move.card)]
 
@@ -211,7 +214,8 @@ class SpiteAndMalice(Game):
         self.disputed = replace(move, seat=seat, source=source) if calls else None
         # After a foul nobody knows whether the players will put it right or play on.
         self._turn_was_sure = self.turn_is_sure and move.sure
-        confirms = move.sure and (is_discard or seat is self.turn)
+        self._was_handed_on &= seat is self.turn
+        confirms = move.sure and (is_discard or self._was_handed_on)
         self.turn_is_sure = not calls and (confirms or (self.turn_is_sure and not is_discard))
         if not calls or not self.turn:
             self.turn = seat
@@ -270,7 +274,7 @@ class SpiteAndMalice(Game):
         return []
 
     def _begin_turn(self, t: float, seat: Seat) -> list[Event]:
-        self.turn = seat
+        self.turn, self._was_handed_on = seat, True
         self.must_draw = self.table.face_down[self._hand[seat]] < HAND_SIZE
         found = self._draw(t, seat)
         if self.outcome:

@@ -29,7 +29,7 @@ def test_every_link_leads_somewhere(page):
 
 
 def test_each_test_in_the_table_of_rules_exists():
-    rows = re.findall(r"\| `(\S+\.py)` \| `(\w+)` \|", text("docs/rules.md"))
+    rows = re.findall(r"\| `(\S+\.py)` \| `(\w+)` \|", text("docs/rule-tests.md"))
     assert rows
     assert [name for file, name in rows if f"def test_{name}(" not in text(f"tests/{file}")] == []
 

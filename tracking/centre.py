@@ -27,7 +27,7 @@ IN_THE_AIR = 0.5
 """Seconds for which a card that left a pile may yet turn up elsewhere."""
 # For how long a pile may be hidden before one card, or several, could land on it unseen.
 ONE_UNSEEN, MANY_UNSEEN = 1.3, 2.0
-EACH_FROM_A_HAND = 0.5
+EACH_FROM_A_HAND = 0.28
 LAY_FRAMES = 7
 """In plain view, after which a card was surely played and not just held there."""
 
@@ -38,6 +38,11 @@ class CentrePile:
         self._layers: deque[Layer] = deque(maxlen=8)
         self._removed: list[Layer] = []
         self.waiting: deque[Arrival] = deque()
+
+    @property
+    def is_sure(self) -> bool:
+        """Of its top card."""
+        return bool(self._layers) and self._layers[-1].sure
 
     def begin_with(self, look: Look) -> None:
         self._layers.append(Layer(look))
@@ -125,9 +130,12 @@ class CentrePile:
         self._removed = []
         if len(self._layers) == 1 and (self._layers[0].origin or self._habits.has_hands):
             return self._take_back(arrival, now)
+        # The card that finishes a stack may be swept away with it, in one reach.
+        flying = [o for o in self._origins.gone if o.in_flight(now) and self._habits.has_hands]
+        last = self._land(arrival, _unseen(next(runs(self._habits, self._top, flying))), sure=False)
         self._removed = list(self._layers)
         self._layers.clear()
-        return [Removal(arrival.landed_at, self._place, arrival.by, not arrival.interrupted)]
+        return [*last, Removal(arrival.landed_at, self._place, arrival.by, not arrival.interrupted)]
 
     def _take_back(self, arrival: Arrival, now: float) -> list[Happening] | None:
         taken = self._layers[-1]
@@ -195,7 +203,7 @@ class CentrePile:
         if not (has_left and let_go and not doubtful and not beneath) and waited < PATIENCE:
             return None
         sure = seen and let_go and layer.sure and not doubtful
-        sure = sure and self._nothing_came_between(arrival, layer.card)
+        sure = sure and self._nothing_came_between(arrival, layer)
         return self._land(arrival, [*_unseen(beneath), layer], sure=sure)
 
     def _is_built_on(self, layer: Layer) -> bool:
@@ -209,10 +217,12 @@ class CentrePile:
                 return run
         return None
 
-    def _nothing_came_between(self, arrival: Arrival, card: Card) -> bool:
+    def _nothing_came_between(self, arrival: Arrival, layer: Layer) -> bool:
+        card = layer.card
         needed = fewest_between(self._habits, self._top, card)
         if self._habits.has_hands:
-            longest = ONE_UNSEEN + EACH_FROM_A_HAND * (needed - 1) if needed else inf
+            longest = EACH_FROM_A_HAND * (needed + 1) if needed else inf
+            longest = 0 if needed == 1 and not layer.origin else longest  # two laid as one
         else:
             longest = ONE_UNSEEN if needed == 1 and arrival.unturned else MANY_UNSEEN
         watched = not arrival.interrupted and not arrival.muddled and arrival.hidden_for < longest

@@ -40,7 +40,7 @@ class Layer:
         if not self.look or not self.look.reading:
             return False
         agree = not self.origin or self.origin.reading.same_rank(self.look.reading) > 0.5
-        seen_enough = self.look.plain_frames >= SURE_FRAMES or self.origin is not None
+        seen_enough = self.look.topmost_frames >= SURE_FRAMES or self.origin is not None
         return agree and seen_enough and self.reading.beyond_doubt
 
 

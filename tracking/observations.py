@@ -29,7 +29,8 @@ class Landing:
     target: Place
     onto: Card | None = None
     sure: bool = True
-    """Both cards were read beyond doubt, and nothing can have come between them unseen."""
+    """Nothing can have come between it and `onto` unseen. On a centre pile, where their ranks
+    matter, both were also read beyond doubt."""
     by: Seat | None = None
     """Whose arm was there, if that was plain."""
     odds: float = 1

@@ -3,6 +3,7 @@
 from collections import deque
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
+from math import inf
 
 from cardref.referee.table import Place
 from cardref.tracking.arrivals import PLAIN_MATCH, SURE_FRAMES
@@ -13,6 +14,7 @@ IN_FLIGHT_SECONDS = 3.5
 """A card that has been gone for longer no longer holds up the referee."""
 TWIN_SECONDS = 6.0
 """With several decks, a card that has been gone for longer may have turned up as its twin."""
+PONDER_SECONDS = 60.0
 JUST_BEFORE = 1.5
 GLIMPSE_MATCH = 0.2
 MOST_GONE = 30
@@ -37,6 +39,8 @@ class Origins:
         self._all_piles = piles
         self.one_deck = one_deck
         self.gone: list[Origin] = []
+        self.landed_at = -inf
+        """When a card last landed anywhere."""
         self.nudged: deque[Origin] = deque(maxlen=MOST_GONE)
         """Cards that were handled and seem to lie there still, as they would above their twins."""
 
@@ -48,6 +52,9 @@ class Origins:
     def add(self, origin: Origin) -> Origin:
         self.gone = [*self.gone[-MOST_GONE:], origin]
         return origin
+
+    def any_in_flight(self, t: float) -> bool:
+        return any(origin.in_flight(t) or self._is_pondered(origin, t) for origin in self.gone)
 
     def left_from(self, place: Place, reading: Reading, t: float) -> Origin | None:
         left = (origin for origin in reversed(self._recent(t)) if origin.place == place)
@@ -107,7 +114,16 @@ class Origins:
             self.gone.remove(origin)
 
     def _recent(self, t: float) -> list[Origin]:
-        return [o for o in self.gone if self.one_deck or o.in_flight(t, TWIN_SECONDS)]
+        return [
+            origin
+            for origin in self.gone
+            if self.one_deck or origin.in_flight(t, TWIN_SECONDS) or self._is_pondered(origin, t)
+        ]
+
+    def _is_pondered(self, origin: Origin, t: float) -> bool:
+        """A player with time to think may hold a card for as long as nothing else is played."""
+        is_latest = origin.last_seen > self.landed_at and origin.in_flight(t, PONDER_SECONDS)
+        return is_latest and not self.one_deck
 
     def _piles(self) -> Iterator[tuple[Place, Pile]]:
         return ((place, pile) for place, pile in self._all_piles.items() if place.seat)

@@ -138,7 +138,7 @@ class OwnPile:
             origin.place if origin else None,
             self._place,
             onto.card(LIKELY_RANK) if onto else None,
-            sure and watched and reading.beyond_doubt and (not origin or origin.lay_there),
+            sure and watched and (not origin or origin.lay_there),
             arrival.by,
             reading.rank_odds,
             arrival.hidden_for / 2,

@@ -37,6 +37,8 @@ class Glimpse:
     """Something covers a part of it."""
     buried: bool = False
     """It may be peeping out from under a card that was not found."""
+    overlapped: bool = False
+    """It is mostly in view. Even so, the name may be that of an index that peeps out beside it."""
 
 
 class Look:
@@ -46,7 +48,7 @@ class Look:
         self.shows = self._latest = glimpse.shows
         self.quad = glimpse.quad
         self.first_seen = self.last_seen = t
-        self.frames = self.plain_frames = 0
+        self.frames = self.plain_frames = self.topmost_frames = 0
         self._weight = 0.0
         self.add(t, glimpse)
 
@@ -56,6 +58,7 @@ class Look:
         self.frames += 1
         if not glimpse.touched:
             self.plain_frames += 1
+            self.topmost_frames += not glimpse.overlapped
             self.quad = glimpse.quad
         is_young = self.frames <= 2 * MEMORY_FRAMES  # later, the same reading again adds nothing
         if (

@@ -10,10 +10,10 @@ from cardref.referee.table import Place, Role
 from cardref.tracking.arms import TOUCHED, Arms, is_bare
 from cardref.tracking.arrivals import WITHDRAWAL, Arrival, Habits
 from cardref.tracking.centre import CentrePile
-from cardref.tracking.observations import Blank, Happening, Nudge, Reach, Survey
+from cardref.tracking.observations import Blank, Happening, Landing, Nudge, Reach, Survey
 from cardref.tracking.origins import Origin, Origins
 from cardref.tracking.own import OwnPile
-from cardref.tracking.pile import Change, Glimpse, Pile
+from cardref.tracking.pile import UNMOVED, Change, Glimpse, Pile
 from cardref.tracking.places import Places
 from cardref.vision import quads
 from cardref.vision.sighting import Reading, Scene, Sighting
@@ -61,7 +61,7 @@ class Tracker:
             pile = self._piles[place]
             if change := pile.see(now, glimpse):
                 told += self._note(place, change)
-            if pile.top and pile.in_plain_view and not pile.vacant:
+            if pile.top and (pile.in_plain_view or change) and not pile.vacant:
                 self.places.spots[place] = pile.top.quad
             if place.role is Role.SIDE and pile.nudged:
                 told.append(Nudge(now - WITHDRAWAL, place, pile.nudged.named))
@@ -74,6 +74,8 @@ class Tracker:
             told += centre.happenings(now, spoken_for)
         for own in self._own.values():
             told += own.landings(now)
+        if landed := [happening.t for happening in told if isinstance(happening, Landing)]:
+            self._origins.landed_at = max(landed)
         return told, self._survey(scene)
 
     def correct(self, place: Place, card: Card) -> None:
@@ -129,8 +131,10 @@ class Tracker:
         in_picture = self.places.in_picture(quad)
         if not seen:
             return Glimpse(Blank.EMPTY, quad) if is_bare(scene, in_picture) else None
-        touched = seen.under_hand or seen.buried or scene.hands.within(in_picture) > TOUCHED
-        top = self._piles[place].top
+        top, hands = self._piles[place].top, scene.hands.within(in_picture)
+        # The reader can take a neighbour or a shadow for a finger, for as long as the card lies.
+        is_as_ever = top and top.plain_frames and not hands and top.distance(quad) < UNMOVED
+        touched = (seen.under_hand and not is_as_ever) or seen.buried or hands > TOUCHED
         if not seen.reading and place.role in {Role.CENTRE, Role.SIDE}:
             # A finished stack is turned over, or a player's hand is laid down.
             covers_a_card = place.seat and top and top.reading and seen.score > PLAIN_BACK
@@ -139,7 +143,7 @@ class Tracker:
             is_known = top and top.could_be(seen.reading, quad)
             if not is_known:
                 return None  # a player who is thinking holds a card still
-        return Glimpse(seen.reading or Blank.FACE_DOWN, quad, touched, seen.buried)
+        return Glimpse(seen.reading or Blank.FACE_DOWN, quad, touched, seen.buried, seen.under_card)
 
     def _note(self, place: Place, change: Change) -> Iterator[Happening]:
         before, after, since = change.before, change.after, change.hidden_since
@@ -199,14 +203,19 @@ class Tracker:
             and not (pile.top and pile.vacant and now - pile.seen_at > PARKED_SECONDS)
         }
         hidden |= self._reached
-        in_flight = any(origin.in_flight(now) for origin in self._origins.gone)
+        in_flight = self._origins.any_in_flight(now)
         if in_flight or any(place.role is not Role.STOCK for place in hidden):
             self._clear_since = None
         elif self._clear_since is None:
             self._clear_since = now
         looks = {place: pile.top for place, pile in piles.items() if pile.top}
         doubtful = {
-            at: look for at, look in looks.items() if look.reading and not look.reading.beyond_doubt
+            at: look
+            for at, look in looks.items()
+            if look.reading
+            and not (
+                self._centres[at].is_sure if at in self._centres else look.reading.beyond_doubt
+            )
         }
         return Survey(
             now,

@@ -18,6 +18,7 @@ STRESSED = (90, 90, 255)
 def marked(picture: Image, sightings: list[Sighting], stressed: Collection[Card] = ()) -> Image:
     drawn = picture.copy()
     weight = max(1, round(max(picture.shape[:2]) / 640))
+    labels = []
     for sighting in sightings:
         name = str(sighting.reading.card()) if sighting.reading else ""
         colour = FACE_DOWN if not name else UNSURE if "?" in name else SURE
@@ -34,7 +35,9 @@ def marked(picture: Image, sightings: list[Sighting], stressed: Collection[Card]
         )
         if name:
             x, y = np.maximum(corners[corners.sum(axis=1).argmin()], (0, 12 * weight))
-            label(drawn, name, (int(x), int(y)), colour, weight * 0.35)
+            labels.append((name, (int(x), int(y)), colour))
+    for name, at, colour in labels:  # last, so that no outline crosses one
+        label(drawn, name, at, colour, weight * 0.35)
     return drawn
 
 

@@ -21,6 +21,7 @@ LONGEST_SIDE, FIRST_SIDE = 1152, 512
 REFOCUS_SECONDS = 1.5
 PLAIN_SCORE = 0.35
 """Low enough for the far cards in a lid's view, or the near ones alone would set the size."""
+SPECK = 0.25
 CHANGE = 0.07
 """A difference in a small patch, as a share of the picture's brightest part, that is not noise."""
 SPREAD, CONTEXT = 2, 4
@@ -80,7 +81,9 @@ class Scanner:
         longer_side = max(frame.picture.shape[:2])
         scale = self._scale or FIRST_SIDE / longer_side
         if cards:
-            size = np.sqrt(np.median(quads.area(np.array(cards))))
+            # Half-way between far cards and near ones. Specks are the pattern of the table.
+            sizes = np.sqrt(quads.area(np.array(cards)))
+            size = np.sqrt(np.percentile(sizes[sizes > SPECK * sizes.max()], [10, 90]).prod())
             scale = min(BEST_SIZE / size, LONGEST_SIDE / longer_side)
         if abs(scale - self._scale) > 0.22 * scale:
             self._scale, self._reference = scale, np.empty(0)

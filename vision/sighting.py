@@ -13,8 +13,9 @@ from cardref.vision.types import Floats, Image, Quad
 
 NAMED_RANK, NAMED_SUIT = 0.9, 0.8
 """The odds at which a card is named."""
-BEYOND_DOUBT = 0.99
-"""The odds for its rank at which a player may be accused."""
+BEYOND_DOUBT, COURT_BEYOND_DOUBT = 0.99, 0.999
+"""The odds for its rank at which a player may be accused. Pictures vary more than pips do."""
+COURTS = frozenset({Rank.JACK, Rank.QUEEN, Rank.KING})
 MOSTLY_VISIBLE = 0.65
 RANKS, SUITS = list(Rank), list(Suit)
 _STEPS = np.linspace(0.15, 0.85, 5)
@@ -63,7 +64,8 @@ class Reading:
 
     @property
     def beyond_doubt(self) -> bool:
-        return self.corrected is not None or self.rank_odds >= BEYOND_DOUBT
+        bar = COURT_BEYOND_DOUBT if self.named.rank in COURTS else BEYOND_DOUBT
+        return self.corrected is not None or self.rank_odds >= bar
 
     @cached_property
     def rank_odds(self) -> float:
@@ -100,6 +102,8 @@ class Reading:
     def confirmed_by(self, other: "Reading") -> "Reading":
         """For a look at the same card in another place, which is."""
         ranks, suits = self.ranks * other.ranks + 1e-9, self.suits * other.suits + 1e-9
+        if RANKS[best := ranks.argmax()] in COURTS:  # an unfamiliar picture misleads both looks
+            ranks = max(self.ranks, other.ranks, key=lambda odds: odds[best])
         return Reading(ranks / ranks.sum(), suits / suits.sum(), self.corrected or other.corrected)
 
 

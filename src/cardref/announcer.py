@@ -2,12 +2,13 @@
 
 import json
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from types import TracebackType
 from typing import Self
 
 from cardref.calibration.advice import Advice
-from cardref.console import note, show
+from cardref.console import NobodyReadsError, note, show
 from cardref.formats import event_json, event_text
 from cardref.referee.events import Foul, NextTurn, Rule
 from cardref.referee.record import Record
@@ -28,6 +29,8 @@ class Announcer:
     as_json: bool = False
     aloud: bool = True
     voice: Voice | None = None
+    writes_files: bool = False
+    """The job goes on, whether or not anybody reads its lines."""
 
     def __enter__(self) -> Self:
         if self.aloud and not self.voice:
@@ -60,6 +63,10 @@ class Announcer:
     def announce(self, reports: Sequence[Report], now: float) -> None:
         if self.voice:
             self.voice.say([report for report in reports if _matters(report, now)], self.script)
+        with suppress(*[NobodyReadsError] * self.writes_files):
+            self._print(reports, now)
+
+    def _print(self, reports: Sequence[Report], now: float) -> None:
         for report in reports:
             if isinstance(report, Advice):
                 note(report.value)

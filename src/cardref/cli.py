@@ -10,7 +10,7 @@ from typing import Any, NoReturn
 import click
 
 from cardref.announcer import Announcer
-from cardref.console import note
+from cardref.console import NobodyReadsError, note
 from cardref.errors import InputError
 from cardref.options import (
     OUTPUT,
@@ -28,6 +28,7 @@ from cardref.referee.rules import GAME_NAMES, GameName, HouseRules
 from cardref.vision.photo import Aids
 
 BAD_INPUT, INTERRUPTED = 2, 130
+STRAY_WORD = "Write names with no space, as in Ann,Bob, and a further file after its option. "
 
 
 @click.group(context_settings={"help_option_names": ["-h", "--help"]})
@@ -45,6 +46,7 @@ def demo(announcer: Announcer) -> None:
 
     note("Refereeing a rendered round of Spit.")
     replay(str(DEMO), setup_for(None, HouseRules(), announcer), Aids(), announcer, Wanted())
+    note("Now try it on your own table: cardref live --players Ann,Bob")
 
 
 @cardref.command()
@@ -98,8 +100,8 @@ def replay(
     """Referee a recorded game."""
     from cardref.jobs.replaying import Wanted, replay
 
-    # Whoever asks for a file is waiting for it, and not listening.
-    announcer.aloud &= not any(isinstance(value, Path) for value in wanted.values())
+    announcer.writes_files = any(isinstance(value, Path) for value in wanted.values())
+    announcer.aloud &= not announcer.writes_files  # whoever waits for a file is not listening
     replay(video, setup_for(game, rules, announcer), aids, announcer, Wanted(**wanted))
 
 
@@ -127,7 +129,7 @@ def read(
 @click.argument("record")
 @json_option
 def check(record: str, *, as_json: bool) -> None:
-    """Referee a game record, and name the line and the rule of each foul."""
+    """Referee a game record. It names the line and the rule of each foul."""
     from cardref.jobs.records import check
 
     check(record, as_json=as_json)
@@ -140,7 +142,7 @@ def check(record: str, *, as_json: bool) -> None:
 )
 @click.option("--out", "-o", type=OUTPUT, help="By default, the record's name with .html, here.")
 def report(record: str | None, video: str | None, out: Path | None) -> None:
-    """Analyse a game record, by default the latest, as one HTML page."""
+    """Analyse a game record as one HTML page. By default, the latest."""
     from cardref.jobs.reporting import report
 
     report(record, video, out)
@@ -165,7 +167,7 @@ def report_problem(
 @click.argument("records", nargs=-1)
 @json_option
 def stats(records: tuple[str, ...], *, as_json: bool) -> None:
-    """Show each player's results and speed, by default across all saved games."""
+    """Show each player's results and speed. By default, in all saved games."""
     from cardref.jobs.records import stats
 
     stats(records, as_json=as_json)
@@ -176,7 +178,7 @@ def stats(records: tuple[str, ...], *, as_json: bool) -> None:
 @with_rules
 @json_option
 def rules(game: GameName | None, rules: HouseRules, *, as_json: bool) -> None:
-    """Print the house rules in force, as TOML that --rules takes."""
+    """Print the house rules in force. They are TOML that --rules takes."""
     from cardref.jobs import records
 
     records.rules(rules, game, as_json=as_json)
@@ -195,7 +197,7 @@ def cameras(*, as_json: bool) -> None:
 @camera_option
 @json_option
 def doctor(camera: str | None, *, as_json: bool) -> None:
-    """Check the camera, its frame rate, the light, the speaker and this computer's speed."""
+    """Check the camera, the light, the sound and the speed."""
     from cardref.jobs.doctor import doctor
 
     doctor(camera, as_json=as_json)
@@ -207,7 +209,7 @@ def doctor(camera: str | None, *, as_json: bool) -> None:
 @click.option("--name", default="deck", show_default=True)
 @mute_option
 def learn_deck(pictures: tuple[str, ...], camera: str | None, name: str, *, mute: bool) -> None:
-    """Learn a deck that cannot be read, from the camera or from four PICTURES.
+    """Learn a deck that cannot be read. It uses the camera, or four PICTURES.
 
     Lay out one suit at a time: spades, hearts, diamonds, clubs. Put ace to seven in a row, and
     eight to king beneath it, with no card touching another.
@@ -226,6 +228,12 @@ def main() -> None:
         cardref(prog_name="cardref", standalone_mode=False)
     except click.exceptions.NoArgsIsHelpError as error:
         click.echo(error.format_message())
+    except NobodyReadsError:
+        return
+    except click.UsageError as error:
+        hint = STRAY_WORD if "extra argument" in error.message else ""
+        command = error.ctx.command_path if error.ctx else "cardref"
+        _fail(f"{error.format_message().rstrip('.')}. {hint}See `{command} --help`.")
     except click.ClickException as error:
         _fail(error.format_message())
     except InputError as error:

@@ -24,7 +24,6 @@ CALLS_SHOWN = 5
 class Call:
     action: int
     """Its index in the record."""
-    t: float
     words: str
     is_foul: bool
     said_at: float
@@ -82,10 +81,15 @@ class LiveGame:
         with self.lock:
             if not self._match or all(call.action != action for call in self.calls):
                 return False
-            self._match.overrule(action)
+            self.session.overrule(action)
             self.announcer.hush()
             self._save()
             return True
+
+    def overrule_last_foul(self) -> None:
+        with self.lock:
+            if foul := next((call for call in self.calls if call.is_foul), None):
+                self.overrule(foul.action)
 
     def correct(self, place: str, card: Card) -> bool:
         """Renames the top card of a place. Returns whether there is such a card."""
@@ -128,9 +132,7 @@ class LiveGame:
                 event for event in events if isinstance(event, Foul | Spit | RoundOver | GameOver)
             ]:
                 words = " ".join(self.announcer.script.call(calls[-1]))
-                self.calls.appendleft(
-                    Call(index, calls[-1].t, words, isinstance(calls[-1], Foul), self.now)
-                )
+                self.calls.appendleft(Call(index, words, isinstance(calls[-1], Foul), self.now))
 
     def _withdraw_calls(self) -> None:
         """Those that a corrected card has made groundless."""

@@ -22,8 +22,16 @@ from cardref.voice.script import Script
 
 Command: TypeAlias = Callable[..., None]
 LONGEST_NAME, MOST_PLAYERS = 40, 6
-OUTPUT = click.Path(path_type=Path)
 
+
+class _Output(click.Path):
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
+        if str(value).startswith("--"):
+            self.fail(f"give a file's name, and not the option {value}", param, ctx)
+        return super().convert(value, param, ctx)
+
+
+OUTPUT = _Output(path_type=Path)
 json_option = click.option(
     "--json", "as_json", is_flag=True, help="Print JSON Lines, and nothing else."
 )
@@ -136,6 +144,8 @@ def _names(players: str) -> tuple[str, ...]:
         raise InputError(
             f"--players {players}", "give two to six names with commas between, as in Ann,Bob"
         )
+    if len({name.casefold() for name in names}) < len(names):
+        raise InputError(f"--players {players}", "two players have one name")
     if not all(name.isprintable() and len(name) <= LONGEST_NAME for name in names):
         raise InputError("--players", f"a name is at most {LONGEST_NAME} printable characters")
     return names

@@ -33,6 +33,8 @@ SHUFFLE_SECONDS = 40.0
 LOST_SECONDS = 0.8
 """Without sight of the known piles, after which the table is looked for afresh."""
 BLIND_SECONDS = 2.0
+ABANDONED_SECONDS = 600.0
+"""After which a deal of Spit is a new game, and not the next round."""
 
 
 @dataclass(frozen=True)
@@ -55,7 +57,7 @@ class Session:
         self.setup = setup or Setup()
         self.match: Match | None = None
         self._deal: _Deal | None = None
-        self._now = start
+        self._now = self._played_at = start
         self._found: tuple[Layout, float] | None = None
         self._searched: tuple[list[Sighting], GameName | None, Layout | Advice]
         self._searched = [], None, Advice.NO_CARDS
@@ -85,6 +87,13 @@ class Session:
             reports += self._search(scene)
         return reports
 
+    def overrule(self, index: int) -> None:
+        if self.match:
+            had_ended = self._has_ended()
+            self.match.overrule(index)
+            if self._deal and had_ended and not self._has_ended():
+                self._deal.umpire.resume()
+
     def correct(self, place: Place, card: Card) -> None:
         if self.match and self._deal:
             self.match.correct(place, card)
@@ -100,6 +109,7 @@ class Session:
             reports += self.match.apply(step) if isinstance(step, Action) else [step]
         blind_for, phase = self._blind_for(deal), deal.umpire.phase
         if phase is not Phase.DEALT:
+            self._played_at = scene.t
             self._next_advice_at = scene.t + SHUFFLE_SECONDS
         if blind_for >= BLIND_SECONDS and phase is Phase.PLAYING:
             reports += self._advise(Advice.LOST_SIGHT)
@@ -159,6 +169,7 @@ class Session:
     def _begin(self, layout: Layout) -> list[Report]:
         match, first = self.match, self._deal is None
         goes_on = match and isinstance(match.game, Spit) and not match.game.outcome
+        goes_on = goes_on and self._now - self._played_at < ABANDONED_SECONDS
         if (
             not match
             or not goes_on

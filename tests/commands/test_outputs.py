@@ -5,6 +5,7 @@ import signal
 import sys
 import zipfile
 from dataclasses import replace
+from subprocess import DEVNULL
 
 import pytest
 
@@ -13,7 +14,7 @@ from cardref.sources.video import DEMO
 from cardref.storage.film import Film
 from tests.support.browser import needs_chromium, opened
 from tests.support.fixtures import FIXTURES, FOUL_VIDEO, truth_of
-from tests.support.records import EXAMPLES
+from tests.support.records import EXAMPLES, SPIT
 from tests.support.truth import assert_agrees
 from tests.support.watching import frames_of, read_until, running
 
@@ -111,3 +112,22 @@ def test_stats_cover_the_saved_games_and_name_one_that_is_damaged(cardref, home)
     players = json_lines(done.stdout)
     assert [(each["player"], each["played"]) for each in players] == [("Ann", 2), ("Bob", 2)]
     assert (sum(each["fouls"] for each in players), "shopping.txt" in done.stderr) == (2, True)
+
+
+def test_check_names_a_card_that_is_typed_twice(cardref, tmp_path):
+    (tmp_path / "slip.txt").write_text(SPIT.format("").replace("9S", "6S"))
+    assert "line 9: 6S has already shown, on line 5." in cardref("check", "slip.txt").stdout
+
+
+def test_files_are_written_though_nobody_reads_the_output(tmp_path):
+    with running("replay", FOUL_VIDEO, "--save", tmp_path / "game.txt", errors=DEVNULL) as process:
+        read_until(process, "Spit!")
+        process.stdout.close()
+        assert process.wait() == 0
+    assert "plays 2C" in (tmp_path / "game.txt").read_text()
+
+
+def test_a_report_shows_no_frames_of_another_game(cardref, tmp_path):
+    (tmp_path / "game.txt").write_text(SPIT.format("") + "3 Bob plays TC to centre1\n")
+    assert cardref("report", "game.txt", "--video", FOUL_VIDEO).returncode == 0
+    assert "image/jpeg" not in (tmp_path / "game.html").read_text()

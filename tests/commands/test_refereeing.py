@@ -95,7 +95,12 @@ def test_a_video_with_no_game_says_what_to_change(cardref, blank_video):
         ("replay game.mp4 --rule jokers", "--rule: unknown setting"),
         ("read deal.jpg --detector notes.txt", "notes.txt: is damaged, or is not an ONNX model"),
         ("check notes.txt", "notes.txt: is no game record"),
-        ("check game.mp4", "game.mp4: is not text"),
+        ("check game.mp4", "game.mp4: is a video, not a game record"),
+        ("replay --report cut.mp4 game.mp4", "cut.mp4: exists, and is no .html file"),
+        ("replay other.mp4 --annotate game.mp4", "game.mp4: is a video that cardref did not make"),
+        ("replay game.mp4 --report --csv", "Invalid value for '--report': give a file's name"),
+        ("demo --players Ann, Bob", "Got unexpected extra argument (Bob). Write names with no"),
+        ("demo --players Ann,ann", "--players Ann,ann: two players have one name"),
         ("report missing.txt", "missing.txt: no such file"),
         ("learn-deck deal.jpg", "learn-deck: give four pictures"),
     ],
@@ -107,7 +112,8 @@ def test_bad_input_exits_2_with_one_line(cardref, tmp_path, arguments, message):
     (tmp_path / "cut.mp4").write_bytes(FOUL_VIDEO.read_bytes()[:9000])
     (tmp_path / "cut.jpg").write_bytes(DEAL.read_bytes()[:9000])
     shutil.copy(DEAL, tmp_path)
-    shutil.copy(FOUL_VIDEO, tmp_path / "game.mp4")
+    for name in ("game.mp4", "other.mp4"):
+        shutil.copy(FOUL_VIDEO, tmp_path / name)
     done = cardref(*arguments.split())
     assert (done.returncode, done.stdout, done.stderr.count("\n")) == (2, "", 1)
     assert done.stderr.startswith(f"cardref: {message}")

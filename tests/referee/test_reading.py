@@ -59,7 +59,7 @@ def test_a_crash_costs_at_most_the_last_line_and_never_makes_a_move_sure(tmp_pat
         ("Bob plays 1H to centre1", "'1h' is not a card"),
         ("Bob plays TC to centre", "'centre' could be any of several"),
         ("Bob plays T? to centre1", "T. could be more than one card"),
-        ("Bob plays 4S to centre1", "4S is not face up"),
+        ("Bob plays 4S to centre1", "4S is not in top's row"),
         ("Bob playz TC to centre1", "did you mean 'plays'"),
         ("Bobb plays TC to centre1", "did you mean 'bob'"),
         ("left plays TC to centre1", "nobody sits at the left"),
@@ -95,3 +95,25 @@ def test_a_record_past_the_limit_is_refused(tmp_path):
         file.truncate(MOST_MEGABYTES * 10**6 + 1)
     with pytest.raises(RecordError, match="at most 32 MB"):
         read_record(tmp_path / "huge.txt")
+
+
+@pytest.mark.parametrize(
+    ("line", "advice"),
+    [
+        ("Ann discards KS", "bottom discards 7H to side1"),
+        ("Ann draws 2", "drawing has no line"),
+        ("Ann wins", "is out"),
+        ("Ann plays 6S on 5H", "name the pile that 5H lies on"),
+        ("rule: play-equal", "goes above the first line of play"),
+        ("Ann plays 6D to centre1", "6D is not in bottom's row, which shows 6S 8H KD KC 2S"),
+    ],
+)
+def test_a_natural_slip_gets_the_advice_that_mends_it(line, advice):
+    with pytest.raises(RecordError, match=f"line 10: .*{advice}"):
+        list(parse_record(f"{SPIT.format('')}{line}\n").judged())
+
+
+def test_a_name_may_have_several_words():
+    assert parse_record(SPIT.format("").replace("Ann", "Mary Jane")).actions == (
+        parse_record(SPIT.format("")).actions
+    )

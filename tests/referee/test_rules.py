@@ -39,3 +39,9 @@ def test_a_setting_overrides_its_preset():
 def test_a_wrong_setting_is_an_error_that_suggests_the_nearest(toml, message):
     with pytest.raises(RulesError, match=message):
         HouseRules().with_toml(toml)
+
+
+def test_a_file_is_read_as_people_type_it():
+    typed = 'version = "1"\nplay-equal = True\ntwo-hands =\xa0yes\nlayout = four-piles  # ours\n'
+    meant = HouseRules(play_equal=True, two_hands=True, layout="four-piles")
+    assert HouseRules().with_toml(typed) == meant

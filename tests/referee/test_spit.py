@@ -185,3 +185,20 @@ def test_a_row_of_four_is_refilled_from_the_spit_cards_and_its_end_is_the_games(
     )
     text += "".join(f"bottom plays {rank}S to centre1\n" for rank in "3456")
     assert said(text, "foul", "game_over") == ["game_over bottom"]
+
+
+FIRST, BACK_AGAIN = "20 Ann plays 6S to centre1", "Bob moves 6D from centre1 to row1"
+
+
+@pytest.mark.parametrize(
+    ("rules", "play"),
+    [
+        ("", f"{FIRST}; 20.4 Ann plays 7H from row1 to centre1; 20.8 Bob plays 6D to centre1"),
+        ("rule: play-equal", f"{FIRST}; 20.4 Bob plays 6D to centre1; {BACK_AGAIN}"),
+        ("", "Bob plays TC to centre1 (overruled); Bob moves TC from centre1 to row2"),
+        ("", "Ann moves 6S from row1 to row6"),
+    ],
+    ids=["race against two", "race with an equal", "overruled and put back", "whole pile moved"],
+)
+def test_what_only_looks_like_a_foul(rules, play):
+    assert fouls(play, rules) == []

@@ -137,3 +137,12 @@ def test_a_card_that_may_be_either_of_two_is_asked_about():
         RecordError, match="line 7: 9H may be the one on bottom:payoff or one from the hand"
     ):
         judged("Ann plays 9H to centre1")
+
+
+def test_making_good_a_missed_play_does_not_put_the_next_player_out_of_turn():
+    play = """Ann plays AS from hand to centre1; Ann discards 2S to side1;
+        Ann plays 2S from side1 to centre1; Ann plays 3S from hand to centre1;
+        Ann plays 4S from hand to centre1; Bob plays 5S from hand to centre1"""
+    assert [foul.split()[1] for foul in said(SPITE.format("") + lines(play), "foul")] == [
+        "missed_play"
+    ]

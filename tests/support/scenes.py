@@ -11,13 +11,14 @@ from training.scene.canvas import Pose
 OVERHEAD = Camera((1280, 720), 1.4)
 BACK = "##"
 CELL = 8
+SURE = 0.9999
 
 
-def reading(name, odds=0.999):
+def reading(name, odds=SURE):
     return Reading.of(Card.parse(name), odds)
 
 
-def sighting(name, x, y, camera=OVERHEAD, angle=0, odds=0.999, **flags):
+def sighting(name, x, y, camera=OVERHEAD, angle=0, odds=SURE, **flags):
     quad = camera.project(Pose(x, y, angle=angle).corners((61, 88)))
     return Sighting(quad, None if name == BACK else reading(name, odds), **flags)
 

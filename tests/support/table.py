@@ -12,7 +12,7 @@ from cardref.formats import event_json
 from cardref.referee import HouseRules
 from cardref.session import Session, Setup
 from tests.support.records import gist
-from tests.support.scenes import BACK, OVERHEAD, scene, sighting
+from tests.support.scenes import BACK, OVERHEAD, SURE, scene, sighting
 
 SPOTS = {
     **{f"b{n}": (76 * (n - 2), 130) for n in range(6)},
@@ -104,7 +104,7 @@ class Table:
         return scene([sighting(camera=self.camera, **top) for top in tops], self.t, hands)
 
 
-def begun(bottom="6S 8H KD KC 2S", top="6D TC TD 2H 2C", centre=("5H", "9S"), odds=0.999, **setup):
+def begun(bottom="6S 8H KD KC 2S", top="6D TC TD 2H 2C", centre=("5H", "9S"), odds=SURE, **setup):
     """A round of Spit just after its first flip, with what was said so far forgotten."""
     table = Table(bottom, top, **setup)
     table.wait(2.5)

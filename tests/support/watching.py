@@ -47,12 +47,10 @@ def go_live(table, record, names=()):
 
 
 @contextmanager
-def running(*arguments):
+def running(*arguments, errors=subprocess.STDOUT):
     """The command line, with both its outputs as one stream of lines."""
     command = [sys.executable, "-m", "cardref", *map(str, arguments)]
-    with subprocess.Popen(
-        command, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True
-    ) as process:
+    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=errors, text=True) as process:
         try:
             yield process
         finally:

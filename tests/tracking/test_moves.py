@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from cardref.referee import parse_record
 from tests.support.scenes import BACK
-from tests.support.table import SPOTS, begun, spite_and_malice
+from tests.support.table import SPOTS, Table, begun, spite_and_malice
 
 
 @pytest.mark.parametrize("fps", [10, 15, 30])
@@ -101,6 +101,24 @@ def test_a_doubtful_centre_card_makes_no_foul():
     table = begun(odds=0.8)
     table.move("t1", "c0", then=2.5)
     assert table.said() == ["play top TC 5H unsure", "doubt wrong_rank top TC"]
+
+
+def test_an_index_that_peeps_out_of_a_pile_makes_no_foul():
+    table = begun()
+    with table.hand_over("c0"):
+        table.put("c0", "8D", under_card=True)  # truly a five, with an eight beneath
+    table.wait(2)
+    table.move("b0", "c0", then=8)
+    assert [foul for foul in table.said("foul") if "8D" in foul] == []
+
+
+def test_two_looks_at_an_unfamiliar_court_card_do_not_add_up_to_a_foul():
+    table = Table("6S 8H KD KC 2S", "6D TC TD 2H 2C")
+    table.piles["b2"][-1]["odds"] = 0.98
+    table.wait(2.5)
+    table.flip("5H", "9S")
+    table.move("b2", "c0", then=2.5, odds=0.98)
+    assert table.said("foul", "doubt") == ["doubt wrong_rank bottom KD"]
 
 
 def test_a_card_that_never_left_its_pile_makes_no_foul():

@@ -4,6 +4,7 @@ import pytest
 
 from cardref.calibration.advice import Advice
 from cardref.session import Setup
+from tests.support.scenes import BACK
 from tests.support.table import Table, begun
 
 STUCK = ("4H", "4S")
@@ -135,3 +136,63 @@ def test_a_row_of_four_is_refilled_from_the_spit_cards():
     table.lay("7C", "b0")
     table.move("b0", "c0")
     assert table.said() == ["play bottom 6S 5H legal", "turn bottom 7C", "play bottom 7C 6S legal"]
+
+
+def test_nobody_must_play_while_a_flip_is_still_to_come():
+    table = Table("6S 8H KD KC 2S", "QD TC TD 2H 2C")
+    table.wait(2.5)
+    table.lay("5D", "c0", by="b", then=7)
+    assert table.said() == ["spit", "flip bottom 5D"]
+
+
+def test_a_pause_in_dealing_is_a_reminder_and_a_misdeal_only_if_play_begins():
+    table = Table("6S 8H KD KC", "6D TC TD 2H 2C")
+    table.session.setup = Setup("spit")
+    table.put("s", BACK)
+    table.put("c3", BACK)
+    table.wait(6)
+    assert table.said() == ["reminder bottom fill_space"]
+    table.flip("5H", "9S")
+    assert table.said("foul") == ["foul misdeal bottom"]
+
+
+@pytest.mark.parametrize(("seconds", "fouls"), [(1, []), (3, ["foul early_slap bottom"])])
+def test_a_pile_that_is_lifted_and_squared_up_is_no_slap(seconds, fouls):
+    table = begun()
+    table.move("b0", "c0", then=1)
+    with table.hand_over("c0", by="b"):
+        pile, table.piles["c0"] = table.piles["c0"], []
+    table.wait(seconds)
+    table.piles["c0"] = pile
+    table.wait(1)
+    assert table.said("foul", "spit", "mismatch") == fouls
+
+
+@pytest.mark.parametrize(("source", "fouls"), [("b0", []), ("b1", ["foul sixth_pile bottom 8H"])])
+def test_a_whole_pile_that_moves_to_the_rows_end_is_no_sixth(source, fouls):
+    table = begun()
+    table.move(source, "b5", then=3)
+    assert table.said("foul") == fouls
+
+
+def test_a_space_that_is_filled_somewhere_else_is_one_move():
+    table = begun(bottom="6S 7H KD KC 2S")
+    table.piles["b1"].pop(0)
+    table.move("b0", "c0")
+    table.move("b1", "c0")
+    table.move("b4", "b5", then=2)
+    assert table.said()[2:] == ["fill bottom 2S"]
+
+
+@pytest.mark.parametrize(("winner", "piles", "ends"), [("b", 3, 2), ("t", 5, 1)])
+def test_only_the_short_row_wins_the_game_though_no_arm_was_seen(winner, piles, ends):
+    table = Table("6S 7H 8D", "6D 7C 8C 9H TC")
+    table.session.setup = Setup("spit")
+    for pile in table.piles.values():
+        del pile[:-1]
+    table.wait(3)
+    table.lay("5H", "c0")
+    for n in range(piles):
+        table.move(f"{winner}{n}", "c0", then=0.6)
+    table.wait(1)
+    assert len(table.said("round_over", "game_over")) == ends

@@ -92,3 +92,94 @@ def test_a_hand_that_is_laid_down_is_no_side_stack():
     table.lay("AS", "c0", by="b")
     table.lay(BACK, "b2", by="b", then=3)
     assert table.said() == ["play bottom AS None legal"]
+
+
+def under_way():
+    """Each has had a turn, and the bottom player has drawn for the next."""
+    table = spite_and_malice()
+    table.lay("KH", "b1", by="b")
+    table.lay("8S", "t1", by="t")
+    draw(table, "b")
+    table.events.clear()
+    return table
+
+
+def built_up(ranks, payoff="5D"):
+    table = spite_and_malice(payoff, "5C")
+    for rank in ranks:
+        table.lay(f"{rank}S", "c0", by="b", then=0.5)
+    table.events.clear()
+    return table
+
+
+@pytest.mark.parametrize(
+    ("stack", "top", "seconds"),
+    [("", "2D", 0), ("A", "3D", 0), ("A", "5D", 1), ("A23456789TJQ", "AD", 0.7)],
+)
+def test_a_run_that_is_laid_in_one_reach_is_no_foul(stack, top, seconds):
+    table = built_up(stack)
+    with table.hand_over("c0", by="b"):
+        table.wait(seconds)
+        table.put("c0", top)
+    table.wait(3)
+    assert [said.split()[0] for said in table.said("foul", "doubt")] == ["doubt"]
+
+
+def test_a_draw_that_follows_the_discard_at_once_is_a_draw():
+    table = under_way()
+    table.lay("7D", "b2", by="b", then=0)
+    draw(table, "t")
+    table.lay("AS", "c0", by="t", then=2)
+    assert table.said("play", "foul") == ["play top AS None legal"]
+
+
+def test_a_card_that_is_held_while_thinking_is_no_discard():
+    table = under_way()
+    card = table.take("b1")
+    table.wait(10)
+    table.lay(card, "b1", by="b")
+    table.lay("AS", "c0", by="b")
+    assert table.said() == ["play bottom AS None legal"]
+
+
+def test_a_side_stack_that_is_slid_to_a_free_spot_is_no_foul():
+    table = built_up("A")
+    table.lay("3H", "b1", by="b")
+    table.lay("8S", "t1", by="t")
+    draw(table, "b")
+    table.lay("7D", "b2", by="b")
+    draw(table, "t")
+    table.lay("7C", "t2", by="t")
+    draw(table, "b")
+    table.lay("2S", "c0", by="b")
+    table.move("b1", "c0", by="b", then=1)
+    table.move("b2", "b1", by="b", then=3)
+    assert table.said("foul") == []
+
+
+def test_a_finished_stack_that_is_put_away_face_up_is_no_discard():
+    table = built_up("A23456789TJQK")
+    with table.hand_over("c0", by="b"):
+        table.piles["c0"].clear()
+    table.wait(0.5)
+    table.lay("KS", "b5", by="b", then=2)
+    table.lay("AH", "c0", by="b", then=2)
+    assert table.said() == ["collect None 13", "play bottom AH None legal"]
+
+
+def test_a_last_king_that_is_swept_away_with_its_stack_wins():
+    table = built_up("A23456789TJQ", "KD")
+    with table.hand_over("b0", "c0", by="b"):
+        table.piles["b0"].clear()
+        table.piles["c0"].clear()
+    table.wait(4)
+    assert table.said() == ["play bottom KD QS legal", "collect None 13", "game_over bottom"]
+
+
+def test_play_goes_on_after_a_win_is_overruled():
+    table = spite_and_malice("AH", payoff=1)
+    table.piles["b0"].pop(0)
+    table.move("b0", "c0", by="b", then=1)
+    table.session.overrule(len(table.session.match.record.actions) - 1)
+    table.lay("2H", "c0", by="b")
+    assert table.said()[1:] == ["game_over bottom", "play bottom 2H AH legal"]

@@ -56,9 +56,9 @@ def doctor(camera: str | None, *, as_json: bool) -> None:
 
 
 def _camera(camera: str) -> Iterator[Finding]:
-    remedy = (
-        "Close other programs that use it, allow this terminal to, or choose one with --camera."
-    )
+    remedy = "Plug one in, or give --camera the address of a phone's camera app."
+    if attached():
+        remedy = "Close other programs that use it, and let this terminal use the camera."
     count, last = 0, None
     try:
         with closing(open_live(camera, EVERY_FRAME)) as frames:

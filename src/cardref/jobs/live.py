@@ -48,7 +48,7 @@ def live(
     camera: str | None, setup: Setup, aids: Aids, announcer: Announcer, extras: Extras
 ) -> None:
     source = chosen_camera(camera)
-    check_outputs([extras.save], [source])
+    check_outputs([(extras.save, ".txt")], [source])
     if camera and "://" not in camera and not is_file(camera):
         source = camera = lasting_name(camera)  # it may come back under another index
     frames, started = open_live(source, FRAMES_PER_SECOND), datetime.now()

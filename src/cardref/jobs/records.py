@@ -9,9 +9,12 @@ from cardref.analysis.careers import careers
 from cardref.console import note, show
 from cardref.errors import InputError, blamed_on
 from cardref.formats import event_json
+from cardref.referee.actions import Deal, Move, TurnUp
+from cardref.referee.cards import Card
 from cardref.referee.events import Doubt, Event, Foul, GameOver, Mismatch, RoundOver
 from cardref.referee.record import Record
 from cardref.referee.rules import GAME_NAMES, GameName, HouseRules
+from cardref.referee.table import Role, Seat
 from cardref.storage.home import games_folder, saved_games
 from cardref.storage.records import load_record
 from cardref.voice.script import Script
@@ -45,7 +48,33 @@ def check(name: str, *, as_json: bool) -> None:
     script = Script(record.players, coach=True)
     fouls = sum(isinstance(event, Foul) for _, event in notable)
     show(*(f"line {line}: {_finding(event, script)}" for line, event in notable))
-    show(f"{len(record.actions)} lines of play, {fouls or 'no'} foul{'s' * (fouls != 1)}.")
+    show(*_repeated_cards(record))
+    show(f"{_counted(len(record.actions), 'line')} of play, {_counted(fouls, 'foul')}.")
+
+
+def _counted(count: int, thing: str) -> str:
+    return f"{count or 'no'} {thing}{'s' * (count != 1)}"
+
+
+def _repeated_cards(record: Record) -> Iterator[str]:
+    """Spit has one deck, so a card that is typed as showing twice in a round is a slip."""
+    first_lines: dict[Card, int] = {}
+    dealer: Seat | None = None
+    typed = record.actions if record.exact and record.game == "spit" else []
+    for line, action in zip(record.lines, typed, strict=False):
+        shown: Sequence[Card | None] = ()
+        if isinstance(action, Deal):
+            is_second = dealer and dealer is not action.seat
+            first_lines, shown = first_lines if is_second else {}, action.tops
+        elif isinstance(action, TurnUp) or (
+            isinstance(action, Move) and action.source and action.source.role is Role.STOCK
+        ):
+            shown = [action.card]
+        dealer = action.seat if isinstance(action, Deal) else None
+        for card in (card for card in shown if card and card.rank and card.suit):
+            if card in first_lines:
+                yield f"line {line}: {card} has already shown, on line {first_lines[card]}."
+            first_lines.setdefault(card, line)
 
 
 def _finding(event: Event, script: Script) -> str:
@@ -57,13 +86,16 @@ def _finding(event: Event, script: Script) -> str:
                 f"unsure, and so no foul: {script.name(event.seat)} may have broken {event.rule}."
             )
         case Mismatch():
-            expected, found = (card or "no face-up card" for card in (event.expected, event.found))
-            return f"{event.place} has {found} here, but {expected} by the lines above."
+            expected, instead = (
+                event.expected or "nothing",
+                f", not {event.found}" * bool(event.found),
+            )
+            return f"by the lines above, {expected} lies face up on {event.place}{instead}."
     return " ".join(script.call(event))
 
 
 def stats(names: Sequence[str], *, as_json: bool) -> None:
-    players = careers(_readable_records(names) if names else _saved_records())
+    players = careers(_readable_records(list(dict.fromkeys(names))) if names else _saved_records())
     if not players:
         note(f"No games are saved in {games_folder()} yet. `cardref live` saves each one there.")
     elif as_json:
@@ -119,4 +151,5 @@ def rules(in_force: HouseRules, game: GameName | None, *, as_json: bool) -> None
         show("", f"[{name}]")
         for setting in (setting for setting in settings if setting.game == name):
             choices = f" One of {', '.join(setting.choices)}." if setting.choices else ""
-            show(f"{setting!s:27} # {setting.meaning}{choices}")
+            condition = "If true: " * isinstance(setting.default, bool)
+            show(f"{setting!s:27} # {condition}{setting.meaning}{choices}")

@@ -42,7 +42,9 @@ class Wanted:
 
 def replay(name: str, setup: Setup, aids: Aids, announcer: Announcer, wanted: Wanted) -> None:
     """As fast as it can, but it lets each call be heard out."""
-    check_outputs([wanted.save, wanted.report, wanted.annotate, wanted.csv], [name])
+    film = wanted.annotate, wanted.annotate.suffix.lower() if wanted.annotate else ""
+    outputs = [(wanted.save, ".txt"), (wanted.report, ".html"), (wanted.csv, ".csv"), film]
+    check_outputs(outputs, [name])
     with _opened(name, setup) as (video, its_setup):
         if wanted.start >= min(wanted.end, video.seconds or inf):
             where = "--to" if wanted.start >= wanted.end else "the video's end"

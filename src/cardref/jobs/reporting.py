@@ -31,7 +31,7 @@ def report(name: str | None, video: str | None, out: Path | None) -> None:
     record = opened(path)
     film = readable(video) if video else video_of(record, path)
     out = out or unused(Path(f"{path.stem}.html"))
-    check_outputs([out], [path, film])
+    check_outputs([(out, ".html")], [path, film])
     with blamed_on(path):
         write_whole(out, report_html([record], record.details.get("title", path.stem), film, []))
     note(f"Saved {out}")
@@ -50,7 +50,7 @@ def report_problem(
     if t is None:
         raise InputError(path, "has no foul; give the time of the problem with --at")
     out = out or unused(Path(f"{path.stem}-problem.zip"))
-    check_outputs([out], [path, film])
+    check_outputs([(out, ".zip")], [path, film])
     with TemporaryDirectory() as folder:
         clip = Path(folder) / CLIP
         call_at, seconds = _cut(VideoFile(str(film)), _spans(record, t), t, clip)

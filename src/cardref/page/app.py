@@ -71,6 +71,8 @@ def _controls(app: Flask, live: LiveGame, base: str) -> None:
         match request.get_json():
             case {"pause": bool(paused)}:
                 live.paused = paused
+            case {"overrule": "last foul"}:
+                live.overrule_last_foul()
             case {"overrule": int(action)}:
                 if not live.overrule(action):
                     abort(NOT_FOUND)

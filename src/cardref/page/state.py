@@ -39,7 +39,7 @@ def state(live: LiveGame) -> Json:
             "calls": [
                 asdict(call)
                 | {
-                    "at": clock(call.t),
+                    "at": clock(call.said_at),
                     "is_fresh": live.now - call.said_at < FRESH_SECONDS,
                     "overruled": match.record.actions[call.action].overruled,
                 }

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from cardref.errors import InputError, blamed_on
 from cardref.formats import nameable
-from cardref.storage.film import Film
+from cardref.storage.film import Film, is_footage
 from cardref.storage.outputs import replacing
 from cardref.vision.drawing import captioned, fitted, marked
 from cardref.vision.sighting import Frame, Scene
@@ -38,6 +38,8 @@ def annotating(path: Path, start: float) -> Iterator[Annotator]:
     if path.suffix.lower() not in FORMS:
         raise InputError(path, "give a name that ends in .webm, or in .mp4, which takes longer")
     codec, longest_side = FORMS[path.suffix.lower()]
+    if path.is_file() and is_footage(path):
+        raise InputError(path, "is a video that cardref did not make; choose another name")
     with replacing(path) as partial:
         with closing(Film(partial, codec, start)) as film:
             yield Annotator(film, longest_side, path)

@@ -27,6 +27,7 @@ TRIES_BEFORE, TRIES_AFTER = (-0.6, -1.0, -1.5), (0.4, 0.8, 1.3)
 class Picture:
     t: float
     address: str
+    cards: frozenset[Card]
 
 
 class Proofs:
@@ -40,7 +41,10 @@ class Proofs:
         """`until` is how much later than `t` the call's second half is."""
         before = self._best([t + offset for offset in sorted(TRIES_BEFORE)], cards, t)
         after = self._best([t + until + offset for offset in TRIES_AFTER], cards, t + until)
-        return (before, after) if before and after else None
+        if not before or not after:
+            return None
+        # Frames that show none of the cards prove nothing, and may be of another game.
+        return (before, after) if not cards or (before.cards | after.cards) & {*cards} else None
 
     def _best(self, times: Sequence[float], cards: Collection[Card], near: float) -> Picture | None:
         frames = filter(None, map(self._video.frame_at, times)) if self._video else ()
@@ -71,7 +75,7 @@ class Proofs:
         while True:
             jpeg = cv2.imencode(".jpg", fitted(drawn, side), [cv2.IMWRITE_JPEG_QUALITY, QUALITY])[1]
             if len(jpeg) <= self._most_bytes or side < SMALLEST_SIDE:
-                return Picture(
-                    frame.t, f"data:image/jpeg;base64,{base64.b64encode(jpeg.tobytes()).decode()}"
-                )
+                address = f"data:image/jpeg;base64,{base64.b64encode(jpeg.tobytes()).decode()}"
+                shown = frozenset(seen.reading.named for seen in tops if seen.reading)
+                return Picture(frame.t, address, shown)
             side = side * 3 // 4

@@ -44,7 +44,8 @@ class VideoFile:
         ):
             raise InputError(name, f"is longer than {MOST_HOURS} hours")
         if not capture.grab() or capture.get(cv2.CAP_PROP_FOURCC) == TEXT_CODEC:
-            raise InputError(name, f"is damaged, or is not {expected}")
+            hint = "; `cardref check` and `cardref report` take records" * name.endswith(".txt")
+            raise InputError(name, f"is damaged, or is not {expected}{hint}")
         self._start = capture.get(cv2.CAP_PROP_POS_MSEC)
         self.broke_off_at: float | None = None
 

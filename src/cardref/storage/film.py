@@ -61,6 +61,14 @@ class Film:
         return bool(self._written) and abs(stored.get(cv2.CAP_PROP_FRAME_COUNT) - self._written) < 2
 
 
+def is_footage(path: Path) -> bool:
+    """Whether it is a video that no `Film` in VP8 or VP9 wrote."""
+    stored = cv2.VideoCapture(str(path.resolve()), cv2.CAP_FFMPEG)
+    codec = int(stored.get(cv2.CAP_PROP_FOURCC)).to_bytes(4, "little", signed=True)
+    is_ours = codec[:2].upper() == b"VP" and round(stored.get(cv2.CAP_PROP_FPS)) == RATE
+    return stored.isOpened() and not is_ours
+
+
 class Recorder:
     """Films in a thread, so that it never holds up a call, and stops before the disk is full."""
 

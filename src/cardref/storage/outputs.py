@@ -10,10 +10,15 @@ from secrets import token_hex
 from cardref.errors import InputError, blamed_on
 
 
-def check_outputs(outputs: Iterable[Path | None], inputs: Iterable[str | Path | None]) -> None:
-    """Refuses now what could not be written after minutes of work."""
+def check_outputs(
+    outputs: Iterable[tuple[Path | None, str]], inputs: Iterable[str | Path | None]
+) -> None:
+    """Refuses now what could not be written after minutes of work.
+
+    Each output comes with the suffix of its kind, and replaces only a file of that kind.
+    """
     taken = [(Path(name), "an input") for name in inputs if name]
-    for output in filter(None, outputs):
+    for output, suffix in ((output, suffix) for output, suffix in outputs if output):
         with blamed_on(output, "written"):
             for other, what in taken:
                 if _is_same(output, other):
@@ -22,6 +27,8 @@ def check_outputs(outputs: Iterable[Path | None], inputs: Iterable[str | Path | 
                 raise InputError(
                     output, "is a folder" if output.is_dir() else "is not an ordinary file"
                 )
+            if output.is_file() and output.stat().st_size and output.suffix.lower() != suffix:
+                raise InputError(output, f"exists, and is no {suffix} file; choose another name")
             if not output.parent.is_dir():
                 raise InputError(output, "its folder does not exist")
             probe = _beside(output)

@@ -2,9 +2,10 @@
 
 import os
 from dataclasses import dataclass
+from mimetypes import guess_type
 from pathlib import Path
 
-from cardref.errors import blamed_on, readable
+from cardref.errors import InputError, blamed_on, readable
 from cardref.match import Match
 from cardref.referee.notation import write_action
 from cardref.referee.reading import read_record
@@ -13,6 +14,8 @@ from cardref.storage.outputs import replacing, unused
 
 
 def load_record(name: str | Path) -> Record:
+    if (guess_type(name)[0] or "").startswith("video/"):
+        raise InputError(name, "is a video, not a game record; `cardref replay` referees it")
     with blamed_on(name):
         return read_record(readable(name))
 

@@ -49,6 +49,10 @@ class Umpire(ABC, Generic[G]):
         if self.phase is not Phase.OVER:
             yield from self._calls()
 
+    def resume(self) -> None:
+        """The players say that it is not over."""
+        self.phase = Phase.PLAYING
+
     @abstractmethod
     def _follow(self, happening: Happening) -> Iterator[Step]: ...
 

@@ -6,6 +6,7 @@ from math import inf
 
 from cardref.calibration.layout import Layout
 from cardref.referee.actions import CallSpit, Count, Deal, Out, Take, Wait
+from cardref.referee.cards import Card
 from cardref.referee.spit import Spit
 from cardref.referee.spit_cards import CENTRES
 from cardref.referee.table import Place, Role, Seat
@@ -24,6 +25,7 @@ REMINDER_WAIT = 3.0
 PUT_BACK_WAIT = 4.0
 MISSED_PLAY_WAIT = 5.0
 SLAP_WAIT = 8.0
+SQUARING = 1.9
 
 CLEAR_VIEW = 0.2
 """Seconds of plain view, so that a hand between two piles does not pass for a hand withdrawn."""
@@ -43,7 +45,13 @@ class SpitUmpire(Umpire[Spit]):
         self._stuck = False
         self._swept_at = -inf
         self._waited: set[Wait] = set()
-        self._misdealt: list[Deal] = []
+        self._misdealt = False
+        self._short_rows: set[tuple[Seat, tuple[Card | None, ...]]] = set()
+        self._early_take: Take | None = None
+
+    def resume(self) -> None:
+        super().resume()
+        self._last_by.clear()
 
     def _follow(self, happening: Happening) -> Iterator[Step]:
         if isinstance(happening, Removal) and self.phase is not Phase.DEALT:
@@ -80,10 +88,10 @@ class SpitUmpire(Umpire[Spit]):
         ]
 
     def _begin(self) -> Iterator[Step]:
-        """A deal that was wrong has been called by now, if it was plain."""
-        yield from (
-            replace(deal, sure=not self.game.would_be_misdeal(deal)) for deal in self._deals()
-        )
+        """A row that lay plainly short is a misdeal only now: it might have been unfinished."""
+        for deal in self._deals():
+            is_plain = (deal.seat, deal.tops) in self._short_rows
+            yield replace(deal, sure=is_plain or not self.game.would_be_misdeal(deal))
         self.phase = Phase.PLAYING
 
     def _landing(self, landing: Landing) -> Iterator[Step]:
@@ -98,6 +106,11 @@ class SpitUmpire(Umpire[Spit]):
                 and source.seat is target.seat
                 and all(map(self._agrees_roughly, others))
             )
+            if self.game.rules.stack_equal:
+                sure &= target not in self.survey.doubtful
+            if not landing.onto:  # a space is filled, or a whole pile is moved, or it is one more
+                full = self.game.cards.piles
+                sure = target.number <= full or (sure and self._piles(target.seat) > full)
             yield self._move(landing, target.seat, self._source(landing, source), sure=sure)
         elif source and source.seat:
             yield from self._play(landing, source, source.seat)
@@ -148,10 +161,9 @@ class SpitUmpire(Umpire[Spit]):
         in_order = all(play.t < landing.t for play in self._last_by.values())
         sure = landing.sure and in_order and not expected and self._play_stood(landing.target)
         seat = self._flips.flipped(landing)
+        sure = (sure and landing.by is not None) or self.game.flip_is_owed
         self._stuck = False
-        yield self._move(
-            landing, seat, Place(Role.STOCK, 0, seat), sure=sure and landing.by is not None
-        )
+        yield self._move(landing, seat, Place(Role.STOCK, 0, seat), sure=sure)
 
     def _play_stood(self, covered: Place) -> bool:
         """Whether a play was beyond doubt until a card covered this centre pile."""
@@ -177,9 +189,23 @@ class SpitUmpire(Umpire[Spit]):
         )
         nearly_out = any(self.game.cards_left(seat) <= 1 for seat in self.game.seats)
         sure = removal.sure and rows_stand and could_go_on and not nearly_out
-        yield Take(
-            round(removal.t, 2), removal.by, removal.place, sure=sure or self.phase is Phase.OVER
-        )
+        take = Take(round(removal.t, 2), removal.by, removal.place)
+        if self.phase is Phase.PLAYING and not self._early_take:
+            self._early_take = replace(take, sure=sure)
+            return
+        # With both piles gone, the players agree that the round is over.
+        for each in filter(None, (self._early_take, take)):
+            yield replace(each, sure=self.phase is Phase.OVER)
+        self._early_take = None
+
+    def _early_slap(self) -> Iterator[Take]:
+        """A pile that is only lifted and squared up comes straight back."""
+        take = self._early_take
+        if take and self._seen(take.place):
+            self._early_take = None
+        elif take and (self.survey.t - take.t >= SQUARING or self.phase is Phase.OVER):
+            self._early_take = None
+            yield take
 
     def _calls(self) -> Iterator[Step]:
         survey = self.survey
@@ -188,6 +214,7 @@ class SpitUmpire(Umpire[Spit]):
             return
         yield from self._flips.recounts(survey)
         yield from self._round_over()
+        yield from self._early_slap()
         if self._swept_at > -inf and not any(map(self._seen, CENTRES)):
             self.phase = Phase.OVER
         if self.phase is Phase.OVER or self._spit_called or self._pile_may_come_back():
@@ -223,9 +250,17 @@ class SpitUmpire(Umpire[Spit]):
         ):
             yield from self._begin()
             yield from self._call_spit()
-        elif wrong and not self._misdealt and self._still_for >= REMINDER_WAIT:
-            self._misdealt = wrong
-            yield from (replace(deal, sure=deal in wrong) for deal in deals)
+        elif wrong and self._still_for >= REMINDER_WAIT:
+            yield from self._wrong_deal(deals, wrong)
+
+    def _wrong_deal(self, deals: list[Deal], wrong: list[Deal]) -> Iterator[Step]:
+        long = [deal for deal in wrong if sum(map(bool, deal.tops)) > self.game.cards.piles]
+        if long and not self._misdealt:
+            self._misdealt = True
+            yield from (replace(deal, sure=deal in long) for deal in deals)
+        for deal in (deal for deal in wrong if deal not in long):
+            self._short_rows.add((deal.seat, deal.tops))
+            yield from self._once(Reminder(deal.t, deal.seat, Chore.FILL_SPACE))
 
     def _is_clear(self) -> bool:
         since = self.survey.clear_since

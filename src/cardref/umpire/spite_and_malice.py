@@ -1,7 +1,7 @@
 """Umpires a game of Spite and Malice."""
 
 from collections import deque
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from math import inf
 
@@ -11,13 +11,15 @@ from cardref.referee.cards import Card
 from cardref.referee.spite_and_malice import FINISHED, STOCK, SpiteAndMalice
 from cardref.referee.table import Place, Role, Seat
 from cardref.tracking.arrivals import Habits
-from cardref.tracking.observations import Blank, Happening, Landing, Nudge, Reach, Removal
+from cardref.tracking.observations import Blank, Happening, Landing, Nudge, Reach, Removal, Survey
 from cardref.umpire.base import Phase, Step, Umpire
+from cardref.umpire.finished import FinishedStacks
 from cardref.umpire.notices import Chore, Reminder, Unreadable
 
 REMINDER_WAIT = 5.0
 LAST_CARD = 4.0
 """Seconds between a pay-off card's landing and the sight of its pile gone."""
+UNCOUNTED_WAIT = 3.0
 DRAW_WAIT = 4.0
 GESTURE = 0.5
 """Seconds around a move in which its own hand may brush another pile."""
@@ -34,13 +36,19 @@ class SpiteAndMaliceUmpire(Umpire[SpiteAndMalice]):
         self._discarded_at: dict[Seat, float] = {}
         self._payoff_played_at: dict[Seat, float] = {}
         self._moved_at = -inf
+        self._last: Landing | None = None
+        self._aside = FinishedStacks(game)
         self._nudges: deque[Nudge] = deque(maxlen=8)
+
+    def steps(self, happenings: Sequence[Happening], survey: Survey) -> Iterator[Step]:
+        in_play = [happening for happening in happenings if not self._aside.claims(happening)]
+        return super().steps(in_play, self._aside.left_out_of(survey))
 
     def _follow(self, happening: Happening) -> Iterator[Step]:
         if self.phase is Phase.OVER:
             return
         match happening:
-            case Reach() if not _is_in_passing(happening, self._moved_at):
+            case Reach() if not _is_in_passing(happening, self._last):
                 yield from self._unseen_discard(happening.by, happening.began)
                 self._reaches.append(replace(happening, by=happening.by or self._due_to_draw()))
             case Nudge():
@@ -54,11 +62,11 @@ class SpiteAndMaliceUmpire(Umpire[SpiteAndMalice]):
                 # What changed while nobody could see is adopted as it lies.
                 if self.survey.interrupted_at < happening.t - 2 * happening.within:
                     yield from self._landing(happening)
-                self._moved_at = happening.t
+                self._moved_at, self._last = happening.t, happening
 
     def _landing(self, landing: Landing) -> Iterator[Step]:
         game, source, target = self.game, landing.source, landing.target
-        while self._reaches and _is_in_passing(self._reaches[-1], landing.t):
+        while self._reaches and _is_in_passing(self._reaches[-1], landing):
             self._reaches.pop()
         if source and not source.seat:  # back from a centre stack
             seat = (game.disputed and game.disputed.seat) or game.turn or landing.by
@@ -73,9 +81,10 @@ class SpiteAndMaliceUmpire(Umpire[SpiteAndMalice]):
         if not seat:
             return
         if source and not self._lay_on(source, landing.card):
+            seat_is_sure = False  # it may be going back from a move that was not seen
             yield See(round(landing.t, 2), landing.card, source)
         yield from self._uncover(landing)
-        sure = landing.sure and seat_is_sure and not self._tidies_finished_stacks(landing)
+        sure = landing.sure and seat_is_sure and not self._is_tidying(landing)
         sure = sure and self._rests_on_plain_piles(landing, seat)
         move = self._move(landing, seat, source or Place(Role.HAND, 0, seat), sure=sure)
         yield replace(move, undrawn=self._is_undrawn(seat))
@@ -89,9 +98,14 @@ class SpiteAndMaliceUmpire(Umpire[SpiteAndMalice]):
         turn = self.game.turn
         if not turn or active is not self.game.after(turn) or self.game.disputed:
             return
-        drew = (reach.t for reach in self._reaches if reach.by is turn)
-        since = max(self._moved_at, *drew, -inf) + GESTURE
-        nudges = [n for n in self._nudges if n.place.seat is turn and since < n.t < began]
+        draws = [reach for reach in self._reaches if reach.by is turn]
+        nudges = [
+            nudge
+            for nudge in self._nudges
+            if nudge.place.seat is turn
+            and self._moved_at + GESTURE < nudge.t < began
+            and not any(draw.began - GESTURE / 2 < nudge.t < draw.t + GESTURE for draw in draws)
+        ]
         for nudge in nudges[-1:]:
             hand = Place(Role.HAND, 0, turn)
             yield Move(round(nudge.t, 2), turn, nudge.card, hand, nudge.place, sure=False)
@@ -108,15 +122,24 @@ class SpiteAndMaliceUmpire(Umpire[SpiteAndMalice]):
             return all(map(self._agrees_roughly, centres))
         own = {at for at in self.survey.tops if at.seat is seat} - moved
         at_issue = {at for play in self.game.plays(seat) for at in play} - moved
-        at_issue |= {at for at in centres if self.game.fits(landing.card, self.game.table.top(at))}
-        return all(map(self._agrees_roughly, centres | own)) and all(map(self._agrees, at_issue))
+        tops = {at: self.game.table.top(at) for at in centres}
+        fitted = {at for at, top in tops.items() if self.game.fits(landing.card, top)}
+        if (
+            fitted or self.game.fits(landing.card, None)
+        ) and landing.target in self.survey.doubtful:
+            return False
+        is_counted = all(map(self._agrees_roughly, centres | own))
+        return is_counted and all(map(self._agrees, at_issue | fitted))
 
     def _lay_on(self, place: Place, card: Card) -> bool:
         top = self.game.table.top(place)
         return top.may_be(card) if top else place.role is Role.PAYOFF
 
-    def _tidies_finished_stacks(self, landing: Landing) -> bool:
-        last = self.game.last_rank
+    def _is_tidying(self, landing: Landing) -> bool:
+        """A whole side stack is slid along, or a finished stack is moved."""
+        source, last = landing.source, self.game.last_rank
+        if source and source.role is landing.target.role is Role.SIDE and not landing.onto:
+            return self.survey.tops.get(source) is Blank.EMPTY
         finished_one = any(self.game.height(at) == 0 for at in self.game.table.tops(Role.CENTRE))
         return finished_one and (landing.card.rank is last or self.game.is_wild(landing.card))
 
@@ -139,7 +162,7 @@ class SpiteAndMaliceUmpire(Umpire[SpiteAndMalice]):
             return seat, len(owners) < 2 and (
                 seat is arm or by_turn_alone or (seat in owners and (seat is turn or not arm))
             )
-        return seat, seat is arm and not {seat, None} & drawers
+        return seat, seat is arm and not {seat, None} & drawers and not self.survey.in_flight
 
     def _drawers(self, since: float) -> set[Seat | None]:
         """Who has been at the stock since a time. None stands for anybody."""
@@ -168,9 +191,14 @@ class SpiteAndMaliceUmpire(Umpire[SpiteAndMalice]):
         if top not in {None, Blank.EMPTY} and payoff not in survey.hidden:
             self._payoff_played_at.pop(seat, None)  # that was not its last card
         played_at = self._payoff_played_at.get(seat, -inf)
-        if top is Blank.EMPTY and abs(survey.since[payoff] - played_at) < LAST_CARD:
-            del self._payoff_played_at[seat]
-            yield Out(round(played_at, 2), seat)
+        if top is Blank.EMPTY and survey.since[payoff] - played_at < LAST_CARD:
+            # The players may have dealt fewer than the rules say, or the pile may be overlooked.
+            is_gone = (
+                survey.t - survey.since[payoff] > UNCOUNTED_WAIT and payoff not in survey.hidden
+            )
+            if is_gone or not self.game.cards_left(seat):
+                del self._payoff_played_at[seat]
+                yield Out(round(played_at, 2), seat)
         elif top is Blank.FACE_DOWN and self._still_for >= REMINDER_WAIT and not survey.in_flight:
             yield from self._once(Reminder(survey.still_since, seat, Chore.TURN_CARD))
 
@@ -202,6 +230,8 @@ class SpiteAndMaliceUmpire(Umpire[SpiteAndMalice]):
         )
 
 
-def _is_in_passing(reach: Reach, landed_at: float) -> bool:
+def _is_in_passing(reach: Reach, landing: Landing | None) -> bool:
     """The arm that lays a card may cross the stock. A draw leaves time to look at the cards."""
-    return -GESTURE < reach.began - landed_at < GESTURE / 4
+    if not landing or (reach.by and landing.by and reach.by is not landing.by):
+        return False
+    return -GESTURE < reach.began - landing.t < GESTURE / 4 and reach.t - landing.t < GESTURE

@@ -12,14 +12,7 @@ async function control(request) {
   if (reply.ok) draw(await reply.text());
 }
 
-/** The key is for a false accusation, even if "Spit!" has been called since. */
-function callToOverrule() {
-  return state.calls.find((call) => call.is_foul) ?? state.calls[0];
-}
-
-function overrule() {
-  if (callToOverrule()) control({ overrule: callToOverrule().action });
-}
+const lastFoul = () => state.calls.find((call) => call.is_foul);
 
 function pickCard(place) {
   const cards = [..."SHDC"].flatMap((suit) => [..."A23456789TJQK"].map((rank) => rank + suit));
@@ -59,8 +52,8 @@ function draw(json) {
   byId("headline").classList.toggle("foul", isFoul);
   byId("notice").textContent = state.notice;
   byId("pause").firstChild.data = state.paused ? "Resume " : "Pause ";
-  byId("overrule").firstChild.data = callToOverrule()?.overruled ? "Restore " : "Overrule ";
-  byId("overrule").disabled = !state.calls.length;
+  byId("overrule").firstChild.data = lastFoul()?.overruled ? "Restore " : "Overrule ";
+  byId("overrule").disabled = !lastFoul();
   byId("standing").hidden = !state.turn;
   byId("table").hidden = byId("hint").hidden = !state.table;
   byId("calls").replaceChildren(...state.calls.map(callElement));
@@ -89,7 +82,8 @@ function nextPicture() {
 
 const actions = {
   " ": (byId("pause").onclick = () => control({ pause: !state.paused })),
-  o: (byId("overrule").onclick = overrule),
+  // The referee picks the foul, since the voice can be ahead of this page.
+  o: (byId("overrule").onclick = () => control({ overrule: "last foul" })),
   t: (byId("standing").onclick = () => control({ say: "standing" })),
 };
 addEventListener("keydown", (event) => {
