@@ -131,7 +131,7 @@ class OwnPile:
         watched = not arrival.interrupted and not arrival.crowded and not arrival.muddled
         may_be_misread = onto and not origin and onto.same_rank(reading) > PLAIN_MATCH
         watched &= not may_be_misread or arrival.by is not None
-        watched &= not onto or arrival.hidden_for < LONGEST_HIDDEN
+        watched &= origin is not None or arrival.hidden_for < LONGEST_HIDDEN
         landing = Landing(
             arrival.landed_at,
             reading.card(LIKELY_RANK),

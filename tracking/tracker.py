@@ -13,7 +13,7 @@ from cardref.tracking.centre import CentrePile
 from cardref.tracking.observations import Blank, Happening, Landing, Nudge, Reach, Survey
 from cardref.tracking.origins import Origin, Origins
 from cardref.tracking.own import OwnPile
-from cardref.tracking.pile import UNMOVED, Change, Glimpse, Pile
+from cardref.tracking.pile import Change, Glimpse, Pile
 from cardref.tracking.places import Places
 from cardref.vision import quads
 from cardref.vision.sighting import Reading, Scene, Sighting
@@ -131,10 +131,8 @@ class Tracker:
         in_picture = self.places.in_picture(quad)
         if not seen:
             return Glimpse(Blank.EMPTY, quad) if is_bare(scene, in_picture) else None
-        top, hands = self._piles[place].top, scene.hands.within(in_picture)
-        # The reader can take a neighbour or a shadow for a finger, for as long as the card lies.
-        is_as_ever = top and top.plain_frames and not hands and top.distance(quad) < UNMOVED
-        touched = (seen.under_hand and not is_as_ever) or seen.buried or hands > TOUCHED
+        touched = seen.under_hand or seen.buried or scene.hands.within(in_picture) > TOUCHED
+        top = self._piles[place].top
         if not seen.reading and place.role in {Role.CENTRE, Role.SIDE}:
             # A finished stack is turned over, or a player's hand is laid down.
             covers_a_card = place.seat and top and top.reading and seen.score > PLAIN_BACK

@@ -1,6 +1,6 @@
 """Watches a video, and looks again only where the picture changed."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -13,7 +13,7 @@ from cardref.vision.scanner import Scan
 from cardref.vision.sighting import CoverMap, Scene, Sighting
 from cardref.vision.types import Floats
 
-REREAD_SECONDS, DOUBTFUL_SECONDS = 4.0, 1.0
+REREAD_SECONDS, DOUBTFUL_SECONDS, HANDLED_SECONDS = 4.0, 1.0, 0.4
 UNMOVED = 0.08
 FAINT = 0.25
 """A table's grain can give a haze of such odds, which over a whole card would add up to a hand."""
@@ -64,7 +64,7 @@ class Eye:
         outlines = detector.outlines(scan.grid, scan.scale, known)
         sightings = self._reader.read(picture, [self._sharpened(outline) for outline in outlines])
         self._memories = kept + [
-            _Memory(outline, seen, t + (DOUBTFUL_SECONDS if _is_doubtful(seen) else REREAD_SECONDS))
+            self._remembered(scan, outline, seen)
             for outline, seen in zip(outlines, sightings, strict=True)
         ]
         self._sightings = distinct(
@@ -74,6 +74,16 @@ class Eye:
             self._memories = [_Memory(memory.outline, None, t) for memory in self._memories]
         if self._aids.model:
             self._sightings = self._aids.model.revise(picture, self._sightings, self._reader)
+
+    def _remembered(self, scan: Scan, outline: Outline, seen: Sighting | None) -> _Memory:
+        if seen and seen.under_hand:
+            # A finger that never moves, on no hand, is a shadow or a neighbour.
+            hands = CoverMap(self._odds[outputs.HAND], scan.changed.cell)
+            if any(signs.within(outline.quad, outside=0) for signs in (scan.changed, hands)):
+                return _Memory(outline, seen, scan.frame.t + HANDLED_SECONDS)
+            seen = replace(seen, under_hand=False)
+        lasts = DOUBTFUL_SECONDS if _is_doubtful(seen) else REREAD_SECONDS
+        return _Memory(outline, seen, scan.frame.t + lasts)
 
     def _sharpened(self, outline: Outline) -> Outline:
         """With the corners that were corrected last time, if the card has not moved."""

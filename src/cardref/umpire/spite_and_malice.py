@@ -116,20 +116,24 @@ class SpiteAndMaliceUmpire(Umpire[SpiteAndMalice]):
         is_discard = landing.target.seat and not landing.source
         if not is_discard and (landing.onto or landing.target.seat):
             return True
-        moved = {landing.source, landing.target}
-        centres = {at for at in self.survey.tops if at.role is Role.CENTRE} - moved
-        if not is_discard:
-            return all(map(self._agrees_roughly, centres))
-        own = {at for at in self.survey.tops if at.seat is seat} - moved
-        at_issue = {at for play in self.game.plays(seat) for at in play} - moved
-        tops = {at: self.game.table.top(at) for at in centres}
-        fitted = {at for at, top in tops.items() if self.game.fits(landing.card, top)}
-        if (
-            fitted or self.game.fits(landing.card, None)
-        ) and landing.target in self.survey.doubtful:
+        others = self.survey.tops.keys() - {landing.source, landing.target}
+        piles = (at for at in others if at.role is Role.CENTRE or (is_discard and at.seat is seat))
+        if not all(map(self._agrees_roughly, piles)):
             return False
-        is_counted = all(map(self._agrees_roughly, centres | own))
-        return is_counted and all(map(self._agrees, at_issue | fitted))
+        missed = list(self._missed_plays(landing, seat)) if is_discard else []
+        return any(missed) or not missed
+
+    def _missed_plays(self, discard: Landing, seat: Seat) -> Iterator[bool]:
+        """For each play that a discard passes up, whether its cards are beyond doubt."""
+        game = self.game
+        for play in game.plays(seat):
+            yield all(at == discard.target or self._agrees(at) for at in play)
+        is_read = discard.target not in self.survey.doubtful
+        for centre, top in game.table.tops(Role.CENTRE).items():
+            if game.fits(discard.card, top):
+                yield is_read and self._agrees(centre)
+        if game.fits(discard.card, None):
+            yield is_read
 
     def _lay_on(self, place: Place, card: Card) -> bool:
         top = self.game.table.top(place)
