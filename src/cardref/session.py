@@ -27,6 +27,8 @@ STEADY_SECONDS = {"spit": 0.25, "spite-and-malice": 0.8}
 """A layout must be found for this long before it is believed. A few piles prove less."""
 SWITCH_SECONDS = 2.0
 """The same, for the other game while one is unfinished: half a deal of Spit looks like it."""
+SEARCH_SECONDS = 0.13
+"""Between searches for a newer deal than the one that is in view."""
 ADVICE_SECONDS = 6.0
 SHUFFLE_SECONDS = 40.0
 """After a round, the players have this much longer before they hear advice."""
@@ -57,7 +59,7 @@ class Session:
         self.setup = setup or Setup()
         self.match: Match | None = None
         self._deal: _Deal | None = None
-        self._now = self._played_at = start
+        self._now = self._played_at = self._search_at = start
         self._found: tuple[Layout, float] | None = None
         self._searched: tuple[list[Sighting], GameName | None, Layout | Advice]
         self._searched = [], None, Advice.NO_CARDS
@@ -83,7 +85,9 @@ class Session:
         reports = self._follow(scene, self._deal) if self._deal else []
         if scene.mirrored:
             reports += self._advise(Advice.MIRRORED)
-        if not self.has_table or (self._deal and self._deal.umpire.phase is not Phase.PLAYING):
+        between_deals = self._deal and self._deal.umpire.phase is not Phase.PLAYING
+        if not self.has_table or (between_deals and scene.t >= self._search_at):
+            self._search_at = scene.t + SEARCH_SECONDS
             reports += self._search(scene)
         return reports
 
