@@ -6,7 +6,7 @@ from typing import TypeAlias
 
 from cardref.referee.cards import Card
 from cardref.referee.table import Place, Seat
-from cardref.tracking.pile import Look
+from cardref.tracking.look import Look
 from cardref.vision.sighting import Reading
 
 PATIENCE = 1.8

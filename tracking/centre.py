@@ -18,9 +18,9 @@ from cardref.tracking.arrivals import (
     Witness,
 )
 from cardref.tracking.layers import Layer, fewest_between, runs
+from cardref.tracking.look import Look
 from cardref.tracking.observations import Happening, Landing, Removal
 from cardref.tracking.origins import Origin, Origins
-from cardref.tracking.pile import Look
 from cardref.vision.sighting import Reading
 
 IN_THE_AIR = 0.5

@@ -6,8 +6,8 @@ from itertools import pairwise, permutations
 
 from cardref.referee.cards import DECK, Card
 from cardref.tracking.arrivals import LIKELY_RANK, SURE_FRAMES, Habits
+from cardref.tracking.look import Look
 from cardref.tracking.origins import Origin
-from cardref.tracking.pile import Look
 from cardref.vision.sighting import Reading
 
 MOST_UNSEEN = 3

@@ -7,7 +7,7 @@ from math import inf
 from typing import TypeAlias
 
 from cardref.referee.cards import Card
-from cardref.referee.table import Place, Seat
+from cardref.referee.table import Place, Role, Seat
 
 
 class Blank(Enum):
@@ -99,3 +99,14 @@ class Survey:
     """Since when every pile has been in plain view, with no card on its way; or None."""
     interrupted_at: float = -inf
     """When frames were last lost, or the table was last out of sight."""
+
+    def card(self, place: Place) -> Card | None:
+        top = self.tops.get(place)
+        return top if isinstance(top, Card) else None
+
+    @property
+    def stocks(self) -> int:
+        """How many face-down supplies are in sight."""
+        return sum(
+            top is Blank.FACE_DOWN and at.role is Role.STOCK for at, top in self.tops.items()
+        )

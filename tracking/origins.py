@@ -7,7 +7,8 @@ from math import inf
 
 from cardref.referee.table import Place
 from cardref.tracking.arrivals import PLAIN_MATCH, SURE_FRAMES
-from cardref.tracking.pile import Look, Pile
+from cardref.tracking.look import Look
+from cardref.tracking.pile import Pile
 from cardref.vision.sighting import Reading
 
 IN_FLIGHT_SECONDS = 3.5

@@ -13,9 +13,9 @@ from cardref.tracking.arrivals import (
     Arrival,
     Witness,
 )
+from cardref.tracking.look import NUDGED, Look
 from cardref.tracking.observations import Landing
 from cardref.tracking.origins import Origin, Origins
-from cardref.tracking.pile import NUDGED, Look
 from cardref.vision.sighting import Reading
 
 COVERED_SECONDS = 0.3

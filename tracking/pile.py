@@ -4,99 +4,16 @@ from collections import deque
 from dataclasses import dataclass
 from math import inf
 
-from cardref.tracking.observations import Blank, Top
-from cardref.vision import quads
+from cardref.tracking.look import AT_REST, MEMORY_FRAMES, UNMOVED, VAGUE_SECONDS, Glimpse, Look
+from cardref.tracking.observations import Blank
 from cardref.vision.sighting import Reading
 from cardref.vision.types import Quad
 
-# Distances are in shares of a card.
-AT_REST = 0.08
-UNMOVED = 0.04
-NUDGED = 0.015
-ALIKE = 0.15
-"""Odds of being one card, which two of a rank and colour do not reach."""
 OTHER_SUIT = 0.02
-MEMORY_FRAMES = 15
-"""A reading is the mean of about this many looks."""
-TOUCHED_WEIGHT = 0.2
 FORGET_SECONDS = 0.4
 EMPTY_SECONDS, GONE_SECONDS = 0.12, 0.5
 """For which a place must be bare: a player's, and a shared one, which may only be squared up."""
 TURN_SECONDS = 0.3
-VAGUE_SECONDS = 0.5
-"""How long a card that cannot be named must lie before it counts as a new one."""
-
-
-@dataclass(frozen=True)
-class Glimpse:
-    """One frame's view of a place."""
-
-    shows: Reading | Blank
-    quad: Quad
-    touched: bool = False
-    """Something covers a part of it."""
-    buried: bool = False
-    """It may be peeping out from under a card that was not found."""
-    overlapped: bool = False
-    """It is mostly in view. Even so, the name may be that of an index that peeps out beside it."""
-
-
-class Look:
-    """One thing on top of a place, seen over many frames."""
-
-    def __init__(self, t: float, glimpse: Glimpse) -> None:
-        self.shows = self._latest = glimpse.shows
-        self.quad = glimpse.quad
-        self.first_seen = self.last_seen = t
-        self.frames = self.plain_frames = self.topmost_frames = 0
-        self._weight = 0.0
-        self.add(t, glimpse)
-
-    def add(self, t: float, glimpse: Glimpse) -> None:
-        is_news, self._latest = glimpse.shows is not self._latest, glimpse.shows
-        self.last_seen = t
-        self.frames += 1
-        if not glimpse.touched:
-            self.plain_frames += 1
-            self.topmost_frames += not glimpse.overlapped
-            self.quad = glimpse.quad
-        is_young = self.frames <= 2 * MEMORY_FRAMES  # later, the same reading again adds nothing
-        if (
-            isinstance(self.shows, Reading)
-            and isinstance(glimpse.shows, Reading)
-            and (is_news or is_young)
-        ):
-            weight = TOUCHED_WEIGHT if glimpse.touched else 1
-            self._weight = min(self._weight + weight, MEMORY_FRAMES)
-            self.shows = self.shows.blended(glimpse.shows, weight / self._weight)
-
-    @property
-    def reading(self) -> Reading | None:
-        return self.shows if isinstance(self.shows, Reading) else None
-
-    @property
-    def top(self) -> Top:
-        return self.shows.named if isinstance(self.shows, Reading) else self.shows
-
-    @property
-    def stays_vague(self) -> bool:
-        had_time = self.last_seen - self.first_seen >= VAGUE_SECONDS
-        return had_time and self.reading is not None and not self.reading.named.rank
-
-    def distance(self, quad: Quad) -> float:
-        return quads.distance(self.quad, quad)
-
-    def could_be(self, shows: Reading | Blank, quad: Quad) -> bool:
-        if isinstance(self.shows, Blank) or isinstance(shows, Blank):
-            return self.shows is shows
-        odds = self.shows.same_card(shows)
-        return odds > ALIKE or (odds > ALIKE / 5 and self.distance(quad) < UNMOVED)
-
-    def altered(self, glimpse: Glimpse) -> Reading | None:
-        if not self.reading or isinstance(glimpse.shows, Blank):
-            return None
-        other_suit = self.reading.same_card(glimpse.shows) < ALIKE
-        return glimpse.shows if other_suit or self.distance(glimpse.quad) > NUDGED else None
 
 
 @dataclass(frozen=True)

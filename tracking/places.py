@@ -14,7 +14,8 @@ from cardref.referee.cards import Rank
 from cardref.referee.table import Place, Role, Seat
 from cardref.tracking.arms import TOUCHED, is_bare
 from cardref.tracking.arrivals import PLAIN_MATCH
-from cardref.tracking.pile import AT_REST, Pile
+from cardref.tracking.look import AT_REST
+from cardref.tracking.pile import Pile
 from cardref.vision import quads
 from cardref.vision.sighting import Scene, Sighting
 from cardref.vision.types import Quad

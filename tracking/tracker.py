@@ -10,10 +10,11 @@ from cardref.referee.table import Place, Role
 from cardref.tracking.arms import TOUCHED, Arms, is_bare
 from cardref.tracking.arrivals import WITHDRAWAL, Arrival, Habits
 from cardref.tracking.centre import CentrePile
+from cardref.tracking.look import Glimpse
 from cardref.tracking.observations import Blank, Happening, Landing, Nudge, Reach, Survey
 from cardref.tracking.origins import Origin, Origins
 from cardref.tracking.own import OwnPile
-from cardref.tracking.pile import Change, Glimpse, Pile
+from cardref.tracking.pile import Change, Pile
 from cardref.tracking.places import Places
 from cardref.vision import quads
 from cardref.vision.sighting import Reading, Scene, Sighting

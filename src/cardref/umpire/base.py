@@ -70,13 +70,9 @@ class Umpire(ABC, Generic[G]):
             self._said.add(notice)
             yield notice
 
-    def _seen(self, place: Place) -> Card | None:
-        top = self.survey.tops.get(place)
-        return top if isinstance(top, Card) else None
-
     def _agrees(self, place: Place) -> bool:
         """Whether the game has what the table shows there, beyond doubt."""
-        seen, known = self._seen(place), self.game.table.top(place)
+        seen, known = self.survey.card(place), self.game.table.top(place)
         if place in self.survey.doubtful or place in self.survey.pending:
             return False
         return seen.rank is known.rank if seen and known else seen is known
@@ -84,7 +80,9 @@ class Umpire(ABC, Generic[G]):
     def _agrees_roughly(self, place: Place) -> bool:
         """Whether both have a card there, or neither has."""
         has_card = self.game.table.top(place) is not None
-        return place not in self.survey.pending and has_card == (self._seen(place) is not None)
+        return place not in self.survey.pending and has_card == (
+            self.survey.card(place) is not None
+        )
 
     def _adopt_table(self) -> Iterator[Step]:
         survey = self.survey
@@ -92,7 +90,7 @@ class Umpire(ABC, Generic[G]):
         for place in survey.tops:
             if place.role is Role.STOCK or place in survey.pending:
                 continue
-            seen, known = self._seen(place), self.game.table.top(place)
+            seen, known = self.survey.card(place), self.game.table.top(place)
             if seen and not known and place.role in {Role.ROW, Role.PAYOFF}:
                 yield TurnUp(round(survey.since[place], 2), seen, place)
             elif settled and place not in survey.hidden and _tells_more(seen, known):

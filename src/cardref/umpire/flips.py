@@ -66,11 +66,6 @@ class Flips:
             self._run_out.discard(seat)
         return seat
 
-    def stocks_in_sight(self, survey: Survey) -> int:
-        return sum(
-            top is Blank.FACE_DOWN for at, top in survey.tops.items() if at.role is Role.STOCK
-        )
-
     def recounts(self, survey: Survey) -> Iterator[Count]:
         """A stock that vanishes with a flip has run out, unless it was just being picked up."""
         cards = self._game.cards
@@ -93,7 +88,7 @@ class Flips:
         left = sum(map(cards.in_stock, self._game.seats))
         is_counted = all(map(cards.layout_is_counted, self._game.seats))
         all_gone = len(self._run_out) == len(self._game.seats) or (is_counted and not left)
-        return all_gone and not self.stocks_in_sight(survey)
+        return all_gone and not survey.stocks
 
     def reached(self, stock: Place, by: Seat | None) -> None:
         if by:

@@ -2,19 +2,20 @@
 
 from collections.abc import Generator, Iterator
 from dataclasses import replace
-from math import inf
 
 from cardref.calibration.layout import Layout
-from cardref.referee.actions import CallSpit, Count, Deal, Out, Take, Wait
-from cardref.referee.cards import Card
+from cardref.referee.actions import CallSpit, Count, Out, Wait
 from cardref.referee.spit import Spit
 from cardref.referee.spit_cards import CENTRES
 from cardref.referee.table import Place, Role, Seat
 from cardref.tracking.arrivals import Habits
-from cardref.tracking.observations import Blank, Happening, Landing, Reach, Removal, Top
+from cardref.tracking.observations import Happening, Landing, Reach, Removal
 from cardref.umpire.base import Phase, Step, Umpire
+from cardref.umpire.deals import Deals
 from cardref.umpire.flips import Flips
-from cardref.umpire.notices import Chore, Reminder, Unreadable
+from cardref.umpire.notices import Reminder, Unreadable
+from cardref.umpire.rows import Rows
+from cardref.umpire.slaps import Slaps
 
 # Seconds for which no card has moved, before the referee speaks.
 SPIT_WAIT = 0.8
@@ -24,30 +25,26 @@ UNCERTAIN_WAIT = 1.7
 REMINDER_WAIT = 3.0
 PUT_BACK_WAIT = 4.0
 MISSED_PLAY_WAIT = 5.0
-SLAP_WAIT = 8.0
-SQUARING = 1.9
 
 CLEAR_VIEW = 0.2
 """Seconds of plain view, so that a hand between two piles does not pass for a hand withdrawn."""
 LAST_CARD = 1.0
 """Seconds after the round's end in which a card may already have been on its way."""
 BOTH_HELD = 0.06
+"""Seconds for which two cards must be in the air together: longer than one frame."""
 UNEXPLAINED = 0.6
+"""Seconds after which a card that is still unexplained came from no row."""
 
 
 class SpitUmpire(Umpire[Spit]):
     def __init__(self, game: Spit, layout: Layout) -> None:
         super().__init__(game, layout)
         self.habits = Habits(game.fits, has_hands=False)
-        self._flips = Flips(game)
+        self._deals, self._flips, self._slaps = Deals(game, layout), Flips(game), Slaps()
         self._last_by: dict[Seat, Landing] = {}
         self._spit_called = False
         self._stuck = False
-        self._swept_at = -inf
         self._waited: set[Wait] = set()
-        self._misdealt = False
-        self._short_rows: set[tuple[Seat, tuple[Card | None, ...]]] = set()
-        self._early_take: Take | None = None
 
     def resume(self) -> None:
         super().resume()
@@ -73,25 +70,12 @@ class SpitUmpire(Umpire[Spit]):
         ):
             yield from self._landing(happening)
 
-    def _deals(self) -> list[Deal]:
-        t, joined = round(self.survey.still_since, 2), not self.layout.fresh_deal
-        spare = self._flips.stocks_in_sight(self.survey) == len(self.game.seats)
-        rows = {
-            seat: sorted(
-                at for at in self.layout.spots.keys() | self._row(seat).keys() if at.seat is seat
-            )
-            for seat in self.game.seats
-        }
-        return [
-            Deal(t, seat, tuple(map(self._seen, row)), joined, spare, sure=False)
-            for seat, row in rows.items()
-        ]
+    @property
+    def _rows(self) -> Rows:
+        return Rows(self.game, self.survey, self.phase is Phase.PLAYING)
 
     def _begin(self) -> Iterator[Step]:
-        """A row that lay plainly short is a misdeal only now: it might have been unfinished."""
-        for deal in self._deals():
-            is_plain = (deal.seat, deal.tops) in self._short_rows
-            yield replace(deal, sure=is_plain or not self.game.would_be_misdeal(deal))
+        yield from self._deals.at_first_play(self.survey)
         self.phase = Phase.PLAYING
 
     def _landing(self, landing: Landing) -> Iterator[Step]:
@@ -99,23 +83,22 @@ class SpitUmpire(Umpire[Spit]):
         if target.seat and source and not source.seat:
             yield self._move(landing, target.seat, source, sure=landing.sure)
         elif target.seat and source:
-            yield from self._uncover(landing)
-            others = (place for place in self._row(target.seat) if place not in {source, target})
-            sure = (
-                landing.sure
-                and source.seat is target.seat
-                and all(map(self._agrees_roughly, others))
-            )
-            if self.game.rules.stack_equal:
-                sure &= target not in self.survey.doubtful
-            if not landing.onto:  # a space is filled, or a whole pile is moved, or it is one more
-                full = self.game.cards.piles
-                sure = target.number <= full or (sure and self._piles(target.seat) > full)
-            yield self._move(landing, target.seat, self._source(landing, source), sure=sure)
+            yield from self._within_row(landing, source, target.seat)
         elif source and source.seat:
             yield from self._play(landing, source, source.seat)
         else:
             yield from self._from_nowhere(landing)
+
+    def _within_row(self, landing: Landing, source: Place, seat: Seat) -> Iterator[Step]:
+        yield from self._uncover(landing)
+        target, full = landing.target, self.game.cards.piles
+        others = self._rows.of(seat).keys() - {source, target}
+        sure = landing.sure and source.seat is seat and all(map(self._agrees_roughly, others))
+        if self.game.rules.stack_equal:
+            sure &= target not in self.survey.doubtful
+        if not landing.onto:  # a space is filled, or a whole pile is moved, or it is one more
+            sure = target.number <= full or (sure and self._rows.piles(seat) > full)
+        yield self._move(landing, seat, self._source(landing, source), sure=sure)
 
     def _source(self, landing: Landing, seen: Place) -> Place:
         """Two centre piles may tell their cards out of order, so the game's top may be another."""
@@ -134,7 +117,7 @@ class SpitUmpire(Umpire[Spit]):
             for at in CENTRES
             if at != landing.target
         )
-        excused |= self._has_nothing_left(self.game.cards.opponent[seat])
+        excused |= not self._rows.piles(self.game.cards.opponent[seat])
         move = self._move(
             landing, seat, self._source(landing, source), sure=landing.sure and not excused
         )
@@ -173,39 +156,14 @@ class SpitUmpire(Umpire[Spit]):
     def _recount_rows(self) -> Iterator[Step]:
         """Players who spit with a space in their row know that it cannot be filled."""
         for seat in self.game.seats:
-            if self._has_space(seat) and not self.game.cards.refilled:
+            if self._rows.has_space(seat) and not self.game.cards.refilled:
                 yield Count(round(self.survey.t, 2), 0, self.game.cards.covered[seat])
 
     def _removal(self, removal: Removal) -> Iterator[Step]:
-        self._swept_at = removal.t
+        self._slaps.latest = removal.t
         if self.phase is Phase.PLAYING:
             yield from self._round_over()
-        rows_stand = all(
-            self.game.table.tops(Role.ROW, seat) and self._piles(seat) for seat in self.game.seats
-        )
-        could_go_on = (
-            any(map(self.game.plays, self.game.seats))
-            or self._flips.stocks_in_sight(self.survey) > 0
-        )
-        nearly_out = any(self.game.cards_left(seat) <= 1 for seat in self.game.seats)
-        sure = removal.sure and rows_stand and could_go_on and not nearly_out
-        take = Take(round(removal.t, 2), removal.by, removal.place)
-        if self.phase is Phase.PLAYING and not self._early_take:
-            self._early_take = replace(take, sure=sure)
-            return
-        # With both piles gone, the players agree that the round is over.
-        for each in filter(None, (self._early_take, take)):
-            yield replace(each, sure=self.phase is Phase.OVER)
-        self._early_take = None
-
-    def _early_slap(self) -> Iterator[Take]:
-        """A pile that is only lifted and squared up comes straight back."""
-        take = self._early_take
-        if take and self._seen(take.place):
-            self._early_take = None
-        elif take and (self.survey.t - take.t >= SQUARING or self.phase is Phase.OVER):
-            self._early_take = None
-            yield take
+        yield from self._slaps.taken(removal, self._rows)
 
     def _calls(self) -> Iterator[Step]:
         survey = self.survey
@@ -214,53 +172,37 @@ class SpitUmpire(Umpire[Spit]):
             return
         yield from self._flips.recounts(survey)
         yield from self._round_over()
-        yield from self._early_slap()
-        if self._swept_at > -inf and not any(map(self._seen, CENTRES)):
+        yield from self._slaps.stayed_away(self._rows)
+        if self._slaps.have_cleared(survey):
             self.phase = Phase.OVER
-        if self.phase is Phase.OVER or self._spit_called or self._pile_may_come_back():
+        if self.phase is Phase.OVER or self._spit_called or self._slaps.may_come_back(survey):
             return
         if self._still_for >= MISSED_PLAY_WAIT and not self.game.disputed:
             yield from self._missed_plays()
         if self._is_clear():
-            self._stuck = not any(self._plays(seat, (True,)) for seat in self.game.seats)
+            self._stuck = not any(self._rows.plays(seat) for seat in self.game.seats)
             if not (yield from self._hold_ups()) and self._stuck:
                 yield from self._spit()
 
-    def _pile_may_come_back(self) -> bool:
-        return self.survey.t - self._swept_at < SLAP_WAIT and not all(map(self._seen, CENTRES))
-
     def _adopt_table(self) -> Iterator[Step]:
-        if not self._pile_may_come_back():
+        if not self._slaps.may_come_back(self.survey):
             yield from super()._adopt_table()
 
     def _opening(self) -> Iterator[Step]:
         if not self._is_clear():
             return
-        if not self.layout.fresh_deal or any(map(self._seen, CENTRES)):
+        if not self.layout.fresh_deal or any(map(self.survey.card, CENTRES)):
             yield from self._begin()
             return
-        deals = self._deals()
-        left_over = set(self.game.table.tops(Role.ROW).values()) if not self._misdealt else set()
-        tops = [top for deal in deals for top in deal.tops if top]
-        if (yield from self._hold_ups()) or 2 * len(left_over.intersection(tops)) > len(tops):
+        if (yield from self._hold_ups()) or self._deals.are_left_over(self.survey):
             return
-        wrong = [deal for deal in deals if self.game.would_be_misdeal(deal)]
-        if not wrong and self._still_for >= (
-            OPENING_WAIT if self.layout.full_deal else UNCERTAIN_WAIT
-        ):
-            yield from self._begin()
-            yield from self._call_spit()
-        elif wrong and self._still_for >= REMINDER_WAIT:
-            yield from self._wrong_deal(deals, wrong)
-
-    def _wrong_deal(self, deals: list[Deal], wrong: list[Deal]) -> Iterator[Step]:
-        long = [deal for deal in wrong if sum(map(bool, deal.tops)) > self.game.cards.piles]
-        if long and not self._misdealt:
-            self._misdealt = True
-            yield from (replace(deal, sure=deal in long) for deal in deals)
-        for deal in (deal for deal in wrong if deal not in long):
-            self._short_rows.add((deal.seat, deal.tops))
-            yield from self._once(Reminder(deal.t, deal.seat, Chore.FILL_SPACE))
+        if not self._deals.wrong(self.survey):
+            if self._still_for >= (OPENING_WAIT if self.layout.full_deal else UNCERTAIN_WAIT):
+                yield from self._begin()
+                yield from self._call_spit()
+        elif self._still_for >= REMINDER_WAIT:
+            for step in self._deals.objections(self.survey):
+                yield from self._once(step) if isinstance(step, Reminder) else [step]
 
     def _is_clear(self) -> bool:
         since = self.survey.clear_since
@@ -269,9 +211,11 @@ class SpitUmpire(Umpire[Spit]):
     def _hold_ups(self) -> Generator[Step, None, bool]:
         """Names, in time, whatever holds back "Spit!". Returns whether anything does."""
         survey, t = self.survey, self.survey.still_since
-        unreadable = [at for at in survey.tops if (card := self._seen(at)) and not card.rank]
-        unreadable += [own for seat in self.game.seats for own, _ in self._plays(seat, (None,))]
-        chores = {seat: chore for seat in self.game.seats if (chore := self._chore(seat))}
+        unreadable = [at for at in survey.tops if (card := self.survey.card(at)) and not card.rank]
+        unreadable += [
+            own for seat in self.game.seats for own, _ in self._rows.plays(seat, fits=None)
+        ]
+        chores = {seat: chore for seat in self.game.seats if (chore := self._rows.chore(seat))}
         if self._still_for >= REMINDER_WAIT:
             for place in sorted(
                 unreadable, key=lambda at: (at not in survey.doubtful, not at.seat)
@@ -283,13 +227,13 @@ class SpitUmpire(Umpire[Spit]):
 
     def _spit(self) -> Iterator[Step]:
         seats = self.game.seats
-        may_fill = any(map(self._has_space, seats))
+        may_fill = any(map(self._rows.has_space, seats))
         wait = (
             UNCERTAIN_WAIT if may_fill or self._flips.one_is_awaited(self.survey.t) else SPIT_WAIT
         )
         if self._still_for < (PUT_BACK_WAIT if self.game.disputed else wait):
             return
-        if any(map(self._has_nothing_left, seats)):
+        if not all(map(self._rows.piles, seats)):
             return
         if self._flips.none_are_left(self.survey):
             self.phase = Phase.OVER
@@ -305,11 +249,13 @@ class SpitUmpire(Umpire[Spit]):
     def _round_over(self) -> Iterator[Step]:
         survey, disputed = self.survey, self.game.disputed
         for seat, last in self._last_by.items():
-            row = self._row(seat)
-            emptied = len(row) >= self.game.cards.piles and not self._piles(seat)
+            row = self._rows.of(seat)
+            emptied = len(row) >= self.game.cards.piles and not self._rows.piles(seat)
             # Piles that were swept up, or that an arm hides, did not leave by a play.
             by_a_play = survey.still_since - last.t < PUT_BACK_WAIT
-            slapped = self._swept_at > last.t and self._piles(self.game.cards.opponent[seat])
+            slapped = self._slaps.latest > last.t and self._rows.piles(
+                self.game.cards.opponent[seat]
+            )
             counted_out = self.game.cards_left(seat) <= 0 or survey.clear_since is not None
             if self.game.cards.refilled:
                 counted_out = self.game.cards_left(seat) <= 0 or (
@@ -324,7 +270,7 @@ class SpitUmpire(Umpire[Spit]):
     def _missed_plays(self) -> Iterator[Step]:
         survey = self.survey
         for seat in self.game.seats:
-            plays, wait = self._plays(seat, (True,)), Wait(round(survey.still_since, 2), seat)
+            plays, wait = self._rows.plays(seat), Wait(round(survey.still_since, 2), seat)
             if wait in self._waited:
                 continue
             if any(all(map(self._agrees, play)) for play in plays):
@@ -334,48 +280,3 @@ class SpitUmpire(Umpire[Spit]):
                 yield from self._once(
                     Unreadable(survey.still_since, doubtful[0], doubtful[0] in survey.glaring)
                 )
-
-    def _plays(self, seat: Seat, verdicts: tuple[bool | None, ...]) -> list[tuple[Place, Place]]:
-        """Each pile of a player's in plain view, with each centre pile that its card so fits."""
-        cards = {
-            at: self._seen(at)
-            for at in (*self._row(seat), *CENTRES)
-            if at not in self.survey.hidden
-        }
-        return [
-            (own, centre)
-            for own, card in cards.items()
-            for centre in CENTRES
-            if own.seat and card and self.game.fits(card, cards.get(centre)) in verdicts
-        ]
-
-    def _chore(self, seat: Seat) -> Chore | None:
-        if Blank.FACE_DOWN in self._row(seat).values():
-            return Chore.TURN_CARD
-        is_counted = self.phase is Phase.PLAYING and self.game.cards.layout_is_counted(seat)
-        return Chore.FILL_SPACE if is_counted and self._has_space(seat) else None
-
-    def _has_space(self, seat: Seat) -> bool:
-        """One that the player could fill, as far as the count tells."""
-        piles, cards = self._piles(seat), self.game.cards
-        return (piles > 0 or cards.refilled) and piles < min(
-            cards.piles, self.game.cards_left(seat)
-        )
-
-    def _has_nothing_left(self, seat: Seat) -> bool:
-        return not self._piles(seat)
-
-    def _piles(self, seat: Seat) -> int:
-        return sum(top is not Blank.EMPTY for top in self._row(seat).values())
-
-    def _row(self, seat: Seat) -> dict[Place, Top]:
-        """With no card left, what looks like a back is a square of the tablecloth."""
-        cards = self.game.cards
-        all_turned = (
-            self.phase is Phase.PLAYING and not cards.refilled and not cards.in_layout(seat)
-        )
-        return {
-            place: Blank.EMPTY if top is Blank.FACE_DOWN and all_turned else top
-            for place, top in self.survey.tops.items()
-            if place.seat is seat
-        }

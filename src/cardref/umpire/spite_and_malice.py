@@ -212,7 +212,7 @@ class SpiteAndMaliceUmpire(Umpire[SpiteAndMalice]):
             yield from self._payoff(seat)
         if self._still_for >= REMINDER_WAIT:
             for place in survey.doubtful - survey.hidden:
-                if (card := self._seen(place)) and not card.rank:
+                if (card := self.survey.card(place)) and not card.rank:
                     yield from self._once(
                         Unreadable(survey.since[place], place, place in survey.glaring)
                     )
