@@ -32,7 +32,8 @@ class Layout:
     """How many piles lay there."""
     fresh_deal: bool = True
     full_deal: bool = True
-    """False where a row is short or long, as it also is while it is being dealt."""
+    """False where a row is short or long, as it also is while it is being dealt; or where no stock
+    shows, as when its backs are the colour of the table."""
 
     @property
     def seats(self) -> tuple[Seat, ...]:

@@ -1,5 +1,6 @@
 """Finds a deal of Spite and Malice: a pay-off pile for each player, around a stock."""
 
+from dataclasses import replace
 from itertools import combinations
 
 import numpy as np
@@ -26,10 +27,10 @@ def find_spite_and_malice(tops: list[Sighting], *, mirrored: bool) -> Layout | A
     faces = [top.quad for top in tops if top.reading]
     backs = [top.quad for top in tops if not top.reading]
     # Besides the stock, each player's hand may lie face down.
-    if len(faces) not in PLAYERS or not 1 <= len(backs) <= len(faces) + 1:
+    if len(faces) not in PLAYERS or len(backs) > len(faces) + 1:
         return None
     plane = Plane.fit(np.array(faces + backs))
-    payoffs, piles = plane.to_table(np.array(faces)), plane.to_table(np.array(backs))
+    payoffs, piles = np.split(plane.to_table(np.array(faces + backs)), [len(faces)])
     if not (found := _rows(payoffs)):
         return None
     middle, rows = found
@@ -40,15 +41,16 @@ def find_spite_and_malice(tops: list[Sighting], *, mirrored: bool) -> Layout | A
         for payoff, its_row in zip(payoffs, rows, strict=True)
         if its_row is row
     }
-    layout = Layout("spite-and-malice", plane, middle, seats, spots, len(faces) + 1)
-    stock, *hands = sorted(piles, key=lambda pile: layout.nearest_row(pile.mean(axis=0))[1])
-    if layout.nearest_row(stock.mean(axis=0))[1] > STOCK_DEPTH:
-        return None
-    for hand in hands:
-        seat, depth = layout.nearest_row(hand.mean(axis=0))
-        if depth < BEHIND_ROW and abs(_axes(hand) @ _unit(seats[seat])) < ALIGNED:
+    layout = Layout("spite-and-malice", plane, middle, seats, spots, len(faces), full_deal=False)
+    for pile in sorted(piles, key=lambda pile: layout.nearest_row(pile.mean(axis=0))[1]):
+        seat, depth = layout.nearest_row(pile.mean(axis=0))
+        if STOCK not in spots and depth <= STOCK_DEPTH:
+            spots[STOCK] = pile
+            layout = replace(layout, piles=len(spots), full_deal=True)
+        elif depth < BEHIND_ROW and STOCK not in spots:
+            return None
+        elif depth < BEHIND_ROW and abs(_axes(pile) @ _unit(seats[seat])) < ALIGNED:
             return Advice.FACE_DOWN  # it points at somebody else, whose pay-off pile it must be
-    spots[STOCK] = stock
     return layout
 
 

@@ -191,7 +191,8 @@ class SpiteAndMalice(Game):
         self.turn_is_sure = self._turn_was_sure and self.disputed is not None
         if source.role is Role.SIDE and move.target.role is Role.HAND:
             # The others may not wait for a second discard.
-            self.turn, self.turn_is_sure, self._was_handed_on = seat, False, False
+            self.turn = seat
+            self.turn_is_sure = self._was_handed_on = self.must_draw = False
         self.disputed = None
         return [*mismatch, events.PutBack(move.t, seat, move.card)]
 

@@ -41,7 +41,9 @@ class Arms:
         bare = (scene.t for scene in reversed(self._scenes) if is_bare(scene, quad))
         return next(bare, self._scenes[-1].t - REMEMBERED_SECONDS)
 
-    def whose(self, layout: Layout, quad: Quad, since: float) -> Seat | None:
+    def whose(
+        self, layout: Layout, quad: Quad, since: float, fewest: int = FEWEST_FRAMES
+    ) -> Seat | None:
         """The one player whose arm has been over a spot since a time."""
         # What was there already is a resting hand, or no hand at all.
         earlier = (scene for scene in reversed(self._scenes) if scene.t <= since - REACH_SECONDS)
@@ -53,7 +55,7 @@ class Arms:
         )
         del votes[None]
         for seat, frames in votes.most_common(1):
-            if frames >= max(FEWEST_FRAMES, PLAIN_MAJORITY * votes.total()):
+            if frames >= max(fewest, PLAIN_MAJORITY * votes.total()):
                 return seat
         return None
 

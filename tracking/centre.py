@@ -1,8 +1,9 @@
 """Explains each new card on a centre pile: where it came from, and what it landed on."""
 
 from collections import deque
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from itertools import product, starmap
 from math import inf
 
 from cardref.referee.cards import Card
@@ -202,8 +203,11 @@ class CentrePile:
         has_left = not origin or origin.noticed_gone is not None
         if not (has_left and let_go and not doubtful and not beneath) and waited < PATIENCE:
             return None
-        sure = seen and let_go and layer.sure and not doubtful
-        sure = sure and self._nothing_came_between(arrival, layer)
+        tops: Sequence[Card | None] = self._layers[-1].candidates if self._layers else [None]
+        pairs = list(product(layer.candidates, tops))
+        sure = seen and let_go and not doubtful and (len(pairs) == 1 or not suspects)
+        sure = sure and bool(pairs) and not any(starmap(self._fits, pairs))
+        sure = sure and all(self._nothing_came_between(arrival, origin, *pair) for pair in pairs)
         return self._land(arrival, [*_unseen(beneath), layer], sure=sure)
 
     def _is_built_on(self, layer: Layer) -> bool:
@@ -217,18 +221,19 @@ class CentrePile:
                 return run
         return None
 
-    def _nothing_came_between(self, arrival: Arrival, layer: Layer) -> bool:
-        card = layer.card
-        needed = fewest_between(self._habits, self._top, card)
+    def _nothing_came_between(
+        self, arrival: Arrival, origin: Origin | None, card: Card, top: Card | None
+    ) -> bool:
+        needed = fewest_between(self._habits, top, card)
         if self._habits.has_hands:
             longest = EACH_FROM_A_HAND * (needed + 1) if needed else inf
-            longest = 0 if needed == 1 and not layer.origin else longest  # two laid as one
+            longest = 0 if needed == 1 and not origin else longest  # two laid as one
         else:
             longest = ONE_UNSEEN if needed == 1 and arrival.unturned else MANY_UNSEEN
         watched = not arrival.interrupted and not arrival.muddled and arrival.hidden_for < longest
         if not self._layers:
             return watched and not arrival.crowded
-        return watched and self._layers[-1].sure and not self._top_may_be_gone(card)
+        return watched and not self._top_may_be_gone(card)
 
     def _top_may_be_gone(self, card: Card) -> bool:
         """Whether the top card may have been put back unseen, before this one was played."""

@@ -36,12 +36,17 @@ class Layer:
         return self.reading.card(LIKELY_RANK)
 
     @property
-    def sure(self) -> bool:
+    def candidates(self) -> list[Card]:
+        """The cards that it is surely one of, or none."""
         if not self.look or not self.look.reading:
-            return False
+            return []
         agree = not self.origin or self.origin.reading.same_rank(self.look.reading) > 0.5
         seen_enough = self.look.topmost_frames >= SURE_FRAMES or self.origin is not None
-        return agree and seen_enough and self.reading.beyond_doubt
+        return self.reading.candidates if agree and seen_enough else []
+
+    @property
+    def sure(self) -> bool:
+        return len(self.candidates) == 1
 
 
 def runs(habits: Habits, top: Card | None, cards: Sequence[Origin]) -> Iterator[tuple[Origin, ...]]:

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from cardref.referee.table import Place, Role
 from cardref.tracking.arrivals import (
     LIKELY_RANK,
+    MATCH,
     PATIENCE,
     PLAIN_MATCH,
     SURE_FRAMES,
@@ -129,8 +130,9 @@ class OwnPile:
             reading = reading.confirmed_by(origin.reading)
         onto = self._beneath[-1].reading if self._beneath else None
         watched = not arrival.interrupted and not arrival.crowded and not arrival.muddled
-        may_be_misread = onto and not origin and onto.same_rank(reading) > PLAIN_MATCH
-        watched &= not may_be_misread or arrival.by is not None
+        if onto and onto.same_rank(arrival.reading) > MATCH:  # it may be that card, misread
+            watched &= bool(origin or arrival.by) and arrival.reading.beyond_doubt
+            watched &= onto.beyond_doubt
         watched &= origin is not None or arrival.hidden_for < LONGEST_HIDDEN
         landing = Landing(
             arrival.landed_at,

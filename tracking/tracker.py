@@ -7,7 +7,7 @@ from math import inf
 from cardref.calibration.layout import Layout
 from cardref.referee.cards import Card
 from cardref.referee.table import Place, Role
-from cardref.tracking.arms import TOUCHED, Arms, is_bare
+from cardref.tracking.arms import FEWEST_FRAMES, TOUCHED, Arms, is_bare
 from cardref.tracking.arrivals import WITHDRAWAL, Arrival, Habits
 from cardref.tracking.centre import CentrePile
 from cardref.tracking.look import Glimpse
@@ -157,9 +157,9 @@ class Tracker:
         needs_arm = place.role in {Role.CENTRE, Role.SIDE} or (
             after.reading and place.role is Role.PAYOFF
         )
-        reached = quad, since
-        if after.shows is Blank.EMPTY:  # the hand left with the pile
-            reached = quads.enlarged(quad, AROUND), since - WITHDRAWAL
+        reached = quad, since, FEWEST_FRAMES
+        if after.shows is Blank.EMPTY:  # the hand left with the pile, and a slap is quick
+            reached = quads.enlarged(quad, AROUND), since - WITHDRAWAL, 1
         arrival = Arrival(
             after,
             since,

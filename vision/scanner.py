@@ -1,6 +1,6 @@
 """Runs the detector over a video: at the size that suits its cards, and only on what changed."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 import cv2
@@ -11,9 +11,9 @@ from cardref.models.outputs import CELL, PADDING
 from cardref.vision import detector, quads
 from cardref.vision.crops import brightest
 from cardref.vision.detector import Outline
-from cardref.vision.photo import find_outlines
-from cardref.vision.sighting import CoverMap, Frame
-from cardref.vision.types import Floats, Image, Quad
+from cardref.vision.photo import find_cards
+from cardref.vision.sighting import CoverMap, Frame, Sighting
+from cardref.vision.types import Floats, Image
 
 BEST_SIZE = 44
 """The root of a card's area, in pixels, at which the detector is both quick and exact."""
@@ -21,7 +21,7 @@ LONGEST_SIDE, FIRST_SIDE = 1152, 512
 REFOCUS_SECONDS = 1.5
 PLAIN_SCORE = 0.35
 """Low enough for the far cards in a lid's view, or the near ones alone would set the size."""
-SPECK = 0.25
+UNLIKE = 3
 CHANGE = 0.07
 """A difference in a small patch, as a share of the picture's brightest part, that is not noise."""
 SPREAD, CONTEXT = 2, 4
@@ -77,14 +77,10 @@ class Scanner:
         """By the cards in the last frame; only if there were none is every size searched."""
         self._focused_at, self._has_changed = frame.t, False
         recent = detector.outlines(self._grid, self._scale) if self._scale else []
-        cards = _plain(recent) or _plain(find_outlines(frame.picture))
+        size = _typical_size(recent) or _typical_size(find_cards(frame.picture))
         longer_side = max(frame.picture.shape[:2])
         scale = self._scale or FIRST_SIDE / longer_side
-        if cards:
-            # Half-way between far cards and near ones. Specks are the pattern of the table.
-            sizes = np.sqrt(quads.area(np.array(cards)))
-            size = np.sqrt(np.percentile(sizes[sizes > SPECK * sizes.max()], [10, 90]).prod())
-            scale = min(BEST_SIZE / size, LONGEST_SIDE / longer_side)
+        scale = min(BEST_SIZE / size, LONGEST_SIDE / longer_side) if size else scale
         if abs(scale - self._scale) > 0.22 * scale:
             self._scale, self._reference = scale, np.empty(0)
 
@@ -111,8 +107,17 @@ class Scanner:
         self._grid[:, *_window(low, high)] = answers[:, *_window(low - start, high - start)]
 
 
-def _plain(outlines: list[Outline]) -> list[Quad]:
-    return [outline.quad for outline in outlines if outline.score > PLAIN_SCORE]
+def _typical_size(found: Sequence[Outline | Sighting]) -> float | None:
+    """Half-way between far cards and near ones. What is unlike the best few is the tablecloth."""
+    plain = [
+        each.quad for each in sorted(found, key=lambda e: -e.score) if each.score > PLAIN_SCORE
+    ]
+    if not plain:
+        return None
+    sizes = np.sqrt(quads.area(np.array(plain)))
+    ratios = sizes / np.percentile(sizes[:3], 50, method="lower")
+    alike = sizes[np.maximum(ratios, 1 / ratios) < UNLIKE]
+    return float(np.sqrt(np.percentile(alike, [10, 90]).prod()))
 
 
 def _areas(changed: Image) -> Iterator[tuple[Floats, Floats]]:

@@ -67,6 +67,14 @@ class Reading:
         bar = COURT_BEYOND_DOUBT if self.named.rank in COURTS else BEYOND_DOUBT
         return self.corrected is not None or self.rank_odds >= bar
 
+    @property
+    def candidates(self) -> list[Card]:
+        """The cards that it is surely one of, or none. A court passes only for another court."""
+        if self.beyond_doubt:
+            return [self.named]
+        courts = sum(self.ranks[RANKS.index(rank)] for rank in COURTS)
+        return [Card(rank, self.named.suit) for rank in COURTS] if courts >= BEYOND_DOUBT else []
+
     @cached_property
     def rank_odds(self) -> float:
         return float(self.ranks.max())

@@ -25,8 +25,8 @@ from cardref.vision.sighting import Scene, Sighting
 
 STEADY_SECONDS = {"spit": 0.25, "spite-and-malice": 0.8}
 """A layout must be found for this long before it is believed. A few piles prove less."""
-SWITCH_SECONDS = 2.0
-"""The same, for the other game while one is unfinished: half a deal of Spit looks like it."""
+UNLIKELY_SECONDS = 2.0
+"""The same with no stock, or while the other game is unfinished: half a deal of Spit is alike."""
 SEARCH_SECONDS = 0.13
 """Between searches for a newer deal than the one that is in view."""
 ADVICE_SECONDS = 6.0
@@ -85,7 +85,7 @@ class Session:
         reports = self._follow(scene, self._deal) if self._deal else []
         if scene.mirrored:
             reports += self._advise(Advice.MIRRORED)
-        between_deals = self._deal and self._deal.umpire.phase is not Phase.PLAYING
+        between_deals = self._deal and not self._deal.umpire.is_under_way
         if not self.has_table or (between_deals and scene.t >= self._search_at):
             self._search_at = scene.t + SEARCH_SECONDS
             reports += self._search(scene)
@@ -132,7 +132,8 @@ class Session:
         if isinstance(found, Layout):
             if not self._found or not _is_alike(self._found[0], found):
                 self._found = found, scene.t
-            wait = STEADY_SECONDS[found.game] if game in {None, found.game} else SWITCH_SECONDS
+            is_likely = game in {None, found.game} and (found.full_deal or found.game == "spit")
+            wait = STEADY_SECONDS[found.game] if is_likely else UNLIKELY_SECONDS
             steady = scene.t - self._found[1] >= wait
             return self._begin(found) if steady and self._is_new(found) else []
         self._found = None

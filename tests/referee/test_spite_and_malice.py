@@ -146,3 +146,9 @@ def test_making_good_a_missed_play_does_not_put_the_next_player_out_of_turn():
     assert [foul.split()[1] for foul in said(SPITE.format("") + lines(play), "foul")] == [
         "missed_play"
     ]
+
+
+def test_a_discard_that_is_put_right_needs_no_draw():
+    play = """Ann discards KS to side1; Bob discards AS to side1;
+        Bob plays AS from side1 to centre1 (undrawn)"""
+    assert "no_draw" not in str(said(SPITE.format("") + lines(play), "foul"))

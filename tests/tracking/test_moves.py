@@ -112,13 +112,14 @@ def test_an_index_that_peeps_out_of_a_pile_makes_no_foul():
     assert [foul for foul in table.said("foul") if "8D" in foul] == []
 
 
-def test_two_looks_at_an_unfamiliar_court_card_do_not_add_up_to_a_foul():
+@pytest.mark.parametrize(("onto", "call"), [("JH", "doubt"), ("5H", "foul")])
+def test_an_unfamiliar_court_card_is_a_foul_only_where_no_court_would_fit(onto, call):
     table = Table("6S 8H KD KC 2S", "6D TC TD 2H 2C")
-    table.piles["b2"][-1]["odds"] = 0.98
+    table.piles["b2"][-1]["odds"] = 0.995
     table.wait(2.5)
-    table.flip("5H", "9S")
-    table.move("b2", "c0", then=2.5, odds=0.98)
-    assert table.said("foul", "doubt") == ["doubt wrong_rank bottom KD"]
+    table.flip(onto, "9S")
+    table.move("b2", "c0", then=2.5, odds=0.995)
+    assert [said.split()[0] for said in table.said("foul", "doubt")] == [call]
 
 
 def test_a_card_that_never_left_its_pile_makes_no_foul():

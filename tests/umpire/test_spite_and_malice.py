@@ -3,7 +3,7 @@
 import pytest
 
 from tests.support.scenes import BACK
-from tests.support.table import spite_and_malice
+from tests.support.table import Table, spite_and_malice
 
 
 def draw(table, by):
@@ -183,3 +183,15 @@ def test_play_goes_on_after_a_win_is_overruled():
     table.session.overrule(len(table.session.match.record.actions) - 1)
     table.lay("2H", "c0", by="b")
     assert table.said()[1:] == ["game_over bottom", "play bottom 2H AH legal"]
+
+
+def test_with_no_stock_in_sight_nobody_is_accused_until_it_is_plainly_this_game():
+    table = Table("9H", "")
+    table.put("t4", "QC")
+    table.wait(3)
+    table.lay("AD", "b1", by="b")
+    table.lay("8S", "t1", by="t")
+    assert table.said("foul") == []
+    table.move("b1", "c0", by="b", then=2)
+    table.lay("9S", "c0", by="b", then=2)
+    assert table.said("foul") == ["foul wrong_rank bottom 9S AD"]

@@ -49,6 +49,11 @@ class Umpire(ABC, Generic[G]):
         if self.phase is not Phase.OVER:
             yield from self._calls()
 
+    @property
+    def is_under_way(self) -> bool:
+        """Until then, the cards may turn out to be another deal."""
+        return self.phase is Phase.PLAYING
+
     def resume(self) -> None:
         """The players say that it is not over."""
         self.phase = Phase.PLAYING

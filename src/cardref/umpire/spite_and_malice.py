@@ -37,8 +37,14 @@ class SpiteAndMaliceUmpire(Umpire[SpiteAndMalice]):
         self._payoff_played_at: dict[Seat, float] = {}
         self._moved_at = -inf
         self._last: Landing | None = None
+        self._has_a_stack = False
         self._aside = FinishedStacks(game)
         self._nudges: deque[Nudge] = deque(maxlen=8)
+
+    @property
+    def is_under_way(self) -> bool:
+        """Cards that are only dealt out can look like discards, but not like a stack on an ace."""
+        return super().is_under_way and self._has_a_stack and len(self._discarded_at) > 1
 
     def steps(self, happenings: Sequence[Happening], survey: Survey) -> Iterator[Step]:
         in_play = [happening for happening in happenings if not self._aside.claims(happening)]
@@ -85,9 +91,11 @@ class SpiteAndMaliceUmpire(Umpire[SpiteAndMalice]):
             yield See(round(landing.t, 2), landing.card, source)
         yield from self._uncover(landing)
         sure = landing.sure and seat_is_sure and not self._is_tidying(landing)
+        sure = sure and (self.layout.full_deal or self.is_under_way)
         sure = sure and self._rests_on_plain_piles(landing, seat)
         move = self._move(landing, seat, source or Place(Role.HAND, 0, seat), sure=sure)
         yield replace(move, undrawn=self._is_undrawn(seat))
+        self._has_a_stack |= not target.seat and not game.disputed
         if not source and target.role is Role.SIDE:
             self._discarded_at[seat] = landing.t
         if source and source.seat and source.role is Role.PAYOFF and not game.disputed:
