@@ -53,7 +53,7 @@ def plot(path: Path, stated: list[float], right: list[float], counts: list[int])
     for axis in (axes.xaxis, axes.yaxis):
         axis.set_ticks(ticks, map(str, ticks))
         axis.set_ticks([], minor=True)
-    axes.legend()
+    axes.legend(loc="upper left")
     figure.savefig(path, dpi=110)
 
 

@@ -13,8 +13,9 @@ from cardref.vision.types import Floats, Image, Quad
 
 NAMED_RANK, NAMED_SUIT = 0.9, 0.8
 """The odds at which a card is named."""
-BEYOND_DOUBT, COURT_BEYOND_DOUBT = 0.99, 0.999
-"""The odds for its rank at which a player may be accused. Pictures vary more than pips do."""
+BEYOND_DOUBT = 0.999
+"""The odds for its rank at which a player may be accused. docs/figures.md shows why."""
+SOME_COURT = 0.995
 COURTS = frozenset({Rank.JACK, Rank.QUEEN, Rank.KING})
 MOSTLY_VISIBLE = 0.65
 RANKS, SUITS = list(Rank), list(Suit)
@@ -64,8 +65,7 @@ class Reading:
 
     @property
     def beyond_doubt(self) -> bool:
-        bar = COURT_BEYOND_DOUBT if self.named.rank in COURTS else BEYOND_DOUBT
-        return self.corrected is not None or self.rank_odds >= bar
+        return self.corrected is not None or self.rank_odds >= BEYOND_DOUBT
 
     @property
     def candidates(self) -> list[Card]:
@@ -73,7 +73,7 @@ class Reading:
         if self.beyond_doubt:
             return [self.named]
         courts = sum(self.ranks[RANKS.index(rank)] for rank in COURTS)
-        return [Card(rank, self.named.suit) for rank in COURTS] if courts >= BEYOND_DOUBT else []
+        return [Card(rank, self.named.suit) for rank in COURTS] if courts >= SOME_COURT else []
 
     @cached_property
     def rank_odds(self) -> float:

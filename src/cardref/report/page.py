@@ -134,7 +134,7 @@ def _fouls(
         elif odds:
             sureness = f"The referee was {min(odds, 0.999):.1%} sure of the card."
         else:
-            sureness = f"The referee was at least {BEYOND_DOUBT:.0%} sure of each card in view."
+            sureness = f"The referee was at least {BEYOND_DOUBT:.1%} sure of each card in view."
         cards = set(filter(None, (foul.card, foul.onto, foul.missed)))
         pictures = (
             proofs.around(foul.t, cards)
