@@ -38,7 +38,8 @@ class Task:
 
 def train(task: Task, checkpoint: Path, steps: int) -> None:
     """Train until `steps` are done. The rate holds for half of them, then falls to nothing."""
-    network = task.network.to(memory_format=torch.channels_last).train()
+    network = nn.utils.convert_conv2d_weight_memory_format(task.network, torch.channels_last)
+    network.train()
     *inner, last = (weight for weight in network.parameters() if weight.ndim > 1)
     others = [last, *(weight for weight in network.parameters() if weight.ndim == 1)]
     optimisers = [Muon(inner), torch.optim.AdamW(others, betas=(0.9, 0.98), weight_decay=0)]
