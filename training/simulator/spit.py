@@ -12,7 +12,7 @@ from training.chance import Rng, chance, pick
 from training.simulator.game import PUT_BACK_PAUSE, Habits, SimulatedGame
 from training.simulator.stage import FACE_DOWN, FACE_UP, Actor, Heap
 
-PILES = 5
+PILES, FULL_ROW = 5, 15
 # Seconds that the players allow the referee.
 OPENING_PAUSE, SPIT_PAUSE, DISPUTE_PAUSE, DAWDLE = 4.0, 2.5, 3.2, 7.5
 
@@ -63,34 +63,34 @@ class SpitGame(SimulatedGame):
 
     def _deal(self, *, unseen: bool) -> None:
         self._pause(0 if unseen else 2)
-        for player in self.players:
-            cards = player.lap.props
-            cards[:] = [cards[index] for index in self.rng.permutation(len(cards))]
-            order = [
-                (heap, first == n)
-                for first in range(PILES)
-                for n, heap in enumerate(player.row)
-                if n >= first
-            ]
-            if len(cards) < len(order):
-                self.look_alikes["misdeal"] += 1
-                order = (
-                    order
-                    if chance(self.rng, 0.5)
-                    else sorted(order, key=lambda pair: player.row.index(pair[0]))
-                )
-            for heap, face_up in order + [(player.stock, False)] * len(cards):
-                tilt = FACE_UP if face_up else FACE_DOWN
-                if cards and unseen:
-                    heap.stack(self.rng, cards.pop(), tilt)
-                elif cards:
-                    player.actor.carry(
-                        player.lap, heap, tilt, len(cards) if heap is player.stock else 1
-                    )
-            while self._do_chore(player, fill=False):
-                pass
-        if not unseen:
-            self._plant({"misdeal": partial(self._misdeal, pick(self.rng, self.players))})
+        first, last = self.players if unseen or chance(self.rng, 0.5) else self.players[::-1]
+        self._deal_row(first, unseen=unseen)
+        if unseen or not self._plant({"misdeal": partial(self._misdeal, last)}):
+            self._deal_row(last, unseen=unseen)
+
+    def _deal_row(self, player: Player, *, unseen: bool, one_too_many: bool = False) -> None:
+        cards = player.lap.props
+        cards[:] = [cards[index] for index in self.rng.permutation(len(cards))]
+        order = [
+            (heap, first == n)
+            for first in range(PILES)
+            for n, heap in enumerate(player.row)
+            if n >= first
+        ]
+        if len(cards) < len(order):
+            self.look_alikes["misdeal"] += 1
+            if not chance(self.rng, 0.5):
+                order.sort(key=lambda pair: player.row.index(pair[0]))
+        order += [(player.beyond, True)] * one_too_many
+        for heap, face_up in order + [(player.stock, False)] * len(cards):
+            tilt = FACE_UP if face_up else FACE_DOWN
+            if cards and unseen:
+                heap.stack(self.rng, cards.pop(), tilt)
+            elif cards:
+                count = len(cards) if heap is player.stock else 1
+                player.actor.carry(player.lap, heap, tilt, count)
+        while self._do_chore(player, fill=False):
+            pass
 
     def _round(self) -> Player | None:
         """The player who went out, or None if the round stalled."""
@@ -256,10 +256,9 @@ class SpitGame(SimulatedGame):
         return True
 
     def _misdeal(self, player: Player) -> bool:
-        if len(player.stock.props) < 2:
+        if len(player.lap.props) < FULL_ROW + 2:
             return False
-        player.actor.wait(0, until=self.now - 0.3)
-        player.actor.carry(player.stock, player.beyond)
+        self._deal_row(player, unseen=False, one_too_many=True)
         self._foul(self.now, "misdeal", player.seat)
         self._pause(5)
         player.actor.carry(player.beyond, player.stock, FACE_DOWN)
