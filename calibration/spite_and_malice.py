@@ -7,7 +7,7 @@ import numpy as np
 
 from cardref.calibration.advice import Advice
 from cardref.calibration.layout import Layout, seated
-from cardref.calibration.plane import Plane
+from cardref.calibration.plane import CARD_MM, Plane
 from cardref.referee.spite_and_malice import STOCK
 from cardref.referee.table import Place, Role
 from cardref.vision import quads
@@ -16,7 +16,7 @@ from cardref.vision.types import Floats, Quad
 
 PLAYERS = range(2, 7)
 LEAST_DEPTH_MM, MOST_DEPTH_MM = 62, 520
-LEAST_SCORE = 0.25
+LEAST_SCORE, LEAST_SIZE = 0.25, 0.8
 STOCK_DEPTH, BEHIND_ROW = 0.65, 1.6
 """In shares of the way to a player's row: the stock lies within one, a pay-off pile the other."""
 ALIGNED = np.cos(np.radians(35))
@@ -25,12 +25,14 @@ ALIGNED = np.cos(np.radians(35))
 def find_spite_and_malice(tops: list[Sighting], *, mirrored: bool) -> Layout | Advice | None:
     tops = [top for top in tops if not top.under_hand and top.score > LEAST_SCORE]
     faces = [top.quad for top in tops if top.reading]
-    backs = [top.quad for top in tops if not top.reading]
-    # Besides the stock, each player's hand may lie face down.
-    if len(faces) not in PLAYERS or len(backs) > len(faces) + 1:
+    if len(faces) not in PLAYERS:
         return None
-    plane = Plane.fit(np.array(faces + backs))
-    payoffs, piles = np.split(plane.to_table(np.array(faces + backs)), [len(faces)])
+    plane = Plane.fit(np.array(faces))  # a thick stock's outline may take in its side
+    payoffs = plane.to_table(np.array(faces))
+    backs = (plane.to_table(top.quad) for top in tops if not top.reading)
+    piles = [back for back in backs if _is_large_enough(back)]
+    if len(piles) > len(faces) + 1:  # besides the stock, each player's hand may lie face down
+        return None
     if not (found := _rows(payoffs)):
         return None
     middle, rows = found
@@ -52,6 +54,11 @@ def find_spite_and_malice(tops: list[Sighting], *, mirrored: bool) -> Layout | A
         elif depth < BEHIND_ROW and abs(_axes(pile) @ _unit(seats[seat])) < ALIGNED:
             return Advice.FACE_DOWN  # it points at somebody else, whose pay-off pile it must be
     return layout
+
+
+def _is_large_enough(back: Quad) -> bool:
+    """A check of a tablecloth, or the side of a stock, can pass for the back of a card."""
+    return bool((np.linalg.norm(quads.sides(back), axis=1) > LEAST_SIZE * CARD_MM).all())
 
 
 def _rows(payoffs: Quad) -> tuple[Floats, list[Floats]] | None:

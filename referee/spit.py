@@ -243,6 +243,7 @@ class Spit(Game):
     def _wait(self, wait: Wait) -> list[Event]:
         plays = self.plays(wait.seat)
         flip_is_due = not self._has_played and any(map(self.cards.in_stock, self._owe_a_flip))
+        flip_is_due &= not self.cards.one_spits_alone
         if not plays or self.disputed or self.round_end or flip_is_due:
             return []
         card, onto = map(self.table.top, plays[0])

@@ -43,6 +43,11 @@ class SpitCards:
         for stock in self.stock.values():
             table.face_down[stock] = len(DECK) // 2
 
+    @property
+    def one_spits_alone(self) -> bool:
+        """As is plain once two flips have gone onto the only centre pile."""
+        return len(self._table.tops(Role.CENTRE)) == 1 and self.flips.total() > 1
+
     def in_layout(self, seat: Seat) -> int:
         table = self._table
         face_up = sum(len(pile) for place, pile in table.face_up.items() if place.seat is seat)

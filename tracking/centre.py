@@ -188,7 +188,7 @@ class CentrePile:
             return self._misfit(arrival, layer, others, now - t, seen=seen)
         if between and now - t < IN_THE_AIR:
             return None
-        sure = seen and layer.sure and not between and not arrival.interrupted
+        sure = seen and self._is_another(layer) and not between and not arrival.interrupted
         return self._land(arrival, [*_unseen(between), layer], sure=sure)
 
     def _misfit(
@@ -206,7 +206,9 @@ class CentrePile:
         tops: Sequence[Card | None] = self._layers[-1].candidates if self._layers else [None]
         pairs = list(product(layer.candidates, tops))
         sure = seen and let_go and not doubtful and (len(pairs) == 1 or not suspects)
-        sure = sure and bool(pairs) and not any(starmap(self._fits, pairs))
+        # On a wild card only the game knows what fits, and it is told just one name.
+        fits = list(starmap(self._habits.fits, pairs))
+        sure = sure and (fits == [None] or set(fits) == {False})
         sure = sure and all(self._nothing_came_between(arrival, origin, *pair) for pair in pairs)
         return self._land(arrival, [*_unseen(beneath), layer], sure=sure)
 
@@ -272,12 +274,18 @@ class CentrePile:
         )
         layer.origin = (likeliest if fits else None) or next(misread, None)
         from_no_row = not (likeliest or in_flight or arrival.unturned or arrival.interrupted)
-        sure = from_no_row and layer.sure and not self._origins.hidden_since(t)
+        sure = from_no_row and self._is_another(layer) and not self._origins.hidden_since(t)
         (landing,) = self._land(arrival, [layer], sure=sure)
         assert isinstance(landing, Landing)
         if not layer.origin and fits and len({place.seat for place in arrival.unturned}) == 1:
             return [replace(landing, source=arrival.unturned[0])]
         return [landing]
+
+    def _is_another(self, layer: Layer) -> bool:
+        """Whether it is surely not the top card, whichever card it is."""
+        ranks = {card.rank for card in layer.candidates}
+        tops = self._layers[-1].candidates if self._layers else []
+        return layer.sure or bool(ranks and tops and ranks.isdisjoint(top.rank for top in tops))
 
     def _land(self, arrival: Arrival, layers: list[Layer], *, sure: bool) -> list[Happening]:
         """Lay the cards on the pile. Those that were not seen share the time that it was hidden."""

@@ -13,7 +13,6 @@ ALIKE = 0.15
 """Odds of being one card, which two of a rank and colour do not reach."""
 MEMORY_FRAMES = 15
 """A reading is the mean of about this many glimpses."""
-TOUCHED_WEIGHT = 0.2
 VAGUE_SECONDS = 0.5
 """How long a card that cannot be named must lie before it counts as a new one."""
 
@@ -40,7 +39,7 @@ class Look:
         self.quad = glimpse.quad
         self.first_seen = self.last_seen = t
         self.frames = self.plain_frames = self.topmost_frames = 0
-        self._weight = 0.0
+        self._blended = 0
         self.add(t, glimpse)
 
     def add(self, t: float, glimpse: Glimpse) -> None:
@@ -51,15 +50,16 @@ class Look:
             self.plain_frames += 1
             self.topmost_frames += not glimpse.overlapped
             self.quad = glimpse.quad
-        is_young = self.frames <= 2 * MEMORY_FRAMES  # later, the same reading again adds nothing
-        if (
-            isinstance(self.shows, Reading)
-            and isinstance(glimpse.shows, Reading)
-            and (is_news or is_young)
-        ):
-            weight = TOUCHED_WEIGHT if glimpse.touched else 1
-            self._weight = min(self._weight + weight, MEMORY_FRAMES)
-            self.shows = self.shows.blended(glimpse.shows, weight / self._weight)
+        if not isinstance(self.shows, Reading) or not isinstance(glimpse.shows, Reading):
+            return
+        # A plain view overrides those that were partly covered.
+        if glimpse.touched and self.plain_frames:
+            return
+        if self.plain_frames == 1:
+            self._blended = 0
+        if is_news or self._blended < MEMORY_FRAMES:  # later, the same reading again adds nothing
+            self._blended = min(self._blended + 1, MEMORY_FRAMES)
+            self.shows = self.shows.blended(glimpse.shows, 1 / self._blended)
 
     @property
     def reading(self) -> Reading | None:

@@ -99,6 +99,8 @@ class Survey:
     """Since when every pile has been in plain view, with no card on its way; or None."""
     interrupted_at: float = -inf
     """When frames were last lost, or the table was last out of sight."""
+    untidy: frozenset[Seat] = frozenset()
+    """The players before whom a card lies that is on none of their piles."""
 
     def card(self, place: Place) -> Card | None:
         top = self.tops.get(place)

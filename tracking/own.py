@@ -93,10 +93,13 @@ class OwnPile:
         if self._uncovers(arrival) and not at_once and now - t < PATIENCE:
             return None  # the old top may only be lifted
         origin = origins.best_for(arrival.reading, t, PLAIN_MATCH)
-        if covers and place.role is Role.PAYOFF:
+        if covers and place.role is Role.PAYOFF and not (origin and origin.in_flight(t)):
             origin = origins.above_its_twin(arrival.reading, t) or origin
         from_centre = not origin and self._on_a_centre(arrival.reading)
         if not origin and not from_centre and place.role is not Role.SIDE:
+            is_vague = not arrival.look.plain_frames and origins.any_in_flight(now)
+            if is_vague and not at_once and now - t < PATIENCE:
+                return None  # it may yet prove to be the card that is on its way
             self._beneath.clear()
             return []  # turned up
         seen = self._witness(place, t) and arrival.look.plain_frames >= SURE_FRAMES

@@ -38,6 +38,8 @@ class Places:
         self.spots = dict(layout.spots)
         self.strays = 0
         """The face-up piles in the last frame that lay on no place."""
+        self.untidy: set[Seat] = set()
+        """The players before whom such a pile lay."""
         self._has_hands = has_hands
         self._flat: dict[Sighting, Sighting | None] = {}
         self._resting: list[tuple[Quad, float]] = []
@@ -53,7 +55,8 @@ class Places:
         tops = pile_tops(self._follow_camera(scene, piles))
         placed = self._on_known_spots(tops, piles)
         strays = [top for top in tops if top.reading and top not in placed.values()]
-        resting, self._resting, self.strays = self._resting, [], 0
+        resting, self._resting = self._resting, []
+        self.strays, self.untidy = 0, set()
         for seen in (stray for stray in strays if not stray.buried):
             times = (t for quad, t in resting if quads.distance(quad, seen.quad) < AT_REST / 2)
             since = next(times, scene.t)
@@ -70,6 +73,8 @@ class Places:
                 self.spots.setdefault(place, seen.quad)
             else:
                 self.strays += 1
+                if (zone := self._zone(seen)) and zone[1] and not seen.under_hand:
+                    self.untidy.add(zone[1])
         return placed
 
     def is_crowded(self, place: Place, quad: Quad, piles: Mapping[Place, Pile]) -> bool:

@@ -62,7 +62,8 @@ class Tracker:
             pile = self._piles[place]
             if change := pile.see(now, glimpse):
                 told += self._note(place, change)
-            if pile.top and (pile.in_plain_view or change) and not pile.vacant:
+            is_let_go = pile.in_plain_view or (change and change.after.plain_frames)
+            if pile.top and is_let_go and pile.moved_at < now and not pile.vacant:
                 self.places.spots[place] = pile.top.quad
             if place.role is Role.SIDE and pile.nudged:
                 told.append(Nudge(now - WITHDRAWAL, place, pile.nudged.named))
@@ -232,4 +233,5 @@ class Tracker:
             in_flight,
             self._clear_since,
             self._interrupted_at,
+            frozenset(self.places.untidy),
         )

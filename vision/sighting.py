@@ -16,6 +16,7 @@ NAMED_RANK, NAMED_SUIT = 0.9, 0.8
 BEYOND_DOUBT = 0.999
 """The odds for its rank at which a player may be accused. docs/figures.md shows why."""
 SOME_COURT = 0.995
+MOST_CANDIDATES = 4
 COURTS = frozenset({Rank.JACK, Rank.QUEEN, Rank.KING})
 MOSTLY_VISIBLE = 0.65
 RANKS, SUITS = list(Rank), list(Suit)
@@ -72,8 +73,14 @@ class Reading:
         """The cards that it is surely one of, or none. A court passes only for another court."""
         if self.beyond_doubt:
             return [self.named]
-        courts = sum(self.ranks[RANKS.index(rank)] for rank in COURTS)
-        return [Card(rank, self.named.suit) for rank in COURTS] if courts >= SOME_COURT else []
+        order = np.argsort(-self.ranks)
+        needed = int(np.searchsorted(self.ranks[order].cumsum(), BEYOND_DOUBT)) + 1
+        ranks = {RANKS[n] for n in order[:needed]}
+        if sum(self.ranks[RANKS.index(rank)] for rank in COURTS) >= SOME_COURT:
+            ranks = set(COURTS)
+        ranks |= COURTS if ranks & COURTS else set()
+        is_few = len(ranks) <= MOST_CANDIDATES
+        return [Card(rank, self.named.suit) for rank in sorted(ranks) if is_few]
 
     @cached_property
     def rank_odds(self) -> float:

@@ -41,9 +41,9 @@ class Flips:
 
     def one_is_awaited(self, t: float) -> bool:
         cards = self._game.cards
-        spits_alone = cards.counted and not all(map(cards.in_stock, self._game.seats))
-        single_pile = len(self._game.table.tops(Role.CENTRE)) == 1 and cards.flips.total() > 1
-        return not spits_alone and not single_pile and any(self.is_due(at, t) for at in CENTRES)
+        has_none = cards.counted and not all(map(cards.in_stock, self._game.seats))
+        is_alone = has_none or cards.one_spits_alone
+        return not is_alone and any(self.is_due(at, t) for at in CENTRES)
 
     def flipped(self, landing: Landing) -> Seat | None:
         """Whose card it was: by the arm, or else by who has flipped onto each pile before."""

@@ -174,7 +174,8 @@ class SpiteAndMaliceUmpire(Umpire[SpiteAndMalice]):
             return seat, len(owners) < 2 and (
                 seat is arm or by_turn_alone or (seat in owners and (seat is turn or not arm))
             )
-        return seat, seat is arm and not {seat, None} & drawers and not self.survey.in_flight
+        may_have_discarded = self.survey.in_flight or turn in self.survey.untidy
+        return seat, seat is arm and not {seat, None} & drawers and not may_have_discarded
 
     def _drawers(self, since: float) -> set[Seat | None]:
         """Who has been at the stock since a time. None stands for anybody."""
@@ -192,6 +193,8 @@ class SpiteAndMaliceUmpire(Umpire[SpiteAndMalice]):
         """Some players draw as soon as they have discarded, and some are dealt to."""
         since = self._discarded_at.get(seat)
         if since is None or not self.game.must_draw or {seat, None} & self._drawers(since):
+            return False
+        if not self._drawers(since):  # no other draw was seen either, so they may not show
             return False
         return not self._drawers(max(self._discarded_at.values()))
 
