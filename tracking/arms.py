@@ -14,7 +14,7 @@ from cardref.vision.types import Floats, Quad
 REMEMBERED_SECONDS = 4.0
 REACH_SECONDS = 0.6
 TOUCHED, BARE = 0.06, 0.12
-"""The shares of a place that hands, and cards, may cover without its counting."""
+"""Shares of a place: what a hand covers if it touches it, and too little to be or hide a card."""
 SHOULDER_MM = 420
 """Beyond a player's row."""
 PLAIN_MAJORITY = 0.85
@@ -23,7 +23,7 @@ WIDEST_ANGLE, LEAST_LEAD = np.radians(60), np.radians(20)
 
 
 def is_bare(scene: Scene, quad: Quad) -> bool:
-    return scene.hands.within(quad) <= TOUCHED and scene.cards.within(quad) < BARE
+    return scene.hands.within(quad) < BARE and scene.cards.within(quad) < BARE
 
 
 class Arms:

@@ -1,6 +1,6 @@
 """What tracking tells of the table, whichever game is on it."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import Enum, auto
 from math import inf
@@ -101,6 +101,11 @@ class Survey:
     """When frames were last lost, or the table was last out of sight."""
     untidy: frozenset[Seat] = frozenset()
     """The players before whom a card lies that is on none of their piles."""
+    candidates: Mapping[Place, Sequence[Card]] = field(default_factory=dict)
+    """For a card that cannot be named, the few that it is surely one of."""
+
+    def may_be(self, place: Place) -> Sequence[Card | None]:
+        return self.candidates.get(place) or [self.card(place)]
 
     def card(self, place: Place) -> Card | None:
         top = self.tops.get(place)

@@ -234,4 +234,9 @@ class Tracker:
             self._clear_since,
             self._interrupted_at,
             frozenset(self.places.untidy),
+            {
+                place: look.reading.candidates
+                for place, look in doubtful.items()
+                if look.reading and not look.reading.named.rank
+            },
         )

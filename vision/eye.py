@@ -8,7 +8,7 @@ from cardref.models import outputs
 from cardref.vision import detector, quads
 from cardref.vision.detector import Outline, sigmoid
 from cardref.vision.photo import Aids
-from cardref.vision.reader import distinct
+from cardref.vision.reader import PLAIN_OUTLINE, distinct
 from cardref.vision.scanner import Scan
 from cardref.vision.sighting import CoverMap, Scene, Sighting
 from cardref.vision.types import Floats
@@ -82,6 +82,10 @@ class Eye:
             if any(signs.within(outline.quad, outside=0) for signs in (scan.changed, hands)):
                 return _Memory(outline, seen, scan.frame.t + HANDLED_SECONDS)
             seen = replace(seen, under_hand=False)
+        if not seen and outline.score > PLAIN_OUTLINE:  # a passing hand may have spoilt the look
+            is_passing = scan.changed.within(outline.quad, outside=0)
+            lasts = HANDLED_SECONDS if is_passing else DOUBTFUL_SECONDS
+            return _Memory(outline, None, scan.frame.t + lasts)
         lasts = DOUBTFUL_SECONDS if _is_doubtful(seen) else REREAD_SECONDS
         return _Memory(outline, seen, scan.frame.t + lasts)
 

@@ -1,6 +1,7 @@
 """The two rows of Spit as they are seen to lie, helped by the game's counts."""
 
 from dataclasses import dataclass
+from itertools import product
 
 from cardref.referee.spit import Spit
 from cardref.referee.spit_cards import CENTRES
@@ -45,13 +46,14 @@ class Rows:
 
         With `fits` None, those of which that cannot be told.
         """
-        survey = self.survey
-        cards = {
-            at: survey.card(at) for at in (*self.of(seat), *CENTRES) if at not in survey.hidden
-        }
+        in_view = [at for at in (*self.of(seat), *CENTRES) if at not in self.survey.hidden]
         return [
             (own, centre)
-            for own, card in cards.items()
-            for centre in CENTRES
-            if own.seat and card and self.game.fits(card, cards.get(centre)) is fits
+            for own, centre in product(in_view, CENTRES)
+            if own.seat and centre in in_view and self._fits(own, centre) is fits
         ]
+
+    def _fits(self, own: Place, centre: Place) -> bool | None:
+        pairs = product(self.survey.may_be(own), self.survey.may_be(centre))
+        answers = {self.game.fits(card, onto) if card else False for card, onto in pairs}
+        return answers.pop() if len(answers) == 1 else None

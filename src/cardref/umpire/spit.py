@@ -211,7 +211,9 @@ class SpitUmpire(Umpire[Spit]):
     def _hold_ups(self) -> Generator[Step, None, bool]:
         """Names, in time, whatever holds back "Spit!". Returns whether anything does."""
         survey, t = self.survey, self.survey.still_since
-        unreadable = [at for at in survey.tops if (card := self.survey.card(at)) and not card.rank]
+        unreadable = [
+            at for at in survey.tops if any(card and not card.rank for card in survey.may_be(at))
+        ]
         unreadable += [
             own for seat in self.game.seats for own, _ in self._rows.plays(seat, fits=None)
         ]

@@ -15,6 +15,7 @@ from cardref.tracking.observations import Blank, Happening, Landing, Nudge, Reac
 from cardref.umpire.base import Phase, Step, Umpire
 from cardref.umpire.finished import FinishedStacks
 from cardref.umpire.notices import Chore, Reminder, Unreadable
+from cardref.vision.sighting import BEYOND_DOUBT, COURTS
 
 REMINDER_WAIT = 5.0
 LAST_CARD = 4.0
@@ -87,7 +88,8 @@ class SpiteAndMaliceUmpire(Umpire[SpiteAndMalice]):
         if not seat:
             return
         if source and not self._lay_on(source, landing.card):
-            seat_is_sure = False  # it may be going back from a move that was not seen
+            # It may be going back from a move that was not seen, unless it was only misnamed.
+            seat_is_sure &= _may_be_misnamed(landing, game.table.top(source))
             yield See(round(landing.t, 2), landing.card, source)
         yield from self._uncover(landing)
         sure = landing.sure and seat_is_sure and not self._is_tidying(landing)
@@ -243,6 +245,13 @@ class SpiteAndMaliceUmpire(Umpire[SpiteAndMalice]):
             and self.game.hand_is_short
             and not self.game.outcome
         )
+
+
+def _may_be_misnamed(landing: Landing, known: Card | None) -> bool:
+    """An unfamiliar court may pass for another of its suit, at one look and not at the next."""
+    if not known or known.suit is not landing.card.suit:
+        return False
+    return {known.rank, landing.card.rank} <= COURTS and landing.odds < BEYOND_DOUBT
 
 
 def _is_in_passing(reach: Reach, landing: Landing | None) -> bool:
