@@ -25,8 +25,8 @@ EDGES = (0, 0.5, 0.7, 0.9, 0.97, 0.99, 0.999, 1.001)
 SCALES = (1, 1 / 2, 1 / 3)
 
 
-def readings(labels: Path) -> Iterator[tuple[float, bool]]:
-    """The odds of each card's rank, and whether that rank is right."""
+def readings(labels: Path) -> Iterator[tuple[float, bool, int, bool]]:
+    """Each card's odds and whether its rank is right; its candidates, and whether one is."""
     for row in json_lines(labels.read_text()):
         truth = {(card.rank, card.is_red) for card in map(Card.parse, row["cards"])}
         if (picture := load_picture(str(labels.parent / row["image"]))) is None:
@@ -35,8 +35,10 @@ def readings(labels: Path) -> Iterator[tuple[float, bool]]:
             small = cv2.resize(picture, None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA)
             for seen in find_cards(small):
                 if seen.reading and seen.score >= NAMED_SCORE:
-                    card = seen.reading.likeliest()
-                    yield seen.reading.rank_odds, (card.rank, card.is_red) in truth
+                    card, candidates = seen.reading.likeliest(), seen.reading.candidates
+                    is_right = (card.rank, card.is_red) in truth
+                    is_among = any((each.rank, card.is_red) in truth for each in candidates)
+                    yield seen.reading.rank_odds, is_right, len(candidates), is_among
 
 
 def plot(path: Path, stated: list[float], right: list[float], counts: list[int]) -> None:
@@ -62,11 +64,14 @@ def plot(path: Path, stated: list[float], right: list[float], counts: list[int])
 @click.argument("folders", nargs=-1, required=True, type=click.Path(exists=True, path_type=Path))
 def main(out: Path, folders: list[Path]) -> None:
     labels = [path for folder in folders for path in sorted(folder.rglob("labels.jsonl"))]
-    odds, right = np.array([each for path in labels for each in readings(path)]).T
+    rows = [each for path in labels for each in readings(path)]
+    odds, right, candidates, among = np.array(rows).T
     bins = {(low, high): (low <= odds) & (odds < high) for low, high in pairwise(EDGES)}
     bins = {edges: chosen for edges, chosen in bins.items() if chosen.any()}
     for (low, high), chosen in bins.items():
         print(f"{low} to {min(high, 1)}: {right[chosen].sum():.0f} of {chosen.sum()} right")
+    several = among[candidates > 1]
+    print(f"narrowed to a few ranks: {several.sum():.0f} of {len(several)} were among them")
     stated, shares = ([each[chosen].mean() for chosen in bins.values()] for each in (odds, right))
     plot(out, stated, shares, [int(chosen.sum()) for chosen in bins.values()])
 

@@ -11,6 +11,7 @@ from cardref.calibration.finding import find_table
 from cardref.calibration.plane import Plane
 from cardref.referee import HouseRules
 from cardref.referee.table import Place, Role, Seat
+from cardref.vision import quads
 from tests.support.scenes import BACK, OVERHEAD, scene, sighting
 from training.scene.camera import turn
 from training.simulator.production import SEATS
@@ -96,6 +97,18 @@ def test_spite_and_malice_is_told_from_its_deal_with_its_seats_clockwise(seats):
     ]
     assert (found(table).game, list(found(table).seats)) == ("spite-and-malice", seats)
     assert found(table, "spit") is Advice.NOT_SPIT
+
+
+def test_neither_a_thick_stock_nor_a_checked_cloth_misleads_about_spite_and_malice():
+    lid = replace(OVERHEAD, elevation=24, azimuth=90)
+    stock = sighting(BACK, -150, 0, lid)
+    with_its_side = replace(stock, quad=stock.centre + (stock.quad - stock.centre) * (1, 1.7))
+    backs = [sighting(BACK, x, 0, lid) for x in (-50, 30, 110, 190)]
+    checks = [replace(back, quad=quads.enlarged(back.quad, 0.6)) for back in backs]
+    payoffs = [sighting("9H", -150, 130, lid), sighting("QC", 150, -130, lid)]
+    layout = found([*payoffs, with_its_side, *checks])
+    assert layout.piles == 3
+    assert all(layout.plane.holds(sighting("5D", x, 130, lid).quad) for x in (-70, 50, 170))
 
 
 @pytest.mark.parametrize("angle", [12, -15, 90])

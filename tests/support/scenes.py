@@ -15,7 +15,10 @@ SURE = 0.9999
 
 
 def reading(name, odds=SURE):
-    return Reading.of(Card.parse(name), odds)
+    """A name such as 5H/3H is surely one of the two, and too doubtful to be called the first."""
+    first, _, second = name.partition("/")
+    seen = Reading.of(Card.parse(first), odds)
+    return seen.blended(Reading.of(Card.parse(second), odds), 0.11) if second else seen
 
 
 def sighting(name, x, y, camera=OVERHEAD, angle=0, odds=SURE, **flags):

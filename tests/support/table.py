@@ -101,7 +101,7 @@ class Table:
             (x, y), end = SPOTS[self.arm[1]], ARM_ENDS[self.arm[0]]
             corners = [(x - 20, y, 0), (x + 20, y, 0), (x + 20, end, 0), (x - 20, end, 0)]
             hands.append(self.camera.project(np.array(corners)))
-        return scene([sighting(camera=self.camera, **top) for top in tops], self.t, hands)
+        return scene([sighting(**{"camera": self.camera, **top}) for top in tops], self.t, hands)
 
 
 def begun(bottom="6S 8H KD KC 2S", top="6D TC TD 2H 2C", centre=("5H", "9S"), odds=SURE, **setup):

@@ -122,6 +122,30 @@ def test_an_unfamiliar_court_card_is_a_foul_only_where_no_court_would_fit(onto, 
     assert [said.split()[0] for said in table.said("foul", "doubt")] == [call]
 
 
+@pytest.mark.parametrize(("onto", "call"), [("5H/9H", "doubt"), ("5H/3H", "foul")])
+def test_a_card_that_may_be_either_of_two_is_a_foul_only_if_neither_would_do(onto, call):
+    table = begun(centre=(onto, "4S"))
+    table.move("t1", "c0", then=2.5)
+    assert [said.split()[0] for said in table.said("foul", "doubt")] == [call]
+
+
+def test_a_poor_look_past_a_finger_does_not_spoil_a_plain_one():
+    table = begun()
+    table.piles["c0"][-1].update(odds=0.6, under_hand=True)
+    table.wait(0.3)
+    table.move("t1", "c0", then=1)
+    assert table.said("foul") == ["foul wrong_rank top TC 5H"]
+
+
+def test_a_card_that_is_vague_as_it_lands_is_still_the_one_that_left():
+    table = begun()
+    table.move("b0", "c0")
+    table.move("b1", "b0", odds=0.3, under_hand=True)
+    table.piles["b0"][-1].update(odds=0.9999, under_hand=False)
+    table.wait(0.5)
+    assert table.said()[-1].startswith("fill bottom")
+
+
 def test_a_card_that_never_left_its_pile_makes_no_foul():
     table = begun()
     with table.hand_over("c0"):

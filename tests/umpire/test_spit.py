@@ -66,6 +66,18 @@ def test_a_card_that_cannot_be_read_is_named_and_holds_back_spit():
     assert calls(table) == [("unreadable centre1 False", 3)]
 
 
+@pytest.mark.parametrize(("top", "said"), [("QD/KD", "spit"), ("QD/5D", "unreadable")])
+def test_a_card_that_cannot_be_named_holds_back_spit_only_if_it_might_fit(top, said):
+    table = begun(top=f"{top} TC TD 2H 2C", centre=STUCK)
+    assert [call.split()[0] for call, _ in calls(table)] == [said]
+
+
+def test_an_early_flip_is_a_foul_though_its_card_cannot_be_named():
+    table = begun()
+    table.lay("JS/QS", "c0", by="b")
+    assert [said.split()[1] for said in table.said("foul")] == ["early_spit"]
+
+
 def test_a_missed_play_is_called_once_after_five_seconds():
     assert calls(begun(centre=("4H", "7S"), top="QD TC TD 2H 2C")) == [
         ("foul missed_play bottom 6S", 5)
@@ -143,6 +155,14 @@ def test_nobody_must_play_while_a_flip_is_still_to_come():
     table.wait(2.5)
     table.lay("5D", "c0", by="b", then=7)
     assert table.said() == ["spit", "flip bottom 5D"]
+
+
+def test_a_player_who_spits_alone_is_not_kept_waiting_for_a_second_flip():
+    table = Table("6S 8H KD KC 2S", "QD TC TD 2H 2C")
+    table.wait(2.5)
+    table.lay("4D", "c0", by="t", then=4)
+    table.lay("5D", "c0", by="t", then=7)
+    assert table.said("foul") == ["foul missed_play bottom 6S"]
 
 
 def test_a_pause_in_dealing_is_a_reminder_and_a_misdeal_only_if_play_begins():

@@ -1,5 +1,7 @@
 """Spite and Malice through the camera, where hands are hidden and cards have twins."""
 
+from dataclasses import replace
+
 import pytest
 
 from tests.support.scenes import BACK
@@ -131,6 +133,29 @@ def test_a_draw_that_follows_the_discard_at_once_is_a_draw():
     draw(table, "t")
     table.lay("AS", "c0", by="t", then=2)
     assert table.said("play", "foul") == ["play top AS None legal"]
+
+
+@pytest.mark.parametrize(("draws_show", "fouls"), [(True, ["foul no_draw top"]), (False, [])])
+def test_a_missing_draw_is_a_foul_only_where_draws_show(draws_show, fouls):
+    table = spite_and_malice()
+    table.lay("KH", "b1", by="b")
+    table.lay("8S", "t1", by="t")
+    if draws_show:
+        draw(table, "b")
+    table.lay("7D", "b2", by="b")
+    table.lay("7C", "t2", by="t")
+    assert table.said("foul") == fouls
+
+
+@pytest.mark.parametrize(("discarded", "call"), [(False, "foul"), (True, "doubt")])
+def test_a_card_that_lies_on_no_pile_may_be_the_discard_that_passed_the_turn(discarded, call):
+    table = spite_and_malice()
+    table.lay("AS", "c0", by="b")
+    if discarded:
+        table.put("b2", "9D", camera=replace(table.camera, elevation=40))  # it does not look flat
+    table.wait(1)
+    table.lay("2D/8D", "c0", by="t", then=2)
+    assert [said.split()[:2] for said in table.said("foul", "doubt")] == [[call, "out_of_turn"]]
 
 
 def test_a_card_that_is_held_while_thinking_is_no_discard():
