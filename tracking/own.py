@@ -15,7 +15,7 @@ from cardref.tracking.arrivals import (
     Witness,
 )
 from cardref.tracking.look import NUDGED, Look
-from cardref.tracking.observations import Landing
+from cardref.tracking.observations import Blank, Landing
 from cardref.tracking.origins import Origin, Origins
 from cardref.vision.sighting import Reading
 
@@ -97,7 +97,8 @@ class OwnPile:
             origin = origins.above_its_twin(arrival.reading, t) or origin
         from_centre = not origin and self._on_a_centre(arrival.reading)
         if not origin and not from_centre and place.role is not Role.SIDE:
-            is_vague = not arrival.look.plain_frames and origins.any_in_flight(now)
+            fills = waiting.before and waiting.before.shows is Blank.EMPTY
+            is_vague = fills and not arrival.look.plain_frames and origins.any_in_flight(now)
             if is_vague and not at_once and now - t < PATIENCE:
                 return None  # it may yet prove to be the card that is on its way
             self._beneath.clear()

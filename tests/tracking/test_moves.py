@@ -146,6 +146,18 @@ def test_a_card_that_is_vague_as_it_lands_is_still_the_one_that_left():
     assert table.said()[-1].startswith("fill bottom")
 
 
+def test_a_card_that_is_turned_and_played_without_being_let_go_is_a_play():
+    table = begun()
+    table.move("b1", "c1")
+    table.take("t4")  # another card is on its way meanwhile
+    table.put("b1", "4D", under_hand=True)
+    table.wait(0.8)
+    table.piles["b1"].clear()
+    table.wait(0.2)
+    table.lay("4D", "c0", by="b", then=2)
+    assert table.said()[-1] == "play bottom 4D 5H legal"
+
+
 def test_a_card_that_never_left_its_pile_makes_no_foul():
     table = begun()
     with table.hand_over("c0"):

@@ -78,6 +78,20 @@ def test_an_early_flip_is_a_foul_though_its_card_cannot_be_named():
     assert [said.split()[1] for said in table.said("foul")] == ["early_spit"]
 
 
+@pytest.mark.parametrize(("reach", "call"), [(["s"], "foul"), ([], "doubt")])
+def test_a_card_from_nowhere_is_no_early_flip_if_the_spit_cards_lay_untouched(reach, call):
+    table = Table("6S 8H KD KC 2S", "6D TC TD 2H 2C")
+    table.put("s", BACK)
+    table.put("c3", BACK)
+    table.wait(2.5)
+    table.flip("5H", "9S")
+    table.wait(2.5)
+    with table.hand_over(*reach):
+        table.wait(0.1)
+    table.lay("JS", "c0", by="b", then=0.5)
+    assert [said.split()[:2] for said in table.said("foul", "doubt")] == [[call, "early_spit"]]
+
+
 def test_a_missed_play_is_called_once_after_five_seconds():
     assert calls(begun(centre=("4H", "7S"), top="QD TC TD 2H 2C")) == [
         ("foul missed_play bottom 6S", 5)

@@ -8,7 +8,7 @@ from cardref.referee.actions import Count
 from cardref.referee.spit import Spit
 from cardref.referee.spit_cards import CENTRES
 from cardref.referee.table import Place, Role, Seat
-from cardref.tracking.observations import Blank, Landing, Survey
+from cardref.tracking.observations import Blank, Landing, Reach, Survey
 
 LATE_FLIP = 3.0
 """Seconds by which one player's flip may follow the other's."""
@@ -24,6 +24,7 @@ class Flips:
         self._latest: dict[Seat, float] = {}
         self._stocks: set[Place] = set()
         self._run_out: set[Seat] = set()
+        self._reached_at = -inf
 
     def called(self) -> None:
         self._due_until = dict.fromkeys(CENTRES, inf)
@@ -90,9 +91,16 @@ class Flips:
         all_gone = len(self._run_out) == len(self._game.seats) or (is_counted and not left)
         return all_gone and not survey.stocks
 
-    def reached(self, stock: Place, by: Seat | None) -> None:
-        if by:
-            self._arms[stock][by] += 1
+    def reached(self, reach: Reach) -> None:
+        self._reached_at = reach.t
+        if reach.by:
+            self._arms[reach.place][reach.by] += 1
+
+    def none_was_taken(self, t: float, survey: Survey) -> bool:
+        """Both players' spit cards lie in view, and no hand has been near them lately."""
+        is_hidden = any(place.role is Role.STOCK for place in survey.hidden)
+        in_view = survey.stocks == len(self._game.seats) and not is_hidden
+        return in_view and t - self._reached_at > LAST_CARD
 
     def _owner(self, stock: Place, gone_at: float) -> Seat | None:
         arms = self._arms[stock]

@@ -54,7 +54,7 @@ class SpitUmpire(Umpire[Spit]):
         if isinstance(happening, Removal) and self.phase is not Phase.DEALT:
             yield from self._removal(happening)
         if isinstance(happening, Reach):
-            self._flips.reached(happening.place, happening.by)
+            self._flips.reached(happening)
         if not isinstance(happening, Landing):
             return
         if self.phase is Phase.DEALT:
@@ -143,6 +143,7 @@ class SpitUmpire(Umpire[Spit]):
         yield from self._uncover(landing)
         in_order = all(play.t < landing.t for play in self._last_by.values())
         sure = landing.sure and in_order and not expected and self._play_stood(landing.target)
+        sure = sure and not self._flips.none_was_taken(landing.t, self.survey)
         seat = self._flips.flipped(landing)
         sure = (sure and landing.by is not None) or self.game.flip_is_owed
         self._stuck = False
