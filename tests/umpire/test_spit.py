@@ -109,6 +109,16 @@ def test_a_doubtful_card_is_asked_about_and_is_no_missed_play():
     assert calls(table) == [("unreadable centre1 False", 5)]
 
 
+@pytest.mark.parametrize(
+    ("flipped", "played", "fouls"), [("4S", "b4", 1), ("AS", "b4", 0), ("KS", "b3", 1)]
+)
+def test_nobody_is_accused_while_the_game_may_be_spite_and_malice(flipped, played, fouls):
+    table = begun("6S 8H KD QC 2S", centre=("AH", flipped))
+    table.move(played, "c0" if played == "b4" else "c1")
+    table.move("t1", "t2", then=2)
+    assert len(table.said("foul")) == fouls
+
+
 def test_a_round_that_has_begun_is_joined():
     table = Table("6S 8H KD KC 2S", "6D TC TD 2H 2C")
     table.session.setup = Setup("spit")

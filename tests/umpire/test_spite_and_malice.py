@@ -158,6 +158,17 @@ def test_a_card_that_lies_on_no_pile_may_be_the_discard_that_passed_the_turn(dis
     assert [said.split()[:2] for said in table.said("foul", "doubt")] == [[call, "out_of_turn"]]
 
 
+def test_a_card_that_appears_with_no_hand_over_it_accuses_nobody():
+    table = spite_and_malice()
+    table.lay("KH", "b1", by="b")
+    table.lay("8S", "t1", by="t")
+    draw(table, "b")
+    table.lay("7D", "b2", by="b")
+    table.put("c0", "AS")
+    table.wait(2)
+    assert table.said("foul", "doubt") == ["doubt no_draw top"]
+
+
 def test_a_card_that_is_held_while_thinking_is_no_discard():
     table = under_way()
     card = table.take("b1")

@@ -1,15 +1,16 @@
 """Umpires one round of Spit."""
 
-from collections.abc import Generator, Iterator
+from collections.abc import Generator, Iterator, Sequence
 from dataclasses import replace
 
 from cardref.calibration.layout import Layout
-from cardref.referee.actions import CallSpit, Count, Out, Wait
+from cardref.referee.actions import CallSpit, Count, Move, Out, Take, Wait
+from cardref.referee.cards import Rank
 from cardref.referee.spit import Spit
 from cardref.referee.spit_cards import CENTRES
 from cardref.referee.table import Place, Role, Seat
 from cardref.tracking.arrivals import Habits
-from cardref.tracking.observations import Happening, Landing, Reach, Removal
+from cardref.tracking.observations import Happening, Landing, Reach, Removal, Survey
 from cardref.umpire.base import Phase, Step, Umpire
 from cardref.umpire.deals import Deals
 from cardref.umpire.flips import Flips
@@ -45,6 +46,24 @@ class SpitUmpire(Umpire[Spit]):
         self._spit_called = False
         self._stuck = False
         self._waited: set[Wait] = set()
+        self._is_plainly_spit = not layout.fresh_deal
+
+    def steps(self, happenings: Sequence[Happening], survey: Survey) -> Iterator[Step]:
+        """Spite and Malice with every side stack in use looks just like a deal of Spit."""
+        self._is_plainly_spit |= any(map(self._proves_spit, happenings))
+        for step in super().steps(happenings, survey):
+            if isinstance(step, Move | Take | Wait) and not self._is_plainly_spit:
+                yield replace(step, sure=False)
+            else:
+                yield step
+
+    def _proves_spit(self, landing: Happening) -> bool:
+        """The other game begins each centre stack with an ace or a wild card, and builds up."""
+        if not isinstance(landing, Landing) or landing.target.seat or not landing.card.rank:
+            return False
+        if not landing.onto:
+            return Rank.ACE < landing.card.rank < Rank.KING
+        return landing.card.rank + 1 == landing.onto.rank
 
     def resume(self) -> None:
         super().resume()

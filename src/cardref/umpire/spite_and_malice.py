@@ -24,6 +24,8 @@ UNCOUNTED_WAIT = 3.0
 DRAW_WAIT = 4.0
 GESTURE = 0.5
 """Seconds around a move in which its own hand may brush another pile."""
+ONE_FRAME = 0.11
+"""Seconds, at ten frames a second."""
 NEARLY_OUT = 10
 """The cards that the stock may have by count, and be believed when it is seen gone."""
 
@@ -93,6 +95,7 @@ class SpiteAndMaliceUmpire(Umpire[SpiteAndMalice]):
             yield See(round(landing.t, 2), landing.card, source)
         yield from self._uncover(landing)
         sure = landing.sure and seat_is_sure and not self._is_tidying(landing)
+        sure = sure and not _lay_unseen(landing)
         sure = sure and (self.layout.full_deal or self.is_under_way)
         sure = sure and self._rests_on_plain_piles(landing, seat)
         move = self._move(landing, seat, source or Place(Role.HAND, 0, seat), sure=sure)
@@ -245,6 +248,11 @@ class SpiteAndMaliceUmpire(Umpire[SpiteAndMalice]):
             and self.game.hand_is_short
             and not self.game.outcome
         )
+
+
+def _lay_unseen(landing: Landing) -> bool:
+    """No card begins a pile from one frame to the next, with no hand over it."""
+    return not (landing.source or landing.onto or landing.by) and landing.within < ONE_FRAME / 2
 
 
 def _may_be_misnamed(landing: Landing, known: Card | None) -> bool:
