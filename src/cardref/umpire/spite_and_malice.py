@@ -24,8 +24,6 @@ UNCOUNTED_WAIT = 3.0
 DRAW_WAIT = 4.0
 GESTURE = 0.5
 """Seconds around a move in which its own hand may brush another pile."""
-ONE_FRAME = 0.11
-"""Seconds, at ten frames a second."""
 NEARLY_OUT = 10
 """The cards that the stock may have by count, and be believed when it is seen gone."""
 
@@ -251,8 +249,8 @@ class SpiteAndMaliceUmpire(Umpire[SpiteAndMalice]):
 
 
 def _lay_unseen(landing: Landing) -> bool:
-    """No card begins a pile from one frame to the next, with no hand over it."""
-    return not (landing.source or landing.onto or landing.by) and landing.within < ONE_FRAME / 2
+    """A card that begins a pile all at once, with no hand over it, was overlooked until now."""
+    return not (landing.source or landing.onto or landing.by) and landing.within < GESTURE / 4
 
 
 def _may_be_misnamed(landing: Landing, known: Card | None) -> bool:
