@@ -166,7 +166,7 @@ def test_a_card_that_appears_with_no_hand_over_it_accuses_nobody():
     table.lay("7D", "b2", by="b")
     table.put("c0", "AS")
     table.wait(2)
-    assert table.said("foul", "doubt") == ["doubt no_draw top"]
+    assert table.said("foul", "doubt") == ["doubt no_draw top None"]
 
 
 def test_a_card_that_is_held_while_thinking_is_no_discard():
