@@ -53,7 +53,9 @@ def test_each_foul_is_caught_and_nothing_else(path):
 
     def first_foul(seed):
         truth = replace(planted, seed=seed).played().truth
-        return next((event["t"] for event in truth if event["type"] == "foul"), inf)
+        t = next((event["t"] for event in truth if event["type"] == "foul"), inf)
+        turns = sum(event["type"] == "discard" and event["t"] < t for event in truth)
+        return inf if rule == "no_draw" and turns < 3 else t  # one draw must have shown first
 
     seed = min(range(6), key=first_foul)  # the quickest to play
     events, truth = refereed(replace(planted, seed=seed), until=first_foul(seed) + 0.5)
