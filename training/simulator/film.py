@@ -43,20 +43,25 @@ def frames(
     ]
     painted: list[tuple[Prop, Pose]] = []
     backdrop = Canvas(camera, table)
+    lit: Image | None = None
+    hands_were: list[list[float]] = []
     for number, t in enumerate(times):
-        posed = sorted(((prop, prop.pose(t)) for prop in props), key=lambda pair: pair[1].z)
         moving = {prop for prop in props if prop.track.moves_at(t)}
+        posed = sorted(((prop, prop.pose(t)) for prop in props), key=lambda pair: pair[1].z)
         lying = [(prop, pose) for prop, pose in posed if prop not in moving]
+        hands_are = [hand.track.at(t).tolist() for hand in hands]
         if lying != painted:  # most cards lie still, and are painted once
-            painted, backdrop = lying, Canvas(camera, table)
+            painted, backdrop, lit = lying, Canvas(camera, table), None
             for prop, pose in _showing(lying):
                 _paint(backdrop, scene.deck, prop, pose)
-        canvas = Canvas(camera, backdrop.picture)
-        for prop, pose in _showing([pair for pair in posed if pair[0] in moving]):
-            _paint(canvas, scene.deck, prop, pose)
-        for hand in hands:
-            paint_arm(canvas, hand.arm, hand.track.at(t), hand.heading(t))
-        lit = cv2.multiply(cv2.GaussianBlur(canvas.picture, (3, 3), 0.6), light, scale=1 / 128)
+        if lit is None or moving or hands_are != hands_were:
+            canvas = Canvas(camera, backdrop.picture)
+            for prop, pose in _showing([pair for pair in posed if pair[0] in moving]):
+                _paint(canvas, scene.deck, prop, pose)
+            for hand in hands:
+                paint_arm(canvas, hand.arm, hand.track.at(t), hand.heading(t))
+            lit = cv2.multiply(cv2.GaussianBlur(canvas.picture, (3, 3), 0.6), light, scale=1 / 128)
+        hands_were = hands_are
         yield cv2.add(lit, grains[number % len(grains)], dtype=cv2.CV_8U)
 
 
