@@ -3,6 +3,7 @@
 Cards are compared by their pixels, so a taught deck outlives any change of model.
 """
 
+from collections import deque
 from collections.abc import Sequence
 
 import cv2
@@ -10,7 +11,7 @@ import numpy as np
 
 from cardref.referee.cards import DECK, Card
 from cardref.vision.crops import View
-from cardref.vision.sighting import RANKS, SUITS, Reading
+from cardref.vision.sighting import RANKS, SUITS, Reading, Sighting
 from cardref.vision.types import Floats, Image, Quad
 
 FACE = View((48, 68), (0.03, 0.025), (0.97, 0.975))
@@ -21,6 +22,7 @@ SHARPNESS = 70
 FAMILIAR_MATCH, FAMILIAR_LEAD, FAMILIAR_ODDS = 0.9, 0.04, 0.97
 """A familiar look names a card, but is never enough to accuse anybody."""
 WORTH_KEEPING = 0.999
+PLAIN_BACK, BACK_MATCH, MOST_BACKS = 0.35, 0.6, 6
 
 
 class DeckLooks:
@@ -28,6 +30,16 @@ class DeckLooks:
         """Each taught deck is a stack of `FACE` crops, in the order of `DECK`."""
         self._taught = np.array([[_signature(face) for face in deck] for deck in taught])
         self._familiar: dict[Card, Floats] = {}
+        self._backs: deque[Floats] = deque(maxlen=MOST_BACKS)
+
+    def note_back(self, picture: Image, back: Sighting) -> None:
+        if back.score > PLAIN_BACK and not back.under_card and not back.under_hand:
+            both_ways = _both_ways(FACE.cut(picture, back.quad))
+            if not self._matches_a_back(both_ways):
+                self._backs.append(both_ways[:, 0])
+
+    def is_back(self, picture: Image, quad: Quad) -> bool:
+        return bool(self._backs) and self._matches_a_back(_both_ways(FACE.cut(picture, quad)))
 
     def reading(
         self, picture: Image, quad: Quad, first: Reading | None, *, mirrored: bool
@@ -42,8 +54,7 @@ class DeckLooks:
         may_be_familiar = first is not None and not first.named.rank and bool(self._familiar)
         if not (len(self._taught) or is_new or may_be_familiar):
             return first
-        face = FACE.cut(picture, quad, mirrored=mirrored)
-        both_ways = np.array([_signature(face), _signature(face[::-1, ::-1])]).T
+        both_ways = _both_ways(FACE.cut(picture, quad, mirrored=mirrored))
         if len(self._taught):
             matches = (self._taught @ both_ways).max(axis=(0, 2))
             if matches.max() > (EXACT_MATCH if is_sure or not first else TAUGHT_MATCH):
@@ -51,6 +62,9 @@ class DeckLooks:
         if first and is_new:
             self._familiar[first.named] = both_ways[:, 0]
         return self._recognised(both_ways, first) if first and may_be_familiar else first
+
+    def _matches_a_back(self, both_ways: Floats) -> bool:
+        return any((back @ both_ways).max() > BACK_MATCH for back in self._backs)
 
     def _recognised(self, both_ways: Floats, first: Reading) -> Reading:
         matches = {card: float((look @ both_ways).max()) for card, look in self._familiar.items()}
@@ -61,6 +75,10 @@ class DeckLooks:
         familiar = Reading.of(best, FAMILIAR_ODDS)
         plain = matches[best] > max(FAMILIAR_MATCH, rival + FAMILIAR_LEAD)
         return familiar if plain and familiar.same_rank(first) > 0.1 else first
+
+
+def _both_ways(face: Image) -> Floats:
+    return np.array([_signature(face), _signature(face[::-1, ::-1])]).T
 
 
 def _signature(face: Image) -> Floats:

@@ -6,16 +6,19 @@ import numpy as np
 
 from cardref.models import network, outputs
 from cardref.models.outputs import Kind
+from cardref.referee.cards import Rank
 from cardref.vision import quads
 from cardref.vision.crops import INDEX, WHOLE_CARD, as_input
 from cardref.vision.detector import Outline
 from cardref.vision.looks import DeckLooks
-from cardref.vision.sighting import Reading, Sighting
+from cardref.vision.sighting import COURTS, RANKS, Reading, Sighting
 from cardref.vision.types import Floats, Image, Quad
 
 LEGIBLE_INDEX = 34
 """Pixels across a card, below which its index is a smudge."""
-INDEX_WEIGHT = 0.5
+LESSER_WEIGHT = 0.5
+"""Of the index against a card's pips, and of a court's picture against its index: pips are much
+the same in every deck, and pictures are not."""
 FAR_OFF, SPOT_ON = 0.07, 0.035
 """Corrections to the corners, in shares of the card: one that is made twice, and a slight one."""
 PLAIN_RANK, PLAIN_SUIT, PLAIN_KIND = 0.999, 0.97, 0.9
@@ -59,7 +62,10 @@ class Reader:
             answers[again] = 0.35 * answers[again] + 0.65 * second
             again &= answers[:, outputs.KIND].argmax(axis=1) == Kind.FACE
             again &= ~_is_plain(answers, 0 * shifts) | (not self.quick)
-            answers[again, NAMES] += INDEX_WEIGHT * self._index_evidence(picture, corners[again])
+            again &= [quads.thickness(quad) >= LEGIBLE_INDEX for quad in corners]
+            if again.any():
+                indices = self._index_evidence(picture, corners[again])
+                answers[again, NAMES] = _weighed(answers[again], indices)
         return corners, answers
 
     def notice_mirror(self, sightings: list[Sighting]) -> bool:
@@ -88,6 +94,10 @@ class Reader:
     def _by_its_looks(
         self, picture: Image, seen: Sighting | None, quad: Quad, outline: Outline
     ) -> Sighting | None:
+        if seen and not seen.reading:
+            self.looks.note_back(picture, seen)
+        elif _may_be_a_back(seen, outline) and self.looks.is_back(picture, quad):
+            return replace(seen or Sighting(quad, None, score=outline.score), reading=None)
         # A card that seems covered is known only by an exact likeness to a taught one.
         first = seen.reading if seen and not seen.under_card and not seen.under_hand else None
         reading = self.looks.reading(picture, quad, first, mirrored=self.mirrored)
@@ -110,15 +120,10 @@ class Reader:
 
     def _index_evidence(self, picture: Image, corners: Quad) -> Floats:
         """Logits from both ends' indices. An index that is covered gives even odds."""
-        evidence = np.zeros((len(corners), NAMES.stop))
-        legible = [n for n, quad in enumerate(corners) if quads.thickness(quad) >= LEGIBLE_INDEX]
-        ends = [end for n in legible for end in (corners[n], quads.half_turned(corners[n]))]
-        if ends:
-            crops = [INDEX.cut(picture, end, mirrored=self.mirrored) for end in ends]
-            evidence[legible] = (
-                network.run("index", as_input(crops)).reshape(len(legible), 2, -1).sum(axis=1)
-            )
-        return evidence
+        ends = [end for quad in corners for end in (quad, quads.half_turned(quad))]
+        crops = [INDEX.cut(picture, end, mirrored=self.mirrored) for end in ends]
+        logits = network.run("index", as_input(crops))
+        return np.asarray(logits.reshape(len(corners), 2, -1).sum(axis=1))
 
 
 def distinct(sightings: list[Sighting]) -> list[Sighting]:
@@ -139,6 +144,23 @@ def _is_repeat(sighting: Sighting, better: Sighting) -> bool:
     if quads.area(sighting.quad) < 0.4 * quads.area(better.quad):
         return shared > 0.8  # a panel or a pip, mistaken for a small card
     return quads.distance(better.quad, sighting.quad) < SAME_CARD
+
+
+def _may_be_a_back(seen: Sighting | None, outline: Outline) -> bool:
+    """An unusual back can pass for a joker, for a face that cannot be named, or for no card."""
+    if seen and seen.reading:
+        return seen.reading.named.rank in {None, Rank.JOKER}
+    return outline.score > PLAIN_OUTLINE
+
+
+def _weighed(answers: Floats, indices: Floats) -> Floats:
+    """The logits of each card's rank and suit, from both readers'."""
+    whole = answers[:, NAMES]
+    names = whole + LESSER_WEIGHT * indices
+    is_court = [RANKS[best] in COURTS for best in names[:, outputs.RANK].argmax(axis=1)]
+    by_index = is_court & (answers[:, outputs.UNDER_CARD] < 0)  # both its indices show
+    names[by_index, outputs.RANK] = (LESSER_WEIGHT * whole + indices)[by_index, outputs.RANK]
+    return names
 
 
 def _is_plain(answers: Floats, shifts: Floats) -> Floats:

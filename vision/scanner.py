@@ -22,6 +22,8 @@ REFOCUS_SECONDS = 1.5
 PLAIN_SCORE = 0.35
 """Low enough for the far cards in a lid's view, or the near ones alone would set the size."""
 UNLIKE = 3
+FEW_CARDS, ROOM_FOR_FARTHER = 4, 0.65
+"""So few cards may be only the nearest, so the size is set as if there were smaller ones."""
 CHANGE = 0.07
 """A difference in a small patch, as a share of the picture's brightest part, that is not noise."""
 SPREAD, CONTEXT = 2, 4
@@ -117,7 +119,9 @@ def _typical_size(found: Sequence[Outline | Sighting]) -> float | None:
     sizes = np.sqrt(quads.area(np.array(plain)))
     ratios = sizes / np.percentile(sizes[:3], 50, method="lower")
     alike = sizes[np.maximum(ratios, 1 / ratios) < UNLIKE]
-    return float(np.sqrt(np.percentile(alike, [10, 90]).prod()))
+    typical = float(np.sqrt(np.percentile(alike, [10, 90]).prod()))
+    is_spread = len(alike) >= FEW_CARDS
+    return typical if is_spread else min(typical, ROOM_FOR_FARTHER * float(alike.max()))
 
 
 def _areas(changed: Image) -> Iterator[tuple[Floats, Floats]]:

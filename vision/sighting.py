@@ -68,7 +68,7 @@ class Reading:
     def beyond_doubt(self) -> bool:
         return self.corrected is not None or self.rank_odds >= BEYOND_DOUBT
 
-    @property
+    @cached_property
     def candidates(self) -> list[Card]:
         """The cards that it is surely one of, or none. A court passes only for another court."""
         if self.beyond_doubt:
@@ -105,6 +105,13 @@ class Reading:
     def same_card(self, other: "Reading") -> float:
         """The odds that both name one card, allowing that a suit may pass for its colour-mate."""
         return self.same_rank(other) * float(self.suits.dot(_COLOUR_MATES).dot(other.suits))
+
+    def same_colour(self, other: "Reading") -> float:
+        return float(self.suits.dot(other.suits + other.suits[::-1]))
+
+    def may_pass_for(self, other: "Reading") -> bool:
+        """Whether they are of one suit, and so doubtful that they may be of one rank."""
+        return bool(self.named.suit) and not set(self.candidates).isdisjoint(other.candidates)
 
     def blended(self, other: "Reading", share: float) -> "Reading":
         """For another look at the same scene, which is no independent evidence."""

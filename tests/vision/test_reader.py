@@ -1,0 +1,64 @@
+"""What the reader and the eye make of a network that errs."""
+
+from contextlib import contextmanager
+
+import cv2
+import numpy as np
+import pytest
+
+from cardref.models import network, outputs
+from cardref.models.outputs import Kind
+from cardref.pipeline import Sight
+from cardref.referee.cards import Rank
+from cardref.vision.detector import Outline
+from cardref.vision.photo import find_cards
+from cardref.vision.reader import Reader
+from cardref.vision.sighting import RANKS, Frame
+from tests.support.fixtures import DEAL, DEAL_CARDS
+
+PICTURE = cv2.imread(str(DEAL))
+
+
+@contextmanager
+def whole_cards_read_as(kind, rank=None, lead=30):
+    def run(name, batch, real=network.run):
+        answers = real(name, batch).copy()
+        if name == "reader":
+            answers[:, outputs.KIND] = 30 * np.eye(len(Kind))[kind]
+            answers[:, outputs.RANK] = [lead * (each is rank) for each in RANKS]
+        return answers
+
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(network, "run", run)
+        yield
+
+
+def name(seen):
+    return seen and (str(seen.reading.named) if seen.reading else "back")
+
+
+def outlines(*names):
+    return [Outline(seen.quad, 0.7, 1) for seen in find_cards(PICTURE) if name(seen) in names]
+
+
+def test_a_courts_index_outweighs_its_picture():
+    jack = outlines("JD")
+    with whole_cards_read_as(Kind.FACE, Rank.KING, lead=12):
+        assert list(map(name, Reader().read(PICTURE, jack))) == ["JD"]
+
+
+@pytest.mark.parametrize(("kind", "face"), [(Kind.FACE, "X"), (Kind.NOT_A_CARD, None)])
+def test_a_back_that_was_seen_before_is_known_by_its_looks(kind, face):
+    reader, backs, ace = Reader(quick=True), outlines("back"), outlines("AS")
+    reader.read(PICTURE, backs)
+    with whole_cards_read_as(kind, Rank.JOKER, lead=99):
+        names = list(map(name, reader.read(PICTURE, backs[:1] + ace)))
+    assert [each and each.rstrip("?") for each in names] == ["back", face]
+
+
+def test_a_plain_outline_that_was_refused_is_soon_read_again():
+    sight = Sight()
+    sight.see(Frame(0, PICTURE))
+    with whole_cards_read_as(Kind.HIDDEN):
+        assert not any(seen.reading for seen in sight.see(Frame(5, PICTURE)).sightings)
+    assert set(map(name, sight.see(Frame(6.1, PICTURE)).sightings)) >= set(DEAL_CARDS)
