@@ -20,7 +20,7 @@ def find_table(scene: Scene, rules: HouseRules, game: GameName | None) -> Layout
     found = None
     if game != "spite-and-malice":
         found = find_spit(tops, piles_in_row(rules), mirrored=scene.mirrored)
-    if isinstance(found, Layout) and not game and not _is_plainly_spit(found):
+    if isinstance(found, Layout) and not game and not _cannot_be_spite(found):
         found = Advice.WHICH_GAME
     if not found and game != "spit":
         found = find_spite_and_malice(tops, mirrored=scene.mirrored)
@@ -31,7 +31,7 @@ def find_table(scene: Scene, rules: HouseRules, game: GameName | None) -> Layout
     return found or problem or _NO_GAME[game]
 
 
-def _is_plainly_spit(layout: Layout) -> bool:
+def _cannot_be_spite(layout: Layout) -> bool:
     """Once under way, both games are two rows with piles between. Only Spit has two stocks."""
     stocks = [spot.mean(axis=0) for at, spot in layout.spots.items() if at.role is Role.STOCK]
     one_each = len(stocks) == 2 and (stocks[0] - layout.middle) @ (stocks[1] - layout.middle) < 0

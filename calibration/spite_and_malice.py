@@ -7,8 +7,8 @@ import numpy as np
 
 from cardref.calibration.advice import Advice
 from cardref.calibration.layout import Layout, seated
-from cardref.calibration.plane import CARD_MM, Plane
-from cardref.referee.spite_and_malice import STOCK
+from cardref.calibration.plane import Plane
+from cardref.calibration.stock import LEAST_SCORE, STOCK, STOCK_DEPTH, is_large_enough
 from cardref.referee.table import Place, Role
 from cardref.vision import quads
 from cardref.vision.sighting import Sighting
@@ -16,9 +16,8 @@ from cardref.vision.types import Floats, Quad
 
 PLAYERS = range(2, 7)
 LEAST_DEPTH_MM, MOST_DEPTH_MM = 62, 520
-LEAST_SCORE, LEAST_SIZE = 0.25, 0.8
-STOCK_DEPTH, BEHIND_ROW = 0.65, 1.6
-"""In shares of the way to a player's row: the stock lies within one, a pay-off pile the other."""
+BEHIND_ROW = 1.6
+"""In shares of the way to a player's row: beyond this, a pile is a hand that was laid down."""
 ALIGNED = np.cos(np.radians(35))
 
 
@@ -30,7 +29,7 @@ def find_spite_and_malice(tops: list[Sighting], *, mirrored: bool) -> Layout | A
     plane = Plane.fit(np.array(faces))  # a thick stock's outline may take in its side
     payoffs = plane.to_table(np.array(faces))
     backs = (plane.to_table(top.quad) for top in tops if not top.reading)
-    piles = [back for back in backs if _is_large_enough(back)]
+    piles = [back for back in backs if is_large_enough(back)]
     if len(piles) > len(faces) + 1:  # besides the stock, each player's hand may lie face down
         return None
     if not (found := _rows(payoffs)):
@@ -44,21 +43,23 @@ def find_spite_and_malice(tops: list[Sighting], *, mirrored: bool) -> Layout | A
         if its_row is row
     }
     layout = Layout("spite-and-malice", plane, middle, seats, spots, len(faces), full_deal=False)
-    for pile in sorted(piles, key=lambda pile: layout.nearest_row(pile.mean(axis=0))[1]):
-        seat, depth = layout.nearest_row(pile.mean(axis=0))
-        if STOCK not in spots and depth <= STOCK_DEPTH:
-            spots[STOCK] = pile
-            layout = replace(layout, piles=len(spots), full_deal=True)
-        elif depth < BEHIND_ROW and STOCK not in spots:
-            return None
-        elif depth < BEHIND_ROW and abs(_axes(pile) @ _unit(seats[seat])) < ALIGNED:
-            return Advice.FACE_DOWN  # it points at somebody else, whose pay-off pile it must be
-    return layout
+    return _with_stock(layout, piles)
 
 
-def _is_large_enough(back: Quad) -> bool:
-    """A check of a tablecloth, or the side of a stock, can pass for the back of a card."""
-    return bool((np.linalg.norm(quads.sides(back), axis=1) > LEAST_SIZE * CARD_MM).all())
+def _with_stock(layout: Layout, piles: list[Quad]) -> Layout | Advice | None:
+    """The face-down pile nearest the middle is the stock, and the others must be hands."""
+    rows = [(*layout.nearest_row(pile.mean(axis=0)), pile) for pile in piles]
+    within_rows = sorted((row for row in rows if row[1] < BEHIND_ROW), key=lambda row: row[1])
+    if not within_rows:
+        return layout
+    (_, depth, stock), *others = within_rows
+    if depth > STOCK_DEPTH:
+        return None
+    if any(abs(_axes(pile) @ _unit(layout.rows[seat])) < ALIGNED for seat, _, pile in others):
+        return Advice.FACE_DOWN  # it points at somebody else, whose pay-off pile it must be
+    return replace(
+        layout, spots={**layout.spots, STOCK: stock}, piles=layout.piles + 1, full_deal=True
+    )
 
 
 def _rows(payoffs: Quad) -> tuple[Floats, list[Floats]] | None:

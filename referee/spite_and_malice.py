@@ -165,8 +165,9 @@ class SpiteAndMalice(Game):
             self.table.reveal(move.card, None, move.target)
             return [events.Unexplained(move.t, move.card)]
         source, disputed = move.source or self._find(move, seat), self.disputed
+        top = self.table.top(source) if disputed else None
         undoes = disputed and (seat, source) == (disputed.seat, disputed.target)
-        undoes = disputed and undoes and disputed.card.may_be(move.card)
+        undoes = undoes and top is not None and top.may_be(move.card)
         if not undoes and source.seat and move.target.role is not Role.HAND:
             return self._advance(move, seat, source)
         home = disputed.source if disputed and undoes and disputed.source else move.target
@@ -258,7 +259,7 @@ class SpiteAndMalice(Game):
 
     def _missed_play(self, discard: Move, seat: Seat) -> list[Event]:
         must_play = self.rules.must_play
-        if must_play == "never" or self.disputed:
+        if must_play == "never" or self._may_be_put_right(seat):
             return []
         stacks = self._open_stacks()
         wanted = {height + 1: self.table.top(at) for at, height in stacks.items() if height}
@@ -273,6 +274,11 @@ class SpiteAndMalice(Game):
                 )
                 return self._call(discard, foul)
         return []
+
+    def _may_be_put_right(self, seat: Seat) -> bool:
+        """Whether undoing a disputed move would change what this player can play."""
+        places = (self.disputed.source, self.disputed.target) if self.disputed else ()
+        return any(place and place.seat in {None, seat} for place in places)
 
     def _begin_turn(self, t: float, seat: Seat) -> list[Event]:
         self.turn, self._was_handed_on = seat, True

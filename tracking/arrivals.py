@@ -61,6 +61,11 @@ class Arrival:
             self.hidden_for / 3, WITHDRAWAL
         )  # a hand comes more slowly than it goes
 
+    @property
+    def may_have_lain_unseen(self) -> bool:
+        """A card that shows all at once, with no hand over it, was overlooked until now."""
+        return not self.by and self.hidden_for < WITHDRAWAL
+
     def is_card(self, other: Reading | None) -> bool:
         seen = self.look.reading
         return bool(seen and other and seen.same_card(other) > SAME)

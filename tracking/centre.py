@@ -6,7 +6,7 @@ from dataclasses import replace
 from itertools import product, starmap
 from math import inf
 
-from cardref.referee.cards import Card
+from cardref.referee.cards import DECK, Card, Rank
 from cardref.referee.table import Place, Role
 from cardref.tracking.arrivals import (
     LET_GO_FRAMES,
@@ -65,6 +65,10 @@ class CentrePile:
 
     def _fits(self, card: Card, onto: Card | None) -> bool:
         return bool(self._habits.fits(card, onto))
+
+    def _fitting(self) -> frozenset[Rank | None]:
+        cards = DECK if self.is_sure else ()
+        return frozenset(card.rank for card in cards if self._fits(card, self._top))
 
     def _explain(
         self, arrival: Arrival, now: float, spoken_for: list[Reading]
@@ -168,7 +172,7 @@ class CentrePile:
     def _play(
         self, arrival: Arrival, origin: Origin | None, now: float, spoken_for: list[Reading]
     ) -> list[Happening] | None:
-        layer, t = Layer(arrival.look, origin), arrival.look.first_seen
+        layer, t = Layer(arrival.look, origin, self._fitting()), arrival.look.first_seen
         others = [
             other
             for other in self._origins.gone
@@ -261,11 +265,8 @@ class CentrePile:
     ) -> list[Happening] | None:
         """A spit card, a card turned and played unseen, or one that was misread where it lay."""
         layer, t = Layer(arrival.look), arrival.look.first_seen
-        if (
-            arrival.look.plain_frames < SURE_FRAMES
-            and len(self.waiting) == 1
-            and now - t < PATIENCE
-        ):
+        is_glimpsed = arrival.look.plain_frames < SURE_FRAMES
+        if is_glimpsed and len(self.waiting) == 1 and now - t < PATIENCE:
             return None
         fits = self._fits(layer.card, self._top)
         in_flight = [origin for origin in self._origins.gone if origin.in_flight(now)]
@@ -285,7 +286,7 @@ class CentrePile:
         """Whether it is surely not the top card, whichever card it is."""
         ranks = {card.rank for card in layer.candidates}
         tops = self._layers[-1].candidates if self._layers else []
-        return layer.sure or bool(ranks and tops and ranks.isdisjoint(top.rank for top in tops))
+        return len(ranks) == 1 or bool(ranks and tops and ranks.isdisjoint(t.rank for t in tops))
 
     def _land(self, arrival: Arrival, layers: list[Layer], *, sure: bool) -> list[Happening]:
         """Lay the cards on the pile. Those that were not seen share the time that it was hidden."""
@@ -296,6 +297,7 @@ class CentrePile:
             origin = layer.origin
             if origin:
                 self._origins.claim(origin)
+            is_overlooked = not (origin or self._layers) and arrival.may_have_lain_unseen
             left_by = origin.noticed_gone if origin and origin.lay_there else None
             landings.append(
                 Landing(
@@ -304,11 +306,12 @@ class CentrePile:
                     origin.place if origin else None,
                     self._place,
                     self._layers[-1].card if self._layers else None,
-                    sure and not steps_back,
+                    sure and not steps_back and not is_overlooked,
                     None if steps_back else arrival.by,
                     layer.reading.rank_odds,
                     hidden_for / 2,
                     (left_by or inf, arrival.hidden_since),
+                    tuple(layer.candidates),
                 )
             )
             self._layers.append(layer)

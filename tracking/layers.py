@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import pairwise, permutations
 
-from cardref.referee.cards import DECK, Card
+from cardref.referee.cards import DECK, Card, Rank
 from cardref.tracking.arrivals import LIKELY_RANK, SURE_FRAMES, Habits
 from cardref.tracking.look import Look
 from cardref.tracking.origins import Origin
@@ -21,6 +21,8 @@ class Layer:
 
     look: Look | None
     origin: Origin | None = None
+    fitting: frozenset[Rank | None] = frozenset()
+    """The ranks that could be played on the card beneath, if that one is beyond doubt."""
 
     @property
     def reading(self) -> Reading:
@@ -42,7 +44,11 @@ class Layer:
             return []
         agree = not self.origin or self.origin.reading.same_rank(self.look.reading) > 0.5
         seen_enough = self.look.topmost_frames >= SURE_FRAMES or self.origin is not None
-        return self.reading.candidates if agree and seen_enough else []
+        reading = self.reading
+        candidates = reading.candidates if agree and seen_enough else []
+        # Only a foul and a misreading together could name the one legal card wrongly.
+        legal = [card for card in candidates if card.rank in self.fitting]
+        return legal if legal == [reading.named] else candidates
 
     @property
     def sure(self) -> bool:

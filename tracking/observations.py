@@ -38,6 +38,8 @@ class Landing:
     """Seconds by which `t` may be out."""
     in_the_air: tuple[float, float] = (inf, -inf)
     """A time in which the card was plainly at neither end."""
+    candidates: tuple[Card, ...] = ()
+    """The few cards that it is surely one of, or none."""
 
 
 @dataclass(frozen=True, slots=True)

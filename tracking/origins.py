@@ -79,6 +79,11 @@ class Origins:
         best = max(left_in_time + self.hidden_since(t), key=odds, default=None)
         return best if best and odds(best) >= least_odds else None
 
+    def misnamed(self, reading: Reading, t: float, besides: Place) -> Origin | None:
+        """A card on its way at `t` that was read as another, as an unfamiliar court may be."""
+        flying = (o for o in self.gone if o.in_flight(t) and o.last_seen < t and o.place != besides)
+        return next((origin for origin in flying if origin.reading.may_pass_for(reading)), None)
+
     def glimpsed(self, reading: Reading, t: float) -> Origin | None:
         """Where such a card was glimpsed as it was turned up, just before `t`."""
         glimpses = [

@@ -17,6 +17,7 @@ from cardref.tracking.arrivals import (
 from cardref.tracking.look import NUDGED, Look
 from cardref.tracking.observations import Blank, Landing
 from cardref.tracking.origins import Origin, Origins
+from cardref.tracking.pile import OTHER_SUIT
 from cardref.vision.sighting import Reading
 
 COVERED_SECONDS = 0.3
@@ -48,6 +49,8 @@ class OwnPile:
         self._witness, self._on_a_centre = witness, on_a_centre
         self._plain_fill = place.role is Role.ROW and not is_extra
         self._beneath: deque[Look] = deque(maxlen=DEEPEST)
+        self._returned: Origin | None = None
+        """The top card's last departure, if it came back."""
         self.waiting: _Waiting | None = None
 
     def note(self, before: Look | None, arrival: Arrival, now: float) -> Iterator[Landing]:
@@ -59,12 +62,16 @@ class OwnPile:
                 before = self.waiting = None
         yield from self.landings(now, at_once=True)
         returning = returning if returning in origins.gone else None
+        departure, self._returned = self._returned, returning
         if returning:
             origins.claim(returning)
             if before and before.reading:
                 self._beneath.append(before)
             return
-        displaced = origins.leave(self._place, before, arrival.hidden_since, now)
+        if departure and before and not before.plain_frames:  # it was only held over its place
+            displaced: Origin | None = origins.add(departure)
+        else:
+            displaced = origins.leave(self._place, before, arrival.hidden_since, now)
         if not after.reading:
             return
         # With several decks, a twin of the card beneath may have been laid on top.
@@ -95,6 +102,8 @@ class OwnPile:
         origin = origins.best_for(arrival.reading, t, PLAIN_MATCH)
         if covers and place.role is Role.PAYOFF and not (origin and origin.in_flight(t)):
             origin = origins.above_its_twin(arrival.reading, t) or origin
+        if place.role is Role.SIDE:
+            origin = origin or origins.misnamed(arrival.reading, t, besides=place)
         from_centre = not origin and self._on_a_centre(arrival.reading)
         if not origin and not from_centre and place.role is not Role.SIDE:
             fills = waiting.before and waiting.before.shows is Blank.EMPTY
@@ -134,10 +143,11 @@ class OwnPile:
             reading = reading.confirmed_by(origin.reading)
         onto = self._beneath[-1].reading if self._beneath else None
         watched = not arrival.interrupted and not arrival.crowded and not arrival.muddled
-        if onto and onto.same_rank(arrival.reading) > MATCH:  # it may be that card, misread
+        if onto and _may_be_misread(onto, arrival.reading):
             watched &= bool(origin or arrival.by) and arrival.reading.beyond_doubt
             watched &= onto.beyond_doubt
         watched &= origin is not None or arrival.hidden_for < LONGEST_HIDDEN
+        watched &= bool(origin or onto) or not arrival.may_have_lain_unseen
         landing = Landing(
             arrival.landed_at,
             reading.card(LIKELY_RANK),
@@ -148,5 +158,11 @@ class OwnPile:
             arrival.by,
             reading.rank_odds,
             arrival.hidden_for / 2,
+            candidates=tuple(reading.candidates),
         )
         return [landing]
+
+
+def _may_be_misread(old: Reading, new: Reading) -> bool:
+    """Whether the new top may be the old one. Red does not pass for black."""
+    return old.same_rank(new) > MATCH and old.same_colour(new) > OTHER_SUIT

@@ -3,13 +3,14 @@
 from collections.abc import Mapping
 from dataclasses import replace
 from itertools import count
-from math import dist
+from math import dist, inf
 
 import numpy as np
 
 from cardref.calibration.layout import Layout, pile_tops
 from cardref.calibration.movement import camera_shift
 from cardref.calibration.plane import CARD_MM
+from cardref.calibration.stock import STOCK, could_be_stock
 from cardref.referee.cards import Rank
 from cardref.referee.table import Place, Role, Seat
 from cardref.tracking.arms import TOUCHED, is_bare
@@ -25,11 +26,13 @@ REACH_MM = 48
 VACANT_PENALTY_MM = 15
 EXPECTED_MM = {Role.CENTRE: 200, Role.ROW: 110}
 """How far from where it was expected a pile may be begun, and be taken at once."""
-REST_SECONDS = 0.12
+REST_SECONDS, STOCK_SECONDS = 0.12, 1.0
 TOUCHING = 0.12
 """Cards that overlap by this share may be meant as one pile."""
 BEHIND_ROW_MM, WIDEST_MM = 150, 420
 MOST_PLACES = 9
+Zone = tuple[Role, Seat | None] | None
+"""The kind of pile that would be begun at a point, and whose; None away from the game."""
 
 
 class Places:
@@ -43,6 +46,7 @@ class Places:
         self._has_hands = has_hands
         self._flat: dict[Sighting, Sighting | None] = {}
         self._resting: list[tuple[Quad, float]] = []
+        self._stock_since = inf
 
     def in_picture(self, quad: Quad) -> Quad:
         return self.layout.plane.to_picture(quad)
@@ -54,7 +58,10 @@ class Places:
         """
         tops = pile_tops(self._follow_camera(scene, piles))
         placed = self._on_known_spots(tops, piles)
-        strays = [top for top in tops if top.reading and top not in placed.values()]
+        unplaced = [top for top in tops if top not in placed.values()]
+        if self._has_hands and STOCK not in self.spots:
+            placed |= self._late_stock(scene.t, [top for top in unplaced if not top.reading])
+        strays = [top for top in unplaced if top.reading]
         resting, self._resting = self._resting, []
         self.strays, self.untidy = 0, set()
         for seen in (stray for stray in strays if not stray.buried):
@@ -63,23 +70,34 @@ class Places:
             if not seen.under_hand and scene.hands.within(self.in_picture(seen.quad)) <= TOUCHED:
                 self._resting.append((seen.quad, since))
             free = {place: pile for place, pile in piles.items() if place not in placed}
-            if slid := self._slid_from(seen, free):
+            zone = self._zone(seen)
+            if slid := self._slid_from(seen, zone, free):
                 bare = is_bare(scene, self.in_picture(self.spots[slid]))
                 place = slid if bare or free[slid].vacant or self._touches(seen, slid) else None
             else:
-                place = self._home_for(seen, free, at_rest=scene.t - since >= REST_SECONDS)
+                place = self._home_for(seen, zone, free, at_rest=scene.t - since >= REST_SECONDS)
             if place:
                 placed[place] = seen
                 self.spots.setdefault(place, seen.quad)
             else:
                 self.strays += 1
-                if (zone := self._zone(seen)) and zone[1] and not seen.under_hand:
+                if zone and zone[1] and not seen.under_hand:
                     self.untidy.add(zone[1])
         return placed
 
     def is_crowded(self, place: Place, quad: Quad, piles: Mapping[Place, Pile]) -> bool:
         others = (pile.top for other, pile in piles.items() if other != place and not pile.vacant)
         return any(top and quads.overlap(quad, top.quad) > TOUCHING for top in others)
+
+    def _late_stock(self, t: float, backs: list[Sighting]) -> dict[Place, Sighting]:
+        """A stock that was overlooked at the deal, once it has lain in plain view for a while."""
+        stocks = [back for back in backs if could_be_stock(self.layout, back)]
+        in_view = len(stocks) == 1 and not stocks[0].under_hand
+        self._stock_since = min(self._stock_since, t) if in_view else inf
+        if t - self._stock_since < STOCK_SECONDS:
+            return {}
+        self.spots[STOCK] = stocks[0].quad
+        return {STOCK: stocks[0]}
 
     def _follow_camera(self, scene: Scene, piles: Mapping[Place, Pile]) -> list[Sighting]:
         sightings = self._on_table(scene)
@@ -120,14 +138,13 @@ class Places:
                 placed[places[m]] = tops[n]
         return placed
 
-    def _slid_from(self, seen: Sighting, free: Mapping[Place, Pile]) -> Place | None:
+    def _slid_from(self, seen: Sighting, zone: Zone, free: Mapping[Place, Pile]) -> Place | None:
         """The place of a pile that was moved whole, or whose new card landed crooked."""
         if seen.under_hand:
             return None
         for place, pile in free.items():
             if not pile.vacant and self._touches(seen, place):
                 return place
-        zone = self._zone(seen)
         for place, pile in free.items():
             face = pile.last_face if pile.vacant else pile.top and pile.top.reading
             at_home = zone and zone[1] is place.seat and (self._has_hands or not place.seat)
@@ -140,9 +157,8 @@ class Places:
         return quads.overlap(seen.quad, self.spots[place]) > TOUCHING
 
     def _home_for(
-        self, seen: Sighting, free: Mapping[Place, Pile], *, at_rest: bool
+        self, seen: Sighting, zone: Zone, free: Mapping[Place, Pile], *, at_rest: bool
     ) -> Place | None:
-        zone = self._zone(seen)
         if not zone or seen.under_hand:
             return None
         role, seat = zone
@@ -161,7 +177,7 @@ class Places:
         new = next(p for n in count(1) if (p := Place(role, n, seat)) not in self.spots)
         return new if new.number <= MOST_PLACES else None
 
-    def _zone(self, seen: Sighting) -> tuple[Role, Seat | None] | None:
+    def _zone(self, seen: Sighting) -> Zone:
         seat, depth = self.layout.nearest_row(seen.centre)
         row_mm = float(np.linalg.norm(self.layout.rows[seat]))
         too_wide = dist(seen.centre, self.layout.middle) > np.hypot(row_mm, WIDEST_MM)

@@ -5,7 +5,7 @@ from dataclasses import replace
 from math import inf
 
 from cardref.calibration.layout import Layout
-from cardref.referee.cards import Card
+from cardref.referee.cards import JOKER, Card
 from cardref.referee.table import Place, Role
 from cardref.tracking.arms import FEWEST_FRAMES, TOUCHED, Arms, is_bare
 from cardref.tracking.arrivals import WITHDRAWAL, Arrival, Habits
@@ -139,6 +139,8 @@ class Tracker:
             # A finished stack is turned over, or a player's hand is laid down.
             covers_a_card = place.seat and top and top.reading and seen.score > PLAIN_BACK
             return None if touched or covers_a_card else Glimpse(Blank.EMPTY, quad)
+        if touched and seen.reading and seen.reading.likeliest() == JOKER:
+            return None  # more likely a bold back, with a hand over it
         if touched and seen.reading and place.role in {Role.SIDE, Role.PAYOFF}:
             is_known = top and top.could_be(seen.reading, quad)
             if not is_known:
@@ -219,22 +221,22 @@ class Tracker:
         }
         return Survey(
             now,
-            {place: look.top for place, look in looks.items()},
-            self._still_since,
-            {place: look.first_seen for place, look in looks.items()},
-            hidden,
-            pending,
-            frozenset(doubtful),
-            frozenset(
+            tops={place: look.top for place, look in looks.items()},
+            still_since=self._still_since,
+            since={place: look.first_seen for place, look in looks.items()},
+            hidden=hidden,
+            pending=pending,
+            doubtful=frozenset(doubtful),
+            glaring=frozenset(
                 place
                 for place, look in doubtful.items()
                 if scene.glare.within(self.places.in_picture(look.quad)) > 0.6
             ),
-            in_flight,
-            self._clear_since,
-            self._interrupted_at,
-            frozenset(self.places.untidy),
-            {
+            in_flight=in_flight,
+            clear_since=self._clear_since,
+            interrupted_at=self._interrupted_at,
+            untidy=frozenset(self.places.untidy),
+            candidates={
                 place: look.reading.candidates
                 for place, look in doubtful.items()
                 if look.reading and not look.reading.named.rank

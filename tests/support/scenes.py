@@ -14,16 +14,16 @@ CELL = 8
 SURE = 0.9999
 
 
-def reading(name, odds=SURE):
-    """A name such as 5H/3H is surely one of the two, and too doubtful to be called the first."""
+def reading(name, odds=SURE, doubt=0.11):
+    """A name such as 5H/3H is surely one of the two, and by default too doubtful to be named."""
     first, _, second = name.partition("/")
     seen = Reading.of(Card.parse(first), odds)
-    return seen.blended(Reading.of(Card.parse(second), odds), 0.11) if second else seen
+    return seen.blended(Reading.of(Card.parse(second), odds), doubt) if second else seen
 
 
-def sighting(name, x, y, camera=OVERHEAD, angle=0, odds=SURE, **flags):
+def sighting(name, x, y, camera=OVERHEAD, angle=0, odds=SURE, doubt=0.11, **flags):
     quad = camera.project(Pose(x, y, angle=angle).corners((61, 88)))
-    return Sighting(quad, None if name == BACK else reading(name, odds), **flags)
+    return Sighting(quad, None if name == BACK else reading(name, odds, doubt), **flags)
 
 
 def cover_map(quads, size=OVERHEAD.size):

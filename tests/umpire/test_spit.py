@@ -240,3 +240,23 @@ def test_only_the_short_row_wins_the_game_though_no_arm_was_seen(winner, piles, 
         table.move(f"{winner}{n}", "c0", then=0.6)
     table.wait(1)
     assert len(table.said("round_over", "game_over")) == ends
+
+
+def test_a_back_that_passes_for_a_joker_accuses_nobody():
+    table = begun()
+    table.turn("b1", "XS")
+    table.move("b1", "b2", then=2)
+    assert [said.split()[:2] for said in table.said("foul", "doubt")] == [["doubt", "layout_stack"]]
+
+
+def test_a_card_that_is_held_over_its_own_place_is_still_in_the_air():
+    table = begun()
+    first, second = table.take("b0"), table.take("b1")
+    table.piles["b1"].clear()
+    table.wait(0.4)
+    table.put("b1", second, under_hand=True)
+    table.wait(0.2)
+    table.take("b1")
+    table.lay(first, "c0", by="b", then=0.3)
+    table.lay(second, "c1", by="b")
+    assert table.said("foul") == ["foul two_hands bottom 8H"]

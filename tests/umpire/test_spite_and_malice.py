@@ -231,3 +231,67 @@ def test_with_no_stock_in_sight_nobody_is_accused_until_it_is_plainly_this_game(
     table.move("b1", "c0", by="b", then=2)
     table.lay("9S", "c0", by="b", then=2)
     assert table.said("foul") == ["foul wrong_rank bottom 9S AD"]
+
+
+def test_a_missed_play_is_called_straight_after_the_other_players():
+    table = built_up("A")
+    table.lay("2D", "b1", by="b")
+    table.lay("2C", "t1", by="t")
+    assert [foul.split()[1:3] for foul in table.said("foul")] == [
+        ["missed_play", "bottom"],
+        ["missed_play", "top"],
+    ]
+
+
+@pytest.mark.parametrize(("card", "call"), [("2C", "foul"), ("2H", "doubt")])
+def test_a_discard_on_its_own_rank_is_sure_if_its_colour_differs(card, call):
+    table = under_way()
+    table.lay("2D", "b2", by="b")
+    draw(table, "t")
+    table.lay("AS", "c0", by="t")
+    table.lay("7C", "t2", by="t")
+    draw(table, "b")
+    with table.hand_over("b2"):  # no arm shows
+        table.put("b2", card, angle=8)
+    table.wait(2)
+    assert [said.split()[:2] for said in table.said("foul", "doubt")] == [[call, "missed_play"]]
+
+
+def test_a_court_that_is_read_differently_where_it_lands_is_still_the_card_that_left():
+    table = spite_and_malice("QD/JD")
+    with table.hand_over("b0", "b1", by="b"):
+        table.take("b0")
+        table.put("b1", "KD/JD")
+    table.wait(2)
+    with table.hand_over("b1", "b0", by="b"):
+        table.take("b1")
+        table.put("b0", "KD/JD")
+    table.wait(2)
+    assert [said.split()[:2] for said in table.said()] == [
+        ["foul", "payoff_to_side"],
+        ["put_back", "bottom"],
+    ]
+
+
+@pytest.mark.parametrize(("doubt", "call"), [(0.02, "foul"), (0.2, "doubt")])
+def test_the_rules_settle_a_slight_doubt_about_a_card_that_fits(doubt, call):
+    table = built_up("A")
+    with table.hand_over("c0", by="b"):
+        table.put("c0", "2D/4D", doubt=doubt)
+    table.wait(1)
+    table.lay("3C", "b1", by="b")
+    assert [said.split()[:2] for said in table.said("foul", "doubt")] == [[call, "missed_play"]]
+
+
+def test_a_stock_that_was_overlooked_at_the_deal_is_watched_once_it_shows():
+    table = Table("9H", "")
+    table.put("t4", "QC")
+    table.wait(3)
+    table.put("s", BACK)
+    table.lay("AS", "c0", by="b")
+    table.lay("KH", "b1", by="b")
+    table.lay("8S", "t1", by="t")
+    draw(table, "b")
+    table.lay("7D", "b2", by="b")
+    table.lay("7C", "t2", by="t")
+    assert table.said("foul") == ["foul no_draw top"]

@@ -19,7 +19,6 @@ from cardref.referee.record import Record
 from cardref.report import charts
 from cardref.report.proof import Picture, Proofs
 from cardref.report.words import Words, card_text
-from cardref.vision.sighting import BEYOND_DOUBT
 from cardref.voice.script import Script
 
 TITLES = {"spit": "Spit", "spite-and-malice": "Spite and Malice"}
@@ -134,7 +133,7 @@ def _fouls(
         elif odds:
             sureness = f"The referee was {min(odds, 0.999):.1%} sure of the card."
         else:
-            sureness = f"The referee was at least {BEYOND_DOUBT:.1%} sure of each card in view."
+            sureness = "The referee saw every card that bears on it well enough to be sure."
         cards = set(filter(None, (foul.card, foul.onto, foul.missed)))
         pictures = (
             proofs.around(foul.t, cards)

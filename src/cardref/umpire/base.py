@@ -2,13 +2,14 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from enum import Enum, auto
 from typing import Generic, TypeAlias, TypeVar
 
 from cardref.calibration.advice import Advice
 from cardref.calibration.layout import Layout
-from cardref.referee.actions import Action, Move, See, TurnUp
-from cardref.referee.cards import Card
+from cardref.referee.actions import Action, Move, See, Take, TurnUp, Wait
+from cardref.referee.cards import JOKER, Card
 from cardref.referee.game import Game
 from cardref.referee.table import Place, Role, Seat
 from cardref.tracking.arrivals import Habits
@@ -42,12 +43,11 @@ class Umpire(ABC, Generic[G]):
 
     def steps(self, happenings: Sequence[Happening], survey: Survey) -> Iterator[Step]:
         self.survey = survey
-        for happening in sorted(happenings, key=lambda happening: happening.t):
-            yield from self._follow(happening)
-        if self.phase is Phase.PLAYING:
-            yield from self._adopt_table()
-        if self.phase is not Phase.OVER:
-            yield from self._calls()
+        for step in self._steps(happenings):
+            if isinstance(step, Move | Take | Wait) and not self._may_accuse(step):
+                yield replace(step, sure=False)
+            else:
+                yield step
 
     @property
     def is_under_way(self) -> bool:
@@ -57,6 +57,23 @@ class Umpire(ABC, Generic[G]):
     def resume(self) -> None:
         """The players say that it is not over."""
         self.phase = Phase.PLAYING
+
+    def _steps(self, happenings: Sequence[Happening]) -> Iterator[Step]:
+        for happening in sorted(happenings, key=lambda happening: happening.t):
+            yield from self._follow(happening)
+        if self.phase is Phase.PLAYING:
+            yield from self._adopt_table()
+        if self.phase is not Phase.OVER:
+            yield from self._calls()
+
+    def _may_accuse(self, action: Action) -> bool:
+        """In a game without jokers, what looks like one is more likely a boldly drawn back."""
+        is_joker = isinstance(action, Move) and action.card == JOKER
+        return self._is_plainly_this_game and (self.game.rules.jokers_wild or not is_joker)
+
+    @property
+    @abstractmethod
+    def _is_plainly_this_game(self) -> bool: ...
 
     @abstractmethod
     def _follow(self, happening: Happening) -> Iterator[Step]: ...

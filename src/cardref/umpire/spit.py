@@ -4,7 +4,7 @@ from collections.abc import Generator, Iterator, Sequence
 from dataclasses import replace
 
 from cardref.calibration.layout import Layout
-from cardref.referee.actions import CallSpit, Count, Move, Out, Take, Wait
+from cardref.referee.actions import CallSpit, Count, Out, Wait
 from cardref.referee.cards import Rank
 from cardref.referee.spit import Spit
 from cardref.referee.spit_cards import CENTRES
@@ -46,16 +46,16 @@ class SpitUmpire(Umpire[Spit]):
         self._spit_called = False
         self._stuck = False
         self._waited: set[Wait] = set()
-        self._is_plainly_spit = not layout.fresh_deal
+        self._is_proved = not layout.fresh_deal
 
     def steps(self, happenings: Sequence[Happening], survey: Survey) -> Iterator[Step]:
+        self._is_proved = self._is_proved or any(map(self._proves_spit, happenings))
+        return super().steps(happenings, survey)
+
+    @property
+    def _is_plainly_this_game(self) -> bool:
         """Spite and Malice with every side stack in use looks just like a deal of Spit."""
-        self._is_plainly_spit |= any(map(self._proves_spit, happenings))
-        for step in super().steps(happenings, survey):
-            if isinstance(step, Move | Take | Wait) and not self._is_plainly_spit:
-                yield replace(step, sure=False)
-            else:
-                yield step
+        return self._is_proved
 
     def _proves_spit(self, landing: Happening) -> bool:
         """The other game begins each centre stack with an ace or a wild card, and builds up."""

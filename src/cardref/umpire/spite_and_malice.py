@@ -15,7 +15,6 @@ from cardref.tracking.observations import Blank, Happening, Landing, Nudge, Reac
 from cardref.umpire.base import Phase, Step, Umpire
 from cardref.umpire.finished import FinishedStacks
 from cardref.umpire.notices import Chore, Reminder, Unreadable
-from cardref.vision.sighting import BEYOND_DOUBT, COURTS
 
 REMINDER_WAIT = 5.0
 LAST_CARD = 4.0
@@ -46,6 +45,10 @@ class SpiteAndMaliceUmpire(Umpire[SpiteAndMalice]):
     def is_under_way(self) -> bool:
         """Cards that are only dealt out can look like discards, but not like a stack on an ace."""
         return super().is_under_way and self._has_a_stack and len(self._discarded_at) > 1
+
+    @property
+    def _is_plainly_this_game(self) -> bool:
+        return self.layout.full_deal or self.is_under_way
 
     def steps(self, happenings: Sequence[Happening], survey: Survey) -> Iterator[Step]:
         in_play = [happening for happening in happenings if not self._aside.claims(happening)]
@@ -89,12 +92,11 @@ class SpiteAndMaliceUmpire(Umpire[SpiteAndMalice]):
             return
         if source and not self._lay_on(source, landing.card):
             # It may be going back from a move that was not seen, unless it was only misnamed.
-            seat_is_sure &= _may_be_misnamed(landing, game.table.top(source))
+            known = game.table.top(source)
+            seat_is_sure &= bool(known and any(map(known.may_be, landing.candidates)))
             yield See(round(landing.t, 2), landing.card, source)
         yield from self._uncover(landing)
         sure = landing.sure and seat_is_sure and not self._is_tidying(landing)
-        sure = sure and not _lay_unseen(landing)
-        sure = sure and (self.layout.full_deal or self.is_under_way)
         sure = sure and self._rests_on_plain_piles(landing, seat)
         move = self._move(landing, seat, source or Place(Role.HAND, 0, seat), sure=sure)
         yield replace(move, undrawn=self._is_undrawn(seat))
@@ -195,9 +197,10 @@ class SpiteAndMaliceUmpire(Umpire[SpiteAndMalice]):
     def _is_undrawn(self, seat: Seat) -> bool:
         """Some players draw as soon as they have discarded, and some are dealt to."""
         since = self._discarded_at.get(seat)
-        if since is None or not self.game.must_draw or {seat, None} & self._drawers(since):
+        if since is None or not self.game.must_draw:
             return False
-        if not self._drawers(since):  # no other draw was seen either, so they may not show
+        drawers = self._drawers(since)
+        if not drawers or {seat, None} & drawers:  # if no draw at all was seen, they may not show
             return False
         return not self._drawers(max(self._discarded_at.values()))
 
@@ -246,18 +249,6 @@ class SpiteAndMaliceUmpire(Umpire[SpiteAndMalice]):
             and self.game.hand_is_short
             and not self.game.outcome
         )
-
-
-def _lay_unseen(landing: Landing) -> bool:
-    """A card that begins a pile all at once, with no hand over it, was overlooked until now."""
-    return not (landing.source or landing.onto or landing.by) and landing.within < GESTURE / 4
-
-
-def _may_be_misnamed(landing: Landing, known: Card | None) -> bool:
-    """An unfamiliar court may pass for another of its suit, at one look and not at the next."""
-    if not known or known.suit is not landing.card.suit:
-        return False
-    return {known.rank, landing.card.rank} <= COURTS and landing.odds < BEYOND_DOUBT
 
 
 def _is_in_passing(reach: Reach, landing: Landing | None) -> bool:
