@@ -12,7 +12,7 @@ from cardref.vision.sighting import CoverMap, Scene
 from cardref.vision.types import Floats, Quad
 
 REMEMBERED_SECONDS = 4.0
-REACH_SECONDS = 0.6
+REACH_SECONDS, RESTING_SECONDS = 0.6, 0.7
 TOUCHED, BARE = 0.06, 0.12
 """Shares of a place: what a hand covers if it touches it, and too little to be or hide a card."""
 SHOULDER_MM = 420
@@ -45,9 +45,7 @@ class Arms:
         self, layout: Layout, quad: Quad, since: float, fewest: int = FEWEST_FRAMES
     ) -> Seat | None:
         """The one player whose arm has been over a spot since a time."""
-        # What was there already is a resting hand, or no hand at all.
-        earlier = (scene for scene in reversed(self._scenes) if scene.t <= since - REACH_SECONDS)
-        before = next(earlier, self._scenes[0]).hands.odds
+        before = self._resting(since - REACH_SECONDS)
         votes = Counter(
             _owner(scene.hands, before, layout, quad)
             for scene in self._scenes
@@ -58,6 +56,15 @@ class Arms:
             if frames >= max(fewest, PLAIN_MAJORITY * votes.total()):
                 return seat
         return None
+
+    def _resting(self, until: float) -> Floats:
+        """What had been there for a while is a resting hand, or no hand at all."""
+        late, early = (self._hands_at(t) for t in (until, until - RESTING_SECONDS))
+        return np.minimum(late, early) if late.shape == early.shape else late
+
+    def _hands_at(self, t: float) -> Floats:
+        earlier = (scene for scene in reversed(self._scenes) if scene.t <= t)
+        return next(earlier, self._scenes[0]).hands.odds
 
 
 def _owner(hands: CoverMap, before: Floats, layout: Layout, quad: Quad) -> Seat | None:

@@ -298,7 +298,7 @@ class CentrePile:
             if origin:
                 self._origins.claim(origin)
             is_overlooked = not (origin or self._layers) and arrival.may_have_lain_unseen
-            left_by = origin.noticed_gone if origin and origin.lay_there else None
+            left_by = self._origins.in_the_air_since(origin) if origin else inf
             landings.append(
                 Landing(
                     arrival.landed_at - step * steps_back,
@@ -310,7 +310,7 @@ class CentrePile:
                     None if steps_back else arrival.by,
                     layer.reading.rank_odds,
                     hidden_for / 2,
-                    (left_by or inf, arrival.hidden_since),
+                    (left_by, arrival.hidden_since),
                     tuple(layer.candidates),
                 )
             )

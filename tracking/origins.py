@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from math import inf
 
-from cardref.referee.table import Place
+from cardref.referee.table import Place, Seat
 from cardref.tracking.arrivals import PLAIN_MATCH, SURE_FRAMES
 from cardref.tracking.look import Look
 from cardref.tracking.pile import Pile
@@ -42,6 +42,7 @@ class Origins:
         self.gone: list[Origin] = []
         self.landed_at = -inf
         """When a card last landed anywhere."""
+        self._turned_at: dict[Seat | None, float] = {}
         self.nudged: deque[Origin] = deque(maxlen=MOST_GONE)
         """Cards that were handled and seem to lie there still, as they would above their twins."""
 
@@ -53,6 +54,14 @@ class Origins:
     def add(self, origin: Origin) -> Origin:
         self.gone = [*self.gone[-MOST_GONE:], origin]
         return origin
+
+    def turned_up(self, place: Place, t: float) -> None:
+        self._turned_at[place.seat] = t
+
+    def in_the_air_since(self, origin: Origin) -> float:
+        """Never, if a card has shown in its row since: that may be this one, misread."""
+        left_at = origin.noticed_gone if origin.lay_there else None
+        return left_at if left_at and left_at > self._turned_at.get(origin.place.seat, 0) else inf
 
     def any_in_flight(self, t: float) -> bool:
         return any(origin.in_flight(t) or self._is_pondered(origin, t) for origin in self.gone)
@@ -99,6 +108,14 @@ class Origins:
     def above_its_twin(self, reading: Reading, t: float) -> Origin | None:
         lately = (origin for origin in self.nudged if abs(t - origin.last_seen) < JUST_BEFORE / 2)
         return next((o for o in lately if o.reading.same_card(reading) > PLAIN_MATCH), None)
+
+    def has_twin_beside(self, place: Place, reading: Reading) -> bool:
+        """Whether another of that player's piles shows this card, and may have had two of it."""
+        tops = (pile.top for at, pile in self._piles() if at.seat is place.seat and at != place)
+        faces = (top.reading for top in tops if top and top.reading)
+        return any(
+            face.same_card(reading) > PLAIN_MATCH or face.may_pass_for(reading) for face in faces
+        )
 
     def unwatched(self, t: float) -> tuple[Place, ...]:
         """The piles from which a card could have been turned and played unseen, just before `t`."""

@@ -100,18 +100,19 @@ class OwnPile:
         if self._uncovers(arrival) and not at_once and now - t < PATIENCE:
             return None  # the old top may only be lifted
         origin = origins.best_for(arrival.reading, t, PLAIN_MATCH)
+        fills = waiting.before is not None and waiting.before.shows is Blank.EMPTY
         if covers and place.role is Role.PAYOFF and not (origin and origin.in_flight(t)):
             origin = origins.above_its_twin(arrival.reading, t) or origin
-        if place.role is Role.SIDE:
+        if place.role is Role.SIDE or (fills and place.role is Role.ROW):  # no card is turned there
             origin = origin or origins.misnamed(arrival.reading, t, besides=place)
         from_centre = not origin and self._on_a_centre(arrival.reading)
         if not origin and not from_centre and place.role is not Role.SIDE:
-            fills = waiting.before and waiting.before.shows is Blank.EMPTY
             is_vague = fills and not arrival.look.plain_frames and origins.any_in_flight(now)
             if is_vague and not at_once and now - t < PATIENCE:
                 return None  # it may yet prove to be the card that is on its way
             self._beneath.clear()
-            return []  # turned up
+            origins.turned_up(place, t)
+            return []
         seen = self._witness(place, t) and arrival.look.plain_frames >= SURE_FRAMES
         has_left = not origin or origin.noticed_gone is not None
         settled = seen and has_left and now - t >= COVERED_SECONDS * covers
@@ -146,8 +147,10 @@ class OwnPile:
         if onto and _may_be_misread(onto, arrival.reading):
             watched &= bool(origin or arrival.by) and arrival.reading.beyond_doubt
             watched &= onto.beyond_doubt
-        watched &= origin is not None or arrival.hidden_for < LONGEST_HIDDEN
-        watched &= bool(origin or onto) or not arrival.may_have_lain_unseen
+        if not origin:  # from a hand, unless it came by another way unseen
+            watched &= arrival.hidden_for < LONGEST_HIDDEN
+            watched &= bool(onto) or not arrival.may_have_lain_unseen
+            watched &= not self._origins.has_twin_beside(self._place, reading)
         landing = Landing(
             arrival.landed_at,
             reading.card(LIKELY_RANK),

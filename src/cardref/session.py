@@ -183,7 +183,7 @@ class Session:
             match = self.match = Match(self._new_record(layout))
         umpire: Umpire[Any]
         if isinstance(match.game, Spit):
-            umpire = SpitUmpire(match.game, layout)
+            umpire = SpitUmpire(match.game, layout, is_named=self.setup.game == "spit")
         else:
             assert isinstance(match.game, SpiteAndMalice)
             umpire = SpiteAndMaliceUmpire(match.game, layout)

@@ -38,7 +38,8 @@ UNEXPLAINED = 0.6
 
 
 class SpitUmpire(Umpire[Spit]):
-    def __init__(self, game: Spit, layout: Layout) -> None:
+    def __init__(self, game: Spit, layout: Layout, *, is_named: bool) -> None:
+        """`is_named` if the players have named the game."""
         super().__init__(game, layout)
         self.habits = Habits(game.fits, has_hands=False)
         self._deals, self._flips, self._slaps = Deals(game, layout), Flips(game), Slaps()
@@ -46,7 +47,7 @@ class SpitUmpire(Umpire[Spit]):
         self._spit_called = False
         self._stuck = False
         self._waited: set[Wait] = set()
-        self._is_proved = not layout.fresh_deal
+        self._is_proved = is_named or not layout.fresh_deal or game.round_end is not None
 
     def steps(self, happenings: Sequence[Happening], survey: Survey) -> Iterator[Step]:
         self._is_proved = self._is_proved or any(map(self._proves_spit, happenings))
