@@ -107,15 +107,12 @@ class Origins:
 
     def above_its_twin(self, reading: Reading, t: float) -> Origin | None:
         lately = (origin for origin in self.nudged if abs(t - origin.last_seen) < JUST_BEFORE / 2)
-        return next((o for o in lately if o.reading.same_card(reading) > PLAIN_MATCH), None)
+        return next((origin for origin in lately if _are_alike(origin.reading, reading)), None)
 
     def has_twin_beside(self, place: Place, reading: Reading) -> bool:
         """Whether another of that player's piles shows this card, and may have had two of it."""
         tops = (pile.top for at, pile in self._piles() if at.seat is place.seat and at != place)
-        faces = (top.reading for top in tops if top and top.reading)
-        return any(
-            face.same_card(reading) > PLAIN_MATCH or face.may_pass_for(reading) for face in faces
-        )
+        return any(top and top.reading and _are_alike(top.reading, reading) for top in tops)
 
     def unwatched(self, t: float) -> tuple[Place, ...]:
         """The piles from which a card could have been turned and played unseen, just before `t`."""
@@ -150,6 +147,10 @@ class Origins:
 
     def _piles(self) -> Iterator[tuple[Place, Pile]]:
         return ((place, pile) for place, pile in self._all_piles.items() if place.seat)
+
+
+def _are_alike(first: Reading, second: Reading) -> bool:
+    return first.same_card(second) > PLAIN_MATCH or first.may_pass_for(second)
 
 
 def _lay_there(look: Look) -> bool:

@@ -3,7 +3,7 @@
 import pytest
 
 from cardref.calibration.advice import Advice
-from cardref.session import Setup
+from cardref.session import Session, Setup
 from tests.support.scenes import BACK
 from tests.support.table import Table, begun
 
@@ -260,3 +260,34 @@ def test_a_card_that_is_held_over_its_own_place_is_still_in_the_air():
     table.lay(first, "c0", by="b", then=0.3)
     table.lay(second, "c1", by="b")
     assert table.said("foul") == ["foul two_hands bottom 8H"]
+
+
+def test_a_card_that_lies_misread_in_the_row_is_not_in_a_second_hand():
+    table = begun(bottom="6S 8H KD KC 2S", centre=("5H", "9S"))
+    moved = table.take("b1")
+    table.wait(0.3)
+    table.turn("b1", "4C")  # which no hand that holds two cards could do
+    played = table.take("b0")
+    table.wait(0.4)
+    table.lay(played, "c0", by="b", then=0.3)
+    table.lay(moved, "c1", by="b")
+    assert table.said("play", "foul") == ["play bottom 6S 5H legal", "play bottom 8H 9S legal"]
+
+
+def test_an_arm_that_has_just_played_is_still_seen_to_take_the_pile():
+    table = begun()
+    table.move("b0", "c0", by="b", then=0.67)
+    with table.hand_over("c0", by="b"):
+        table.piles["c0"].clear()
+    table.wait(3)
+    assert table.said("foul") == ["foul early_slap bottom"]
+
+
+@pytest.mark.parametrize(("game", "call"), [("spit", "foul"), (None, "doubt")])
+def test_players_who_name_the_game_need_not_prove_it(game, call):
+    table = Table("6S 8H KD KC 2S", "6D TC TD 2H 2C")
+    table.session = Session(Setup(game))
+    table.wait(2.5)
+    table.flip("AH", "KS")
+    table.move("b0", "c0", then=2)
+    assert [said.split()[0] for said in table.said("foul", "doubt")] == [call]

@@ -295,3 +295,15 @@ def test_a_stock_that_was_overlooked_at_the_deal_is_watched_once_it_shows():
     table.lay("7D", "b2", by="b")
     table.lay("7C", "t2", by="t")
     assert table.said("foul") == ["foul no_draw top"]
+
+
+def test_a_card_that_is_lifted_off_its_twin_is_not_judged_as_a_discard():
+    table = under_way()
+    table.lay("AS", "c0", by="b")
+    table.lay("2D", "b2", by="b")
+    table.lay("7C", "t2", by="t")
+    draw(table, "b")
+    table.events.clear()
+    table.put("b1", "KH")  # a discard that went unseen
+    table.move("b1", "b3", by="b", then=2)
+    assert [said.split()[0] for said in table.said("foul", "doubt")] == ["doubt"]
