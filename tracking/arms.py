@@ -15,15 +15,23 @@ REMEMBERED_SECONDS = 4.0
 REACH_SECONDS, RESTING_SECONDS = 0.6, 0.7
 TOUCHED, BARE = 0.06, 0.12
 """Shares of a place: what a hand covers if it touches it, and too little to be or hide a card."""
+FINGERTIPS = 1.0
+"""In cards, from a pile's middle. The detector often finds a hand but not its fingers."""
 SHOULDER_MM = 420
 """Beyond a player's row."""
-PLAIN_MAJORITY = 0.85
+PLAIN_HAND, PLAIN_MAJORITY = 0.4, 0.85
 FEWEST_CELLS, FEWEST_FRAMES = 5, 2
 WIDEST_ANGLE, LEAST_LEAD = np.radians(60), np.radians(20)
 
 
 def is_bare(scene: Scene, quad: Quad) -> bool:
     return scene.hands.within(quad) < BARE and scene.cards.within(quad) < BARE
+
+
+def is_within_reach(scene: Scene, quad: Quad) -> bool:
+    """Whether a hand is so near that its fingers may be on the card."""
+    offsets = _points(scene.hands.odds > PLAIN_HAND, scene.hands) - quad.mean(axis=0)
+    return bool((np.linalg.norm(offsets, axis=1) < FINGERTIPS * quads.length(quad)).any())
 
 
 class Arms:
@@ -67,15 +75,19 @@ class Arms:
         return next(earlier, self._scenes[0]).hands.odds
 
 
+def _points(cells: Floats, cover: CoverMap) -> Floats:
+    return (np.argwhere(cells)[:, ::-1] + 0.5) * cover.cell
+
+
 def _owner(hands: CoverMap, before: Floats, layout: Layout, quad: Quad) -> Seat | None:
     """The seat towards which the far end of the arm lies."""
-    new = (hands.odds > 0.4) & (before < 0.25 if before.shape == hands.odds.shape else True)
+    new = (hands.odds > PLAIN_HAND) & (before < 0.25 if before.shape == hands.odds.shape else True)
     _, blobs = cv2.connectedComponents(new.astype(np.uint8))
     spot = np.zeros(blobs.shape, np.uint8)
     cv2.fillConvexPoly(spot, (quad / hands.cell - 0.5).round().astype(np.int32), 1)
     arm = np.isin(blobs, blobs[(spot > 0) & (blobs > 0)])
     centre = quad.mean(axis=0)
-    offsets = ((np.argwhere(arm)[:, ::-1] + 0.5) * hands.cell - centre) @ [1, 1j]
+    offsets = (_points(arm, hands) - centre) @ [1, 1j]
     lengths = np.abs(offsets)
     far = offsets[lengths > max(0.7 * quads.length(quad), 0.5 * lengths.max(initial=0))]
     if len(far) < FEWEST_CELLS:

@@ -20,7 +20,7 @@ from cardref.tracking.arrivals import (
 )
 from cardref.tracking.layers import Layer, fewest_between, runs
 from cardref.tracking.look import Look
-from cardref.tracking.observations import Happening, Landing, Removal
+from cardref.tracking.observations import Happening, Landing, Removal, Top
 from cardref.tracking.origins import Origin, Origins
 from cardref.vision.sighting import Reading
 
@@ -44,6 +44,11 @@ class CentrePile:
     def is_sure(self) -> bool:
         """Of its top card."""
         return bool(self._layers) and self._layers[-1].sure
+
+    def name_of(self, look: Look) -> Top:
+        """A card that is hard to read here may have been plain where it came from."""
+        is_known = self.is_sure and self._layers[-1].look is look
+        return self._layers[-1].reading.named if is_known else look.top
 
     def begin_with(self, look: Look) -> None:
         self._layers.append(Layer(look))
@@ -205,7 +210,9 @@ class CentrePile:
         let_go = arrival.look.plain_frames >= SURE_FRAMES or self._is_built_on(layer)
         beneath = next(runs(self._habits, self._top, others))
         has_left = not origin or origin.noticed_gone is not None
-        if not (has_left and let_go and not doubtful and not beneath) and waited < PATIENCE:
+        is_read = layer.candidates or arrival.look.topmost_frames >= SURE_FRAMES
+        is_plain = has_left and let_go and not doubtful and not beneath
+        if waited < PATIENCE and not (is_plain and (is_read or len(self.waiting) > 1)):
             return None
         tops: Sequence[Card | None] = self._layers[-1].candidates if self._layers else [None]
         pairs = list(product(layer.candidates, tops))

@@ -7,7 +7,7 @@ from math import inf
 from cardref.calibration.layout import Layout
 from cardref.referee.cards import JOKER, Card
 from cardref.referee.table import Place, Role
-from cardref.tracking.arms import FEWEST_FRAMES, TOUCHED, Arms, is_bare
+from cardref.tracking.arms import FEWEST_FRAMES, TOUCHED, Arms, is_bare, is_within_reach
 from cardref.tracking.arrivals import WITHDRAWAL, Arrival, Habits
 from cardref.tracking.centre import CentrePile
 from cardref.tracking.look import Glimpse
@@ -179,11 +179,13 @@ class Tracker:
             self._centres[place].waiting.append(arrival)
 
     def _reaches(self, scene: Scene, stock: Place) -> Iterator[Reach]:
-        around = quads.enlarged(self.places.in_picture(self.places.spots[stock]), AROUND)
-        if (
-            not self._piles[stock].in_plain_view
-            or scene.hands.within(around, outside=0) > TOUCHED / 2
-        ):
+        quad = self.places.in_picture(self.places.spots[stock])
+        around = quads.enlarged(quad, AROUND)
+        if self._habits.has_hands:  # a draw excuses a player, so any chance of one counts
+            is_near = is_within_reach(scene, quad)
+        else:
+            is_near = scene.hands.within(around, outside=0) > TOUCHED / 2
+        if is_near or not self._piles[stock].in_plain_view:
             self._reached.add(stock)
             return
         last, self._stock_seen[stock] = self._stock_seen.get(stock, inf), self._now
@@ -221,7 +223,10 @@ class Tracker:
         }
         return Survey(
             now,
-            tops={place: look.top for place, look in looks.items()},
+            tops={
+                at: self._centres[at].name_of(look) if at in self._centres else look.top
+                for at, look in looks.items()
+            },
             still_since=self._still_since,
             since={place: look.first_seen for place, look in looks.items()},
             hidden=hidden,

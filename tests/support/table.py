@@ -19,6 +19,7 @@ SPOTS = {
     **{f"t{n}": (76 * (n - 2), -130) for n in range(6)},
     **{f"c{n}": (x, 0) for n, x in enumerate((-45, 45, 125, 205))},
     "s": (-150, 0),
+    "short of s": (-150, -118),
 }
 ARM_ENDS = {"b": 420, "t": -420}
 

@@ -307,3 +307,33 @@ def test_a_card_that_is_lifted_off_its_twin_is_not_judged_as_a_discard():
     table.put("b1", "KH")  # a discard that went unseen
     table.move("b1", "b3", by="b", then=2)
     assert [said.split()[0] for said in table.said("foul", "doubt")] == ["doubt"]
+
+
+def test_a_hand_whose_fingers_do_not_show_may_have_drawn():
+    table = under_way()
+    table.lay("7D", "b2", by="b")
+    with table.hand_over("short of s"):
+        table.wait(0.1)
+    table.wait(1)
+    table.lay("7C", "t2", by="t")
+    assert table.said("discard", "foul") == ["discard bottom 7D", "discard top 7C"]
+
+
+def test_a_card_that_seems_overlapped_as_it_lands_is_judged_once_it_is_plain():
+    table = built_up("A")
+    with table.hand_over("c0", by="b"):
+        table.put("c0", "9H", under_card=True)
+    table.wait(0.14)
+    table.piles["c0"][-1]["under_card"] = False
+    table.wait(1)
+    assert table.said("foul", "doubt") == ["foul wrong_rank bottom 9H AS"]
+
+
+def test_a_card_that_was_plain_where_it_lay_stays_known_on_a_centre_stack():
+    table = built_up("A", payoff="2D")
+    with table.hand_over("b0", "c0", by="b"):
+        table.take("b0")
+        table.put("c0", "2D/4D", doubt=0.2)
+    table.wait(1)
+    table.lay("3C", "b1", by="b")
+    assert [said.split()[:2] for said in table.said("foul", "doubt")] == [["foul", "missed_play"]]
