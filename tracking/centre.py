@@ -141,11 +141,14 @@ class CentrePile:
         if len(self._layers) == 1 and (self._layers[0].origin or self._habits.has_hands):
             return self._take_back(arrival, now)
         # The card that finishes a stack may be swept away with it, in one reach.
-        flying = [o for o in self._origins.gone if o.in_flight(now) and self._habits.has_hands]
-        last = self._land(arrival, _unseen(next(runs(self._habits, self._top, flying))), sure=False)
+        flying = [origin for origin in self._origins.gone if origin.in_flight(now)]
+        swept = next(runs(self._habits, self._top, flying if self._habits.has_hands else []))
+        last = self._land(arrival, _unseen(swept), sure=False)
         self._removed = list(self._layers)
         self._layers.clear()
-        return [*last, Removal(arrival.landed_at, self._place, arrival.by, not arrival.interrupted)]
+        # A pile also seems gone under a card that does not stand out from the table.
+        sure = not (arrival.interrupted or arrival.muddled or flying)
+        return [*last, Removal(arrival.landed_at, self._place, arrival.by, sure)]
 
     def _take_back(self, arrival: Arrival, now: float) -> list[Happening] | None:
         taken = self._layers[-1]

@@ -10,7 +10,7 @@ from cardref.referee.table import Place, Role
 from cardref.tracking.arms import FEWEST_FRAMES, TOUCHED, Arms, is_bare, is_within_reach
 from cardref.tracking.arrivals import WITHDRAWAL, Arrival, Habits
 from cardref.tracking.centre import CentrePile
-from cardref.tracking.look import Glimpse
+from cardref.tracking.look import Glimpse, Look
 from cardref.tracking.observations import Blank, Happening, Landing, Nudge, Reach, Survey
 from cardref.tracking.origins import Origin, Origins
 from cardref.tracking.own import OwnPile
@@ -27,6 +27,8 @@ AROUND = 1.5
 """Cards can be slid away by their very edge, so the watch is wider than the pile."""
 PLAIN_BACK = 0.25
 """The squares of a tablecloth score less than this, as the backs of cards."""
+BURNT_OUT = 0.6
+"""The share of a place that glare must cover to hide its card."""
 PARKED_SECONDS = 3.0
 """After which something on an empty place, such as a mug, no longer holds up the game."""
 
@@ -61,7 +63,7 @@ class Tracker:
         for place, glimpse in self._glimpses(scene).items():
             pile = self._piles[place]
             if change := pile.see(now, glimpse):
-                told += self._note(place, change)
+                told += self._note(scene, place, change)
             is_let_go = pile.in_plain_view or (change and change.after.plain_frames)
             if pile.top and is_let_go and pile.moved_at < now and not pile.vacant:
                 self.places.spots[place] = pile.top.quad
@@ -147,7 +149,7 @@ class Tracker:
                 return None  # a player who is thinking holds a card still
         return Glimpse(seen.reading or Blank.FACE_DOWN, quad, touched, seen.buried, seen.under_card)
 
-    def _note(self, place: Place, change: Change) -> Iterator[Happening]:
+    def _note(self, scene: Scene, place: Place, change: Change) -> Iterator[Happening]:
         before, after, since = change.before, change.after, change.hidden_since
         if since == -inf:  # the first look
             if after.reading and place in self._centres:
@@ -170,7 +172,7 @@ class Tracker:
             self._origins.unwatched(after.first_seen),
             self._arms.whose(self.places.layout, *reached) if needs_arm else None,
             begins_pile and self.places.is_crowded(place, after.quad, self._piles),
-            change.muddled,
+            change.muddled or (after.shows is Blank.EMPTY and self._glares(scene, after)),
             change.may_be_a_better_look,
         )
         if place in self._own:
@@ -193,6 +195,9 @@ class Tracker:
         if last < self._before:
             by = self._arms.whose(self.places.layout, around, last)
             yield Reach(self._before, stock, by, began=last)
+
+    def _glares(self, scene: Scene, look: Look) -> bool:
+        return scene.glare.within(self.places.in_picture(look.quad)) > BURNT_OUT
 
     def _survey(self, scene: Scene) -> Survey:
         now, piles = self._now, self._piles
@@ -232,11 +237,7 @@ class Tracker:
             hidden=hidden,
             pending=pending,
             doubtful=frozenset(doubtful),
-            glaring=frozenset(
-                place
-                for place, look in doubtful.items()
-                if scene.glare.within(self.places.in_picture(look.quad)) > 0.6
-            ),
+            glaring=frozenset(at for at, look in doubtful.items() if self._glares(scene, look)),
             in_flight=in_flight,
             clear_since=self._clear_since,
             interrupted_at=self._interrupted_at,

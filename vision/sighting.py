@@ -110,8 +110,10 @@ class Reading:
         return float(self.suits.dot(other.suits + other.suits[::-1]))
 
     def may_pass_for(self, other: "Reading") -> bool:
-        """Whether they are of one suit, and so doubtful that they may be of one rank."""
-        return bool(self.named.suit) and not set(self.candidates).isdisjoint(other.candidates)
+        """Whether they may be one card, with the rank or the other's suit in doubt."""
+        if not other.named.suit:
+            return self.same_rank(other) * self.same_colour(other) > NAMED_SUIT
+        return not set(self.candidates).isdisjoint(other.candidates)
 
     def blended(self, other: "Reading", share: float) -> "Reading":
         """For another look at the same scene, which is no independent evidence."""

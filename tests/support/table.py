@@ -32,7 +32,7 @@ class Table:
         self.events, self.advice = [], []
         self.piles = {place: [] for place in SPOTS}
         """Each a list of the keywords for `sighting`, from the bottom card up."""
-        self.covered, self.arm = set(), None
+        self.covered, self.glaring, self.arm = set(), set(), None
         self._rng = np.random.default_rng(0)
         for row, names in (("b", bottom), ("t", top)):
             for n, name in enumerate(names.split()):
@@ -97,12 +97,16 @@ class Table:
 
     def scene(self):
         tops = [pile[-1] for at, pile in self.piles.items() if pile and at not in self.covered]
-        hands = [sighting(BACK, *SPOTS[at], self.camera).quad for at in self.covered]
+        hands, glare = (
+            [sighting(BACK, *SPOTS[at], self.camera).quad for at in places]
+            for places in (self.covered, self.glaring)
+        )
         if self.arm:
             (x, y), end = SPOTS[self.arm[1]], ARM_ENDS[self.arm[0]]
             corners = [(x - 20, y, 0), (x + 20, y, 0), (x + 20, end, 0), (x - 20, end, 0)]
             hands.append(self.camera.project(np.array(corners)))
-        return scene([sighting(**{"camera": self.camera, **top}) for top in tops], self.t, hands)
+        sightings = [sighting(**{"camera": self.camera, **top}) for top in tops]
+        return scene(sightings, self.t, hands, glare=glare)
 
 
 def begun(bottom="6S 8H KD KC 2S", top="6D TC TD 2H 2C", centre=("5H", "9S"), odds=SURE, **setup):

@@ -212,6 +212,28 @@ def test_a_pile_that_is_lifted_and_squared_up_is_no_slap(seconds, fouls):
     assert table.said("foul", "spit", "mismatch") == fouls
 
 
+@pytest.mark.parametrize("cause", ["a card on its way", "glare"])
+def test_a_pile_that_may_only_be_hard_to_see_is_no_slap(cause):
+    table = begun()
+    with table.hand_over("b0", "c0", by="b"):
+        table.piles["c0"] = []
+        if cause == "glare":
+            table.glaring.add("c0")
+        else:
+            table.take("b0")
+    table.wait(3)
+    assert [said.split()[:2] for said in table.said("foul", "doubt")] == [["doubt", "early_slap"]]
+
+
+def test_a_card_whose_suit_is_unclear_where_it_lands_is_still_the_card_that_left():
+    table = begun()
+    with table.hand_over("b1", "b5"):
+        table.take("b1")
+        table.put("b5", "8D/8H", doubt=0.3)
+    table.wait(3)
+    assert table.said("foul") == ["foul sixth_pile bottom 8H"]
+
+
 @pytest.mark.parametrize(("source", "fouls"), [("b0", []), ("b1", ["foul sixth_pile bottom 8H"])])
 def test_a_whole_pile_that_moves_to_the_rows_end_is_no_sixth(source, fouls):
     table = begun()

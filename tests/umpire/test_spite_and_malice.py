@@ -337,3 +337,15 @@ def test_a_card_that_was_plain_where_it_lay_stays_known_on_a_centre_stack():
     table.wait(1)
     table.lay("3C", "b1", by="b")
     assert [said.split()[:2] for said in table.said("foul", "doubt")] == [["foul", "missed_play"]]
+
+
+def test_full_side_stacks_with_no_ace_yet_are_not_taken_for_a_deal_of_spit():
+    table = spite_and_malice()
+    for number, rank in zip("11234", "8769T", strict=True):
+        table.lay(f"{rank}D", f"b{number}", by="b")
+        draw(table, "t")
+        table.lay(f"{rank}S", f"t{int(number) - 1}", by="t")
+        draw(table, "b")
+    table.wait(4)
+    table.lay("AS", "c0", by="b")
+    assert table.said("spit", "play") == ["play bottom AS None legal"]

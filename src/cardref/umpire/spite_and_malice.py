@@ -38,13 +38,15 @@ class SpiteAndMaliceUmpire(Umpire[SpiteAndMalice]):
         self._moved_at = -inf
         self._last: Landing | None = None
         self._has_a_stack = False
+        self._covered_a_discard: set[Seat] = set()
         self._aside = FinishedStacks(game)
         self._nudges: deque[Nudge] = deque(maxlen=8)
 
     @property
     def is_under_way(self) -> bool:
-        """Cards that are only dealt out can look like discards, but not like a stack on an ace."""
-        return super().is_under_way and self._has_a_stack and len(self._discarded_at) > 1
+        """Cards that are only dealt out can look like discards, but none covers a face-up card."""
+        has_built = self._has_a_stack and len(self._discarded_at) > 1
+        return super().is_under_way and (has_built or len(self._covered_a_discard) > 1)
 
     @property
     def _is_plainly_this_game(self) -> bool:
@@ -103,6 +105,8 @@ class SpiteAndMaliceUmpire(Umpire[SpiteAndMalice]):
         self._has_a_stack |= not target.seat and not game.disputed
         if not source and target.role is Role.SIDE:
             self._discarded_at[seat] = landing.t
+            if landing.onto and landing.sure:
+                self._covered_a_discard.add(seat)
         if source and source.seat and source.role is Role.PAYOFF and not game.disputed:
             self._payoff_played_at[source.seat] = landing.t
 
