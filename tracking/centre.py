@@ -223,8 +223,17 @@ class CentrePile:
         # On a wild card only the game knows what fits, and it is told just one name.
         fits = list(starmap(self._habits.fits, pairs))
         sure = sure and (fits == [None] or set(fits) == {False})
+        sure = sure and not self._may_be_the_top_again(arrival, layer)
         sure = sure and all(self._nothing_came_between(arrival, origin, *pair) for pair in pairs)
         return self._land(arrival, [*_unseen(beneath), layer], sure=sure)
+
+    def _may_be_the_top_again(self, arrival: Arrival, layer: Layer) -> bool:
+        """Read as another suit: no arm brought it, or it left before the top card showed."""
+        top = self._layers[-1] if self._layers else None
+        if not top or top.card.rank is not layer.card.rank:
+            return False
+        left_early = layer.origin and top.look and layer.origin.last_seen < top.look.first_seen
+        return bool(left_early or not (arrival.by or layer.origin))
 
     def _is_built_on(self, layer: Layer) -> bool:
         following = self.waiting[1].look.reading if len(self.waiting) > 1 else None

@@ -212,6 +212,34 @@ def test_a_pile_that_is_lifted_and_squared_up_is_no_slap(seconds, fouls):
     assert table.said("foul", "spit", "mismatch") == fouls
 
 
+@pytest.mark.parametrize(("other_pile", "call"), [("9S", "foul"), ("9S/TS", "doubt")])
+def test_a_flip_is_not_early_if_it_may_answer_one_that_was_not_made_out(other_pile, call):
+    table = Table("6S 8H KD KC 2S", "6D TC TD 2H 2C")
+    table.put("s", BACK)
+    table.wait(2.5)
+    table.flip("5H", "9S")
+    table.wait(2.5)
+    with table.hand_over("s", by="t"):
+        table.piles["c1"][-1]["name"] = other_pile
+    table.wait(0.8)
+    table.lay("JS", "c0", by="b", then=0.5)
+    assert [said.split()[:2] for said in table.said("foul", "doubt")] == [[call, "early_spit"]]
+
+
+def test_a_card_that_is_read_again_as_another_suit_is_not_played_on_itself():
+    table = begun(bottom="6S 6H KD KC 2S")
+    with table.hand_over("b0", "b1", "c0"):
+        table.take("b0")
+        table.take("b1")
+        table.put("c0", "6H")
+    table.wait(0.6)
+    with table.hand_over("c0"):
+        table.take("c0")
+        table.put("c0", "6S")
+    table.wait(2.5)
+    assert [said.split()[:2] for said in table.said("foul", "doubt")] == [["doubt", "wrong_rank"]]
+
+
 @pytest.mark.parametrize("cause", ["a card on its way", "glare"])
 def test_a_pile_that_may_only_be_hard_to_see_is_no_slap(cause):
     table = begun()

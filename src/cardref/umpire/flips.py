@@ -24,7 +24,7 @@ class Flips:
         self._latest: dict[Seat, float] = {}
         self._stocks: set[Place] = set()
         self._run_out: set[Seat] = set()
-        self._reached_at = -inf
+        self._reached_at: dict[Seat | None, float] = {None: -inf}
 
     def called(self) -> None:
         self._due_until = dict.fromkeys(CENTRES, inf)
@@ -92,7 +92,7 @@ class Flips:
         return all_gone and not survey.stocks
 
     def reached(self, reach: Reach) -> None:
-        self._reached_at = reach.t
+        self._reached_at[reach.by] = reach.t
         if reach.by:
             self._arms[reach.place][reach.by] += 1
 
@@ -100,7 +100,13 @@ class Flips:
         """Both players' spit cards lie in view, and no hand has been near them lately."""
         is_hidden = any(place.role is Role.STOCK for place in survey.hidden)
         in_view = survey.stocks == len(self._game.seats) and not is_hidden
-        return in_view and t - self._reached_at > LAST_CARD
+        return in_view and t - max(self._reached_at.values()) > LAST_CARD
+
+    def may_answer(self, flip: Landing, survey: Survey) -> bool:
+        """The other player has been at the spit cards, and may have flipped one that is unclear."""
+        theirs = (t for seat, t in self._reached_at.items() if seat and seat is not flip.by)
+        is_unclear = any(at in survey.doubtful for at in CENTRES if at != flip.target)
+        return is_unclear and any(0 < flip.t - t < LATE_FLIP for t in theirs)
 
     def _owner(self, stock: Place, gone_at: float) -> Seat | None:
         arms = self._arms[stock]

@@ -164,6 +164,7 @@ class SpitUmpire(Umpire[Spit]):
         in_order = all(play.t < landing.t for play in self._last_by.values())
         sure = landing.sure and in_order and not expected and self._play_stood(landing.target)
         sure = sure and not self._flips.none_was_taken(landing.t, self.survey)
+        sure = sure and not self._flips.may_answer(landing, self.survey)
         seat = self._flips.flipped(landing)
         sure = (sure and landing.by is not None) or self.game.flip_is_owed
         self._stuck = False
