@@ -60,6 +60,8 @@ class Reach:
     place: Place
     by: Seat | None
     began: float
+    only_near: bool = False
+    """No hand was seen over it, but unseen fingers may have been."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -42,7 +42,8 @@ class Tracker:
         self._centres: dict[Place, CentrePile] = {}
         self._own: dict[Place, OwnPile] = {}
         self._arms = Arms()
-        self._reached: set[Place] = set()
+        self._reached: dict[Place, bool] = {}
+        """The stocks that a hand is at, and whether it has been right over them."""
         self._stock_seen: dict[Place, float] = {}
         self._now = self._before = self._still_since = self.saw_table_at = t
         self._interrupted_at = -inf
@@ -183,18 +184,17 @@ class Tracker:
     def _reaches(self, scene: Scene, stock: Place) -> Iterator[Reach]:
         quad = self.places.in_picture(self.places.spots[stock])
         around = quads.enlarged(quad, AROUND)
-        if self._habits.has_hands:  # a draw excuses a player, so any chance of one counts
-            is_near = is_within_reach(scene, quad)
-        else:
-            is_near = scene.hands.within(around, outside=0) > TOUCHED / 2
-        if is_near or not self._piles[stock].in_plain_view:
-            self._reached.add(stock)
+        is_over = scene.hands.within(around, outside=0) > TOUCHED / 2
+        is_over |= not self._piles[stock].in_plain_view
+        # A draw excuses a player, so any chance of one counts.
+        if is_over or (self._habits.has_hands and is_within_reach(scene, quad)):
+            self._reached[stock] = self._reached.get(stock, False) or is_over
             return
         last, self._stock_seen[stock] = self._stock_seen.get(stock, inf), self._now
-        self._reached.discard(stock)
+        was_over = self._reached.pop(stock, True)
         if last < self._before:
             by = self._arms.whose(self.places.layout, around, last)
-            yield Reach(self._before, stock, by, began=last)
+            yield Reach(self._before, stock, by, began=last, only_near=not was_over)
 
     def _glares(self, scene: Scene, look: Look) -> bool:
         return scene.glare.within(self.places.in_picture(look.quad)) > BURNT_OUT
@@ -211,7 +211,7 @@ class Tracker:
             if not pile.in_plain_view
             and not (pile.top and pile.vacant and now - pile.seen_at > PARKED_SECONDS)
         }
-        hidden |= self._reached
+        hidden |= set(self._reached)
         in_flight = self._origins.any_in_flight(now)
         if in_flight or any(place.role is not Role.STOCK for place in hidden):
             self._clear_since = None

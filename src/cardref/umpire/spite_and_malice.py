@@ -62,7 +62,9 @@ class SpiteAndMaliceUmpire(Umpire[SpiteAndMalice]):
         match happening:
             case Reach() if not _is_in_passing(happening, self._last):
                 yield from self._unseen_discard(happening.by, happening.began)
-                self._reaches.append(replace(happening, by=happening.by or self._due_to_draw()))
+                by = happening.by or self._due_to_draw()
+                if by or not happening.only_near:
+                    self._reaches.append(replace(happening, by=by))
             case Nudge():
                 self._nudges.append(happening)
             case Removal():
