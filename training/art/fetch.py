@@ -19,6 +19,8 @@ DEBIAN_ART = ["gnome-cards-data", "aisleriot", "kdegames-card-data-kf5", "sweeth
 DEBIAN_FONTS = [
     "fonts-dejavu-core", "fonts-dejavu-extra", "fonts-liberation", "fonts-urw-base35",
     "fonts-roboto-slab", "fonts-freefont-ttf", "fonts-open-sans", "fonts-lato",
+    "fonts-oldstandard", "fonts-crosextra-caladea", "fonts-crosextra-carlito", "fonts-quicksand",
+    "fonts-sil-charis", "fonts-go", "fonts-inconsolata", "fonts-league-spartan",
 ]  # fmt: skip
 NPM = [
     "@letele/playing-cards@0.1.0", "@younestouati/playing-cards-standard-deck@3.0.0",

@@ -53,9 +53,9 @@ def tablecloth(rng: Rng) -> Image:
 
 
 def table_top(rng: Rng, textures: Sequence[Image]) -> Image:
-    if chance(rng, 0.45):
+    if chance(rng, 0.4):
         return pick(rng, textures)
-    return pick(rng, [felt, felt, white, white, wood, wood, tablecloth, tablecloth])(rng)
+    return pick(rng, [felt, white, wood, tablecloth, tablecloth])(rng)
 
 
 def card_back(rng: Rng, textures: Sequence[Image] = ()) -> Image:

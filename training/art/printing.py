@@ -16,6 +16,7 @@ from training.chance import Rng, chance, pick
 
 Colour = tuple[float, ...]
 COURT_LETTERS = ["AJQK"] * 14 + ["ABDK", "1VDR", "EBDK", "ABVH"]
+Q_TAIL = [(0.15, 0.72), (0.5, 0.7), (0.75, 0.92), (1.08, 0.95)]
 
 
 def _columns(*heights: float) -> list[tuple[float, float]]:
@@ -43,6 +44,8 @@ class Style:
     font: Path
     letters: str
     boldness: int
+    tail: Floats | None
+    """The path of a tail that crosses the bowl of the Q, as on many cards and in few fonts."""
     inks: list[Colour]
     pips: list[Image]
     index_size: tuple[float, float]
@@ -55,6 +58,8 @@ class Style:
     frame_ink: Colour
     panel: Colour | None
     courts: Deck
+    strange_courts: bool
+    """Their pictures tell nothing of their ranks, so that the readers learn to go by the index."""
     mirror_courts: bool
     eight_in_columns: bool
 
@@ -89,10 +94,13 @@ def _random_style(rng: Rng, library: Library) -> Style:
         inks[2:] = [(190, 90, 20), (50, 130, 20)]
     cream = rng.uniform(175, 245), rng.uniform(238, 252), 253.0
     pip_source = pick(rng, decks)
+    is_english = chance(rng, 0.5)
+    foreign = [name for name in library.decks if name not in ENGLISH_PATTERN]
     return Style(
         font=pick(rng, library.fonts),
         letters=pick(rng, COURT_LETTERS),
         boldness=pick(rng, [1, 1, 3, 5]),
+        tail=rng.normal(Q_TAIL, 0.06) if chance(rng, 0.35) else None,
         inks=inks,
         pips=[_pip_of(pip_source, suit) for suit in range(SUITS)],
         index_size=(index_width, index_height),
@@ -104,7 +112,8 @@ def _random_style(rng: Rng, library: Library) -> Style:
         frame=frame,
         frame_ink=pick(rng, [black, (150.0, 70.0, 30.0)]),
         panel=cream if chance(rng, 0.7 if jumbo else 0.03) else None,
-        courts=library.decks[pick(rng, ENGLISH_PATTERN)] if chance(rng, 0.75) else pick(rng, decks),
+        courts=library.decks[pick(rng, ENGLISH_PATTERN if is_english else foreign)],
+        strange_courts=not is_english,
         mirror_courts=chance(rng, 0.25),
         eight_in_columns=chance(rng, 0.12),
     )
@@ -118,7 +127,7 @@ def _face(rng: Rng, style: Style, rank: int, suit: int) -> Image:
         panel[:] = _court(rng, style, rank, suit, panel.shape[1::-1])
     if style.panel:
         panel *= np.array(style.panel) / 255
-    if style.panel or (rank >= 10 and chance(rng, 0.9)):
+    if style.panel or (rank >= 10 and chance(rng, 0.5 if style.strange_courts else 0.9)):
         cv2.rectangle(card, (left, top), (WIDTH - left, HEIGHT - top), style.frame_ink)
     if rank == 0:
         _print_ace(rng, card, style, suit)
@@ -134,7 +143,11 @@ def _face(rng: Rng, style: Style, rank: int, suit: int) -> Image:
 
 def _court(rng: Rng, style: Style, rank: int, suit: int, size: tuple[int, ...]) -> Floats:
     x, y = round(WIDTH * rng.uniform(0.17, 0.2)), round(HEIGHT * rng.uniform(0.08, 0.12))
-    art = cv2.resize(style.courts.face(rank, suit)[y:-y, x:-x], size, interpolation=cv2.INTER_AREA)
+    picture = style.courts.face(rank, suit)
+    if style.strange_courts:
+        picture = style.courts.face(int(rng.integers(10, RANKS)), suit)
+        picture = picture[..., rng.permutation(3)] if chance(rng, 0.5) else picture
+    art = cv2.resize(picture[y:-y, x:-x], size, interpolation=cv2.INTER_AREA)
     toned = 255 * (art / 255) ** (rng.uniform(0.7, 1.8) * rng.uniform(0.9, 1.1, 3))
     return np.asarray(toned[:, ::-1] if style.mirror_courts else toned)
 
@@ -168,6 +181,8 @@ def _print_indices(card: Floats, style: Style, rank: int, suit: int) -> None:
     text_width = width * {"10": 1.15, "J": 0.8, "1": 0.55}.get(text, 1)
     pip_size = width * style.index_pip, width * style.index_pip * 0.83
     glyphs = _glyphs(style.font, text, style.boldness)
+    if text == "Q" and style.tail is not None:
+        glyphs = _with_tail(_glyphs(style.font, "O", style.boldness), style.tail)
     for end in (card, card[::-1, ::-1]):
         for column in (x, 1 - x) if style.four_indices else (x,):
             _stamp(end, glyphs, (column, y), (text_width, height), style.inks[suit])
@@ -191,6 +206,13 @@ def _glyphs(font: Path, text: str, boldness: int) -> Image:
     mask = ImageFont.truetype(font, 96).getmask(text)
     picture = np.pad(np.array(mask, np.uint8).reshape(mask.size[::-1]), 4)
     return _trimmed(cv2.dilate(picture, np.ones((boldness, boldness))))
+
+
+def _with_tail(bowl: Image, tail: Floats) -> Image:
+    letter = np.pad(bowl, (0, 24))
+    stroke = max(4, np.count_nonzero(bowl[len(bowl) // 2]) // 3)
+    cv2.polylines(letter, [(tail * bowl.shape[::-1]).astype(np.int32)], False, 255, int(stroke))
+    return _trimmed(letter)
 
 
 def _pip_of(deck: Deck, suit: int) -> Image:

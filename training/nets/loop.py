@@ -22,6 +22,7 @@ from training.chance import Rng
 log = logging.getLogger(__name__)
 SAVE_EVERY = 250
 WARM_UP = 100
+RATE = 0.004
 HAS_BFLOAT16 = torch.cpu._is_avx512_bf16_supported()
 Losses = dict[str, Tensor]
 
@@ -36,7 +37,7 @@ class Task:
     fixed_size: bool = True
 
 
-def train(task: Task, checkpoint: Path, steps: int) -> None:
+def train(task: Task, checkpoint: Path, steps: int, top_rate: float = RATE) -> None:
     """Train until `steps` are done. The rate holds for half of them, then falls to nothing."""
     network = nn.utils.convert_conv2d_weight_memory_format(task.network, torch.channels_last)
     network.train()
@@ -54,7 +55,7 @@ def train(task: Task, checkpoint: Path, steps: int) -> None:
     totals: dict[str, float] = defaultdict(float)
     started = time.process_time()
     for step in range(done + 1, steps + 1):
-        rate = 0.004 * min(step / WARM_UP, 1, 2 * (1 - step / steps) + 0.01)
+        rate = top_rate * min(step / WARM_UP, 1, 2 * (1 - step / steps) + 0.01)
         losses = task.losses(network, rng)
         network.zero_grad()
         torch.autograd.backward(torch.stack(list(losses.values())).sum())
@@ -106,7 +107,8 @@ def _orthogonalised(matrix: Tensor) -> Tensor:
     if matrix.shape[0] > matrix.shape[1]:
         return _orthogonalised(matrix.T).T
     matrix = matrix / (torch.linalg.norm(matrix) + 1e-7)
+    matrix = matrix.bfloat16() if HAS_BFLOAT16 else matrix
     for _ in range(4):
         gram = matrix @ matrix.T
         matrix = 3.4445 * matrix + (2.0315 * gram @ gram - 4.775 * gram) @ matrix
-    return matrix
+    return matrix.float()

@@ -23,6 +23,7 @@ from cardref.vision.quads import (
     thickness,
     transform,
 )
+from cardref.vision.reader import LEGIBLE_INDEX
 from cardref.vision.types import Floats, Image, Quad
 from training.art.deck import JOKER
 from training.chance import Rng, chance, log_uniform, pick
@@ -184,15 +185,15 @@ def _whole_cards(rng: Rng, still: Still) -> Iterator[Example]:
 
 def _indices(rng: Rng, still: Still) -> Iterator[Example]:
     for number, label in enumerate(still.labels):
-        if label.visible < 0.08 or thickness(label.quad) < 34:
+        if label.visible < 0.08 or thickness(label.quad) < LEGIBLE_INDEX:
             continue
         for corner, quad in ((0, label.quad), (2, half_turned(label.quad))):
             shows = label.corners_visible[corner]
             if shows > 0.85 and label.rank != BACK:
                 suit = IGNORED if label.rank == JOKER else label.suit
-                yield Example(_jittered(rng, quad, 0.035), label.rank, suit)
+                yield Example(_jittered(rng, quad), label.rank, suit)
             elif shows < 0.3 and chance(rng, 0.12) and not _has_twin_above(still, number, 0.3):
-                yield Example(_jittered(rng, quad, 0.035), UNREADABLE, UNREADABLE)
+                yield Example(_jittered(rng, quad), UNREADABLE, UNREADABLE)
 
 
 def _kind(label: Label) -> Kind:
@@ -218,9 +219,9 @@ def _either_way_up(rng: Rng, quad: Quad) -> Quad:
     return half_turned(quad) if chance(rng, 0.5) else quad
 
 
-def _jittered(rng: Rng, quad: Quad, most: float = 0.055) -> Quad:
+def _jittered(rng: Rng, quad: Quad) -> Quad:
     """Corners as a detector misplaces them: mostly together, a little each by itself."""
-    spread = log_uniform(rng, 0.008, most)
+    spread = log_uniform(rng, 0.008, 0.055)
     together = (UNIT_SQUARE - 0.5) @ rng.normal(0, spread, (2, 2)) + rng.normal(0, spread * 0.6, 2)
     moved = UNIT_SQUARE + (together + rng.normal(0, spread * 0.5, (4, 2))) * (1, 0.8)
     return transform(card_to_picture(quad), moved)

@@ -13,7 +13,7 @@ from training.art.printing import print_deck
 from training.chance import Rng, chance, pick
 from training.scene.stills import Still, render_still
 
-DECKS_PER_SHARD, STILLS_PER_DECK = 20, 25
+DECKS_PER_SHARD, STILLS_PER_DECK = 25, 20
 
 
 def render_shard(folder: Path, number: int, library: Library) -> None:
@@ -50,6 +50,6 @@ class Shards:
 
 
 def _any_deck(rng: Rng, library: Library) -> Deck:
-    if chance(rng, 0.62):
+    if chance(rng, 0.68):
         return print_deck(rng, library)
     return library.decks[pick(rng, [*library.decks, *["photo"] * 4])]

@@ -20,6 +20,8 @@ SIZE = 448
 BACK = -1  # in place of a rank
 MOST_CARDS = 70
 SPARSE = 0.13
+RANKS_DEALT = [*range(13), 10, 11, 12]
+"""Courts come twice: they are the hardest to tell apart."""
 Placed = tuple[Pose, bool]
 """A pose, and whether the card lies face up."""
 
@@ -68,7 +70,7 @@ def render_still(rng: Rng, deck: Deck, textures: Sequence[Image]) -> Still:
     cards: list[tuple[Quad, int, int]] = []
 
     def deal(pose: Pose, face_up: bool) -> None:
-        rank = JOKER if chance(rng, 0.012) else int(rng.integers(13))
+        rank = JOKER if chance(rng, 0.012) else pick(rng, RANKS_DEALT)
         suit = int(rng.integers(4))
         art = deck.face(rank, suit) if face_up else deck.back
         art = gloss(rng, art) if glossy and chance(rng, 0.6) else art
@@ -100,7 +102,7 @@ def render_still(rng: Rng, deck: Deck, textures: Sequence[Image]) -> Still:
 
 
 def _random_camera(rng: Rng) -> Camera:
-    elevation = rng.uniform(*pick(rng, [(70, 90), (70, 90), (38, 70), (17, 38)]))
+    elevation = rng.uniform(*pick(rng, [(70, 90), (70, 90), (38, 70), (17, 38), (17, 32)]))
     card_length = log_uniform(rng, 62 if elevation > 38 else 85, 215)
     return Camera(
         (SIZE, SIZE),
@@ -139,7 +141,7 @@ def _anywhere(rng: Rng, camera: Camera) -> tuple[float, float]:
 def _spread(rng: Rng, camera: Camera) -> Iterator[Placed]:
     """Groups of cards, mostly clear of each other."""
     taken: list[tuple[float, float]] = []
-    squared = pick(rng, [0, 90, rng.uniform(0, 180)]) if chance(rng, 0.6) else None
+    squared = pick(rng, [0, 90, 90, rng.uniform(0, 180)]) if chance(rng, 0.65) else None
     gap = pick(rng, [65, 95, 100, 105, 110])
     for _ in range(0 if chance(rng, 0.03) else rng.integers(5, 30)):
         x, y = _anywhere(rng, camera)
@@ -149,7 +151,7 @@ def _spread(rng: Rng, camera: Camera) -> Iterator[Placed]:
         row = [at for at in row if all(np.hypot(*np.subtract(at, other)) > gap for other in taken)]
         taken += row
         for at in row:
-            kinds = [_single, _single, _untidy, _untidy, _layout_pile, _layout_pile, _stock]
+            kinds = [_single, _untidy, _layout_pile] * 2 + [_untidy, _stock]
             for pose, face_up in pick(
                 rng, kinds + [_cascade, _fan, _fan, _peeping] * (len(row) == 1)
             )(rng):
@@ -175,7 +177,11 @@ def _untidy(rng: Rng) -> list[Placed]:
 
 
 def _stock(rng: Rng) -> list[Placed]:
-    return [(pose, False) for pose in _heap(rng, int(rng.integers(1, 6)), 1.5, 2)]
+    heap = _heap(rng, int(rng.integers(1, 6)), 1.5, 2)
+    if chance(rng, 0.3):  # a whole deck or two, of which every sixth card is drawn
+        heap = _heap(rng, int(rng.integers(5, 14)), 1, 2)
+        heap = [replace(pose, z=2 * n) for n, pose in enumerate(heap)]
+    return [(pose, False) for pose in heap]
 
 
 def _layout_pile(rng: Rng) -> list[Placed]:
