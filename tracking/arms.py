@@ -15,6 +15,8 @@ REMEMBERED_SECONDS = 4.0
 REACH_SECONDS, RESTING_SECONDS = 0.6, 0.7
 TOUCHED, BARE = 0.06, 0.12
 """Shares of a place: what a hand covers if it touches it, and too little to be or hide a card."""
+AROUND = 1.5
+"""Cards can be slid away by their very edge, so the watch is wider than the pile."""
 FINGERTIPS = 1.0
 """In cards, from a pile's middle. The detector often finds a hand but not its fingers."""
 SHOULDER_MM = 420

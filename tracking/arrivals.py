@@ -43,7 +43,8 @@ class Arrival:
     crowded: bool = False
     """It begins a pile, but so near another that it may be meant for that one."""
     muddled: bool = False
-    """Something that was neither this card nor the last may have lain there meanwhile."""
+    """Something that was neither this card nor the last may have lain there meanwhile, or glare
+    may hide a card on a place that seems empty."""
     may_be_a_better_look: bool = False
 
     @property

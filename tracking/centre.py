@@ -141,7 +141,7 @@ class CentrePile:
         if len(self._layers) == 1 and (self._layers[0].origin or self._habits.has_hands):
             return self._take_back(arrival, now)
         # The card that finishes a stack may be swept away with it, in one reach.
-        flying = [origin for origin in self._origins.gone if origin.in_flight(now)]
+        flying = self._origins.flying(now)
         swept = next(runs(self._habits, self._top, flying if self._habits.has_hands else []))
         last = self._land(arrival, _unseen(swept), sure=False)
         self._removed = list(self._layers)
@@ -183,9 +183,8 @@ class CentrePile:
         layer, t = Layer(arrival.look, origin, self._fitting()), arrival.look.first_seen
         others = [
             other
-            for other in self._origins.gone
+            for other in self._origins.flying(arrival.hidden_since)
             if other is not origin
-            and other.in_flight(arrival.hidden_since)
             and other.last_seen < t
             and all(other.reading.same_card(reading) < PLAIN_MATCH for reading in spoken_for)
         ]
@@ -276,8 +275,8 @@ class CentrePile:
         """Whether waiting may yet show a player's card to be gone."""
         if self._habits.has_hands:
             return False
-        in_flight = any(origin.in_flight(now) for origin in self._origins.gone)
-        return in_flight or bool(arrival.unturned or self._origins.hidden_since(now))
+        origins = self._origins
+        return bool(origins.flying(now) or arrival.unturned or origins.hidden_since(now))
 
     def _without_origin(
         self, arrival: Arrival, likeliest: Origin | None, now: float
@@ -288,7 +287,7 @@ class CentrePile:
         if is_glimpsed and len(self.waiting) == 1 and now - t < PATIENCE:
             return None
         fits = self._fits(layer.card, self._top)
-        in_flight = [origin for origin in self._origins.gone if origin.in_flight(now)]
+        in_flight = self._origins.flying(now)
         misread = (
             o for o in in_flight if o.last_seen < t and o.reading.same_rank(arrival.reading) > 0.01
         )

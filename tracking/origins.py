@@ -63,6 +63,9 @@ class Origins:
         left_at = origin.noticed_gone if origin.lay_there else None
         return left_at if left_at and left_at > self._turned_at.get(origin.place.seat, 0) else inf
 
+    def flying(self, t: float) -> list[Origin]:
+        return [origin for origin in self.gone if origin.in_flight(t)]
+
     def any_in_flight(self, t: float) -> bool:
         return any(origin.in_flight(t) or self._is_pondered(origin, t) for origin in self.gone)
 
@@ -90,7 +93,7 @@ class Origins:
 
     def misnamed(self, reading: Reading, t: float, besides: Place) -> Origin | None:
         """A card on its way at `t` that was read as another, as an unfamiliar court may be."""
-        flying = (o for o in self.gone if o.in_flight(t) and o.last_seen < t and o.place != besides)
+        flying = (o for o in self.flying(t) if o.last_seen < t and o.place != besides)
         return next((origin for origin in flying if origin.reading.may_pass_for(reading)), None)
 
     def glimpsed(self, reading: Reading, t: float) -> Origin | None:
@@ -110,8 +113,9 @@ class Origins:
         return next((origin for origin in lately if _are_alike(origin.reading, reading)), None)
 
     def has_twin_beside(self, place: Place, reading: Reading) -> bool:
-        """Whether another of that player's piles shows this card, and may have had two of it."""
-        tops = (pile.top for at, pile in self._piles() if at.seat is place.seat and at != place)
+        """Whether another of that player's piles shows this card, and may have given up a twin."""
+        beside = (pile for at, pile in self._piles() if at.seat is place.seat and at != place)
+        tops = (p.top for p in beside if not p.in_plain_view or p.handled_at > self.landed_at)
         return any(top and top.reading and _are_alike(top.reading, reading) for top in tops)
 
     def unwatched(self, t: float) -> tuple[Place, ...]:

@@ -39,6 +39,8 @@ class Pile:
         self.seen_at = -inf
         """When it was last seen to be as `top` says."""
         self.moved_at = -inf
+        self.handled_at = -inf
+        """When it last came back into plain view."""
         self.nudged: Reading | None = None
         """In the frame after a hand has left: the top card, if it is not quite as it was."""
         self.turned_up: deque[tuple[float, Reading]] = deque(maxlen=MEMORY_FRAMES)
@@ -82,7 +84,8 @@ class Pile:
             not self._is_shared and top and top.reading and face and _are_mates(top.reading, face)
         )
         if top and top.could_be(glimpse.shows, glimpse.quad) and not is_mate:
-            self.nudged = top.altered(glimpse) if disturbed and not glimpse.touched else None
+            if disturbed and not glimpse.touched:
+                self.nudged, self.handled_at = top.altered(glimpse), t
             self._confirm(t, top, glimpse)
             return None
         if top and top.reading and face and top.distance(glimpse.quad) < UNMOVED:

@@ -67,7 +67,8 @@ class Places:
         for seen in (stray for stray in strays if not stray.buried):
             times = (t for quad, t in resting if quads.distance(quad, seen.quad) < AT_REST / 2)
             since = next(times, scene.t)
-            if not seen.under_hand and scene.hands.within(self.in_picture(seen.quad)) <= TOUCHED:
+            is_held = seen.under_hand or scene.hands.within(self.in_picture(seen.quad)) > TOUCHED
+            if not is_held:
                 self._resting.append((seen.quad, since))
             free = {place: pile for place, pile in piles.items() if place not in placed}
             zone = self._zone(seen)
@@ -76,6 +77,8 @@ class Places:
                 place = slid if bare or free[slid].vacant or self._touches(seen, slid) else None
             else:
                 place = self._home_for(seen, zone, free, at_rest=scene.t - since >= REST_SECONDS)
+                if place in free and is_held and _has_left(seen, free[place]):
+                    place = None  # it was lifted from there, and is still in the air
             if place:
                 placed[place] = seen
                 self.spots.setdefault(place, seen.quad)
@@ -174,6 +177,8 @@ class Places:
             return None
         if nearest or not (seat or self._has_hands):
             return nearest
+        if not seat and not (seen.reading and seen.reading.named.rank):
+            return None  # the side of a thick stock can pass for a card that is hard to read
         new = next(p for n in count(1) if (p := Place(role, n, seat)) not in self.spots)
         return new if new.number <= MOST_PLACES else None
 
@@ -189,6 +194,11 @@ class Places:
         rank = seen.reading.likeliest().rank if seen.reading else None
         border = 0.7 if rank is Rank.ACE else 0.4
         return (Role.SIDE, seat) if depth > border else (Role.CENTRE, None)
+
+
+def _has_left(seen: Sighting, pile: Pile) -> bool:
+    face = pile.last_face
+    return bool(face and seen.reading and face.same_card(seen.reading) > PLAIN_MATCH)
 
 
 def _lies_flat(quad: Quad) -> bool:

@@ -7,15 +7,16 @@ from math import inf
 from cardref.calibration.layout import Layout
 from cardref.referee.cards import JOKER, Card
 from cardref.referee.table import Place, Role
-from cardref.tracking.arms import FEWEST_FRAMES, TOUCHED, Arms, is_bare, is_within_reach
+from cardref.tracking.arms import AROUND, FEWEST_FRAMES, TOUCHED, Arms, is_bare
 from cardref.tracking.arrivals import WITHDRAWAL, Arrival, Habits
 from cardref.tracking.centre import CentrePile
 from cardref.tracking.look import Glimpse, Look
-from cardref.tracking.observations import Blank, Happening, Landing, Nudge, Reach, Survey
+from cardref.tracking.observations import Blank, Happening, Landing, Nudge, Survey
 from cardref.tracking.origins import Origin, Origins
 from cardref.tracking.own import OwnPile
 from cardref.tracking.pile import Change, Pile
 from cardref.tracking.places import Places
+from cardref.tracking.stock import StockWatch
 from cardref.vision import quads
 from cardref.vision.sighting import Reading, Scene, Sighting
 
@@ -23,11 +24,9 @@ LOST_FRAMES = 0.45
 """Seconds between two frames in which a card can be played."""
 MANY_PILES = 6
 """If one of so many is all that shows, the lens is covered, and the table is not empty."""
-AROUND = 1.5
-"""Cards can be slid away by their very edge, so the watch is wider than the pile."""
 PLAIN_BACK = 0.25
 """The squares of a tablecloth score less than this, as the backs of cards."""
-BURNT_OUT = 0.6
+HIDING_GLARE = 0.6
 """The share of a place that glare must cover to hide its card."""
 PARKED_SECONDS = 3.0
 """After which something on an empty place, such as a mug, no longer holds up the game."""
@@ -41,11 +40,9 @@ class Tracker:
         self._origins = Origins(self._piles, one_deck=not habits.has_hands)
         self._centres: dict[Place, CentrePile] = {}
         self._own: dict[Place, OwnPile] = {}
+        self._stocks: dict[Place, StockWatch] = {}
         self._arms = Arms()
-        self._reached: dict[Place, bool] = {}
-        """The stocks that a hand is at, and whether it has been right over them."""
-        self._stock_seen: dict[Place, float] = {}
-        self._now = self._before = self._still_since = self.saw_table_at = t
+        self._now = self._still_since = self.saw_table_at = t
         self._interrupted_at = -inf
         self._clear_since: float | None = None
         for place, spot in layout.spots.items():
@@ -57,8 +54,7 @@ class Tracker:
         """What can now be told, and a survey of the table."""
         if scene.t - self._now > LOST_FRAMES:
             self._interrupt(scene.t)
-        self._before, now = self._now, scene.t
-        self._now = now
+        self._now = now = scene.t
         self._arms.note(scene)
         told: list[Happening] = []
         for place, glimpse in self._glimpses(scene).items():
@@ -71,8 +67,9 @@ class Tracker:
             if place.role is Role.SIDE and pile.nudged:
                 told.append(Nudge(now - WITHDRAWAL, place, pile.nudged.named))
                 self._origins.nudged.append(Origin(place, pile.nudged, now, now, lay_there=True))
-            if place.role is Role.STOCK:
-                told += self._reaches(scene, place)
+            if stock := self._stocks.get(place):
+                quad = self.places.in_picture(self.places.spots[place])
+                told += stock.see(scene, self.places.layout, quad, is_plain=pile.in_plain_view)
         looks = (arrival.look for centre in self._centres.values() for arrival in centre.waiting)
         spoken_for = [look.reading for look in looks if look.reading]
         for centre in self._centres.values():
@@ -93,6 +90,8 @@ class Tracker:
         pile = self._piles[place] = Pile(is_shared=not place.seat)
         if place.role is Role.CENTRE:
             self._centres[place] = CentrePile(place, self._origins, self._witness, self._habits)
+        elif place.role is Role.STOCK:
+            self._stocks[place] = StockWatch(place, self._arms, draws_excuse=self._habits.has_hands)
         elif place.seat:
             is_extra = place not in self.places.layout.spots
             self._own[place] = OwnPile(
@@ -181,23 +180,8 @@ class Tracker:
         elif place in self._centres:
             self._centres[place].waiting.append(arrival)
 
-    def _reaches(self, scene: Scene, stock: Place) -> Iterator[Reach]:
-        quad = self.places.in_picture(self.places.spots[stock])
-        around = quads.enlarged(quad, AROUND)
-        is_over = scene.hands.within(around, outside=0) > TOUCHED / 2
-        is_over |= not self._piles[stock].in_plain_view
-        # A draw excuses a player, so any chance of one counts.
-        if is_over or (self._habits.has_hands and is_within_reach(scene, quad)):
-            self._reached[stock] = self._reached.get(stock, False) or is_over
-            return
-        last, self._stock_seen[stock] = self._stock_seen.get(stock, inf), self._now
-        was_over = self._reached.pop(stock, True)
-        if last < self._before:
-            by = self._arms.whose(self.places.layout, around, last)
-            yield Reach(self._before, stock, by, began=last, only_near=not was_over)
-
     def _glares(self, scene: Scene, look: Look) -> bool:
-        return scene.glare.within(self.places.in_picture(look.quad)) > BURNT_OUT
+        return scene.glare.within(self.places.in_picture(look.quad)) > HIDING_GLARE
 
     def _survey(self, scene: Scene) -> Survey:
         now, piles = self._now, self._piles
@@ -211,7 +195,7 @@ class Tracker:
             if not pile.in_plain_view
             and not (pile.top and pile.vacant and now - pile.seen_at > PARKED_SECONDS)
         }
-        hidden |= set(self._reached)
+        hidden |= {place for place, stock in self._stocks.items() if stock.is_reached}
         in_flight = self._origins.any_in_flight(now)
         if in_flight or any(place.role is not Role.STOCK for place in hidden):
             self._clear_since = None

@@ -341,3 +341,29 @@ def test_players_who_name_the_game_need_not_prove_it(game, call):
     table.flip("AH", "KS")
     table.move("b0", "c0", then=2)
     assert [said.split()[0] for said in table.said("foul", "doubt")] == [call]
+
+
+def test_two_players_whose_cards_land_at_once_are_playing_spit():
+    table = Table("6S 8H KD KC 2S", "6D TC TD 2H 2C")
+    table.wait(2.5)
+    table.lay("AH", "c0", by="b", then=0)
+    table.lay("KS", "c1", by="t")
+    table.move("b0", "c0", then=2)
+    assert table.said("foul", "doubt") == ["foul wrong_rank bottom 6S AH"]
+
+
+def test_a_card_that_is_held_near_its_place_is_still_in_the_air():
+    table = begun(bottom="6S 8H KD KC 2S", centre=("5H", "9S"))
+    first, second = table.take("b0"), table.take("b1")
+    table.piles["b1"] = []
+    table.wait(0.3)
+    table.put("behind b1", second)
+    table.arm = "b", "behind b1"
+    table.wait(0.4)
+    table.put("c0", first)
+    table.wait(0.5)
+    with table.hand_over("b1", "behind b1", "c1"):
+        table.put("c1", table.take("behind b1"))
+    table.covered = {"b1", "behind b1"}
+    table.wait(1)
+    assert table.said("foul") == ["foul two_hands bottom 8H"]

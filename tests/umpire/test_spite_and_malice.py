@@ -349,3 +349,23 @@ def test_full_side_stacks_with_no_ace_yet_are_not_taken_for_a_deal_of_spit():
     table.wait(4)
     table.lay("AS", "c0", by="b")
     assert table.said("spit", "play") == ["play bottom AS None legal"]
+
+
+def test_a_discard_beside_a_twin_that_no_hand_touched_is_judged():
+    table = under_way()
+    table.lay("2D", "b2", by="b")
+    draw(table, "t")
+    table.lay("AS", "c0", by="t")
+    table.lay("7C", "t2", by="t")
+    draw(table, "b")
+    table.lay("2D", "b3", by="b", then=2)
+    assert [said.split()[:2] for said in table.said("foul", "doubt")] == [["foul", "missed_play"]]
+
+
+def test_what_cannot_be_named_begins_no_centre_stack():
+    table = spite_and_malice()
+    table.put("c2", "5H", odds=0.3)
+    table.wait(2)
+    table.covered.add("c2")  # and it is never seen again
+    table.move("b0", "b1", by="b", then=2)
+    assert [said.split()[:2] for said in table.said()] == [["foul", "payoff_to_side"]]

@@ -33,6 +33,8 @@ LAST_CARD = 1.0
 """Seconds after the round's end in which a card may already have been on its way."""
 BOTH_HELD = 0.06
 """Seconds for which two cards must be in the air together: longer than one frame."""
+AT_ONCE = 0.5
+"""Seconds between two players' cards, which leave no time to end a turn."""
 UNEXPLAINED = 0.6
 """Seconds after which a card that is still unexplained came from no row."""
 
@@ -47,6 +49,7 @@ class SpitUmpire(Umpire[Spit]):
         self._spit_called = False
         self._stuck = False
         self._waited: set[Wait] = set()
+        self._last_in_centre: Landing | None = None
         self._is_proved = is_named or not layout.fresh_deal or game.round_end is not None
 
     def steps(self, happenings: Sequence[Happening], survey: Survey) -> Iterator[Step]:
@@ -59,9 +62,13 @@ class SpitUmpire(Umpire[Spit]):
         return self._is_proved
 
     def _proves_spit(self, landing: Happening) -> bool:
-        """The other game begins each centre stack with an ace or a wild card, and builds up."""
+        """The other game goes by turns, and builds each stack up from an ace or a wild card."""
         if not isinstance(landing, Landing) or landing.target.seat or not landing.card.rank:
             return False
+        last, self._last_in_centre = self._last_in_centre, landing
+        is_rival = last and last.by and landing.by not in {None, last.by}
+        if last and is_rival and abs(landing.t - last.t) < AT_ONCE:
+            return True
         if not landing.onto:
             return Rank.ACE < landing.card.rank < Rank.KING
         return landing.card.rank + 1 == landing.onto.rank

@@ -13,6 +13,7 @@ from cardref.referee.table import Place, Role, Seat
 from cardref.tracking.arrivals import Habits
 from cardref.tracking.observations import Blank, Happening, Landing, Nudge, Reach, Removal, Survey
 from cardref.umpire.base import Phase, Step, Umpire
+from cardref.umpire.draws import GESTURE, Draws, is_in_passing
 from cardref.umpire.finished import FinishedStacks
 from cardref.umpire.notices import Chore, Reminder, Unreadable
 
@@ -21,8 +22,6 @@ LAST_CARD = 4.0
 """Seconds between a pay-off card's landing and the sight of its pile gone."""
 UNCOUNTED_WAIT = 3.0
 DRAW_WAIT = 4.0
-GESTURE = 0.5
-"""Seconds around a move in which its own hand may brush another pile."""
 NEARLY_OUT = 10
 """The cards that the stock may have by count, and be believed when it is seen gone."""
 
@@ -32,8 +31,7 @@ class SpiteAndMaliceUmpire(Umpire[SpiteAndMalice]):
         super().__init__(game, layout)
         self.habits = Habits(game.fits, has_hands=True)
         self._dealt: dict[Seat, Deal] = {}
-        self._reaches: deque[Reach] = deque(maxlen=40)
-        self._discarded_at: dict[Seat, float] = {}
+        self._draws = Draws(game)
         self._payoff_played_at: dict[Seat, float] = {}
         self._moved_at = -inf
         self._last: Landing | None = None
@@ -45,7 +43,7 @@ class SpiteAndMaliceUmpire(Umpire[SpiteAndMalice]):
     @property
     def is_under_way(self) -> bool:
         """Cards that are only dealt out can look like discards, but none covers a face-up card."""
-        has_built = self._has_a_stack and len(self._discarded_at) > 1
+        has_built = self._has_a_stack and len(self._draws.discarded_at) > 1
         return super().is_under_way and (has_built or len(self._covered_a_discard) > 1)
 
     @property
@@ -60,11 +58,9 @@ class SpiteAndMaliceUmpire(Umpire[SpiteAndMalice]):
         if self.phase is Phase.OVER:
             return
         match happening:
-            case Reach() if not _is_in_passing(happening, self._last):
+            case Reach() if not is_in_passing(happening, self._last):
                 yield from self._unseen_discard(happening.by, happening.began)
-                by = happening.by or self._due_to_draw()
-                if by or not happening.only_near:
-                    self._reaches.append(replace(happening, by=by))
+                self._draws.reached(happening, self._last, self._moved_at)
             case Nudge():
                 self._nudges.append(happening)
             case Removal():
@@ -80,8 +76,7 @@ class SpiteAndMaliceUmpire(Umpire[SpiteAndMalice]):
 
     def _landing(self, landing: Landing) -> Iterator[Step]:
         game, source, target = self.game, landing.source, landing.target
-        while self._reaches and _is_in_passing(self._reaches[-1], landing):
-            self._reaches.pop()
+        self._draws.landed(landing)
         if source and not source.seat:  # back from a centre stack
             seat = (game.disputed and game.disputed.seat) or game.turn or landing.by
             if seat:
@@ -103,10 +98,10 @@ class SpiteAndMaliceUmpire(Umpire[SpiteAndMalice]):
         sure = landing.sure and seat_is_sure and not self._is_tidying(landing)
         sure = sure and self._rests_on_plain_piles(landing, seat)
         move = self._move(landing, seat, source or Place(Role.HAND, 0, seat), sure=sure)
-        yield replace(move, undrawn=self._is_undrawn(seat))
+        yield replace(move, undrawn=self._draws.is_undrawn(seat, self.survey))
         self._has_a_stack |= not target.seat and not game.disputed
         if not source and target.role is Role.SIDE:
-            self._discarded_at[seat] = landing.t
+            self._draws.discarded(seat, landing.t)
             if landing.onto and landing.sure:
                 self._covered_a_discard.add(seat)
         if source and source.seat and source.role is Role.PAYOFF and not game.disputed:
@@ -117,18 +112,18 @@ class SpiteAndMaliceUmpire(Umpire[SpiteAndMalice]):
         turn = self.game.turn
         if not turn or active is not self.game.after(turn) or self.game.disputed:
             return
-        draws = [reach for reach in self._reaches if reach.by is turn]
         nudges = [
             nudge
             for nudge in self._nudges
             if nudge.place.seat is turn
             and self._moved_at + GESTURE < nudge.t < began
-            and not any(draw.began - GESTURE / 2 < nudge.t < draw.t + GESTURE for draw in draws)
+            and not self._draws.was_drawing(turn, nudge.t)
         ]
         for nudge in nudges[-1:]:
             hand = Place(Role.HAND, 0, turn)
             yield Move(round(nudge.t, 2), turn, nudge.card, hand, nudge.place, sure=False)
-            self._moved_at = self._discarded_at[turn] = nudge.t
+            self._moved_at = nudge.t
+            self._draws.discarded(turn, nudge.t)
 
     def _rests_on_plain_piles(self, landing: Landing, seat: Seat) -> bool:
         """A discard and a new stack are judged by the other piles too."""
@@ -173,7 +168,7 @@ class SpiteAndMaliceUmpire(Umpire[SpiteAndMalice]):
         if source and source.seat and source.role is Role.PAYOFF and game.rules.partners:
             either = {source.seat, game.partner(source.seat)}
             owners = {next((seat for seat in (arm, turn) if seat and seat in either), source.seat)}
-        drawers = self._drawers(self._moved_at)
+        drawers = self._draws.drawers(self._moved_at, self.survey)
         if turn and arm is turn and owners - {turn}:
             # A new side stack may only have strayed, and whoever drew thinks that it is their turn.
             strayed = landing.target.seat and not landing.onto
@@ -187,28 +182,6 @@ class SpiteAndMaliceUmpire(Umpire[SpiteAndMalice]):
             )
         may_have_discarded = self.survey.in_flight or turn in self.survey.untidy
         return seat, seat is arm and not {seat, None} & drawers and not may_have_discarded
-
-    def _drawers(self, since: float) -> set[Seat | None]:
-        """Who has been at the stock since a time. None stands for anybody."""
-        survey = self.survey
-        in_view = survey.tops.get(STOCK) is Blank.FACE_DOWN and STOCK not in survey.hidden
-        seen = {reach.by for reach in self._reaches if reach.t > since}
-        return seen if in_view and survey.interrupted_at <= since else seen | {None}
-
-    def _due_to_draw(self) -> Seat | None:
-        """The first hand at the stock after a discard is taken for the next player's."""
-        is_first = not any(reach.t > self._moved_at for reach in self._reaches)
-        return self.game.turn if self.game.must_draw and is_first else None
-
-    def _is_undrawn(self, seat: Seat) -> bool:
-        """Some players draw as soon as they have discarded, and some are dealt to."""
-        since = self._discarded_at.get(seat)
-        if since is None or not self.game.must_draw:
-            return False
-        drawers = self._drawers(since)
-        if not drawers or {seat, None} & drawers:  # if no draw at all was seen, they may not show
-            return False
-        return not self._drawers(max(self._discarded_at.values()))
 
     def _payoff(self, seat: Seat) -> Iterator[Step]:
         survey, payoff = self.survey, Place(Role.PAYOFF, 0, seat)
@@ -255,10 +228,3 @@ class SpiteAndMaliceUmpire(Umpire[SpiteAndMalice]):
             and self.game.hand_is_short
             and not self.game.outcome
         )
-
-
-def _is_in_passing(reach: Reach, landing: Landing | None) -> bool:
-    """The arm that lays a card may cross the stock. A draw leaves time to look at the cards."""
-    if not landing or (reach.by and landing.by and reach.by is not landing.by):
-        return False
-    return -GESTURE < reach.began - landing.t < GESTURE / 4 and reach.t - landing.t < GESTURE
