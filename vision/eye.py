@@ -94,7 +94,8 @@ class Eye:
         x, y = outline.quad.sum(axis=0) / 4
         for seen in self._sightings:
             if (
-                abs(seen.centre[0] - x) + abs(seen.centre[1] - y) < 12
+                not _is_doubtful(seen)  # its corners may be those of the card beneath
+                and abs(seen.centre[0] - x) + abs(seen.centre[1] - y) < 12
                 and quads.distance(seen.quad, outline.quad) < UNMOVED
             ):
                 return Outline(seen.quad, outline.score, outline.visible)

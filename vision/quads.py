@@ -10,6 +10,7 @@ from cardref.vision.types import Floats, Quad
 
 UNIT_SQUARE = np.array([[0, 0], [1, 0], [1, 1], [0, 1]], np.float32)
 _BOTH_WAYS_UP = np.array([[0, 1, 2, 3], [2, 3, 0, 1]])
+_SHAPE = np.array([0.7, 1])
 _SIDES = UNIT_SQUARE.T - 0.5
 
 
@@ -30,6 +31,14 @@ def half_turned(quads: Quad) -> Quad:
 def enlarged(quad: Quad, factor: float) -> Quad:
     centre = quad.mean(axis=0)
     return np.asarray(centre + factor * (quad - centre))
+
+
+def turned(quad: Quad, degrees: float) -> Quad:
+    """The same card, turned about its middle as it lies on the table."""
+    steps = _complex((UNIT_SQUARE - 0.5) * _SHAPE) * np.exp(1j * np.radians(degrees))
+    return transform(
+        card_to_picture(quad), np.column_stack([steps.real, steps.imag]) / _SHAPE + 0.5
+    )
 
 
 def sides(quads: Quad) -> Floats:

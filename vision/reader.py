@@ -14,7 +14,7 @@ from cardref.vision.looks import DeckLooks
 from cardref.vision.sighting import COURTS, RANKS, Reading, Sighting
 from cardref.vision.types import Floats, Image, Quad
 
-LEGIBLE_INDEX = 34
+LEGIBLE_INDEX = 20
 """Pixels across a card, below which its index is a smudge."""
 LESSER_WEIGHT = 0.5
 """Of the index against a card's pips, and of a court's picture against its index: pips are much
@@ -23,6 +23,9 @@ FAR_OFF, SPOT_ON = 0.07, 0.035
 """Corrections to the corners, in shares of the card: one that is made twice, and a slight one."""
 PLAIN_RANK, PLAIN_SUIT, PLAIN_KIND = 0.999, 0.97, 0.9
 PLAIN_OUTLINE = 0.4
+WHOLE, MUDDLED_RANK = 0.75, 0.99
+CROOKED = (-26, -12, 12, 26)
+"""Degrees by which a card may lie across the one beneath it."""
 SAME_CARD = 0.12
 NAMES = slice(outputs.RANK.start, outputs.SUIT.stop)
 MIRROR_EVIDENCE, MIRROR_MEAN = 8.0, 1.0
@@ -41,6 +44,8 @@ class Reader:
             return []
         corners, answers = self.corners_and_answers(picture, outlines)
         self._turn_sideways(picture, outlines, corners, answers)
+        if self.quick:
+            self._look_for_tops(picture, outlines, corners, answers)
         sightings = map(_sighting, corners, answers, outlines)
         return [
             self._by_its_looks(picture, *found)
@@ -90,6 +95,19 @@ class Reader:
                 (quad,), (answer,) = self.corners_and_answers(picture, [turned])
                 if _softmax(answer[outputs.KIND])[Kind.FACE] > PLAIN_KIND:
                     corners[n], answers[n] = quad, answer
+
+    def _look_for_tops(
+        self, picture: Image, outlines: list[Outline], corners: Quad, answers: Floats
+    ) -> None:
+        """An outline that holds a whole card, hard to read, may be that of the card beneath it."""
+        for n, outline in enumerate(outlines):
+            if outline.visible < WHOLE or not _is_muddle(answers[n]):
+                continue
+            turned = [replace(outline, quad=quads.turned(corners[n], by)) for by in CROOKED]
+            others, theirs = self.corners_and_answers(picture, turned)
+            is_top = _is_plain_top(theirs) & (quads.distances(corners[n], others) > SPOT_ON)
+            if len(set(theirs[is_top, outputs.RANK].argmax(axis=1))) == 1:
+                corners[n], answers[n] = others[is_top][0], theirs[is_top][0]
 
     def _by_its_looks(
         self, picture: Image, seen: Sighting | None, quad: Quad, outline: Outline
@@ -169,6 +187,18 @@ def _is_plain(answers: Floats, shifts: Floats) -> Floats:
     )
     named = (ranks.max(axis=1) > PLAIN_RANK) & (suits.max(axis=1) > PLAIN_SUIT) & (shifts < SPOT_ON)
     return np.asarray(named | (kinds[:, Kind.FACE] < 1 - PLAIN_KIND))
+
+
+def _is_muddle(answer: Floats) -> bool:
+    """A face that no hand covers, and that cannot be named with any confidence."""
+    is_face = answer[outputs.KIND].argmax() == Kind.FACE and answer[outputs.UNDER_HAND] < 0
+    return bool(is_face and _softmax(answer[outputs.RANK]).max() < MUDDLED_RANK)
+
+
+def _is_plain_top(answers: Floats) -> Floats:
+    is_face = _softmax(answers[:, outputs.KIND])[:, Kind.FACE] > PLAIN_KIND
+    is_bare = answers[:, [outputs.UNDER_CARD, outputs.UNDER_HAND]].max(axis=1) < 0
+    return np.asarray(is_face & is_bare & _is_plain(answers, np.zeros(len(answers))))
 
 
 def _sighting(quad: Quad, answer: Floats, outline: Outline) -> Sighting | None:
