@@ -190,9 +190,11 @@ def _is_plain(answers: Floats, shifts: Floats) -> Floats:
 
 
 def _is_muddle(answer: Floats) -> bool:
-    """A face that no hand covers, and that cannot be named with any confidence."""
-    is_face = answer[outputs.KIND].argmax() == Kind.FACE and answer[outputs.UNDER_HAND] < 0
-    return bool(is_face and _softmax(answer[outputs.RANK]).max() < MUDDLED_RANK)
+    """A card that no hand covers, and that is hard to name or seems to lie under another card."""
+    if answer[outputs.KIND].argmax() not in {Kind.FACE, Kind.HIDDEN}:
+        return False
+    is_vague = _softmax(answer[outputs.RANK]).max() < MUDDLED_RANK
+    return bool(answer[outputs.UNDER_HAND] < 0 and (is_vague or answer[outputs.UNDER_CARD] > 0))
 
 
 def _is_plain_top(answers: Floats) -> Floats:

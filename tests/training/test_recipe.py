@@ -1,11 +1,15 @@
 """Training's labels and its loop, on plain art and a toy network."""
 
+from importlib.util import find_spec
+from types import SimpleNamespace
+
 import numpy as np
 import pytest
 
 from cardref.vision import quads
 from training.art import patterns
 from training.art.deck import HEIGHT, WIDTH, Deck
+from training.chance import pick
 from training.scene.stills import render_still
 
 
@@ -66,3 +70,23 @@ def test_training_resumes_and_learns(tmp_path):
         train(Task("toy", network, losses, (1, 1)), tmp_path / "toy.pt", steps)
     assert len(seen) == 601
     assert seen[-1] < seen[0] / 20
+
+
+@pytest.mark.parametrize("name", ["detector", "reader", "index"])
+def test_a_shipped_network_is_restored_with_its_answers(name, stills):
+    torch = pytest.importorskip("torch")
+    if name == "detector" and not find_spec("ultralytics"):
+        pytest.skip("the detector is built by ultralytics")
+    from cardref.models import network  # noqa: PLC0415
+    from training.__main__ import RECIPE, ROOT  # noqa: PLC0415
+    from training.nets.restore import restore  # noqa: PLC0415
+
+    shards = SimpleNamespace(sample=lambda rng: pick(rng, stills))
+    task, batches = RECIPE[name][0](shards), []
+    restore(task, ROOT / "models" / f"{name}.onnx")
+    with task.network.register_forward_pre_hook(lambda _, inputs: batches.extend(inputs)):
+        task.losses(task.network, np.random.default_rng(1))
+    with torch.no_grad():
+        answers = task.network.eval()(batches[0]).numpy()
+    shipped = network.run(name, batches[0].numpy())
+    assert np.abs(answers - shipped).mean() < 0.05 * np.abs(shipped).mean()

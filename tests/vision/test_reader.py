@@ -10,6 +10,7 @@ from cardref.models import network, outputs
 from cardref.models.outputs import Kind
 from cardref.pipeline import Sight
 from cardref.referee.cards import Rank
+from cardref.vision import quads
 from cardref.vision.detector import Outline
 from cardref.vision.photo import find_cards
 from cardref.vision.reader import Reader
@@ -62,3 +63,15 @@ def test_a_plain_outline_that_was_refused_is_soon_read_again():
     with whole_cards_read_as(Kind.HIDDEN):
         assert not any(seen.reading for seen in sight.see(Frame(5, PICTURE)).sightings)
     assert set(map(name, sight.see(Frame(6.1, PICTURE)).sightings)) >= set(DEAL_CARDS)
+
+
+@pytest.mark.parametrize("degrees", [-24, 24])
+def test_a_crooked_top_card_is_found_from_the_outline_of_the_one_beneath(degrees):
+    (beneath,), (top,) = outlines("AS"), outlines("JD")
+    crooked = quads.turned(beneath.quad, degrees)
+    matrix = quads.card_to_picture(crooked) @ np.linalg.inv(quads.card_to_picture(top.quad))
+    laid = cv2.warpPerspective(PICTURE, matrix, PICTURE.shape[1::-1])
+    mask = cv2.fillConvexPoly(np.zeros(PICTURE.shape[:2], np.uint8), crooked.astype(np.int32), 1)
+    (seen,) = Reader(quick=True).read(cv2.copyTo(laid, mask, PICTURE.copy()), [beneath])
+    assert name(seen) == "JD"
+    assert quads.distance(crooked, seen.quad) < 0.05

@@ -210,8 +210,8 @@ def _glyphs(font: Path, text: str, boldness: int) -> Image:
 
 def _with_tail(bowl: Image, tail: Floats) -> Image:
     letter = np.pad(bowl, (0, 24))
-    stroke = max(4, np.count_nonzero(bowl[len(bowl) // 2]) // 3)
-    cv2.polylines(letter, [(tail * bowl.shape[::-1]).astype(np.int32)], False, 255, int(stroke))
+    stroke = max(4, int(np.count_nonzero(bowl[len(bowl) // 2])) // 3)
+    cv2.polylines(letter, [(tail * bowl.shape[::-1]).astype(np.int32)], False, 255, stroke)
     return _trimmed(letter)
 
 

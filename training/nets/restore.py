@@ -31,8 +31,8 @@ def restore(task: Task, shipped: Path) -> None:
         elif isinstance(layer, nn.Linear) and layer.bias is None:
             layer.weight.copy_(weights[next(nodes).input[1]].T)
     for norm, (mean, variance) in _inputs_of(norms, task).items():
-        norm.bias += norm.weight * mean
-        norm.weight *= (variance + norm.eps).sqrt()
+        norm.bias.add_(norm.weight * mean)
+        norm.weight.mul_((variance + norm.eps).sqrt())
         norm.running_mean, norm.running_var = mean, variance
 
 
