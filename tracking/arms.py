@@ -30,6 +30,10 @@ def is_bare(scene: Scene, quad: Quad) -> bool:
     return scene.hands.within(quad) < BARE and scene.cards.within(quad) < BARE
 
 
+def is_all_card(scene: Scene, quad: Quad) -> bool:
+    return scene.hands.within(quad) < TOUCHED and scene.cards.within(quad, outside=0) > 1 - BARE
+
+
 def is_within_reach(scene: Scene, quad: Quad) -> bool:
     """Whether a hand is so near that its fingers may be on the card."""
     offsets = _points(scene.hands.odds > PLAIN_HAND, scene.hands) - quad.mean(axis=0)

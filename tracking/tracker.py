@@ -7,7 +7,7 @@ from math import inf
 from cardref.calibration.layout import Layout
 from cardref.referee.cards import JOKER, Card
 from cardref.referee.table import Place, Role
-from cardref.tracking.arms import AROUND, FEWEST_FRAMES, TOUCHED, Arms, is_bare
+from cardref.tracking.arms import AROUND, FEWEST_FRAMES, TOUCHED, Arms, is_all_card, is_bare
 from cardref.tracking.arrivals import WITHDRAWAL, Arrival, Habits
 from cardref.tracking.centre import CentrePile
 from cardref.tracking.look import Glimpse, Look
@@ -133,10 +133,13 @@ class Tracker:
     def _glimpse(self, scene: Scene, place: Place, seen: Sighting | None) -> Glimpse | None:
         quad = seen.quad if seen else self.places.spots[place]
         in_picture = self.places.in_picture(quad)
+        top = self._piles[place].top
         if not seen:
+            is_stock = place.role is Role.STOCK and top and top.shows is Blank.FACE_DOWN
+            if is_stock and is_all_card(scene, in_picture):  # the reader refuses some bold backs
+                return Glimpse(Blank.FACE_DOWN, quad)
             return Glimpse(Blank.EMPTY, quad) if is_bare(scene, in_picture) else None
         touched = seen.under_hand or seen.buried or scene.hands.within(in_picture) > TOUCHED
-        top = self._piles[place].top
         if not seen.reading and place.role in {Role.CENTRE, Role.SIDE}:
             # A finished stack is turned over, or a player's hand is laid down.
             covers_a_card = place.seat and top and top.reading and seen.score > PLAIN_BACK

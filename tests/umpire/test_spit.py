@@ -3,6 +3,8 @@
 import pytest
 
 from cardref.calibration.advice import Advice
+from cardref.referee.actions import Count
+from cardref.referee.table import Seat
 from cardref.session import Session, Setup
 from tests.support.scenes import BACK
 from tests.support.table import Table, begun
@@ -367,3 +369,46 @@ def test_a_card_that_is_held_near_its_place_is_still_in_the_air():
     table.covered = {"b1", "behind b1"}
     table.wait(1)
     assert table.said("foul") == ["foul two_hands bottom 8H"]
+
+
+def with_a_stock():
+    table = Table("6S 8H KD KC 2S", "6D TC TD 2H 2C")
+    table.put("s", BACK)
+    table.wait(2.5)
+    return table
+
+
+@pytest.mark.parametrize(("reaches", "call"), [("b", "foul"), ("tb", "doubt")])
+def test_an_early_flip_with_no_arm_is_by_the_only_player_who_reached(reaches, call):
+    table = with_a_stock()
+    table.lay("5H", "c0", by="b", then=0.3)
+    table.lay("9S", "c1", by="t", then=1)
+    for by in reaches:
+        table.wait(1)
+        with table.hand_over("s", by=by):
+            pass
+    table.lay("JS", "c0", then=0.5)
+    assert [said.split()[:3] for said in table.said("foul", "doubt")] == [
+        [call, "early_spit", "bottom"]
+    ]
+
+
+def test_a_reach_whose_flip_was_seen_excuses_no_early_flip():
+    table = with_a_stock()
+    table.lay("5H", "c0", by="b", then=0.3)
+    with table.hand_over("s", by="t"):
+        pass
+    table.lay("9S/TS", "c1", by="t", then=1)
+    table.lay("JS", "c0", by="b", then=0.5)
+    assert [said.split()[:2] for said in table.said("foul", "doubt")] == [["foul", "early_spit"]]
+
+
+@pytest.mark.parametrize(("left", "call"), [(0, "foul"), (3, "doubt")])
+def test_no_flip_is_awaited_from_a_player_who_has_none(left, call):
+    table = begun(centre=STUCK)
+    match = table.session.match
+    match.apply(Count(table.t, left, match.game.cards.stock[Seat.BOTTOM]))
+    table.wait(2)
+    table.lay("4D", "c0", by="t", then=0.5)
+    table.move("b1", "c1", by="b", then=2)
+    assert [said.split()[:2] for said in table.said("foul", "doubt")] == [[call, "wrong_rank"]]

@@ -369,3 +369,17 @@ def test_what_cannot_be_named_begins_no_centre_stack():
     table.covered.add("c2")  # and it is never seen again
     table.move("b0", "b1", by="b", then=2)
     assert [said.split()[:2] for said in table.said()] == [["foul", "payoff_to_side"]]
+
+
+def test_a_stock_that_only_the_detector_sees_is_still_watched():
+    table = under_way()
+    whole = table.scene
+
+    def without_backs():
+        scene = whole()
+        return replace(scene, sightings=[seen for seen in scene.sightings if seen.reading])
+
+    table.scene = without_backs
+    table.lay("7D", "b2", by="b")
+    table.lay("7C", "t2", by="t")
+    assert table.said("foul") == ["foul no_draw top"]

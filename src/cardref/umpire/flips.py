@@ -12,6 +12,8 @@ from cardref.tracking.observations import Blank, Landing, Reach, Survey
 
 LATE_FLIP = 3.0
 """Seconds by which one player's flip may follow the other's."""
+ONE_REACH = 0.6
+"""Seconds between a hand's leaving the spit cards and the landing of the card that it took."""
 LAST_CARD = 2.5
 """Seconds between a flip and the sight of its stock gone."""
 
@@ -31,6 +33,11 @@ class Flips:
 
     def is_due(self, centre: Place, t: float) -> bool:
         return t <= self._due_until[centre]
+
+    def may_lie_unseen(self, centre: Place, t: float) -> bool:
+        """A flip is due there, and not from a player who has none left."""
+        none_has_flipped = self._due_until[centre] == inf
+        return self.is_due(centre, t) and (none_has_flipped or self.one_is_awaited(t))
 
     def suspect(self, landing: Landing) -> None:
         """A card from nowhere may have been a flip, and then the other player's is due."""
@@ -102,9 +109,18 @@ class Flips:
         in_view = survey.stocks == len(self._game.seats) and not is_hidden
         return in_view and t - max(self._reached_at.values()) > LAST_CARD
 
+    def reached_alone(self, seat: Seat | None, t: float) -> bool:
+        """That player's hand was just at the spit cards, and no other has been lately."""
+        lately = {by for by, at in self._reached_at.items() if t - at < LAST_CARD}
+        return seat is not None and lately == {seat} and t - self._reached_at[seat] < ONE_REACH
+
     def may_answer(self, flip: Landing, survey: Survey) -> bool:
         """The other player has been at the spit cards, and may have flipped one that is unclear."""
-        theirs = (t for seat, t in self._reached_at.items() if seat and seat is not flip.by)
+        theirs = (
+            t
+            for seat, t in self._reached_at.items()
+            if seat and seat is not flip.by and t - self._latest.get(seat, -inf) > ONE_REACH
+        )
         is_unclear = any(at in survey.doubtful for at in CENTRES if at != flip.target)
         return is_unclear and any(0 < flip.t - t < LATE_FLIP for t in theirs)
 

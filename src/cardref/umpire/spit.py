@@ -137,7 +137,7 @@ class SpitUmpire(Umpire[Spit]):
 
     def _play(self, landing: Landing, source: Place, seat: Seat) -> Iterator[Step]:
         yield from self._uncover(landing)
-        excused = self._flips.is_due(landing.target, landing.t)
+        excused = self._flips.may_lie_unseen(landing.target, landing.t)
         # An unexplained card on the other pile may be half of a spit.
         excused |= any(
             at in self.survey.pending and self.survey.since[at] < landing.t - UNEXPLAINED
@@ -173,7 +173,8 @@ class SpitUmpire(Umpire[Spit]):
         sure = sure and not self._flips.none_was_taken(landing.t, self.survey)
         sure = sure and not self._flips.may_answer(landing, self.survey)
         seat = self._flips.flipped(landing)
-        sure = (sure and landing.by is not None) or self.game.flip_is_owed
+        is_theirs = landing.by is not None or self._flips.reached_alone(seat, landing.t)
+        sure = (sure and is_theirs) or self.game.flip_is_owed
         self._stuck = False
         yield self._move(landing, seat, Place(Role.STOCK, 0, seat), sure=sure)
 
