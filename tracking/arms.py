@@ -27,7 +27,13 @@ WIDEST_ANGLE, LEAST_LEAD = np.radians(60), np.radians(20)
 
 
 def is_bare(scene: Scene, quad: Quad) -> bool:
-    return scene.hands.within(quad) < BARE and scene.cards.within(quad) < BARE
+    if scene.hands.within(quad) >= BARE or (cards := scene.cards.within(quad)) >= 2 * BARE:
+        return False
+    # The map is coarse, so a card that lies close by spills over.
+    neighbours = (
+        quads.overlap(quads.enlarged(quad, AROUND), seen.quad) for seen in scene.sightings
+    )
+    return cards < BARE or any(neighbours)
 
 
 def is_all_card(scene: Scene, quad: Quad) -> bool:
