@@ -1,12 +1,15 @@
 """From sightings to events: what is called, and what must be left alone."""
 
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from cardref.referee import parse_record
-from tests.support.scenes import BACK
+from cardref.tracking.arms import is_bare
+from tests.support.scenes import BACK, scene, sighting
 from tests.support.table import SPOTS, Table, begun, spite_and_malice
 
 
@@ -204,3 +207,10 @@ def test_no_run_of_scenes_is_an_error(seed):
         table.wait(rng.choice([0.07, 0.2, 0.4]))
     record = table.session.match.record
     assert list(parse_record(str(record)).judged()) == table.session.match.events
+
+
+@pytest.mark.parametrize(("beside", "bare"), [(["5H"], True), ([], False)])
+def test_a_sliver_of_card_on_a_place_is_its_neighbours_if_it_has_one(beside, bare):
+    place, sliver = sighting("2C", 0, 0).quad, sighting("5H", 46, 0)
+    seen = replace(scene([sliver]), sightings=[sliver] * len(beside))
+    assert is_bare(seen, place) is bare
