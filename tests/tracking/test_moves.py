@@ -211,6 +211,6 @@ def test_no_run_of_scenes_is_an_error(seed):
 
 @pytest.mark.parametrize(("beside", "bare"), [(["5H"], True), ([], False)])
 def test_a_sliver_of_card_on_a_place_is_its_neighbours_if_it_has_one(beside, bare):
-    place, sliver = sighting("2C", 0, 0).quad, sighting("5H", 46, 0)
+    place, sliver = sighting("2C", 0, 0).quad, sighting("5H", 50, 0)
     seen = replace(scene([sliver]), sightings=[sliver] * len(beside))
     assert is_bare(seen, place) is bare
