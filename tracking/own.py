@@ -168,4 +168,5 @@ class OwnPile:
 
 def _may_be_misread(old: Reading, new: Reading) -> bool:
     """Whether the new top may be the old one. Red does not pass for black."""
-    return old.same_rank(new) > MATCH and old.same_colour(new) > OTHER_SUIT
+    is_alike = old.same_rank(new) > MATCH or new.may_pass_for(old)
+    return is_alike and old.same_colour(new) > OTHER_SUIT

@@ -383,3 +383,30 @@ def test_a_stock_that_only_the_detector_sees_is_still_watched():
     table.lay("7D", "b2", by="b")
     table.lay("7C", "t2", by="t")
     assert table.said("foul") == ["foul no_draw top"]
+
+
+def test_a_court_that_is_read_as_another_with_no_arm_passes_no_turn_for_sure():
+    table = under_way()
+    table.lay("7D", "b2", by="b")
+    draw(table, "t")
+    table.lay("QH", "t2", by="t")
+    draw(table, "b")
+    table.lay("7C", "b2", by="b")
+    draw(table, "t")
+    with table.hand_over("t2"):
+        table.put("t2", "JH/QH", doubt=0.03)
+    table.wait(1)
+    table.lay("9D", "t3", by="t", then=2)
+    assert table.said("foul") == []
+
+
+@pytest.mark.parametrize("frames", range(6))
+def test_a_long_reach_that_ends_as_the_first_card_is_told_was_a_draw(frames):
+    table = under_way()
+    table.lay("7D", "b2", by="b")
+    table.covered = {"s"}
+    table.wait(2)
+    table.lay("AS", "c0", by="t", then=frames / 15)
+    table.covered = set()
+    table.wait(2)
+    assert table.said("play", "foul") == ["play top AS None legal"]
