@@ -6,10 +6,9 @@ from functools import cached_property
 import numpy as np
 
 from cardref.vision import quads
+from cardref.vision.quads import CARD_MM
 from cardref.vision.types import Floats, Quad
 
-CARD_MM = np.array([61.0, 88.0])
-"""Between a bridge card and a poker card."""
 FLAT = 0.25
 """The share by which a side of a card on the table may seem too long or too short."""
 FEWEST_TO_SIFT, MOST_SIFTED = 3, 3

@@ -9,9 +9,10 @@ import numpy as np
 
 from cardref.calibration.advice import Advice
 from cardref.calibration.layout import Layout, seated
-from cardref.calibration.plane import CARD_MM, Plane, card_at
+from cardref.calibration.plane import Plane, card_at
 from cardref.referee.spit_cards import CENTRES
 from cardref.referee.table import Place, Role, Seat
+from cardref.vision.quads import CARD_MM
 from cardref.vision.sighting import Sighting
 from cardref.vision.types import Quad
 

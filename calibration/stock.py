@@ -3,9 +3,9 @@
 import numpy as np
 
 from cardref.calibration.layout import Layout
-from cardref.calibration.plane import CARD_MM
 from cardref.referee.table import Place, Role
 from cardref.vision import quads
+from cardref.vision.quads import CARD_MM
 from cardref.vision.sighting import Sighting
 from cardref.vision.types import Quad
 

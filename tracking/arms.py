@@ -30,10 +30,8 @@ def is_bare(scene: Scene, quad: Quad) -> bool:
     if scene.hands.within(quad) >= BARE or (cards := scene.cards.within(quad)) >= 2 * BARE:
         return False
     # The map is coarse, so a card that lies close by spills over.
-    neighbours = (
-        quads.overlap(quads.enlarged(quad, AROUND), seen.quad) for seen in scene.sightings
-    )
-    return cards < BARE or any(neighbours)
+    around = quads.enlarged(quad, AROUND)
+    return cards < BARE or any(quads.overlap(around, seen.quad) for seen in scene.sightings)
 
 
 def is_all_card(scene: Scene, quad: Quad) -> bool:

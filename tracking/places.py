@@ -9,7 +9,6 @@ import numpy as np
 
 from cardref.calibration.layout import Layout, pile_tops
 from cardref.calibration.movement import camera_shift
-from cardref.calibration.plane import CARD_MM
 from cardref.calibration.stock import STOCK, could_be_stock
 from cardref.referee.cards import Rank
 from cardref.referee.table import Place, Role, Seat
@@ -18,7 +17,7 @@ from cardref.tracking.arrivals import PLAIN_MATCH
 from cardref.tracking.look import AT_REST
 from cardref.tracking.pile import Pile
 from cardref.vision import quads
-from cardref.vision.sighting import Scene, Sighting
+from cardref.vision.sighting import Reading, Scene, Sighting
 from cardref.vision.types import Quad
 
 REACH_MM = 48
@@ -77,7 +76,7 @@ class Places:
                 place = slid if bare or free[slid].vacant or self._touches(seen, slid) else None
             else:
                 place = self._home_for(seen, zone, free, at_rest=scene.t - since >= REST_SECONDS)
-                if place in free and is_held and _has_left(seen, free[place]):
+                if place in free and is_held and _shows(seen, free[place].last_face):
                     place = None  # it was lifted from there, and is still in the air
             if place:
                 placed[place] = seen
@@ -121,7 +120,8 @@ class Places:
 
     def _flattened(self, seen: Sighting) -> Sighting | None:
         quad = self.layout.plane.to_table(seen.quad)
-        return replace(seen, quad=quad) if 0.55 < quads.area(quad) / CARD_MM.prod() < 1.8 else None
+        size = quads.area(quad) / quads.CARD_MM.prod()
+        return replace(seen, quad=quad) if 0.55 < size < 1.8 else None
 
     def _on_known_spots(
         self, tops: list[Sighting], piles: Mapping[Place, Pile]
@@ -151,8 +151,7 @@ class Places:
         for place, pile in free.items():
             face = pile.last_face if pile.vacant else pile.top and pile.top.reading
             at_home = zone and zone[1] is place.seat and (self._has_hands or not place.seat)
-            is_same = face and seen.reading and face.same_card(seen.reading) > PLAIN_MATCH
-            if is_same and at_home:
+            if at_home and _shows(seen, face):
                 return place
         return None
 
@@ -196,8 +195,7 @@ class Places:
         return (Role.SIDE, seat) if depth > border else (Role.CENTRE, None)
 
 
-def _has_left(seen: Sighting, pile: Pile) -> bool:
-    face = pile.last_face
+def _shows(seen: Sighting, face: Reading | None) -> bool:
     return bool(face and seen.reading and face.same_card(seen.reading) > PLAIN_MATCH)
 
 

@@ -8,9 +8,10 @@ import numpy as np
 
 from cardref.vision.types import Floats, Quad
 
+CARD_MM = np.array([61.0, 88.0])
+"""Between a bridge card and a poker card."""
 UNIT_SQUARE = np.array([[0, 0], [1, 0], [1, 1], [0, 1]], np.float32)
 _BOTH_WAYS_UP = np.array([[0, 1, 2, 3], [2, 3, 0, 1]])
-_SHAPE = np.array([0.7, 1])
 _SIDES = UNIT_SQUARE.T - 0.5
 
 
@@ -35,9 +36,9 @@ def enlarged(quad: Quad, factor: float) -> Quad:
 
 def turned(quad: Quad, degrees: float) -> Quad:
     """The same card, turned about its middle as it lies on the table."""
-    steps = _complex((UNIT_SQUARE - 0.5) * _SHAPE) * np.exp(1j * np.radians(degrees))
+    steps = _complex((UNIT_SQUARE - 0.5) * CARD_MM) * np.exp(1j * np.radians(degrees))
     return transform(
-        card_to_picture(quad), np.column_stack([steps.real, steps.imag]) / _SHAPE + 0.5
+        card_to_picture(quad), np.column_stack([steps.real, steps.imag]) / CARD_MM + 0.5
     )
 
 

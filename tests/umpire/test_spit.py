@@ -20,6 +20,14 @@ def calls(table, seconds=8):
     return list(zip(table.said(), waits, strict=True))
 
 
+def with_stocks(*places):
+    table = Table("6S 8H KD KC 2S", "6D TC TD 2H 2C")
+    for place in places:
+        table.put(place, BACK)
+    table.wait(2.5)
+    return table
+
+
 def test_the_opening_spit_follows_ready():
     table = Table("6S 8H KD KC 2S", "6D TC TD 2H 2C")
     assert calls(table) == [("spit", 1.2)]
@@ -82,10 +90,7 @@ def test_an_early_flip_is_a_foul_though_its_card_cannot_be_named():
 
 @pytest.mark.parametrize(("reach", "call"), [(["s"], "foul"), ([], "doubt")])
 def test_a_card_from_nowhere_is_no_early_flip_if_the_spit_cards_lay_untouched(reach, call):
-    table = Table("6S 8H KD KC 2S", "6D TC TD 2H 2C")
-    table.put("s", BACK)
-    table.put("c3", BACK)
-    table.wait(2.5)
+    table = with_stocks("s", "c3")
     table.flip("5H", "9S")
     table.wait(2.5)
     with table.hand_over(*reach):
@@ -216,9 +221,7 @@ def test_a_pile_that_is_lifted_and_squared_up_is_no_slap(seconds, fouls):
 
 @pytest.mark.parametrize(("other_pile", "call"), [("9S", "foul"), ("9S/TS", "doubt")])
 def test_a_flip_is_not_early_if_it_may_answer_one_that_was_not_made_out(other_pile, call):
-    table = Table("6S 8H KD KC 2S", "6D TC TD 2H 2C")
-    table.put("s", BACK)
-    table.wait(2.5)
+    table = with_stocks("s")
     table.flip("5H", "9S")
     table.wait(2.5)
     with table.hand_over("s", by="t"):
@@ -371,16 +374,9 @@ def test_a_card_that_is_held_near_its_place_is_still_in_the_air():
     assert table.said("foul") == ["foul two_hands bottom 8H"]
 
 
-def with_a_stock():
-    table = Table("6S 8H KD KC 2S", "6D TC TD 2H 2C")
-    table.put("s", BACK)
-    table.wait(2.5)
-    return table
-
-
 @pytest.mark.parametrize(("reaches", "call"), [("b", "foul"), ("tb", "doubt")])
 def test_an_early_flip_with_no_arm_is_by_the_only_player_who_reached(reaches, call):
-    table = with_a_stock()
+    table = with_stocks("s")
     table.lay("5H", "c0", by="b", then=0.3)
     table.lay("9S", "c1", by="t", then=1)
     for by in reaches:
@@ -394,7 +390,7 @@ def test_an_early_flip_with_no_arm_is_by_the_only_player_who_reached(reaches, ca
 
 
 def test_a_reach_whose_flip_was_seen_excuses_no_early_flip():
-    table = with_a_stock()
+    table = with_stocks("s")
     table.lay("5H", "c0", by="b", then=0.3)
     with table.hand_over("s", by="t"):
         pass

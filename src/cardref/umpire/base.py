@@ -13,7 +13,7 @@ from cardref.referee.cards import JOKER, Card
 from cardref.referee.game import Game
 from cardref.referee.table import Place, Role, Seat
 from cardref.tracking.arrivals import Habits
-from cardref.tracking.observations import Happening, Landing, Survey
+from cardref.tracking.observations import Happening, Landing, Reach, Survey
 from cardref.umpire.notices import Notice
 
 Step: TypeAlias = Action | Notice
@@ -59,7 +59,7 @@ class Umpire(ABC, Generic[G]):
         self.phase = Phase.PLAYING
 
     def _steps(self, happenings: Sequence[Happening]) -> Iterator[Step]:
-        for happening in sorted(happenings, key=lambda happening: happening.t):
+        for happening in sorted(happenings, key=_began):
             yield from self._follow(happening)
         if self.phase is Phase.PLAYING:
             yield from self._adopt_table()
@@ -132,6 +132,11 @@ class Umpire(ABC, Generic[G]):
         return Move(
             t, seat, landing.card, source, landing.target, odds=odds, within=within, sure=sure
         )
+
+
+def _began(happening: Happening) -> float:
+    """A reach may outlast the landing of the card that it drew."""
+    return happening.began if isinstance(happening, Reach) else happening.t
 
 
 def _tells_more(seen: Card | None, known: Card | None) -> bool:

@@ -52,9 +52,6 @@ class SpiteAndMaliceUmpire(Umpire[SpiteAndMalice]):
 
     def steps(self, happenings: Sequence[Happening], survey: Survey) -> Iterator[Step]:
         in_play = [happening for happening in happenings if not self._aside.claims(happening)]
-        if any(isinstance(each, Reach) and each.t - each.began > 2 * GESTURE for each in in_play):
-            # It is told after a card that landed meanwhile, and may have been that card's draw.
-            survey = replace(survey, hidden=survey.hidden | {STOCK})
         return super().steps(in_play, self._aside.left_out_of(survey))
 
     def _follow(self, happening: Happening) -> Iterator[Step]:
