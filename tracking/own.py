@@ -148,7 +148,7 @@ class OwnPile:
             watched &= bool(origin or arrival.by) and arrival.reading.beyond_doubt
             watched &= onto.beyond_doubt
         if not origin:  # from a hand, unless it came by another way unseen
-            watched &= arrival.hidden_for < LONGEST_HIDDEN
+            watched &= arrival.hidden_for < LONGEST_HIDDEN and not arrival.may_be_a_better_look
             watched &= bool(onto) or not arrival.may_have_lain_unseen
             watched &= not self._origins.has_twin_beside(self._place, reading)
         landing = Landing(

@@ -4,7 +4,15 @@ from collections import deque
 from dataclasses import dataclass
 from math import inf
 
-from cardref.tracking.look import AT_REST, MEMORY_FRAMES, UNMOVED, VAGUE_SECONDS, Glimpse, Look
+from cardref.tracking.look import (
+    AT_REST,
+    MEMORY_FRAMES,
+    NUDGED,
+    UNMOVED,
+    VAGUE_SECONDS,
+    Glimpse,
+    Look,
+)
 from cardref.tracking.observations import Blank
 from cardref.vision.sighting import Reading
 from cardref.vision.types import Quad
@@ -26,8 +34,14 @@ class Change:
 
     @property
     def may_be_a_better_look(self) -> bool:
+        """No card is laid on another so exactly that its corners stay where they were."""
         before, after = self.before, self.after
-        return bool(before and after.reading and before.could_be(after.shows, after.quad))
+        if not (before and before.reading and after.reading):
+            return False
+        is_unmoved = before.distance(after.quad) < NUDGED
+        return before.could_be(after.shows, after.quad) or (
+            is_unmoved and before.reading.resembles(after.reading)
+        )
 
 
 class Pile:

@@ -115,6 +115,11 @@ class Reading:
             return self.same_rank(other) * self.same_colour(other) > NAMED_SUIT
         return not set(self.candidates).isdisjoint(other.candidates)
 
+    def resembles(self, other: "Reading") -> bool:
+        """Whether either may be the other: only courts and suits are misread with confidence."""
+        ranks = {self.likeliest().rank, other.likeliest().rank}
+        return (len(ranks) == 1 or ranks <= COURTS) and self.same_colour(other) > 1 - NAMED_SUIT
+
     def blended(self, other: "Reading", share: float) -> "Reading":
         """For another look at the same scene, which is no independent evidence."""
         return Reading(

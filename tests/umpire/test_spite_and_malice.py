@@ -96,9 +96,9 @@ def test_a_hand_that_is_laid_down_is_no_side_stack():
     assert table.said() == ["play bottom AS None legal"]
 
 
-def under_way():
+def under_way(table=None):
     """Each has had a turn, and the bottom player has drawn for the next."""
-    table = spite_and_malice()
+    table = table or spite_and_malice()
     table.lay("KH", "b1", by="b")
     table.lay("8S", "t1", by="t")
     draw(table, "b")
@@ -159,10 +159,7 @@ def test_a_card_that_lies_on_no_pile_may_be_the_discard_that_passed_the_turn(dis
 
 
 def test_a_card_that_appears_with_no_hand_over_it_accuses_nobody():
-    table = spite_and_malice()
-    table.lay("KH", "b1", by="b")
-    table.lay("8S", "t1", by="t")
-    draw(table, "b")
+    table = under_way()
     table.lay("7D", "b2", by="b")
     table.put("c0", "AS")
     table.wait(2)
@@ -289,9 +286,7 @@ def test_a_stock_that_was_overlooked_at_the_deal_is_watched_once_it_shows():
     table.wait(3)
     table.put("s", BACK)
     table.lay("AS", "c0", by="b")
-    table.lay("KH", "b1", by="b")
-    table.lay("8S", "t1", by="t")
-    draw(table, "b")
+    under_way(table)
     table.lay("7D", "b2", by="b")
     table.lay("7C", "t2", by="t")
     assert table.said("foul") == ["foul no_draw top"]
@@ -410,3 +405,37 @@ def test_a_long_reach_that_ends_as_the_first_card_is_told_was_a_draw(frames):
     table.covered = set()
     table.wait(2)
     assert table.said("play", "foul") == ["play top AS None legal"]
+
+
+@pytest.mark.parametrize(("hands", "fouls"), [([None], ["foul no_draw bottom"]), ([None, "t"], [])])
+def test_an_unknown_hand_that_comes_before_the_next_players_may_have_drawn_early(hands, fouls):
+    table = under_way()
+    table.lay("7D", "b2", by="b")
+    for by in hands:
+        draw(table, by)
+    table.lay("7C", "t2", by="t")
+    table.lay("9D", "b3", by="b")
+    assert table.said("foul") == fouls
+
+
+def test_a_centre_court_that_is_read_as_the_next_is_no_play():
+    table = built_up("A23456789TJQ")
+    table.lay("3D", "b1", by="b")
+    draw(table, "t")
+    table.lay("7C", "t1", by="t")
+    with table.hand_over("c0"):
+        table.piles["c0"][-1]["name"] = "KS"
+    table.wait(3)
+    assert table.said("play", "foul") == []
+
+
+@pytest.mark.parametrize("again", ["JH", "KH", "QD"])
+def test_a_side_court_that_is_read_as_another_under_a_passing_arm_is_no_foul(again):
+    table = under_way()
+    table.lay("QH", "b2", by="b")
+    draw(table, "t")
+    with table.hand_over("b2", by="b"):
+        table.piles["b2"][-1]["name"] = again
+    table.wait(3)
+    table.lay("AS", "c0", by="t", then=2)
+    assert table.said("foul") == []

@@ -15,6 +15,8 @@ class Draws:
     def __init__(self, game: SpiteAndMalice) -> None:
         self._game = game
         self._reaches: deque[Reach] = deque(maxlen=40)
+        self._guessed: Reach | None = None
+        """An unknown hand that was taken for that of the player whose turn had begun."""
         self.discarded_at: dict[Seat, float] = {}
 
     def reached(self, reach: Reach, last: Landing | None, moved_at: float) -> None:
@@ -22,22 +24,27 @@ class Draws:
         owners = [reach.by]
         is_first = not any(earlier.t > moved_at for earlier in self._reaches)
         if not reach.by and self._game.must_draw and is_first:
-            owners = [self._game.turn]
-        elif not reach.by and last and last.by and reach.began < last.t < reach.t:
+            self._reaches.append(self._guess(reach, self._game.turn))
+            return
+        if not reach.by and last and last.by and reach.began < last.t < reach.t:
             # It laid that card, unless the player before is drawing early.
-            owners = [last.by, *sorted(self.discarded_at, key=self.discarded_at.__getitem__)[-1:]]
+            owners = [last.by, *self._last_to_discard]
         self._reaches += (replace(reach, by=by) for by in owners if by or not reach.only_near)
 
     def landed(self, landing: Landing) -> None:
         while self._reaches and is_in_passing(self._reaches[-1], landing):
             self._reaches.pop()
+        guessed, self._guessed = self._guessed, None
+        if guessed and self._reaches and self._reaches[-1].t > guessed.t:
+            # Another hand came after it, so it may have been the last player's, drawing early.
+            self._reaches += (replace(guessed, by=by) for by in self._last_to_discard)
 
     def discarded(self, seat: Seat, t: float) -> None:
         """A discard may be told only after the next player has drawn."""
         self.discarded_at[seat] = t
         first = next((n for n, reach in enumerate(self._reaches) if reach.t > t), None)
         if first is not None and not self._reaches[first].by:
-            self._reaches[first] = replace(self._reaches[first], by=self._game.after(seat))
+            self._reaches[first] = self._guess(self._reaches[first], self._game.after(seat))
 
     def was_drawing(self, seat: Seat, t: float) -> bool:
         own = (reach for reach in self._reaches if reach.by is seat)
@@ -58,6 +65,14 @@ class Draws:
         if not drawers or {seat, None} & drawers:  # if no draw at all was seen, they may not show
             return False
         return not self.drawers(max(self.discarded_at.values()), survey)
+
+    @property
+    def _last_to_discard(self) -> list[Seat]:
+        return sorted(self.discarded_at, key=self.discarded_at.__getitem__)[-1:]
+
+    def _guess(self, reach: Reach, seat: Seat | None) -> Reach:
+        self._guessed = replace(reach, by=seat)
+        return self._guessed
 
 
 def is_in_passing(reach: Reach, landing: Landing | None) -> bool:
