@@ -145,8 +145,9 @@ class OwnPile:
         onto = self._beneath[-1].reading if self._beneath else None
         watched = not arrival.interrupted and not arrival.crowded and not arrival.muddled
         if onto and _may_be_misread(onto, arrival.reading):
-            watched &= bool(origin or arrival.by) and arrival.reading.beyond_doubt
-            watched &= onto.beyond_doubt
+            are_plain = onto.beyond_doubt and arrival.reading.beyond_doubt
+            was_carried = origin and arrival.by and not arrival.may_be_a_better_look
+            watched &= bool(was_carried or (are_plain and (origin or arrival.by)))
         if not origin:  # from a hand, unless it came by another way unseen
             watched &= arrival.hidden_for < LONGEST_HIDDEN and not arrival.may_be_a_better_look
             watched &= bool(onto) or not arrival.may_have_lain_unseen

@@ -439,3 +439,13 @@ def test_a_side_court_that_is_read_as_another_under_a_passing_arm_is_no_foul(aga
     table.wait(3)
     table.lay("AS", "c0", by="t", then=2)
     assert table.said("foul") == []
+
+
+def test_a_doubtful_court_that_an_arm_carries_onto_another_court_is_judged():
+    table = under_way(spite_and_malice("JH"))
+    table.lay("QH/JH", "b2", by="b")
+    draw(table, "t")
+    table.lay("7C", "t2", by="t")
+    draw(table, "b")
+    table.move("b2", "b0", by="b", then=2, angle=6)
+    assert [said.split()[:2] for said in table.said("foul")] == [["foul", "side_to_payoff"]]
