@@ -149,7 +149,7 @@ class Places:
             if not pile.vacant and self._touches(seen, place):
                 return place
         for place, pile in free.items():
-            face = pile.last_face if pile.vacant else pile.top and pile.top.reading
+            face = pile.top.reading if pile.top and not pile.vacant else pile.last_face
             at_home = zone and zone[1] is place.seat and (self._has_hands or not place.seat)
             if at_home and _shows(seen, face):
                 return place

@@ -8,7 +8,8 @@ from cardref.models import outputs
 from cardref.vision import detector, quads
 from cardref.vision.detector import Outline, sigmoid
 from cardref.vision.photo import Aids
-from cardref.vision.reader import PLAIN_OUTLINE, distinct
+from cardref.vision.reader import PLAIN_OUTLINE
+from cardref.vision.repeats import distinct
 from cardref.vision.scanner import Scan
 from cardref.vision.sighting import CoverMap, Scene, Sighting
 from cardref.vision.types import Floats
@@ -60,9 +61,9 @@ class Eye:
             for m in self._memories
             if t < m.until and not scan.changed.within(m.outline.quad, outside=0)
         ]
-        known = np.array([memory.outline.quad for memory in kept])
-        outlines = detector.outlines(scan.grid, scan.scale, known)
-        sightings = self._reader.read(picture, [self._sharpened(outline) for outline in outlines])
+        known = [memory.outline for memory in kept]
+        outlines = detector.outlines(scan.grid, scan.scale, np.array([old.quad for old in known]))
+        sightings = self._reader.read(picture, list(map(self._sharpened, outlines)), known)
         self._memories = kept + [
             self._remembered(scan, outline, seen)
             for outline, seen in zip(outlines, sightings, strict=True)

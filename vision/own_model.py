@@ -16,7 +16,8 @@ from cardref.models import network
 from cardref.referee.cards import SPELLINGS, Card, Rank
 from cardref.vision import quads
 from cardref.vision.detector import Outline
-from cardref.vision.reader import Reader, distinct
+from cardref.vision.reader import Reader
+from cardref.vision.repeats import distinct
 from cardref.vision.sighting import Reading, Sighting
 from cardref.vision.types import Floats, Image, Quad
 

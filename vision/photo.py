@@ -6,7 +6,8 @@ from cardref.vision import detector, quads
 from cardref.vision.detector import Outline
 from cardref.vision.looks import DeckLooks
 from cardref.vision.own_model import OwnModel
-from cardref.vision.reader import SAME_CARD, Reader, distinct
+from cardref.vision.reader import Reader
+from cardref.vision.repeats import SAME_CARD, distinct
 from cardref.vision.sighting import Sighting
 from cardref.vision.types import Image
 

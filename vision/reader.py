@@ -1,5 +1,6 @@
 """Names the card at each outline, from the full-size picture."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
 import numpy as np
@@ -23,10 +24,9 @@ FAR_OFF, SPOT_ON = 0.07, 0.035
 """Corrections to the corners, in shares of the card: one that is made twice, and a slight one."""
 PLAIN_RANK, PLAIN_SUIT, PLAIN_KIND = 0.999, 0.97, 0.9
 PLAIN_OUTLINE = 0.4
-WHOLE, MUDDLED_RANK = 0.75, 0.99
+WHOLE, COVERED, MUDDLED_RANK = 0.75, 0.25, 0.99
 CROOKED = (-26, -12, 12, 26)
 """Degrees by which a card may lie across the one beneath it."""
-SAME_CARD = 0.12
 NAMES = slice(outputs.RANK.start, outputs.SUIT.stop)
 MIRROR_EVIDENCE, MIRROR_MEAN = 8.0, 1.0
 
@@ -38,14 +38,16 @@ class Reader:
     quick: bool = False
     """Trust a first look that leaves no doubt, as a video can: more frames will follow."""
 
-    def read(self, picture: Image, outlines: list[Outline]) -> list[Sighting | None]:
-        """A sighting for each outline, or None where no card shows."""
+    def read(
+        self, picture: Image, outlines: list[Outline], known: Sequence[Outline] = ()
+    ) -> list[Sighting | None]:
+        """A sighting for each outline, or None where no card shows. `known` were read before."""
         if not outlines:
             return []
         corners, answers = self.corners_and_answers(picture, outlines)
         self._turn_sideways(picture, outlines, corners, answers)
         if self.quick:
-            self._look_for_tops(picture, outlines, corners, answers)
+            self._look_for_tops(picture, outlines, known, corners, answers)
         sightings = map(_sighting, corners, answers, outlines)
         return [
             self._by_its_looks(picture, *found)
@@ -97,11 +99,16 @@ class Reader:
                     corners[n], answers[n] = quad, answer
 
     def _look_for_tops(
-        self, picture: Image, outlines: list[Outline], corners: Quad, answers: Floats
+        self,
+        picture: Image,
+        outlines: list[Outline],
+        known: Sequence[Outline],
+        corners: Quad,
+        answers: Floats,
     ) -> None:
-        """An outline that holds a whole card, hard to read, may be that of the card beneath it."""
+        """An outline whose card is hard to read may be that of the card beneath it."""
         for n, outline in enumerate(outlines):
-            if outline.visible < WHOLE or not _is_muddle(answers[n]):
+            if not _is_muddle(answers[n]) or _lies_beneath(outline, [*outlines, *known]):
                 continue
             turned = [replace(outline, quad=quads.turned(corners[n], by)) for by in CROOKED]
             others, theirs = self.corners_and_answers(picture, turned)
@@ -144,26 +151,6 @@ class Reader:
         return np.asarray(logits.reshape(len(corners), 2, -1).sum(axis=1))
 
 
-def distinct(sightings: list[Sighting]) -> list[Sighting]:
-    """One sighting for each physical card."""
-    kept: list[Sighting] = []
-    for sighting in sorted(sightings, key=lambda sighting: -sighting.score):
-        if not any(_is_repeat(sighting, better) for better in kept if sighting.near(better)):
-            kept.append(sighting)
-    return kept
-
-
-def _is_repeat(sighting: Sighting, better: Sighting) -> bool:
-    shared = quads.overlap(sighting.quad, better.quad)
-    if shared < 0.3:
-        return False
-    if sighting.reading and better.reading and sighting.reading.same_card(better.reading) > 0.3:
-        return True
-    if quads.area(sighting.quad) < 0.4 * quads.area(better.quad):
-        return shared > 0.8  # a panel or a pip, mistaken for a small card
-    return quads.distance(better.quad, sighting.quad) < SAME_CARD
-
-
 def _may_be_a_back(seen: Sighting | None, outline: Outline) -> bool:
     """An unusual back can pass for a joker, for a face that cannot be named, or for no card."""
     if seen and seen.reading:
@@ -195,6 +182,14 @@ def _is_muddle(answer: Floats) -> bool:
         return False
     is_vague = _softmax(answer[outputs.RANK]).max() < MUDDLED_RANK
     return bool(answer[outputs.UNDER_HAND] < 0 and (is_vague or answer[outputs.UNDER_CARD] > 0))
+
+
+def _lies_beneath(outline: Outline, others: list[Outline]) -> bool:
+    """Only a part of it shows, and a whole card on top of it accounts for that."""
+    wholes = (other.quad for other in others if other.visible >= WHOLE)
+    return outline.visible < WHOLE and any(
+        quads.overlap(outline.quad, whole) > COVERED for whole in wholes
+    )
 
 
 def _is_plain_top(answers: Floats) -> Floats:

@@ -1,6 +1,7 @@
 """What the reader and the eye make of a network that errs."""
 
 from contextlib import contextmanager
+from dataclasses import replace
 
 import cv2
 import numpy as np
@@ -65,9 +66,11 @@ def test_a_plain_outline_that_was_refused_is_soon_read_again():
     assert set(map(name, sight.see(Frame(6.1, PICTURE)).sightings)) >= set(DEAL_CARDS)
 
 
+@pytest.mark.parametrize("visible", [1, 0.3])
 @pytest.mark.parametrize("degrees", [-24, 24])
-def test_a_crooked_top_card_is_found_from_the_outline_of_the_one_beneath(degrees):
+def test_a_crooked_top_card_is_found_from_the_outline_of_the_one_beneath(degrees, visible):
     (beneath,), (top,) = outlines("AS"), outlines("JD")
+    beneath = replace(beneath, visible=visible)
     crooked = quads.turned(beneath.quad, degrees)
     matrix = quads.card_to_picture(crooked) @ np.linalg.inv(quads.card_to_picture(top.quad))
     laid = cv2.warpPerspective(PICTURE, matrix, PICTURE.shape[1::-1])
