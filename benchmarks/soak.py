@@ -69,7 +69,7 @@ def summary(score: Score) -> Iterator[str]:
 
 
 @click.command(help=__doc__)
-@click.option("--seed", default=120_000, show_default=True, help="The first game's.")
+@click.option("--seed", default=130_000, show_default=True, help="The first game's.")
 @click.option("--plays", default=2000, show_default=True, help="Discards count too.")
 def main(seed: int, plays: int) -> None:
     games = list(productions(seed, plays))

@@ -8,7 +8,7 @@ import numpy as np
 
 from cardref.calibration.plane import Plane
 from cardref.referee.rules import GameName
-from cardref.referee.table import Place, Seat
+from cardref.referee.table import Place, Role, Seat
 from cardref.vision import quads
 from cardref.vision.sighting import Sighting
 from cardref.vision.types import Floats, Quad
@@ -38,6 +38,15 @@ class Layout:
     @property
     def seats(self) -> tuple[Seat, ...]:
         return tuple(self.rows)
+
+    def is_further_dealt_than(self, earlier: "Layout") -> bool:
+        """A row's piles that were not turned yet may have been taken for spit cards."""
+        return self.piles > earlier.piles or self._piles_in_rows > earlier._piles_in_rows
+
+    @property
+    def _piles_in_rows(self) -> int:
+        stocks = sum(place.role is Role.STOCK for place in self.spots)
+        return self.piles - stocks if self.game == "spit" else self.piles
 
     def nearest_row(self, point: Floats) -> tuple[Seat, float]:
         """The seat towards which a point lies, and how far: 0 in the middle and 1 in its row."""

@@ -316,7 +316,7 @@ class CentrePile:
             if origin:
                 self._origins.claim(origin)
             is_overlooked = not (origin or self._layers) and arrival.may_have_lain_unseen
-            left_by = self._origins.in_the_air_since(origin) if origin else inf
+            left_by = self._origins.in_the_air_since(origin, arrival.landed_at) if origin else inf
             landings.append(
                 Landing(
                     arrival.landed_at - step * steps_back,

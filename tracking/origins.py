@@ -58,9 +58,12 @@ class Origins:
     def turned_up(self, place: Place, t: float) -> None:
         self._turned_at[place.seat] = t
 
-    def in_the_air_since(self, origin: Origin) -> float:
-        """Never, if a card has shown in its row since: that may be this one, misread."""
-        left_at = origin.noticed_gone if origin.lay_there else None
+    def in_the_air_since(self, origin: Origin, t: float) -> float:
+        """Never, if it left long before `t`, or if a card has shown in its row since.
+
+        It may then have been played unseen, or be that card, misread.
+        """
+        left_at = origin.noticed_gone if origin.lay_there and origin.in_flight(t) else None
         return left_at if left_at and left_at > self._turned_at.get(origin.place.seat, 0) else inf
 
     def flying(self, t: float) -> list[Origin]:

@@ -159,7 +159,7 @@ class Session:
         """Whether a table that was found is other than the one that is being followed."""
         phase = self._deal.umpire.phase if self._deal else None
         if self._deal and phase is Phase.DEALT and self.has_table:
-            return found.fresh_deal and found.piles > self._deal.umpire.layout.piles
+            return found.fresh_deal and found.is_further_dealt_than(self._deal.umpire.layout)
         if found.game == "spite-and-malice":
             # A hand over the side stacks leaves much the same piles in view as a new deal has.
             return phase is not Phase.PLAYING or Advice.LOST_SIGHT in self._advised

@@ -140,3 +140,9 @@ def test_a_table_that_is_no_game_gets_advice(table, advice):
 
 def test_darkness_is_named():
     assert found([], brightness=0.03) is Advice.TOO_DARK
+
+
+def test_the_dots_of_a_tablecloth_are_no_backs():
+    dots = (sighting(BACK, x, y) for x in range(-300, 301, 60) for y in (-210, 210))
+    layout = found(deal() + [replace(dot, quad=quads.enlarged(dot.quad, 0.3)) for dot in dots])
+    assert (layout.full_deal, layout.piles) == (True, 12)

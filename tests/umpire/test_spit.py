@@ -408,3 +408,28 @@ def test_no_flip_is_awaited_from_a_player_who_has_none(left, call):
     table.lay("4D", "c0", by="t", then=0.5)
     table.move("b1", "c1", by="b", then=2)
     assert [said.split()[:2] for said in table.said("foul", "doubt")] == [[call, "wrong_rank"]]
+
+
+@pytest.mark.parametrize(("seconds", "fouls"), [(0.3, ["foul two_hands bottom 8H"]), (4, [])])
+def test_a_card_that_went_missing_long_ago_was_not_held_in_the_other_hand(seconds, fouls):
+    table = begun()
+    missing = table.take("b1")
+    table.wait(seconds)
+    first = table.take("b0")
+    table.wait(0.3)
+    table.lay(first, "c0", then=0.3)
+    table.lay(missing, "c1")
+    assert table.said("foul") == fouls
+
+
+def test_piles_that_were_taken_for_spit_cards_join_their_row_once_they_are_turned():
+    table = Table("6S 8H KD KC 2S", "6D TC TD")
+    table.session.setup = Setup("spit")
+    table.put("t3", BACK, y=-95)
+    table.put("t4", BACK, y=-95)
+    table.wait(1)
+    with table.hand_over("t3", "t4"):
+        table.put("t3", "2H", y=-95)
+        table.put("t4", "2C", y=-95)
+    table.wait(3)
+    assert table.said() == ["spit"]
