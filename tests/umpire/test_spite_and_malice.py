@@ -106,6 +106,12 @@ def under_way(table=None):
     return table
 
 
+def forget_to_draw(table):
+    """The bottom player discards, and so does the top one, with no draw between."""
+    table.lay("7D", "b2", by="b")
+    table.lay("7C", "t2", by="t")
+
+
 def built_up(ranks, payoff="5D"):
     table = spite_and_malice(payoff, "5C")
     for rank in ranks:
@@ -142,8 +148,7 @@ def test_a_missing_draw_is_a_foul_only_where_draws_show(draws_show, fouls):
     table.lay("8S", "t1", by="t")
     if draws_show:
         draw(table, "b")
-    table.lay("7D", "b2", by="b")
-    table.lay("7C", "t2", by="t")
+    forget_to_draw(table)
     assert table.said("foul") == fouls
 
 
@@ -287,8 +292,7 @@ def test_a_stock_that_was_overlooked_at_the_deal_is_watched_once_it_shows():
     table.put("s", BACK)
     table.lay("AS", "c0", by="b")
     under_way(table)
-    table.lay("7D", "b2", by="b")
-    table.lay("7C", "t2", by="t")
+    forget_to_draw(table)
     assert table.said("foul") == ["foul no_draw top"]
 
 
@@ -375,8 +379,7 @@ def test_a_stock_that_only_the_detector_sees_is_still_watched():
         return replace(scene, sightings=[seen for seen in scene.sightings if seen.reading])
 
     table.scene = without_backs
-    table.lay("7D", "b2", by="b")
-    table.lay("7C", "t2", by="t")
+    forget_to_draw(table)
     assert table.said("foul") == ["foul no_draw top"]
 
 
