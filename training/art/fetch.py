@@ -42,7 +42,10 @@ for (const [name, card] of Object.entries(cards))
 
 
 def fetch(art: Path, photographed: Path) -> None:
-    """Fill `art` with decks/, textures/ and fonts/. `photographed` has deck/ and backgrounds/."""
+    """Fill `art` with decks/, textures/, fonts/ and hands/.
+
+    `photographed` has deck/, backgrounds/ and hands/.
+    """
     downloads = art / "downloads"
     for folder in (downloads, art / "decks", art / "textures", art / "fonts"):
         folder.mkdir(parents=True, exist_ok=True)
@@ -57,6 +60,9 @@ def fetch(art: Path, photographed: Path) -> None:
         shutil.copy(font, art / "fonts")
     for background in (photographed / "backgrounds").glob("*.jpg"):
         shutil.copy(background, art / "textures" / f"photo-{background.name}")
+    shutil.copytree(
+        photographed / "hands", art / "hands", dirs_exist_ok=True, copy_function=shutil.copyfile
+    )
     for number, texture in enumerate(_furniture_textures(downloads)):
         cv2.imwrite(str(art / "textures" / f"furniture-{number}.jpg"), texture)
 

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from pathlib import Path
 
+import cv2
 import numpy as np
 
 from cardref.vision.types import Image
@@ -31,6 +32,14 @@ class Library:
             [read_picture(path) for path in sorted((art / "textures").iterdir())],
             [font for font in fonts if not any(word in font.name for word in UNLIKE_AN_INDEX)],
         )
+
+
+def load_hands(folder: Path) -> list[Image]:
+    """Photographed hands, cut out, as BGRA pictures with the fingers at the top."""
+    paths = sorted(folder.glob("*.png"))
+    if not paths:
+        raise FileNotFoundError(f"{folder}: no hands; fetch them with `python -m training.art`")
+    return [np.asarray(cv2.imread(str(path), cv2.IMREAD_UNCHANGED)) for path in paths]
 
 
 def load_deck(sheet: Path) -> Deck:

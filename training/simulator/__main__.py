@@ -1,6 +1,6 @@
 """Renders a game to VIDEO, with its true events in NAME.truth.jsonl beside it.
 
-The seed chooses whatever the options leave open. The decks come from `python -m training.art`.
+The seed chooses whatever the options leave open. The art comes from `python -m training.art`.
 """
 
 from pathlib import Path
@@ -9,6 +9,7 @@ from typing import Any
 import click
 
 from cardref.referee.rules import GAME_NAMES
+from training.simulator.habits import Habit, mixed_habits
 from training.simulator.production import TABLES, VIEWS, Production
 
 
@@ -25,14 +26,19 @@ from training.simulator.production import TABLES, VIEWS, Production
 @click.option("--cut", default=Production.cut, help="Stop the film here.")
 @click.option("--fouls", default=Production.fouls, help="The odds of a foul at each play.")
 @click.option("--only", multiple=True, help="Plant only this foul.")
+@click.option(
+    "--habit", "habits", multiple=True, type=click.Choice([str(habit) for habit in Habit])
+)
+@click.option("--mixed", is_flag=True, help="Add a mix of habits, chosen by the seed.")
 @click.option("--deck", help="A sheet in ART/decks. By default, one that no model trained on.")
 @click.option("--view", type=click.Choice(list(VIEWS)))
 @click.option("--table", type=click.Choice(list(TABLES)))
 @click.option("--height", default=Production.height)
 @click.option("--fps", default=Production.fps)
 @click.option("--quality", default=Production.quality, help="H.264 rate factor: lower is better.")
-def main(video: Path, art: Path, **choices: Any) -> None:
-    Production(**choices).film(video, art)
+def main(video: Path, art: Path, habits: tuple[str, ...], mixed: bool, **choices: Any) -> None:
+    mix = mixed_habits(choices["seed"]) if mixed else frozenset()
+    Production(habits=frozenset(habits) | mix, **choices).film(video, art)
 
 
 if __name__ == "__main__":

@@ -10,7 +10,9 @@ import numpy as np
 
 from cardref.referee.cards import DECK
 from training.chance import Rng, chance
-from training.simulator.stage import Actor, Hand, Prop, Track
+from training.scene.clutter import Stray
+from training.simulator.habits import Habit
+from training.simulator.stage import Actor, Hand, Heap, Prop, Track
 
 Truth = dict[str, Any]
 SpitCards = Literal["centre", "row", "held"]
@@ -19,7 +21,7 @@ PUT_BACK_PAUSE = 2.6
 
 
 @dataclass(frozen=True)
-class Habits:
+class Style:
     pace: float = 1
     """How long gestures take; 0.6 is a frantic game."""
     fouls: float = 0.08
@@ -29,15 +31,17 @@ class Habits:
     feints: float = 0.08
     splay_mm: float = 0
     spit_cards: SpitCards = "centre"
+    habits: frozenset[Habit] = frozenset()
 
 
 class SimulatedGame(ABC):
     name: ClassVar[str]
 
-    def __init__(self, rng: Rng, habits: Habits, actors: Sequence[Actor], decks: int) -> None:
-        self.rng, self.habits, self.actors = rng, habits, actors
+    def __init__(self, rng: Rng, style: Style, actors: Sequence[Actor], decks: int) -> None:
+        self.rng, self.style, self.actors = rng, style, actors
         cards = DECK * decks
         self.props = [Prop(cards[n], Track(np.zeros(5))) for n in rng.permutation(len(cards))]
+        self.strays: list[Stray] = []
         self.truth: list[Truth] = []
         self.look_alikes = Counter[str]()
         """How often the players did something legal that looks like each foul."""
@@ -54,15 +58,20 @@ class SimulatedGame(ABC):
     def hands(self) -> list[Hand]:
         return [hand for actor in self.actors for hand in actor.hands]
 
+    @property
+    @abstractmethod
+    def piles(self) -> list[Heap]:
+        """Those that a referee must be able to see."""
+
     @abstractmethod
     def play(self, seconds: float) -> None:
         """The film opens on the deal, and ends with the game or at a pause after `seconds`."""
 
     def _plant(self, fouls: Mapping[str, Callable[[], bool]]) -> bool:
         """Sometimes commits one of these fouls: the rarest so far that the table allows."""
-        if not chance(self.rng, self.habits.fouls):
+        if not chance(self.rng, self.style.fouls):
             return False
-        wanted = [rule for rule in fouls if rule in (self.habits.only or fouls)]
+        wanted = [rule for rule in fouls if rule in (self.style.only or fouls)]
         self.rng.shuffle(wanted)
         return any(fouls[rule]() for rule in sorted(wanted, key=self._planted.__getitem__))
 
@@ -70,6 +79,11 @@ class SimulatedGame(ABC):
         until = self.now
         for actor in self.actors:
             actor.wait(seconds, until)
+
+    def _linger(self, actor: Actor, seconds: float) -> None:
+        """A pause around a foul of this actor's. Tidy players all stop for it."""
+        actor.wait(0, until=self.now)
+        self._pause(seconds)
 
     def _note(self, t: float, kind: str, **details: object) -> None:
         self.truth.append({"t": round(t, 3), "type": kind, **details})

@@ -1,22 +1,31 @@
 """From a seed and a few choices to a video, with its true events beside it."""
 
 import json
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from functools import lru_cache
 from pathlib import Path
 from typing import get_args
 
 import numpy as np
 
-from cardref.calibration.layout import BEARINGS
 from cardref.referee.table import Seat
+from cardref.vision.sighting import Scene
+from cardref.vision.types import Floats
 from training.art import patterns
-from training.art.library import HELD_OUT, load_deck
+from training.art.library import HELD_OUT, load_deck, load_hands
 from training.chance import Rng, pick
 from training.scene.camera import Camera
+from training.simulator.eye import SimulatedEye
 from training.simulator.film import Set, frames, write_video
-from training.simulator.game import Habits, SimulatedGame, SpitCards
+from training.simulator.framing import framed, strays
+from training.simulator.game import SimulatedGame, SpitCards, Style, Truth
+from training.simulator.habits import Habit
+from training.simulator.sightlines import View, views
 from training.simulator.spit import SpitGame
 from training.simulator.spite_and_malice import ROW_DEPTHS, SpiteAndMaliceGame
+from training.simulator.untidy_spit import UntidySpit
+from training.simulator.untidy_spite_and_malice import UntidySpiteAndMalice
 
 VIEWS = {
     "overhead": Camera((1280, 720), 1.5, distance=750, elevation=84),
@@ -39,6 +48,7 @@ SEATS: dict[int, dict[Seat, float]] = {
     },
 }  # fmt: skip
 TAIL_SECONDS = 3.5
+SCENES_PER_SECOND = 15
 
 
 @dataclass(frozen=True)
@@ -54,7 +64,7 @@ class Production:
     seconds: float = 1
     """No new round or turn is begun after this."""
     cut: float = np.inf
-    fouls: float = Habits.fouls
+    fouls: float = Style.fouls
     only: tuple[str, ...] = ()
     deck: str | None = None
     view: str | None = None
@@ -62,23 +72,28 @@ class Production:
     height: int = 720
     fps: int = 30
     quality: int = 25
+    habits: frozenset[str] = frozenset()
+    """Names of `Habit`s. With none, the players are tidy and their hands are drawn."""
+    drawn_hands: bool = False
+    """Draw them even so. The photographs may not be passed on, nor a film that shows them."""
 
     def played(self) -> SimulatedGame:
-        rng = np.random.default_rng(self.seed)
+        rng, habits = np.random.default_rng(self.seed), frozenset(map(Habit, self.habits))
         splay, spit_cards = pick(rng, [0, 0, 5]), pick(rng, get_args(SpitCards))
-        habits = Habits(rng.uniform(0.65, 1.25), self.fouls, self.only, 0.08, splay, spit_cards)
-        pair = (Seat.LEFT, Seat.RIGHT) if self.camera().azimuth > 45 else (Seat.BOTTOM, Seat.TOP)
+        pace = rng.uniform(0.55, 1) if habits else rng.uniform(0.65, 1.25)
+        style = Style(pace, self.fouls, self.only, 0.08, splay, spit_cards, habits)
+        is_beside = self._placed_camera().azimuth > 45
+        pair = (Seat.LEFT, Seat.RIGHT) if is_beside else (Seat.BOTTOM, Seat.TOP)
         game: SimulatedGame
         if self.game == SpitGame.name:
-            game = SpitGame(rng, habits, pair, self.split)
+            game = (UntidySpit if habits else SpitGame)(rng, style, pair, self.split)
         else:
-            seats = SEATS.get(self.players) or {
-                seat: BEARINGS[seat] - BEARINGS[pair[0]] for seat in pair
-            }
-            game = SpiteAndMaliceGame(
-                rng, habits, seats, payoff=self.payoff, partners=self.partners
-            )
+            seats = SEATS.get(self.players) or {pair[0]: 0, pair[1]: 180}
+            kind = UntidySpiteAndMalice if habits else SpiteAndMaliceGame
+            game = kind(rng, style, seats, payoff=self.payoff, partners=self.partners)
         game.play(self.seconds)
+        if Habit.CLUTTER in habits:
+            game.strays = strays(self._chance(4), self._camera_on(game), game)
         return game
 
     @property
@@ -88,6 +103,58 @@ class Production:
         )
 
     def camera(self) -> Camera:
+        return self._camera_on(_played(self)) if self.habits else self._placed_camera()
+
+    def truth(self) -> list[Truth]:
+        """A header that describes the film, and then the true events in order."""
+        return self._truth_of(_played(self))
+
+    def views(self) -> Iterator[View]:
+        """What really shows of each card and hand, at the rate at which a referee looks."""
+        game = _played(self)
+        return views(self._camera_on(game), game, self._times(game, SCENES_PER_SECOND))
+
+    def scenes(self) -> Iterator[Scene]:
+        """What vision might make of the film, without the cost of filming it."""
+        return map(SimulatedEye(self._chance(5)).look, self.views())
+
+    def film(self, video: Path, art: Path) -> None:
+        game, rng = _played(self), self._chance(2)
+        table, deck = pick(rng, list(TABLES)), pick(rng, HELD_OUT)
+        cards = load_deck(art / "decks" / f"{self.deck or deck}.png")
+        cards = replace(cards, back=patterns.card_back(rng))
+        table_top, exposure = TABLES[self.table or table](rng), rng.uniform(0.5, 1.05)
+        scene = Set(self._camera_on(game), cards, table_top, exposure)
+        if self.habits:
+            hands = [] if self.drawn_hands else load_hands(art / "hands")
+            scene = replace(scene, hands=hands, shutter=rng.uniform(1 / 90, 1 / 40))
+        if Habit.HEAPS in self.habits:
+            scene = replace(scene, shadow=rng.uniform(0.04, 0.14))
+        pictures = frames(rng, scene, game, self._times(game, self.fps))
+        video.parent.mkdir(parents=True, exist_ok=True)
+        write_video(video, pictures, scene.camera.size, self.fps, self.quality)
+        lines = "".join(f"{json.dumps(event)}\n" for event in self._truth_of(game))
+        video.with_suffix(".truth.jsonl").write_text(lines)
+
+    def _length(self, game: SimulatedGame) -> float:
+        return min(game.now + TAIL_SECONDS, self.cut)
+
+    def _times(self, game: SimulatedGame, fps: int) -> Floats:
+        return np.arange(0, self._length(game), 1 / fps)
+
+    def _truth_of(self, game: SimulatedGame) -> list[Truth]:
+        seconds = self._length(game)
+        header = {"t": 0, "type": "video", "game": game.name, "seconds": round(seconds, 3)}
+        header |= {"rules": game.rules, "look_alikes": game.look_alikes}
+        if self.habits:
+            header |= {"habits": sorted(self.habits), "named": False}
+        events = (event for event in game.truth if event["t"] < seconds)
+        return [header, *sorted(events, key=lambda event: event["t"])]
+
+    def _camera_on(self, game: SimulatedGame) -> Camera:
+        return framed(self._placed_camera(), game) if self.habits else self._placed_camera()
+
+    def _placed_camera(self) -> Camera:
         rng, camera = self._chance(1), VIEWS[self.chosen_view]
         # More players need a wider view.
         wider = (ROW_DEPTHS[self.players] + 100) / (ROW_DEPTHS[2] + 100)
@@ -101,24 +168,12 @@ class Production:
             roll=rng.normal(0, 1.5),
         )
 
-    def film(self, video: Path, art: Path) -> None:
-        game, rng = self.played(), self._chance(2)
-        table, deck = pick(rng, list(TABLES)), pick(rng, HELD_OUT)
-        cards = load_deck(art / "decks" / f"{self.deck or deck}.png")
-        cards = replace(cards, back=patterns.card_back(rng))
-        scene = Set(self.camera(), cards, TABLES[self.table or table](rng), rng.uniform(0.5, 1.05))
-        seconds = min(game.now + TAIL_SECONDS, self.cut)
-        pictures = frames(rng, scene, game.props, game.hands, np.arange(0, seconds, 1 / self.fps))
-        video.parent.mkdir(parents=True, exist_ok=True)
-        write_video(video, pictures, scene.camera.size, self.fps, self.quality)
-        header = {"t": 0, "type": "video", "game": game.name, "seconds": round(seconds, 3)}
-        header |= {"rules": game.rules, "look_alikes": game.look_alikes}
-        events = sorted(
-            (event for event in game.truth if event["t"] < seconds), key=lambda e: e["t"]
-        )
-        lines = "".join(f"{json.dumps(event)}\n" for event in [header, *events])
-        video.with_suffix(".truth.jsonl").write_text(lines)
-
     def _chance(self, stream: int) -> Rng:
         """Apart from the game's, so that a seed deals the same cards however they are filmed."""
         return np.random.default_rng([self.seed, stream])
+
+
+@lru_cache(maxsize=4)
+def _played(production: Production) -> SimulatedGame:
+    """The game, kept for those who only read it."""
+    return production.played()

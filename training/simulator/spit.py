@@ -7,9 +7,10 @@ from itertools import product
 
 import numpy as np
 
+from cardref.referee.cards import Card
 from cardref.referee.table import Seat
 from training.chance import Rng, chance, pick
-from training.simulator.game import PUT_BACK_PAUSE, Habits, SimulatedGame
+from training.simulator.game import PUT_BACK_PAUSE, SimulatedGame, Style
 from training.simulator.stage import FACE_DOWN, FACE_UP, Actor, Heap
 
 PILES, FULL_ROW = 5, 15
@@ -41,13 +42,17 @@ class Player:
 class SpitGame(SimulatedGame):
     name = "spit"
 
-    def __init__(self, rng: Rng, habits: Habits, seats: Sequence[Seat], split: int = 26) -> None:
+    def __init__(self, rng: Rng, style: Style, seats: Sequence[Seat], split: int = 26) -> None:
         """The first seat is at +y, and starts with `split` cards."""
-        self.players = [_player(rng, habits, *pair) for pair in zip(seats, (0, 180), strict=True)]
-        super().__init__(rng, habits, [player.actor for player in self.players], decks=1)
+        self.players = [self._seat(rng, style, *pair) for pair in zip(seats, (0, 180), strict=True)]
+        super().__init__(rng, style, [player.actor for player in self.players], decks=1)
         for number, prop in enumerate(self.props):
             self.players[number >= split].lap.props.append(prop)
         self._illegal_at = -np.inf
+
+    @property
+    def piles(self) -> list[Heap]:
+        return [heap for p in self.players for heap in (*p.row, p.beyond, p.centre)]
 
     def play(self, seconds: float) -> None:
         self._deal(unseen=True)
@@ -69,8 +74,8 @@ class SpitGame(SimulatedGame):
             self._deal_row(last, unseen=unseen)
 
     def _deal_row(self, player: Player, *, unseen: bool, one_too_many: bool = False) -> None:
-        cards = player.lap.props
-        cards[:] = [cards[index] for index in self.rng.permutation(len(cards))]
+        pack = self._shuffled(player)
+        cards = pack.props
         order = [
             (heap, first == n)
             for first in range(PILES)
@@ -88,9 +93,15 @@ class SpitGame(SimulatedGame):
                 heap.stack(self.rng, cards.pop(), tilt)
             elif cards:
                 count = len(cards) if heap is player.stock else 1
-                player.actor.carry(player.lap, heap, tilt, count)
+                player.actor.carry(pack, heap, tilt, count)
         while self._do_chore(player, fill=False):
             pass
+
+    def _shuffled(self, player: Player) -> Heap:
+        """The pack that the player deals from."""
+        cards = player.lap.props
+        cards[:] = [cards[index] for index in self.rng.permutation(len(cards))]
+        return player.lap
 
     def _round(self) -> Player | None:
         """The player who went out, or None if the round stalled."""
@@ -129,7 +140,7 @@ class SpitGame(SimulatedGame):
     def _take_turn(self, player: Player, *, alone: bool) -> None:
         rng, actor = self.rng, player.actor
         source, target = pick(rng, self._plays(player))
-        actor.wait(rng.uniform(0.05, 0.6) * self.habits.pace, until=target.settled_at)
+        actor.wait(rng.uniform(0.05, 0.6) * self.style.pace, until=target.settled_at)
         fouls: dict[str, Callable[[], bool]] = {
             "wrong_rank": partial(self._wrong_rank, player),
             "missed_play": lambda: alone and self._dawdle(player),
@@ -143,32 +154,38 @@ class SpitGame(SimulatedGame):
         calm = self.now - self._illegal_at > 1.5 and all(p.cards_left > 2 for p in self.players)
         if calm and self._plant(fouls):
             return
-        if chance(rng, self.habits.feints):
+        if chance(rng, self.style.feints):
             self.look_alikes.update(["take_back", "wrong_rank"])
             actor.feint(pick(rng, player.tops), target)
-        elif chance(rng, self.habits.feints):
+        elif chance(rng, self.style.feints):
             self.look_alikes["early_slap"] += 1
             actor.square_up(target)
-        elif alone and chance(rng, self.habits.feints / 2):
+        elif alone and chance(rng, self.style.feints / 2):
             self.look_alikes["missed_play"] += 1
             self._pause(2.5)
         source.at = source.at + rng.normal(0, 1.5, 2)
         self.look_alikes["two_hands"] += 1  # the hands take turns
+        self._play_fairly(player, source, target)
+
+    def _play_fairly(self, player: Player, source: Heap, target: Heap) -> None:
         self._play(player, source, target)
 
-    def _play(self, player: Player, source: Heap, target: Heap) -> float:
+    def _play(self, player: Player, source: Heap, target: Heap, tilt: float = FACE_UP) -> float:
         cards = {"card": str(source.top), "onto": str(target.top)}
         stood_since, fits = max(source.shown_at, target.shown_at), _fits(source, target)
-        landed = player.actor.carry(source, target)
+        landed = player.actor.carry(source, target, tilt)
         self._note(landed, "play", seat=player.seat, **cards)
         if fits:
             self.reactions[player.seat].append(landed - stood_since)
         return landed
 
-    def _wrong_rank(self, player: Player) -> bool:
+    def _misfits(self, player: Player) -> list[tuple[Heap, Heap]]:
+        """Wrong plays that could not pass for a lost race."""
         free_at = player.actor.free_at
-        wrong = [p for p in self._pairs(player) if not _fits(*p) and p[1].settled_at < free_at - 1]
-        if not wrong:
+        return [p for p in self._pairs(player) if not _fits(*p) and p[1].settled_at < free_at - 1]
+
+    def _wrong_rank(self, player: Player) -> bool:
+        if not (wrong := self._misfits(player)):
             return False
         source, target = pick(self.rng, wrong)
         landed = self._play(player, source, target)
@@ -181,12 +198,16 @@ class SpitGame(SimulatedGame):
         return True
 
     def _put_right(self, player: Player, source: Heap, target: Heap) -> None:
-        self._pause(PUT_BACK_PAUSE)
+        self._linger(player.actor, PUT_BACK_PAUSE)
         player.actor.carry(source, target)
-        self._pause(0.3)
+        self._linger(player.actor, 0.3)
+
+    @property
+    def _still_since(self) -> float:
+        return max(heap.settled_at for p in self.players for heap in (*p.row, p.centre))
 
     def _dawdle(self, player: Player) -> bool:
-        still_since = max(heap.settled_at for p in self.players for heap in (*p.row, p.centre))
+        still_since = self._still_since
         self._foul(still_since, "missed_play", player.seat)
         self._pause(DAWDLE - (self.now - still_since))
         self._play(player, *self._plays(player)[0])
@@ -195,11 +216,11 @@ class SpitGame(SimulatedGame):
     def _take_back(self, player: Player, source: Heap, target: Heap) -> bool:
         if len(source.props) < 2:  # an unturned card keeps "Spit!" from being due meanwhile
             return False
-        self._pause(0.3)
+        self._linger(player.actor, 0.3)
         self._play(player, source, target)
-        self._pause(1.2)
+        self._linger(player.actor, 1.2)
         self._foul(player.actor.carry(target, source), "take_back", player.seat)
-        self._pause(1)
+        self._linger(player.actor, 1)
         return True
 
     def _move_within_row(self, player: Player, rule: str) -> bool:
@@ -209,7 +230,7 @@ class SpitGame(SimulatedGame):
         source = pick(self.rng, deep)
         others = [heap for heap in player.row if heap is not source]
         target = player.beyond if rule == "sixth_pile" else pick(self.rng, others)
-        self._pause(0.3)
+        self._linger(player.actor, 0.3)
         self._foul(player.actor.carry(source, target), rule, player.seat)
         self._put_right(player, target, source)
         return True
@@ -292,25 +313,30 @@ class SpitGame(SimulatedGame):
                 if heap.props:
                     player.actor.carry(heap, player.lap, FACE_DOWN, len(heap.props))
 
+    @staticmethod
+    def _seat(rng: Rng, style: Style, seat: Seat, bearing: float) -> Player:
+        depth, pitch = rng.uniform(118, 140) + 4 * style.splay_mm, rng.uniform(72, 82)
+        actor = Actor(rng, bearing, depth, style.pace)
+        stock = {"centre": (160, 0), "row": (3.3 * pitch, depth), "held": (0, 520)}[
+            style.spit_cards
+        ]
+        return Player(
+            seat,
+            actor,
+            row=[actor.heap((n - 2) * pitch, depth, splay=-style.splay_mm) for n in range(PILES)],
+            beyond=actor.heap(-3 * pitch, depth),
+            stock=actor.heap(*stock),
+            centre=actor.heap(54, 0, slip=rng.uniform(3, 6), twist=rng.uniform(5, 13)),
+            lap=actor.heap(0, 520),
+        )
 
-def _player(rng: Rng, habits: Habits, seat: Seat, bearing: float) -> Player:
-    depth, pitch = rng.uniform(118, 140) + 4 * habits.splay_mm, rng.uniform(72, 82)
-    actor = Actor(rng, bearing, depth, habits.pace)
-    stock = {"centre": (160, 0), "row": (3.3 * pitch, depth), "held": (0, 520)}[habits.spit_cards]
-    return Player(
-        seat,
-        actor,
-        row=[actor.heap((n - 2) * pitch, depth, splay=-habits.splay_mm) for n in range(PILES)],
-        beyond=actor.heap(-3 * pitch, depth),
-        stock=actor.heap(*stock),
-        centre=actor.heap(54, 0, slip=rng.uniform(3, 6), twist=rng.uniform(5, 13)),
-        lap=actor.heap(0, 520),
-    )
+
+def are_neighbours(card: Card, other: Card) -> bool:
+    return bool(card.rank and other.rank and abs(card.rank - other.rank) in {1, 12})
 
 
 def _fits(source: Heap, target: Heap) -> bool:
-    upper, lower = source.top.rank, target.top.rank
-    return bool(upper and lower and abs(upper - lower) in {1, 12})
+    return are_neighbours(source.top, target.top)
 
 
 def _unturned(player: Player) -> Heap | None:

@@ -7,7 +7,7 @@ from itertools import cycle
 
 from cardref.referee.table import Seat
 from training.chance import Rng, chance, pick
-from training.simulator.game import PUT_BACK_PAUSE, Habits, SimulatedGame
+from training.simulator.game import PUT_BACK_PAUSE, SimulatedGame, Style
 from training.simulator.stage import FACE_DOWN, FACE_UP, Actor, Heap, Prop
 
 HAND, KING = 5, 13
@@ -36,7 +36,7 @@ class SpiteAndMaliceGame(SimulatedGame):
     def __init__(
         self,
         rng: Rng,
-        habits: Habits,
+        style: Style,
         bearings: Mapping[Seat, float],
         *,
         payoff: int = 20,
@@ -45,9 +45,9 @@ class SpiteAndMaliceGame(SimulatedGame):
         """`bearings` are in the order of play."""
         depth = ROW_DEPTHS[len(bearings)] + rng.uniform(0, 15)
         self.players = [
-            _player(rng, habits, seat, bearing, depth) for seat, bearing in bearings.items()
+            self._seat(rng, style, seat, bearing, depth) for seat, bearing in bearings.items()
         ]
-        super().__init__(rng, habits, [player.actor for player in self.players], len(bearings))
+        super().__init__(rng, style, [player.actor for player in self.players], len(bearings))
         self.rules = {"payoff": payoff, "partners": partners}
         first = self.actors[0]
         self.stock, self.finished = first.heap(-150, 0), first.heap(0, 1200)
@@ -55,7 +55,15 @@ class SpiteAndMaliceGame(SimulatedGame):
             first.heap(x, 0, slip=3, twist=6) for x in (-62, 18, 98, 178)
         )
         self._partners = partners
-        cards = list(self.props)
+        self._set_out(payoff)
+
+    @property
+    def piles(self) -> list[Heap]:
+        rows = [heap for p in self.players for heap in (p.payoff, *p.sides, p.beyond)]
+        return [*rows, *self.centres, self._fourth, self.stock]
+
+    def _set_out(self, payoff: int) -> None:
+        rng, cards = self.rng, list(self.props)
         for player in self.players:
             for left in reversed(range(payoff)):
                 player.payoff.stack(rng, cards.pop(), FACE_DOWN if left else FACE_UP)
@@ -65,10 +73,13 @@ class SpiteAndMaliceGame(SimulatedGame):
             self.stock.stack(rng, prop, FACE_DOWN)
 
     def play(self, seconds: float) -> None:
-        self._pause(3)
+        self._wait_to_begin()
         for number, player in enumerate(cycle(self.players)):
             if self.now > seconds or not self._turn(player, under_way=number >= len(self.players)):
                 return
+
+    def _wait_to_begin(self) -> None:
+        self._pause(3)
 
     def _turn(self, player: Player, *, under_way: bool) -> bool:
         """Returns whether the game goes on."""
@@ -78,14 +89,14 @@ class SpiteAndMaliceGame(SimulatedGame):
         if not self._draw(player):
             return False
         while True:
-            self._pause(self.rng.uniform(0.3, 0.9) * self.habits.pace)
+            self._pause(self.rng.uniform(0.3, 0.9) * self.style.pace)
             if under_way and self._plant(self._fouls(player)):
                 continue
             if not (plays := self._plays(player)):
                 break
             if under_way and self._plant({"missed_play": partial(self._missed_play, player)}):
                 return True
-            if player.stacks and chance(self.rng, self.habits.feints):
+            if player.stacks and chance(self.rng, self.style.feints):
                 self.look_alikes.update(["wrong_rank", "side_to_side"])
                 player.actor.feint(
                     pick(self.rng, player.stacks), pick(self.rng, self.centres + player.sides)
@@ -127,13 +138,15 @@ class SpiteAndMaliceGame(SimulatedGame):
             if _rank(card[1]) == len(centre.props) + 1
         ]
 
-    def _carry(self, player: Player, source: Heap, prop: Prop, target: Heap) -> float:
+    def _carry(
+        self, player: Player, source: Heap, prop: Prop, target: Heap, tilt: float = FACE_UP
+    ) -> float:
         source.props.remove(prop)
         source.props.append(prop)
-        return player.actor.carry(source, target)
+        return player.actor.carry(source, target, tilt)
 
     def _play(self, player: Player, source: Heap, prop: Prop, target: Heap) -> float:
-        landed = self._note_play(player, source, prop, target)
+        landed = self._play_fairly(player, source, prop, target)
         if source.props and source is not player.hand and not source.props[-1].face_up:
             self.look_alikes["side_to_payoff"] += 1
             player.actor.carry(source, source)
@@ -146,9 +159,14 @@ class SpiteAndMaliceGame(SimulatedGame):
             player.actor.carry(target, self.finished, FACE_DOWN, KING)
         return landed
 
-    def _note_play(self, player: Player, source: Heap, prop: Prop, target: Heap) -> float:
+    def _play_fairly(self, player: Player, source: Heap, prop: Prop, target: Heap) -> float:
+        return self._note_play(player, source, prop, target)
+
+    def _note_play(
+        self, player: Player, source: Heap, prop: Prop, target: Heap, tilt: float = FACE_UP
+    ) -> float:
         onto = str(target.top) if target.props else None
-        landed = self._carry(player, source, prop, target)
+        landed = self._carry(player, source, prop, target, tilt)
         self._note(landed, "play", seat=player.seat, card=str(prop.card), onto=onto)
         return landed
 
@@ -192,7 +210,7 @@ class SpiteAndMaliceGame(SimulatedGame):
         self, player: Player, landed: float, rule: str, source: Heap, home: Heap
     ) -> bool:
         self._foul(landed, rule, player.seat, card=str(source.top))
-        self._pause(PUT_BACK_PAUSE)
+        self._linger(player.actor, PUT_BACK_PAUSE)
         player.actor.carry(source, home, FACE_DOWN if home is player.hand else FACE_UP)
         self._pause(0.5)
         return True
@@ -261,16 +279,16 @@ class SpiteAndMaliceGame(SimulatedGame):
         self._pause(1.5)
         return True
 
-
-def _player(rng: Rng, habits: Habits, seat: Seat, bearing: float, depth: float) -> Player:
-    actor, pitch = Actor(rng, bearing, depth, habits.pace), rng.uniform(72, 78)
-    *sides, beyond = (
-        actor.heap((n - 0.9) * pitch, depth, splay=habits.splay_mm, slip=2, twist=3)
-        for n in range(5)
-    )
-    return Player(
-        seat, actor, actor.heap(-2.1 * pitch, depth), sides, beyond, actor.heap(0, depth + 340)
-    )
+    @staticmethod
+    def _seat(rng: Rng, style: Style, seat: Seat, bearing: float, depth: float) -> Player:
+        actor, pitch = Actor(rng, bearing, depth, style.pace), rng.uniform(72, 78)
+        *sides, beyond = (
+            actor.heap((n - 0.9) * pitch, depth, splay=style.splay_mm, slip=2, twist=3)
+            for n in range(5)
+        )
+        return Player(
+            seat, actor, actor.heap(-2.1 * pitch, depth), sides, beyond, actor.heap(0, depth + 340)
+        )
 
 
 def _rank(prop: Prop) -> int:

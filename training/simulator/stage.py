@@ -17,6 +17,8 @@ THICKNESS = 0.3
 LIFT = 20
 MOST_SPLAYED = 4
 FACE_UP, FACE_DOWN = 0, 180
+IN_THE_AIR = np.inf
+"""The layer of a card that is being carried."""
 
 
 class Track:
@@ -34,9 +36,13 @@ class Track:
         first, second = self._values[after - 1 : after + 1]
         return np.asarray(first + (second - first) * share * share * (3 - 2 * share))
 
-    def moves_at(self, t: float) -> bool:
-        after = bisect_right(self._times, t)
-        return after < len(self._times) and self._values[after] is not self._values[after - 1]
+    def over(self, times: Floats) -> Floats:
+        """`at`, for many times at once."""
+        keys = np.interp(times, self._times, np.arange(len(self._times)))
+        before, share = keys.astype(int), keys[:, None] % 1
+        values = np.array([*self._values, self.last])
+        first, second = values[before], values[before + 1]
+        return np.asarray(first + (second - first) * share * share * (3 - 2 * share))
 
     def move(self, start: float, end: float, to: Floats) -> None:
         """Whatever was planned from `start` on is given up."""
@@ -53,9 +59,21 @@ class Prop:
     card: Card
     track: Track
     """x, y, z, angle and tilt, as in a Pose."""
+    layers: list[tuple[float, float]] = field(default_factory=lambda: [(-1, -1)])
+    """Each time at which its layer changes, with the new layer."""
 
     def pose(self, t: float) -> Pose:
         return Pose(*self.track.at(t))
+
+    def layer(self, t: float) -> float:
+        """When it was last put down. Where piles overlap, the later card lies on top."""
+        return self.layers[bisect_right(self.layers, (t, IN_THE_AIR)) - 1][1]
+
+    def lift(self, t: float) -> None:
+        self.layers.append((t, IN_THE_AIR))
+
+    def land(self, t: float) -> None:
+        self.layers.append((t, t))
 
     @property
     def face_up(self) -> bool:
@@ -74,12 +92,31 @@ class Heap:
     settled_at: float = 0
     shown_at: float = 0
     """When its top card came to lie there. Tidying does not change that."""
+    widest: float = np.inf
+    """The most by which a card slips."""
+    fan: float = 0
+    """Degrees by which each card is turned from the last, and millimetres across."""
+    height: float = 0
+    """Above the table, if it is held."""
+    tilt: float | None = None
+    """The way up that its cards lie, however they come."""
+    drift: float = 0
+    """Millimetres by which it may be dragged when a card is taken from it."""
+    home: Floats = field(init=False)
+
+    def __post_init__(self) -> None:
+        self.home = self.at
 
     def next_pose(self, rng: Rng, tilt: float) -> Floats:
-        height = len(self.props)
-        along = turn(self.angle)[:2, 1] * self.splay * min(height, MOST_SPLAYED)
-        x, y = self.at + along + rng.normal(0, self.slip, 2)
-        return np.array([x, y, height * THICKNESS, rng.normal(self.angle, self.twist), tilt])
+        return self.pose_of(rng, len(self.props), tilt)
+
+    def pose_of(self, rng: Rng, number: int, tilt: float) -> Floats:
+        """For the card that has `number` cards beneath it."""
+        fanned = self.fan * (number - 2)
+        set_off = turn(self.angle)[:2, :2] @ [fanned, self.splay * min(number, MOST_SPLAYED)]
+        x, y = self.at + set_off + rng.normal(0, self.slip, 2).clip(-self.widest, self.widest)
+        z, angle = self.height + number * THICKNESS, rng.normal(self.angle + fanned, self.twist)
+        return np.array([x, y, z, angle, tilt if self.tilt is None else self.tilt])
 
     def stack(self, rng: Rng, prop: Prop, tilt: float) -> None:
         """Puts a card here before the film begins."""
@@ -109,18 +146,19 @@ class Actor:
     def __init__(self, rng: Rng, bearing: float, depth: float, pace: float) -> None:
         """At `bearing` 0 the player sits at +y, behind a row that lies `depth` from the middle."""
         self._rng, self._pace, self.bearing = rng, pace, bearing
+        self._axes = turn(bearing)[:2, :2]
         arm = replace(Arm.random(rng), curl=rng.uniform(0.1, 0.6))
         self.hands = []
         for across in (1, -1):
             rest = np.r_[self.point(150 * across, depth + 135), 25]
             shoulder = self.point(170 * across, depth + 490)
             self.hands.append(Hand(replace(arm, left=across < 0), shoulder, rest, Track(rest)))
-        self._hand = self.hands[0]
+        self._hand, self._pinch = self.hands[0], np.r_[self.point(0, 12), 0]
         self.free_at = 0.0
 
     def point(self, right: float, back: float) -> Floats:
         """On the table, from its middle, as this player sees it."""
-        return np.asarray(turn(self.bearing)[:2, :2] @ [right, back])
+        return np.asarray(self._axes @ [right, back])
 
     def heap(self, right: float, back: float, **looks: float) -> Heap:
         at = self.point(right, back) + self._rng.normal(0, 3, 2)
@@ -144,6 +182,7 @@ class Actor:
             self._hand, self.free_at = self.hands[by_side[0][0] is not source], start
             self._take([], [source.props[-1].track.last], 0.3)
             hold = _lifted(np.r_[self.point(0, 105) + source.at, 0, self.bearing, FACE_UP])
+            source.props[-1].lift(self.free_at)
             self._take(source.props[-1:], [hold], 0.25)
             self.wait(0.3, until=start + 0.9 + 0.5 * len(landed))
             landed.append(self._lay(source, target, FACE_UP, 1))
@@ -154,12 +193,14 @@ class Actor:
         prop = source.props[-1]
         home = prop.track.last
         self._reach(home)
+        prop.lift(self.free_at)
         self._take([prop], [_lifted(over.next_pose(self._rng, FACE_UP))], 0.35)
         self.wait(self._rng.uniform(0.15, 0.9))
         self._take([prop], [_lifted(home)], 0.3)
         source.settled_at = self._take(
             [prop], [home + np.r_[self._rng.normal(0, 2, 2), 0, 0, 0]], 0.1
         )
+        prop.land(self.free_at)
         self._let_go()
 
     def square_up(self, heap: Heap) -> None:
@@ -181,12 +222,15 @@ class Actor:
         for prop in props:
             poses.append(target.next_pose(self._rng, tilt))
             target.props.append(prop)
+            prop.lift(self.free_at)
         start, end = props[-1].track.last, poses[-1]
         end[3] += 180 * round((start[3] - end[3]) / 180)  # no hand twists further than it must
         halfway = np.r_[(start + end)[:2] / 2, max(start[2], end[2]), (start + end)[3:] / 2]
         seconds = max(0.17, float(np.linalg.norm(end[:2] - start[:2])) / 1500)
         self._take(props, [_lifted(halfway, n * THICKNESS) for n in range(count)], seconds)
         landed = target.settled_at = target.shown_at = self._take(props, poses, seconds)
+        for prop in props:
+            prop.land(landed)
         self._let_go()
         return landed
 
@@ -200,7 +244,7 @@ class Actor:
         self.free_at += seconds * self._pace * self._rng.uniform(0.8, 1.3)
         for prop, pose in zip(props, poses, strict=False):
             prop.track.move(start, self.free_at, pose)
-        self._hand.track.move(start, self.free_at, poses[-1][:3] + np.r_[self.point(0, 12), 0])
+        self._hand.track.move(start, self.free_at, poses[-1][:3] + self._pinch)
         return self.free_at
 
     def _let_go(self) -> None:

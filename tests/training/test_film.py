@@ -1,0 +1,39 @@
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from training.art.deck import HEIGHT, WIDTH, Deck
+from training.art.library import load_hands
+from training.simulator.film import Set, frames
+from training.simulator.habits import COMMON
+from training.simulator.production import Production
+
+KITCHEN = Production(4, view="overhead", height=270, habits=COMMON)
+FACES = np.random.default_rng(0).integers(150, 255, (4, 13, 1, 1, 3), np.uint8)
+DECK = Deck(
+    np.tile(FACES, (HEIGHT, WIDTH, 1)),
+    *(np.full((HEIGHT, WIDTH, 3), n, np.uint8) for n in (200, 90)),
+)
+HAND = np.pad(np.full((200, 80, 4), 255, np.uint8), ((0, 0), (10, 10), (0, 0)))
+SET = Set(KITCHEN.camera(), DECK, np.full((64, 64, 3), 40, np.uint8), hands=[HAND], shutter=0.02)
+
+
+def last_frame(times, scene=SET):
+    *_, frame = frames(np.random.default_rng(0), scene, KITCHEN.played(), times)
+    return frame.astype(int)
+
+
+def test_repainting_only_what_changed_gives_the_same_picture():
+    times = np.arange(0, 15, 0.2)
+    assert np.abs(last_frame(times) - last_frame([times[-1]] * len(times))).max() < 12
+
+
+def test_an_open_shutter_blurs_what_moves():
+    t = next(event["t"] for event in KITCHEN.truth() if event["type"] == "play") - 0.08
+    assert np.abs(last_frame([t]) - last_frame([t], replace(SET, shutter=0))).max() > 20
+
+
+def test_missing_hands_say_how_to_fetch_them(tmp_path):
+    with pytest.raises(FileNotFoundError, match=r"python -m training\.art"):
+        load_hands(tmp_path)
