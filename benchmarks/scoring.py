@@ -36,14 +36,18 @@ class Score:
     delays: defaultdict[str, list[float]] = field(default_factory=lambda: defaultdict(list))
 
     def add(self, truth: Iterable[Json], events: Sequence[Json], source: str = "") -> None:
+        """Scores one game. A true event that is `optional` may be reported or not."""
         left = [event for event in events if event["type"] in KINDS]
-        for true in (event for event in truth if event["type"] in KINDS):
+        scored = [event for event in truth if event["type"] in KINDS]
+        for true in sorted(scored, key=lambda event: event.get("optional", False)):
             near = (event for event in left if _is_about(event, true))
             match = min(near, key=lambda event: abs(event["t"] - true["t"]), default=None)
-            names = [KINDS[true["type"]], *([true["rule"]] if "rule" in true else [])]
-            self.true.update(names)
             if match:
                 left.remove(match)  # late, or with its card unread, it is a miss but is not false
+            if true.get("optional"):
+                continue
+            names = [KINDS[true["type"]], *([true["rule"]] if "rule" in true else [])]
+            self.true.update(names)
             if match and _is_of_use(match, true):
                 self.found.update(names)
                 if true["t"] and _lull(true) not in {"missed_play", "misdeal"}:
@@ -70,8 +74,12 @@ def _is_about(event: Json, true: Json) -> bool:
     if KINDS[true["type"]] == "plays" and event["card"][0] not in {"?", true["card"][0]}:
         return False
     if true["type"] == "spit":
-        return bool(-0.2 <= event["decided"] - true["t"] <= AFTER_A_LULL["spit"])
-    return bool(abs(event["t"] - true["t"]) <= SAME_MOMENT)
+        is_overtaken = true.get("optional") and true["t"] > 0
+        latest = IN_TIME if is_overtaken else AFTER_A_LULL["spit"]
+        return bool(-0.2 <= event["decided"] - true["t"] <= latest)
+    # A card that landed badly may be dated from any time until it was put right.
+    until = true.get("until") or true["t"]
+    return bool(true["t"] - SAME_MOMENT <= event["t"] <= until + SAME_MOMENT)
 
 
 def _is_of_use(event: Json, true: Json) -> bool:

@@ -1,13 +1,17 @@
 """Referees simulated games until they hold enough plays: `python -m benchmarks.soak`.
 
-The decks are ones that no model trained on, and the game is told from the deal. Videos are kept,
-so a second run only referees them. Needs ffmpeg, and the decks from `python -m training.art`.
+Each game has a mix of habits, and a deck that no model trained on, and the referee is not told
+which game it is. Videos and their scenes are kept, so a second run takes seconds. Rendering needs
+ffmpeg, and the art from `python -m training.art`.
 """
 
+import hashlib
+import json
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from concurrent.futures import ProcessPoolExecutor
 from dataclasses import replace
+from functools import partial
 from itertools import count, cycle
 from pathlib import Path
 from statistics import median, quantiles
@@ -16,46 +20,80 @@ import click
 import cv2
 
 from benchmarks.films import WORK
-from benchmarks.running import cardref, rule_flags, truth_of
+from benchmarks.scenes import scenes_of
 from benchmarks.scoring import KINDS, Json, Score
 from cardref.referee.events import Rule
+from training.simulator.habits import Habit, mixed_habits
 from training.simulator.production import Production
 
-SPIT = Production(fps=15, fouls=0.07)
-SPITE = replace(SPIT, game="spite-and-malice", payoff=5, seconds=150)
+SPIT = Production(fps=15, fouls=0.08)
+SPITE = replace(SPIT, game="spite-and-malice", payoff=5, seconds=75)
 MIX = [
     SPIT,
-    replace(SPIT, seconds=150, split=18),
+    SPITE,
+    SPIT,
+    replace(SPIT, seconds=60, split=18),
+    SPIT,
     SPITE,
     SPIT,
     replace(SPITE, players=3, payoff=3),
     SPIT,
-    replace(SPIT, seconds=120),
+    SPIT,
+    replace(SPIT, seconds=70),
     SPITE,
     SPIT,
     replace(SPITE, players=4, partners=True, payoff=2),
 ]
+DEALS = 3
+"""From which each rendered game is chosen: vision is paid for by the frame, and not by the play."""
+
+HabitsOf = Callable[[int], frozenset[str]]
 
 
-def productions(first_seed: int, plays: int) -> Iterator[Production]:
-    for seed, kind in zip(count(first_seed), cycle(MIX)):
-        yield (production := replace(kind, seed=seed))
-        plays -= sum(KINDS.get(event["type"]) == "plays" for event in production.played().truth)
+def productions(
+    first_seed: int, plays: int, habits_of: HabitsOf = mixed_habits, deals: int = DEALS
+) -> Iterator[Production]:
+    """Games until they hold so many plays, each the densest of some deals with the same habits."""
+    for seed, kind in zip(count(first_seed, deals), cycle(MIX)):
+        tried = [replace(kind, seed=seed + n, habits=habits_of(seed)) for n in range(deals)]
+        yield (densest := max(tried, key=lambda production: _play_rate(production.truth())))
+        plays -= _count_plays(densest.truth())
         if plays <= 0:
             return
 
 
+def _count_plays(truth: list[Json]) -> int:
+    return sum(KINDS.get(e["type"]) == "plays" and not e.get("optional") for e in truth)
+
+
+def _play_rate(truth: list[Json]) -> float:
+    return float(_count_plays(truth) / truth[0]["seconds"])
+
+
 def filmed(production: Production) -> Path:
+    """The game's video, which is rendered again only if the game has changed."""
     cv2.setNumThreads(1)
-    video = WORK / "soak" / f"{production.seed}.mp4"
+    digest = hashlib.sha256(json.dumps(production.truth()).encode()).hexdigest()[:8]
+    video = WORK / "soak" / f"{production.seed}-{digest}.mp4"
     if not video.with_suffix(".truth.jsonl").exists():
         production.film(video, WORK / "art")
     return video
 
 
-def refereed(production: Production) -> tuple[list[Json], list[Json]]:
-    truth = truth_of(video := filmed(production))
-    return truth, cardref("replay", video, "--json", *rule_flags(truth[0])).events
+def prepared(production: Production) -> str:
+    """Renders a game and keeps its scenes. Returns a line that says so."""
+    video = filmed(production)
+    return f"{video.name}: {len(scenes_of(video))} scenes"
+
+
+def refereed(production: Production, *, pixels: bool = True) -> tuple[list[Json], list[Json]]:
+    """The game's truth, and the referee's events."""
+    # Imported late, so that games can be prepared while the tracker is being changed.
+    from benchmarks.refereeing import events_of  # noqa: PLC0415
+
+    truth = production.truth()
+    scenes = scenes_of(filmed(production)) if pixels else production.scenes()
+    return truth, events_of(scenes, truth[0]["rules"])
 
 
 def summary(score: Score) -> Iterator[str]:
@@ -68,18 +106,18 @@ def summary(score: Score) -> Iterator[str]:
         yield line
 
 
-@click.command(help=__doc__)
-@click.option("--seed", default=130_000, show_default=True, help="The first game's.")
-@click.option("--plays", default=2000, show_default=True, help="Discards count too.")
-def main(seed: int, plays: int) -> None:
-    games = list(productions(seed, plays))
+def report(games: list[Production], results: Iterator[tuple[list[Json], list[Json]]]) -> None:
     score, look_alikes = Score(), Counter[str]()
-    by_view = {view: Score() for view in sorted({game.chosen_view for game in games})}
-    with ProcessPoolExecutor(2) as pool:
-        for game, (truth, events) in zip(games, pool.map(refereed, games), strict=True):
-            for each in (score, by_view[game.chosen_view]):
-                each.add(truth, events, str(game.seed))
-            look_alikes.update(truth[0]["look_alikes"])
+    groups: dict[str, Score] = {}
+    for game, (truth, events) in zip(games, results, strict=True):
+        score.add(truth, events, str(game.seed))
+        for name in (
+            f"game {game.game}",
+            f"view {game.chosen_view}",
+            *(f"habit {h}" for h in game.habits),
+        ):
+            groups.setdefault(name, Score()).add(truth, events)
+        look_alikes.update(truth[0]["look_alikes"])
     for event in score.false:
         print("false:", event)
     for event in score.missed:
@@ -88,8 +126,56 @@ def main(seed: int, plays: int) -> None:
     for rule in Rule:
         caught = f"{score.found[rule]:3} of {score.true[rule]:3} caught"
         print(f"{rule:19}{caught}; {look_alikes[rule]:4} look-alikes")
-    for name, each in {**by_view, f"all {len(games)} games": score}.items():
-        print(name, *summary(each), sep="\n  ")
+    for name, group in sorted(groups.items()):
+        shares = (
+            f"{kind} {group.share(kind):.3f} ({group.false_count(kind)} false)"
+            for kind in dict.fromkeys(KINDS.values())
+        )
+        print(f"{name:22}", *shares)
+    print(f"all {len(games)} games", *summary(score), sep="\n  ")
+
+
+@click.command(help=__doc__, context_settings={"show_default": True})
+@click.option("--seed", default=200_000, help="The first game's.")
+@click.option("--plays", default=2000, help="Discards count too.")
+@click.option("--pixels/--no-pixels", default=True, help="Without pixels, a simulated eye looks.")
+@click.option(
+    "--habit",
+    "habits",
+    multiple=True,
+    type=click.Choice([str(habit) for habit in Habit]),
+    help="Give every game just these habits.",
+)
+@click.option("--tidy", is_flag=True, help="Give the players no habits.")
+@click.option("--held-out", is_flag=True, help="Mix in the habits that nothing is fitted on.")
+@click.option("--prepare", is_flag=True, help="Only render the games and keep their scenes.")
+@click.option("--jobs", type=click.IntRange(1), default=1, help="Games at a time.")
+def main(
+    *,
+    seed: int,
+    plays: int,
+    pixels: bool,
+    habits: tuple[str, ...],
+    tidy: bool,
+    held_out: bool,
+    prepare: bool,
+    jobs: int,
+) -> None:
+    if bool(habits) + tidy + held_out > 1:
+        raise click.UsageError("Give only one of --habit, --tidy and --held-out.")
+    if prepare and not pixels:
+        raise click.UsageError("Without pixels there is nothing to prepare.")
+
+    def habits_of(seed: int) -> frozenset[str]:
+        return frozenset(habits) if habits or tidy else mixed_habits(seed, held_out=held_out)
+
+    games = list(productions(seed, plays, habits_of, DEALS if pixels else 1))
+    with ProcessPoolExecutor(jobs) as pool:
+        if prepare:
+            for number, line in enumerate(pool.map(prepared, games), 1):
+                print(f"{number} of {len(games)}, {line}", flush=True)
+        else:
+            report(games, pool.map(partial(refereed, pixels=pixels), games))
 
 
 if __name__ == "__main__":

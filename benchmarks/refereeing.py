@@ -1,0 +1,21 @@
+"""Referees scenes in this process."""
+
+from collections.abc import Iterable, Mapping
+
+from benchmarks.scoring import Json
+from cardref.calibration.advice import Advice
+from cardref.formats import event_json
+from cardref.referee import HouseRules
+from cardref.session import Session, Setup
+from cardref.vision.sighting import Scene
+
+
+def events_of(scenes: Iterable[Scene], rules: Mapping[str, object]) -> list[Json]:
+    """The events that `cardref replay --json` would print, with the game left unnamed."""
+    session = Session(Setup(rules=HouseRules().with_settings(rules)))
+    return [
+        event_json(report, scene.t)
+        for scene in scenes
+        for report in session.update(scene)
+        if not isinstance(report, Advice)
+    ]

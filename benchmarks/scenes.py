@@ -1,0 +1,29 @@
+"""What vision sees in a video, kept on disk, so that what follows vision is scored in seconds."""
+
+import gzip
+import hashlib
+import os
+import pickle
+from pathlib import Path
+
+from benchmarks.films import WORK
+from cardref.pipeline import FRAMES_PER_SECOND, Sight
+from cardref.sources.video import VideoFile
+from cardref.vision.sighting import Scene
+
+CACHE = WORK / "scenes"
+"""Delete it after a change to vision or to a model."""
+
+
+def scenes_of(video: Path) -> list[Scene]:
+    """The video's scenes. Vision runs only the first time that these bytes are asked for."""
+    kept = CACHE / f"{hashlib.sha256(video.read_bytes()).hexdigest()[:16]}.pickle.gz"
+    if not kept.exists():
+        sight = Sight()
+        seen = [sight.see(frame) for frame in VideoFile(str(video)).frames(FRAMES_PER_SECOND)]
+        CACHE.mkdir(parents=True, exist_ok=True)
+        unfinished = kept.with_suffix(f".{os.getpid()}")  # a stopped run must leave no half file
+        unfinished.write_bytes(gzip.compress(pickle.dumps(seen), compresslevel=1))
+        unfinished.replace(kept)
+    scenes: list[Scene] = pickle.loads(gzip.decompress(kept.read_bytes()))
+    return scenes
