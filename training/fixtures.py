@@ -1,23 +1,26 @@
 """Renders the demo and the tests' videos again: `python -m training.fixtures`.
 
-Needs ffmpeg, and the decks from `python -m training.art`.
+Needs ffmpeg, and the art from `python -m training.art`.
 """
 
 import subprocess
 from dataclasses import replace
 from pathlib import Path
 
+from training.simulator.habits import COMMON
 from training.simulator.production import Production
 
 ROOT = Path(__file__).parent.parent
 FIXTURES, DEMO = ROOT / "tests" / "fixtures", ROOT / "src" / "cardref" / "data" / "demo.mp4"
 BASE = Production(deck="letele", height=540, fps=15, quality=27)  # these faces are CC0
 SPIT = replace(BASE, only=("wrong_rank",), table="wood", view="raised")
+# The photographed hands are not CC0, nor is the joker: the demo's seed leaves no joker about.
+KITCHEN = replace(SPIT, habits=COMMON, drawn_hands=True, view="overhead")
 SPITE = replace(BASE, game="spite-and-malice", payoff=2)
 PARTNERS = replace(SPITE, players=4, partners=True, height=720)
 GAMES = {
     "foul": replace(SPIT, seed=83, fouls=0.3, table="felt", cut=8.6),
-    "demo": replace(SPIT, seed=25, only=("wrong_rank", "missed_play"), fouls=0.1, view="overhead"),
+    "demo": replace(KITCHEN, seed=380, only=("wrong_rank", "missed_play"), fouls=0.12),
     "laptop": replace(SPIT, seed=21, fouls=0.15, view="laptop", height=720),
     "spite": replace(SPITE, seed=392, seconds=45, fouls=0.15, view="raised", table="wood"),
     "partners": replace(PARTNERS, seed=1002, seconds=150, fouls=0.1, table="felt"),

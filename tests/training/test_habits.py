@@ -45,7 +45,7 @@ def piles_at(game, t):
     piles = {heap: [] for heap in heaps}
     for prop in lying_near(game, t, np.zeros(2), 400):
         gaps = [np.linalg.norm(heap.home - prop.track.at(t)[:2]) for heap in heaps]
-        if min(gaps) < 50:
+        if min(gaps) < 62:
             piles[heaps[np.argmin(gaps)]].append(prop)
     return piles
 
