@@ -94,23 +94,23 @@ class EyeErrors:
 
 
 _CARDS = {
-    Plight.FLYING: CardErrors(0.534, 0.17, 0.64, 0.446, 0.628, 0.17, 0, 0.096, 0.041, 0.5, 0.81),
-    Plight.MOVING: CardErrors(0.791, 0.18, 0.58, 0.118, 0.139, 0.17, 0, 0.017, 0.032, 0.59, 0.89),
-    Plight.HANDLED: CardErrors(0.628, 0.09, 0.9, 0.119, 0.06, 0.15, 0, 0.022, 0.03, 0.58, 0.71),
-    Plight.SLIVER: CardErrors(0.174, 0.99, 0.06, 0.686, 0.483, 0.06, 0, 0.218, 0.071, 0.36, 0.25),
-    Plight.COVERED: CardErrors(0.877, 0.91, 0.1, 0.082, 0.092, 0.15, 0, 0.007, 0.031, 0.54, 0.63),
-    Plight.TOUCHED: CardErrors(0.956, 0.07, 0.37, 0.006, 0.003, 0.06, 0, 0, 0.021, 0.64, 0.95),
-    Plight.BOX: CardErrors(1, 0, 0, 0, 0, 0, 0, 0, 0.046, 0.66, 1.03),
-    Plight.LAPPED: CardErrors(0.986, 0.68, 0.06, 0.015, 0.106, 0.11, 0, 0.003, 0.013, 0.6, 0.8),
-    Plight.FAR: CardErrors(1, 0, 0, 0, 0, 0, 0, 0, 0.006, 0.62, 1.12),
-    Plight.CLEAR: CardErrors(1, 0.01, 0, 0.001, 0, 0, 0, 0.001, 0.007, 0.71, 1.04),
+    Plight.FLYING: CardErrors(0.341, 0.19, 0.55, 0.416, 0.593, 0.19, 0, 0.088, 0.044, 0.46, 0.79),
+    Plight.MOVING: CardErrors(0.674, 0.2, 0.48, 0.229, 0.231, 0.17, 0, 0.024, 0.039, 0.52, 0.85),
+    Plight.HANDLED: CardErrors(0.649, 0.11, 0.79, 0.227, 0.118, 0.1, 0, 0.02, 0.042, 0.48, 0.68),
+    Plight.SLIVER: CardErrors(0.37, 0.99, 0.03, 0.8, 0.554, 0.14, 0.0009, 0.149, 0.071, 0.38, 0.29),
+    Plight.COVERED: CardErrors(0.633, 0.96, 0.05, 0.459, 0.401, 0.03, 0, 0.033, 0.054, 0.47, 0.48),
+    Plight.TOUCHED: CardErrors(0.902, 0.07, 0.28, 0.05, 0.05, 0.09, 0, 0.003, 0.024, 0.57, 0.91),
+    Plight.BOX: CardErrors(0.991, 0, 0, 0.028, 0, 0, 0, 0, 0.021, 0.66, 1),
+    Plight.LAPPED: CardErrors(0.918, 0.57, 0.06, 0.061, 0.074, 0.07, 0, 0.002, 0.02, 0.51, 0.76),
+    Plight.FAR: CardErrors(0.894, 0.03, 0.01, 0.024, 0.076, 0.03, 0, 0.002, 0.016, 0.38, 0.95),
+    Plight.CLEAR: CardErrors(0.992, 0.02, 0, 0.02, 0.015, 0.01, 0, 0.001, 0.009, 0.67, 1.03),
 }
 MEASURED = EyeErrors(
     _CARDS,
-    arms={"hand": (0.55, 0.7), "forearm": (0.97, 0.77)},
+    arms={"hand": (0.54, 0.64), "forearm": (0.98, 0.77)},
     arm_cover=0.64,
-    phantoms=0.15,
-    phantom_backs=0.75,
+    phantoms=0.17,
+    phantom_backs=0.60,
     least_misread=2 / 3046,
 )
-"""By `python -m benchmarks.eye_errors`, on 4,106 frames."""
+"""By `python -m benchmarks.eye_errors`, on 14,370 frames."""
