@@ -4,8 +4,9 @@ from enum import Enum
 
 import numpy as np
 
+from cardref.calibration.look import Look
 from cardref.vision import quads
-from cardref.vision.sighting import Scene, Sighting
+from cardref.vision.sighting import Scene
 
 DARK = 0.12
 LEAST_THICKNESS = 16
@@ -34,6 +35,10 @@ class Advice(Enum):
     UNKNOWN_DECK = "I can't read this deck. You can teach me, with cardref learn deck."
     MIRRORED = "The picture is mirrored. I will allow for that."
     READY = "Ready."
+    JOINED = "I have joined your game."
+    SHOW_PAYOFF = "Which are the pay-off piles? Please lift the top card of each, and put it back."
+    FACE_UP = "A card is face down in the centre. Please turn it over."
+    STRAIGHTEN = "A card has missed its pile. Please straighten it."
     LOST_SIGHT = "I can't see the table. Check that nothing is in front of the camera."
     LOST_TRACK = "I lost track, and carry on from the table as it is."
     CAMERA_GONE = "The camera has stopped. I will carry on when it is back."
@@ -46,7 +51,7 @@ class Advice(Enum):
     DISK_FULL = "I can't save to the disk. I will keep trying."
 
 
-def why_unreadable(scene: Scene, tops: list[Sighting]) -> Advice | None:
+def why_unreadable(scene: Scene, tops: list[Look]) -> Advice | None:
     """What is wrong with the view of these piles, whichever game they are."""
     if not tops:
         return Advice.TOO_DARK if scene.brightness < DARK else Advice.NO_CARDS
@@ -55,12 +60,12 @@ def why_unreadable(scene: Scene, tops: list[Sighting]) -> Advice | None:
     return _cut_off(scene, tops) or _glare(scene)
 
 
-def is_unknown_deck(tops: list[Sighting]) -> bool:
-    readings = [top.reading for top in tops if top.reading and not top.under_hand]
+def is_unknown_deck(tops: list[Look]) -> bool:
+    readings = [top.reading for top in tops if top.reading and top.let_go]
     return len(readings) >= 2 and 2 * sum(not each.card().rank for each in readings) > len(readings)
 
 
-def _cut_off(scene: Scene, tops: list[Sighting]) -> Advice | None:
+def _cut_off(scene: Scene, tops: list[Look]) -> Advice | None:
     x, y = np.concatenate([top.quad for top in tops]).T
     width, height = scene.size
     rows, columns = (max(int(side / scene.cards.cell), 1) for side in (height, width))

@@ -1,22 +1,29 @@
-"""A table as it was found: its plane, its seats and its piles."""
+"""One way to read a table: its game, its seats, and the role of each pile."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from itertools import combinations
+from typing import NamedTuple
 
 import numpy as np
 
+from cardref.calibration.look import Look
 from cardref.calibration.plane import Plane
 from cardref.referee.rules import GameName
-from cardref.referee.table import Place, Role, Seat
-from cardref.vision import quads
-from cardref.vision.sighting import Sighting
-from cardref.vision.types import Floats, Quad
+from cardref.referee.table import Place, Seat
+from cardref.vision.types import Floats
 
-SAME_PILE = 0.35
-"""Cards that overlap by this share are one pile."""
 BEARINGS = {seat: 45.0 * number for number, seat in enumerate(Seat)}
 """Degrees clockwise from the bottom of the picture."""
+
+
+class Position(NamedTuple):
+    seat: Seat
+    """The player towards whom it lies."""
+    depth: float
+    """0 in the middle of the table, and 1 in that player's row."""
+    aside: float
+    """Millimetres along that row, from its middle."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -26,35 +33,32 @@ class Layout:
     middle: Floats
     rows: Mapping[Seat, Floats]
     """For each seat, in the order of play, the shortest way from the middle to its row of piles."""
-    spots: Mapping[Place, Quad]
-    """Where each place is, or is expected, on the table."""
-    piles: int
-    """How many piles lay there."""
-    fresh_deal: bool = True
-    full_deal: bool = True
-    """False where a row is short or long, as it also is while it is being dealt; or where no stock
-    shows, as when its backs are the colour of the table."""
+    roles: Sequence[Mapping[Place, Look]]
+    """The top card of each pile. There are several, where only play can tell which is right."""
+    fit: float
+    """The log-odds that the cards would lie so in this game, against lying so by chance."""
+    prior: float
+    """The probability that a table of this game is first seen with these numbers of piles."""
+    is_fresh: bool
+    """Nothing has been played since the deal."""
 
     @property
     def seats(self) -> tuple[Seat, ...]:
         return tuple(self.rows)
 
-    def is_further_dealt_than(self, earlier: "Layout") -> bool:
-        """A row's piles that were not turned yet may have been taken for spit cards."""
-        return self.piles > earlier.piles or self._piles_in_rows > earlier._piles_in_rows
+    @property
+    def score(self) -> float:
+        return self.fit + float(np.log(self.prior))
 
     @property
-    def _piles_in_rows(self) -> int:
-        stocks = sum(place.role is Role.STOCK for place in self.spots)
-        return self.piles - stocks if self.game == "spit" else self.piles
+    def faces(self) -> list[Look]:
+        return [look for look in self.roles[0].values() if look.reading]
 
-    def nearest_row(self, point: Floats) -> tuple[Seat, float]:
-        """The seat towards which a point lies, and how far: 0 in the middle and 1 in its row."""
-        depths = {
-            seat: (point - self.middle) @ row / (row @ row) for seat, row in self.rows.items()
-        }
-        seat = max(depths, key=depths.__getitem__)
-        return seat, float(depths[seat])
+    def position(self, look: Look) -> Position:
+        offset = complex(*(self.plane.to_table(np.array([look.x, look.y])) - self.middle))
+        turned = {seat: offset / complex(*row) for seat, row in self.rows.items()}
+        seat = max(turned, key=lambda seat: turned[seat].real)
+        return Position(seat, turned[seat].real, turned[seat].imag * abs(complex(*self.rows[seat])))
 
 
 def seated(
@@ -79,12 +83,3 @@ def seated(
     named = dict(zip(min(namings, key=error), order, strict=True))
     first, *others = (seat for seat in Seat if seat in named)
     return {seat: rows[named[seat]] for seat in (first, *others[:: -1 if mirrored else 1])}
-
-
-def pile_tops(sightings: Sequence[Sighting]) -> list[Sighting]:
-    """The top card of each pile."""
-    tops: list[Sighting] = []
-    for seen in sorted(sightings, key=lambda seen: (seen.buried, seen.under_card, -seen.score)):
-        if all(quads.overlap(seen.quad, top.quad) < SAME_PILE for top in tops if seen.near(top)):
-            tops.append(seen)
-    return tops

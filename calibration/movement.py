@@ -1,6 +1,6 @@
-"""Follows the table when the camera moves."""
+"""Undoes the camera's movement, so that a card that lies still keeps its corners."""
 
-from collections.abc import Iterable
+from collections.abc import Sequence
 
 import cv2
 import numpy as np
@@ -9,37 +9,45 @@ from cardref.vision import quads
 from cardref.vision.sighting import Reading, Sighting
 from cardref.vision.types import Floats, Quad
 
-FEWEST_LANDMARKS = 3
-MOVED_MM = 4
-AGREEMENT_MM = 10
+MOVED, AGREEMENT = 0.025, 0.1
+"""In card lengths: more than the corners' noise, and the error of a landmark that lay still."""
+MOST = 0.7
+"""The share of the landmarks that must have moved as one."""
 
 
-def camera_shift(known: Iterable[tuple[Reading, Quad]], sightings: list[Sighting]) -> Floats | None:
-    """If most cards have moved as one, the affine map that takes them back to where they lay."""
-    known = list(known)
-    if len(known) < 2 or _mostly_in_place(known, sightings):
-        return None
-    faces = [(seen.reading, seen.quad) for seen in sightings if seen.reading and not seen.buried]
-    now, before = [], []
-    for reading, spot in known:
-        matches = [quad for other, quad in faces if reading.same_card(other) > 0.5]
-        if len(matches) == 1:
-            now.append(quads.aligned(matches[0], spot))
-            before.append(spot)
-    if len(now) < min(FEWEST_LANDMARKS, len(known)):
-        return None
-    moved = np.linalg.norm(np.mean(now, axis=1) - np.mean(before, axis=1), axis=1) > MOVED_MM
-    if moved.mean() < 0.7:
-        return None
-    shift, agreeing = cv2.estimateAffine2D(
-        np.concatenate(now), np.concatenate(before), ransacReprojThreshold=AGREEMENT_MM
-    )
-    return np.asarray(shift) if shift is not None and agreeing.mean() > 0.7 else None
+class Steadier:
+    """Maps the picture as it is now to the steady picture: the one before any movement."""
 
+    def __init__(self) -> None:
+        self._matrix: Floats | None = None
 
-def _mostly_in_place(known: list[tuple[Reading, Quad]], sightings: list[Sighting]) -> bool:
-    """A quick test, which spares most frames the matching."""
-    spots = np.array([spot for _, spot in known]).mean(axis=1)
-    centres = np.array([seen.centre for seen in sightings]).reshape(-1, 1, 2)
-    gaps = np.linalg.norm(centres - spots, axis=2).min(axis=0, initial=np.inf)
-    return bool((gaps < MOVED_MM).mean() > 0.4)
+    def steadied(self, quad: Quad) -> Quad:
+        return quad if self._matrix is None else quads.transform(self._matrix, quad)
+
+    def in_picture(self, points: Floats) -> Floats:
+        if self._matrix is None:
+            return points
+        return quads.transform(np.linalg.inv(self._matrix), points)
+
+    def follow(self, landmarks: Sequence[tuple[Reading, Quad]], seen: Sequence[Sighting]) -> bool:
+        """Corrects the map if most of the landmarks have moved as one. Returns whether it did."""
+        faces = [(each.reading, each.quad) for each in seen if each.reading and not each.buried]
+        pairs = []
+        for reading, spot in landmarks:
+            matches = [quad for other, quad in faces if other.named == reading.named]
+            if len(matches) == 1 and reading.named.rank:
+                pairs.append((quads.aligned(self.steadied(matches[0]), spot), spot))
+        if len(pairs) < max(2, len(landmarks) / 3):
+            return False
+        now, before = np.array(pairs).swapaxes(0, 1)
+        length = float(np.median([quads.length(spot) for spot in before]))
+        if (np.linalg.norm((now - before).mean(axis=1), axis=1) > MOVED * length).mean() < MOST:
+            return False
+        shift, agreeing = cv2.estimateAffine2D(
+            np.concatenate(now), np.concatenate(before), ransacReprojThreshold=AGREEMENT * length
+        )
+        if shift is None or agreeing.mean() < MOST:
+            return False
+        step = np.vstack([shift, [0, 0, 1]])
+        self._matrix = step if self._matrix is None else step @ self._matrix
+        return True

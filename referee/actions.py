@@ -4,10 +4,42 @@
 """
 
 from dataclasses import dataclass, field
+from enum import StrEnum, auto
 from typing import TypeAlias
 
 from cardref.referee.cards import Card
 from cardref.referee.table import Place, Seat
+
+
+class Alternative(StrEnum):
+    """What else a camera may have seen, in place of a foul."""
+
+    MISREAD = auto()
+    UNSEEN_MOVE = auto()
+    HELD = auto()
+    SAME_CARD = auto()
+    OTHER_PILE = auto()
+    OTHER_SOURCE = auto()
+    OTHER_PLAYER = auto()
+    HIDDEN = auto()
+    UNKNOWN = auto()
+
+    @property
+    def clause(self) -> str:
+        return _CLAUSES[self]
+
+
+_CLAUSES = {
+    Alternative.MISREAD: "a card was misread",
+    Alternative.UNSEEN_MOVE: "another move came first, unseen",
+    Alternative.HELD: "the card was only held over the pile",
+    Alternative.SAME_CARD: "the card lay there already",
+    Alternative.OTHER_PILE: "the card was meant for another pile",
+    Alternative.OTHER_SOURCE: "the card came from somewhere else",
+    Alternative.OTHER_PLAYER: "another player made the move",
+    Alternative.HIDDEN: "a hand hid the cards",
+    Alternative.UNKNOWN: "something happened that the referee does not know of",
+}
 
 
 @dataclass(frozen=True, slots=True)
@@ -16,6 +48,10 @@ class _Action:
     sure: bool = field(default=True, kw_only=True)
     overruled: bool = field(default=False, kw_only=True)
     """The players say that the referee was wrong about it."""
+    probability: float | None = field(default=None, kw_only=True)
+    """That a camera's call is right."""
+    alternative: Alternative | None = field(default=None, kw_only=True)
+    """The best innocent explanation of what that camera saw."""
 
 
 @dataclass(frozen=True, slots=True)

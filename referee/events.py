@@ -1,9 +1,10 @@
 """What a referee reports. `t` is when it happened on the table, in seconds."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import StrEnum, auto
 from typing import TypeAlias
 
+from cardref.referee.actions import Alternative
 from cardref.referee.cards import Card
 from cardref.referee.table import Place, Seat
 
@@ -83,6 +84,9 @@ class Foul:
     """What it covered, or what the `missed` card would have."""
     missed: Card | None = None
     """A card that could have been played."""
+    probability: float | None = field(default=None, kw_only=True, compare=False)
+    alternative: Alternative | None = field(default=None, kw_only=True, compare=False)
+    """Both are those of the action, if a camera saw it."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -2,6 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import ClassVar
 
 from cardref.referee.actions import Action, Count, Deal, Move, Out, See, Take, TurnUp, Wait
@@ -151,7 +152,9 @@ class Game(ABC):
         """The one way to a foul."""
         if action.overruled:
             return []
-        return [foul if action.sure and sure else Doubt(foul.t, foul.rule, foul.seat, foul.card)]
+        if not (action.sure and sure):
+            return [Doubt(foul.t, foul.rule, foul.seat, foul.card)]
+        return [replace(foul, probability=action.probability, alternative=action.alternative)]
 
     @staticmethod
     def _verdict(calls: list[Event]) -> Verdict:

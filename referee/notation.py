@@ -7,6 +7,7 @@ from typing import Any
 
 from cardref.referee.actions import (
     Action,
+    Alternative,
     CallSpit,
     Count,
     Deal,
@@ -30,7 +31,7 @@ _FLAGS: Mapping[str, tuple[str, bool]] = {
     "undrawn": ("undrawn", True),
     "spare": ("spare", True),
 }
-_MEASURES = ("odds", "within")
+_MEASURES = ("odds", "within", "probability")
 _NUMBERED = frozenset({Role.CENTRE, Role.ROW, Role.SIDE})
 _PLACE = re.compile(r"(?:(.+):)?([a-z-]+?)(\d{0,2})")
 _ROLES = {**{role.value: role for role in Role}, "center": Role.CENTRE, "pay-off": Role.PAYOFF}
@@ -51,6 +52,7 @@ def write_action(action: Action) -> str:
     notes += [
         f"{name}={n:g}" for name in _MEASURES if (n := getattr(action, name, None)) is not None
     ]
+    notes += [f"or={action.alternative}"] if action.alternative else []
     line = f"{action.t:7.2f}  {_words(action)}"
     return f"{line} ({' '.join(notes)})" if notes else line
 
@@ -229,6 +231,8 @@ def _details(notes: list[str], kind: type[Action]) -> dict[str, Any]:
             details.update([_FLAGS[note]])
         elif name in _MEASURES and number.replace(".", "", 1).isdecimal():
             details[name] = float(number)
+        elif name == "or" and number in set(Alternative):
+            details["alternative"] = Alternative(number)
         else:
             raise RefereeError(unknown("note", note, [*_FLAGS, "odds=0.9", "within=0.1"]))
     if not all(hasattr(kind, name) for name in details):

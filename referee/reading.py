@@ -123,8 +123,10 @@ class _Head:
         if not line or line.startswith("#"):
             return True
         if version := _FIRST_LINE.fullmatch(line):
-            if version[1] != str(VERSION):
-                cause = f"has format version {quoted(version[1])}; this cardref reads {VERSION}"
+            if version[1] not in map(str, range(1, VERSION + 1)):
+                cause = (
+                    f"has format version {quoted(version[1])}; this cardref reads up to {VERSION}"
+                )
                 raise RecordError(cause, number)
             return True
         heading = _HEADING.fullmatch(line) if ":" in line[:40] else None

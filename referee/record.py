@@ -14,7 +14,8 @@ from cardref.referee.spit import Spit
 from cardref.referee.spite_and_malice import SpiteAndMalice
 from cardref.referee.table import Seat
 
-VERSION = 1
+VERSION = 2
+"""Version 1 lacks the notes that explain a call. A record without them is written as that."""
 GAMES: Mapping[GameName, type[Game]] = {game.name: game for game in (Spit, SpiteAndMalice)}
 
 
@@ -50,8 +51,9 @@ class Record:
                 raise RecordError(str(error), self.lines[index] if self.lines else None) from None
 
     def __str__(self) -> str:
+        is_explained = any(a.probability is not None or a.alternative for a in self.actions)
         head = [
-            f"cardref record {VERSION}",
+            f"cardref record {VERSION if is_explained else 1}",
             f"game: {self.game}",
             *(f"{name}: {_as_text(value)}" for name, value in self.details.items()),
             *(f"{seat}: {_as_text(name)}".rstrip() for seat, name in self.players.items()),

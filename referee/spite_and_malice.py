@@ -15,7 +15,7 @@ from cardref.referee.table import Place, Role, Seat
 
 HAND_SIZE, MOST_CENTRES, MOST_SIDES, JOKERS_IN_DECK, PARTNERSHIP = 5, 3, 4, 2, 4
 STOCK, FINISHED = Place(Role.STOCK), Place(Role.ASIDE)
-_FORBIDDEN_ROUTES = {
+FORBIDDEN_ROUTES = {
     (Role.SIDE, Role.SIDE): Rule.SIDE_TO_SIDE,
     (Role.SIDE, Role.PAYOFF): Rule.SIDE_TO_PAYOFF,
     (Role.PAYOFF, Role.SIDE): Rule.PAYOFF_TO_SIDE,
@@ -247,8 +247,8 @@ class SpiteAndMalice(Game):
                 return []
             else:
                 rule, sure = Rule.WRONG_RANK, sure and fits is False
-        elif source != target and (source.role, target.role) in _FORBIDDEN_ROUTES:
-            rule = _FORBIDDEN_ROUTES[source.role, target.role]
+        elif source != target and (source.role, target.role) in FORBIDDEN_ROUTES:
+            rule = FORBIDDEN_ROUTES[source.role, target.role]
         elif source.role is not Role.HAND or target.role is not Role.SIDE:
             return []
         elif not onto and len(self.table.tops(Role.SIDE, seat)) >= MOST_SIDES:

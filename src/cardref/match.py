@@ -24,10 +24,27 @@ class Match:
         self.record.actions.append(action)
         return self.events[-1]
 
+    def replace_last(self, action: Action) -> list[Event]:
+        """For an action that nobody has been told of yet."""
+        self.game.undo()
+        del self.events[-1], self.record.actions[-1]
+        return self.apply(action)
+
+    def insert(self, index: int, action: Action) -> list[Event]:
+        """For an action that comes to light late. Those after it no longer accuse anybody."""
+        later = self.record.actions[index:]
+        del self.game.history[index + 1 :], self.record.actions[index:], self.events[index:]
+        self.game.undo()
+        events = self.apply(action)
+        for each in later:
+            self.apply(replace(each, sure=False) if isinstance(each, Move) else each)
+        self.amendments += 1
+        return events
+
     def overrule(self, index: int) -> None:
         """Strikes out the calls of one action, or restores them."""
         action = self.record.actions[index]
-        self._amend(index, replace(action, overruled=not action.overruled))
+        self.amend(index, replace(action, overruled=not action.overruled))
 
     def correct(self, place: Place, card: Card) -> None:
         """Renames the top card of a place, in each action that brought it there."""
@@ -37,17 +54,17 @@ class Match:
             if not wrong or not at:
                 return
             if isinstance(action, Move) and action.target == at and action.card.may_be(wrong):
-                self._amend(index, replace(action, card=card))
+                self.amend(index, replace(action, card=card))
                 at = action.source
             elif isinstance(action, TurnUp | See) and action.place == at and action.card:
-                self._amend(index, replace(action, card=card))
+                self.amend(index, replace(action, card=card))
                 at = at if isinstance(action, See) else None
             elif isinstance(action, Deal) and action.seat is at.seat and wrong in action.tops:
                 tops = tuple(card if top == wrong else top for top in action.tops)
-                self._amend(index, replace(action, tops=tops))
+                self.amend(index, replace(action, tops=tops))
                 return
 
-    def _amend(self, index: int, action: Action) -> None:
+    def amend(self, index: int, action: Action) -> None:
         self.events = self.game.amend(index, action)
         self.record.actions[index] = action
         self.amendments += 1

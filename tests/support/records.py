@@ -27,7 +27,11 @@ Bob deals QC
 
 def gist(event):
     """An event's JSON without its times."""
-    return " ".join(str(value) for key, value in event.items() if key not in {"t", "decided"})
+    return " ".join(
+        str(value)
+        for key, value in event.items()
+        if key not in {"t", "decided", "probability", "alternative"}
+    )
 
 
 def said(text, *kinds):

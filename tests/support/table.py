@@ -4,6 +4,7 @@ Places are b0 to b5 (the bottom row), t0 to t5 (the top row), c0 to c3, and the 
 """
 
 from contextlib import contextmanager
+from dataclasses import replace
 
 import numpy as np
 
@@ -34,6 +35,7 @@ class Table:
         self.piles = {place: [] for place in SPOTS}
         """Each a list of the keywords for `sighting`, from the bottom card up."""
         self.covered, self.glaring, self.arm = set(), set(), None
+        self._view = None, None
         self._rng = np.random.default_rng(0)
         for row, names in (("b", bottom), ("t", top)):
             for n, name in enumerate(names.split()):
@@ -96,18 +98,27 @@ class Table:
         """Events of these types, or of all, as strings without their times."""
         return [gist(event) for event in self.events if not kinds or event["type"] in kinds]
 
-    def scene(self):
+    def _fresh_scene(self):
         tops = [pile[-1] for at, pile in self.piles.items() if pile and at not in self.covered]
         hands, glare = (
             [sighting(BACK, *SPOTS[at], self.camera).quad for at in places]
             for places in (self.covered, self.glaring)
         )
+        fingers = (top for top in tops if top.get("under_hand"))
+        hands += [sighting(BACK, top["x"], top["y"] + 70, self.camera).quad for top in fingers]
         if self.arm:
             (x, y), end = SPOTS[self.arm[1]], ARM_ENDS[self.arm[0]]
             corners = [(x - 20, y, 0), (x + 20, y, 0), (x + 20, end, 0), (x - 20, end, 0)]
             hands.append(self.camera.project(np.array(corners)))
         sightings = [sighting(**{"camera": self.camera, **top}) for top in tops]
         return scene(sightings, self.t, hands, glare=glare)
+
+    def scene(self):
+        """Like the real eye, it gives the same sightings until something changes."""
+        view = repr((self.piles, self.covered, self.glaring, self.arm, self.camera))
+        if view != self._view[0]:
+            self._view = view, self._fresh_scene()
+        return replace(self._view[1], t=self.t)
 
 
 def begun(bottom="6S 8H KD KC 2S", top="6D TC TD 2H 2C", centre=("5H", "9S"), odds=SURE, **setup):
@@ -127,3 +138,7 @@ def spite_and_malice(bottom="9H", top="QC", **rules):
         table.put(place, name)
     table.wait(2)
     return table
+
+
+def rules_called(table):
+    return [event["rule"] for event in table.events if event["type"] == "foul"]

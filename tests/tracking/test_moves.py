@@ -1,15 +1,12 @@
 """From sightings to events: what is called, and what must be left alone."""
 
-from dataclasses import replace
-
 import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from cardref.referee import parse_record
-from cardref.tracking.arms import is_bare
-from tests.support.scenes import BACK, scene, sighting
+from tests.support.scenes import BACK
 from tests.support.table import SPOTS, Table, begun, spite_and_malice
 
 
@@ -103,7 +100,8 @@ def test_a_card_played_after_an_unseen_put_back_is_no_foul():
 def test_a_doubtful_centre_card_makes_no_foul():
     table = begun(odds=0.8)
     table.move("t1", "c0", then=2.5)
-    assert table.said() == ["play top TC 5H unsure", "doubt wrong_rank top TC"]
+    assert [event["verdict"] for event in table.events if event["type"] == "play"] == ["unsure"]
+    assert table.said("foul") == []
 
 
 def test_an_index_that_peeps_out_of_a_pile_makes_no_foul():
@@ -207,10 +205,3 @@ def test_no_run_of_scenes_is_an_error(seed):
         table.wait(rng.choice([0.07, 0.2, 0.4]))
     record = table.session.match.record
     assert list(parse_record(str(record)).judged()) == table.session.match.events
-
-
-@pytest.mark.parametrize(("beside", "bare"), [(["5H"], True), ([], False)])
-def test_a_sliver_of_card_on_a_place_is_its_neighbours_if_it_has_one(beside, bare):
-    place, sliver = sighting("2C", 0, 0).quad, sighting("5H", 50, 0)
-    seen = replace(scene([sliver]), sightings=[sliver] * len(beside))
-    assert is_bare(seen, place) is bare

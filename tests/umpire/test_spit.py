@@ -7,7 +7,7 @@ from cardref.referee.actions import Count
 from cardref.referee.table import Seat
 from cardref.session import Session, Setup
 from tests.support.scenes import BACK
-from tests.support.table import Table, begun
+from tests.support.table import Table, begun, rules_called
 
 STUCK = ("4H", "4S")
 
@@ -38,18 +38,22 @@ def test_spit_is_called_once_when_both_are_stuck():
     assert calls(begun(centre=STUCK)) == [("spit", 0.8)]
 
 
-def test_spit_waits_for_the_hand_to_leave():
+def test_a_hand_over_a_known_card_does_not_hold_back_spit():
     table = begun(centre=STUCK)
-    with table.hand_over("t2"):
-        table.wait(3)
-    assert table.said() == []
-    table.wait(0.5)
-    assert table.said() == ["spit"]
+    table.covered = {"t2"}
+    assert calls(table) == [("spit", 0.8)]
+
+
+def test_a_pile_that_is_hidden_since_its_card_was_played_holds_back_spit_and_is_named():
+    table = begun("5S 8H KD KC 2S", "QD TC TD 2H 2C", centre=("4H", "5D"))
+    table.covered = {"b0"}
+    table.move("b0", "c0")
+    assert calls(table) == [("reminder bottom show_pile", 3)]
 
 
 def test_spit_waits_for_an_illegal_card_to_be_put_back():
     table = begun("6S 8H KD KC 2S", "QD TC TD 2H 2C", centre=STUCK)
-    table.piles["b0"].insert(0, table.piles["b0"][0] | {"name": "6H"})
+    table.piles["b0"].insert(0, table.piles["b0"][0] | {"name": "JH"})
     table.move("b0", "c0", then=0.7)
     assert table.said("foul") == ["foul wrong_rank bottom 6S 4H"]
     assert calls(table) == [("spit", 4.0)]
@@ -58,7 +62,7 @@ def test_spit_waits_for_an_illegal_card_to_be_put_back():
 def test_spit_waits_for_the_second_flip_but_not_for_ever():
     table = begun(centre=STUCK)
     table.wait(2)
-    table.lay("4D", "c0", then=0.4)
+    table.lay("4C", "c0", then=0.4)
     assert calls(table) == [("spit", 1.7)]
 
 
@@ -88,15 +92,15 @@ def test_an_early_flip_is_a_foul_though_its_card_cannot_be_named():
     assert [said.split()[1] for said in table.said("foul")] == ["early_spit"]
 
 
-@pytest.mark.parametrize(("reach", "call"), [(["s"], "foul"), ([], "doubt")])
-def test_a_card_from_nowhere_is_no_early_flip_if_the_spit_cards_lay_untouched(reach, call):
+@pytest.mark.parametrize(("reach", "is_called"), [(["s"], True), ([], False)])
+def test_a_card_from_nowhere_is_no_early_flip_if_the_spit_cards_lay_untouched(reach, is_called):
     table = with_stocks("s", "c3")
     table.flip("5H", "9S")
     table.wait(2.5)
     with table.hand_over(*reach):
         table.wait(0.1)
     table.lay("JS", "c0", by="b", then=0.5)
-    assert [said.split()[:2] for said in table.said("foul", "doubt")] == [[call, "early_spit"]]
+    assert rules_called(table) == ["early_spit"] * is_called
 
 
 def test_a_missed_play_is_called_once_after_five_seconds():
@@ -219,8 +223,8 @@ def test_a_pile_that_is_lifted_and_squared_up_is_no_slap(seconds, fouls):
     assert table.said("foul", "spit", "mismatch") == fouls
 
 
-@pytest.mark.parametrize(("other_pile", "call"), [("9S", "foul"), ("9S/TS", "doubt")])
-def test_a_flip_is_not_early_if_it_may_answer_one_that_was_not_made_out(other_pile, call):
+@pytest.mark.parametrize(("other_pile", "is_called"), [("9S", True), ("9S/TS", False)])
+def test_a_flip_is_not_early_if_it_may_answer_one_that_was_not_made_out(other_pile, is_called):
     table = with_stocks("s")
     table.flip("5H", "9S")
     table.wait(2.5)
@@ -228,11 +232,11 @@ def test_a_flip_is_not_early_if_it_may_answer_one_that_was_not_made_out(other_pi
         table.piles["c1"][-1]["name"] = other_pile
     table.wait(0.8)
     table.lay("JS", "c0", by="b", then=0.5)
-    assert [said.split()[:2] for said in table.said("foul", "doubt")] == [[call, "early_spit"]]
+    assert rules_called(table) == ["early_spit"] * is_called
 
 
 def test_a_card_that_is_read_again_as_another_suit_is_not_played_on_itself():
-    table = begun(bottom="6S 6H KD KC 2S")
+    table = begun(bottom="6D 6H KD KC 2S", top="QD TC TD 2H 2C", centre=("5S", "9S"))
     with table.hand_over("b0", "b1", "c0"):
         table.take("b0")
         table.take("b1")
@@ -240,9 +244,9 @@ def test_a_card_that_is_read_again_as_another_suit_is_not_played_on_itself():
     table.wait(0.6)
     with table.hand_over("c0"):
         table.take("c0")
-        table.put("c0", "6S")
+        table.put("c0", "6D")
     table.wait(2.5)
-    assert [said.split()[:2] for said in table.said("foul", "doubt")] == [["doubt", "wrong_rank"]]
+    assert table.said("foul") == []
 
 
 @pytest.mark.parametrize("cause", ["a card on its way", "glare"])
@@ -255,7 +259,7 @@ def test_a_pile_that_may_only_be_hard_to_see_is_no_slap(cause):
         else:
             table.take("b0")
     table.wait(3)
-    assert [said.split()[:2] for said in table.said("foul", "doubt")] == [["doubt", "early_slap"]]
+    assert table.said("foul") == []
 
 
 def test_a_card_whose_suit_is_unclear_where_it_lands_is_still_the_card_that_left():
@@ -301,7 +305,7 @@ def test_a_back_that_passes_for_a_joker_accuses_nobody():
     table = begun()
     table.turn("b1", "XS")
     table.move("b1", "b2", then=2)
-    assert [said.split()[:2] for said in table.said("foul", "doubt")] == [["doubt", "layout_stack"]]
+    assert table.said("foul") == []
 
 
 def test_a_card_that_is_held_over_its_own_place_is_still_in_the_air():
@@ -338,14 +342,14 @@ def test_an_arm_that_has_just_played_is_still_seen_to_take_the_pile():
     assert table.said("foul") == ["foul early_slap bottom"]
 
 
-@pytest.mark.parametrize(("game", "call"), [("spit", "foul"), (None, "doubt")])
-def test_players_who_name_the_game_need_not_prove_it(game, call):
+@pytest.mark.parametrize(("game", "is_called"), [("spit", True), (None, False)])
+def test_players_who_name_the_game_need_not_prove_it(game, is_called):
     table = Table("6S 8H KD KC 2S", "6D TC TD 2H 2C")
     table.session = Session(Setup(game))
     table.wait(2.5)
-    table.flip("AH", "KS")
+    table.flip("AH", "AS")
     table.move("b0", "c0", then=2)
-    assert [said.split()[0] for said in table.said("foul", "doubt")] == [call]
+    assert rules_called(table) == ["wrong_rank"] * is_called
 
 
 def test_two_players_whose_cards_land_at_once_are_playing_spit():
@@ -374,8 +378,8 @@ def test_a_card_that_is_held_near_its_place_is_still_in_the_air():
     assert table.said("foul") == ["foul two_hands bottom 8H"]
 
 
-@pytest.mark.parametrize(("reaches", "call"), [("b", "foul"), ("tb", "doubt")])
-def test_an_early_flip_with_no_arm_is_by_the_only_player_who_reached(reaches, call):
+@pytest.mark.parametrize(("reaches", "is_called"), [("b", True), ("tb", False)])
+def test_an_early_flip_with_no_arm_is_by_the_only_player_who_reached(reaches, is_called):
     table = with_stocks("s")
     table.lay("5H", "c0", by="b", then=0.3)
     table.lay("9S", "c1", by="t", then=1)
@@ -384,9 +388,9 @@ def test_an_early_flip_with_no_arm_is_by_the_only_player_who_reached(reaches, ca
         with table.hand_over("s", by=by):
             pass
     table.lay("JS", "c0", then=0.5)
-    assert [said.split()[:3] for said in table.said("foul", "doubt")] == [
-        [call, "early_spit", "bottom"]
-    ]
+    assert [said.split()[:3] for said in table.said("foul")] == [
+        ["foul", "early_spit", "bottom"]
+    ] * is_called
 
 
 def test_a_reach_whose_flip_was_seen_excuses_no_early_flip():
@@ -399,15 +403,15 @@ def test_a_reach_whose_flip_was_seen_excuses_no_early_flip():
     assert [said.split()[:2] for said in table.said("foul", "doubt")] == [["foul", "early_spit"]]
 
 
-@pytest.mark.parametrize(("left", "call"), [(0, "foul"), (3, "doubt")])
-def test_no_flip_is_awaited_from_a_player_who_has_none(left, call):
+@pytest.mark.parametrize(("left", "is_called"), [(0, True), (3, False)])
+def test_no_flip_is_awaited_from_a_player_who_has_none(left, is_called):
     table = begun(centre=STUCK)
     match = table.session.match
     match.apply(Count(table.t, left, match.game.cards.stock[Seat.BOTTOM]))
     table.wait(2)
     table.lay("4D", "c0", by="t", then=0.5)
     table.move("b1", "c1", by="b", then=2)
-    assert [said.split()[:2] for said in table.said("foul", "doubt")] == [[call, "wrong_rank"]]
+    assert rules_called(table) == ["wrong_rank"] * is_called
 
 
 @pytest.mark.parametrize(("seconds", "fouls"), [(0.3, ["foul two_hands bottom 8H"]), (4, [])])

@@ -5,7 +5,7 @@ from dataclasses import replace
 import pytest
 
 from tests.support.scenes import BACK
-from tests.support.table import Table, spite_and_malice
+from tests.support.table import Table, rules_called, spite_and_malice
 
 
 def draw(table, by):
@@ -130,7 +130,7 @@ def test_a_run_that_is_laid_in_one_reach_is_no_foul(stack, top, seconds):
         table.wait(seconds)
         table.put("c0", top)
     table.wait(3)
-    assert [said.split()[0] for said in table.said("foul", "doubt")] == ["doubt"]
+    assert table.said("foul") == []
 
 
 def test_a_draw_that_follows_the_discard_at_once_is_a_draw():
@@ -152,15 +152,15 @@ def test_a_missing_draw_is_a_foul_only_where_draws_show(draws_show, fouls):
     assert table.said("foul") == fouls
 
 
-@pytest.mark.parametrize(("discarded", "call"), [(False, "foul"), (True, "doubt")])
-def test_a_card_that_lies_on_no_pile_may_be_the_discard_that_passed_the_turn(discarded, call):
+@pytest.mark.parametrize(("discarded", "is_called"), [(False, True), (True, False)])
+def test_a_card_that_lies_on_no_pile_may_be_the_discard_that_passed_the_turn(discarded, is_called):
     table = spite_and_malice()
     table.lay("AS", "c0", by="b")
     if discarded:
         table.put("b2", "9D", camera=replace(table.camera, elevation=40))  # it does not look flat
     table.wait(1)
     table.lay("2D/8D", "c0", by="t", then=2)
-    assert [said.split()[:2] for said in table.said("foul", "doubt")] == [[call, "out_of_turn"]]
+    assert rules_called(table) == ["out_of_turn"] * is_called
 
 
 def test_a_card_that_appears_with_no_hand_over_it_accuses_nobody():
@@ -168,7 +168,7 @@ def test_a_card_that_appears_with_no_hand_over_it_accuses_nobody():
     table.lay("7D", "b2", by="b")
     table.put("c0", "AS")
     table.wait(2)
-    assert table.said("foul", "doubt") == ["doubt no_draw top None"]
+    assert table.said("foul") == []
 
 
 def test_a_card_that_is_held_while_thinking_is_no_discard():
@@ -245,8 +245,8 @@ def test_a_missed_play_is_called_straight_after_the_other_players():
     ]
 
 
-@pytest.mark.parametrize(("card", "call"), [("2C", "foul"), ("2H", "doubt")])
-def test_a_discard_on_its_own_rank_is_sure_if_its_colour_differs(card, call):
+@pytest.mark.parametrize(("card", "is_called"), [("2C", True), ("2H", False)])
+def test_a_discard_on_its_own_rank_is_sure_if_its_colour_differs(card, is_called):
     table = under_way()
     table.lay("2D", "b2", by="b")
     draw(table, "t")
@@ -256,7 +256,7 @@ def test_a_discard_on_its_own_rank_is_sure_if_its_colour_differs(card, call):
     with table.hand_over("b2"):  # no arm shows
         table.put("b2", card, angle=8)
     table.wait(2)
-    assert [said.split()[:2] for said in table.said("foul", "doubt")] == [[call, "missed_play"]]
+    assert rules_called(table) == ["missed_play"] * is_called
 
 
 def test_a_court_that_is_read_differently_where_it_lands_is_still_the_card_that_left():
@@ -275,14 +275,14 @@ def test_a_court_that_is_read_differently_where_it_lands_is_still_the_card_that_
     ]
 
 
-@pytest.mark.parametrize(("doubt", "call"), [(0.02, "foul"), (0.2, "doubt")])
-def test_the_rules_settle_a_slight_doubt_about_a_card_that_fits(doubt, call):
+@pytest.mark.parametrize(("doubt", "is_called"), [(0.02, True), (0.2, False)])
+def test_the_rules_settle_a_slight_doubt_about_a_card_that_fits(doubt, is_called):
     table = built_up("A")
     with table.hand_over("c0", by="b"):
         table.put("c0", "2D/4D", doubt=doubt)
     table.wait(1)
     table.lay("3C", "b1", by="b")
-    assert [said.split()[:2] for said in table.said("foul", "doubt")] == [[call, "missed_play"]]
+    assert rules_called(table) == ["missed_play"] * is_called
 
 
 def test_a_stock_that_was_overlooked_at_the_deal_is_watched_once_it_shows():
@@ -305,7 +305,7 @@ def test_a_card_that_is_lifted_off_its_twin_is_not_judged_as_a_discard():
     table.events.clear()
     table.put("b1", "KH")  # a discard that went unseen
     table.move("b1", "b3", by="b", then=2)
-    assert [said.split()[0] for said in table.said("foul", "doubt")] == ["doubt"]
+    assert table.said("foul") == []
 
 
 def test_a_hand_whose_fingers_do_not_show_may_have_drawn():

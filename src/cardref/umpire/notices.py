@@ -12,6 +12,8 @@ from cardref.referee.table import Place, Seat
 class Chore(StrEnum):
     TURN_CARD = auto()
     FILL_SPACE = auto()
+    SHOW_PILE = auto()
+    PUT_DOWN = auto()
 
 
 @dataclass(frozen=True, slots=True)

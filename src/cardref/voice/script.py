@@ -39,7 +39,12 @@ FOULS = {
     Rule.OTHER_PLAYERS_PILE: "that is not your pile",
     Rule.NO_DRAW: "draw up to five first",
 }
-CHORES = {Chore.TURN_CARD: "turn your card over", Chore.FILL_SPACE: "fill your space"}
+CHORES = {
+    Chore.TURN_CARD: "turn your card over",
+    Chore.FILL_SPACE: "fill your space",
+    Chore.SHOW_PILE: "let me see your cards",
+    Chore.PUT_DOWN: "put your card down",
+}
 UNREADABLE = {
     Role.CENTRE: "I can't read a centre card. Please straighten it.",
     Role.PAYOFF: "I can't read your pay-off card.",

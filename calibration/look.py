@@ -1,0 +1,108 @@
+"""A look: one unbroken view of something that stays where it is."""
+
+from enum import Enum, auto
+from math import hypot, inf
+
+import numpy as np
+
+from cardref.vision import quads
+from cardref.vision.quads import CARD_MM
+from cardref.vision.sighting import Reading, Sighting
+from cardref.vision.types import Floats, Quad
+
+
+class Shows(Enum):
+    BARE = auto()
+    """The table, where a card was."""
+    BACK = auto()
+    FACE = auto()
+
+
+class Look:
+    """Its corners are in the steady picture. It gathers evidence for as long as it lasts."""
+
+    def __init__(self, t: float, quad: Quad, shows: Shows, previous: "Look | None" = None) -> None:
+        """`previous` is the last look at what seems the same thing in the same spot."""
+        self.shows = shows
+        self.first_seen = self.last_seen = self.last_on_top = t
+        self.lain_since: float = previous.lain_since if previous else t
+        self.previous = previous
+        if previous:
+            previous.previous = None  # or a card that lies all evening would keep every look
+        self.frames = 0
+        self.on_top = 0.0
+        """Frames in which no card lay on it. A doubtful frame counts for a fraction."""
+        self.let_go = 0.0
+        """Those of them in which no hand touched it either."""
+        self.touched_at = -inf
+        self.reading: Reading | None = None
+        self.glimpsed: Look | None = None
+        """The first sight of this card on its way here."""
+        self.is_crowded = False
+        """Other cards overlapped it when it was first seen."""
+        self._weight = 0.0
+        self._log_ranks: Floats = np.zeros(1)
+        self._log_suits: Floats = np.zeros(1)
+        self._place_at(quad)
+
+    def __repr__(self) -> str:
+        what = self.reading.likeliest() if self.reading else self.shows.name.lower()
+        return f"{what} at {self.x:.0f},{self.y:.0f}"
+
+    @property
+    def is_repeat(self) -> bool:
+        return self.lain_since < self.first_seen
+
+    def see(self, t: float, on_top: float, free: float = 1) -> None:
+        """`free` is how far the frame says that no hand holds it."""
+        self.last_seen = t
+        self.frames += 1
+        self.on_top += on_top
+        self.let_go += on_top * free
+        if not free:
+            self.touched_at = t
+        if on_top >= ON_TOP:
+            self.last_on_top = t
+
+    def read(self, quad: Quad, reading: Reading | None, weight: float) -> None:
+        """Averages in a fresh reading, since frames of one view are not independent."""
+        self._weight += weight
+        share = weight / self._weight
+        if share > 0.3:
+            self._place_at(quad)
+        if reading and share > 0.05:
+            self._log_ranks = self._log_ranks + share * (_log(reading.ranks) - self._log_ranks)
+            self._log_suits = self._log_suits + share * (_log(reading.suits) - self._log_suits)
+            ranks, suits = np.exp(self._log_ranks), np.exp(self._log_suits)
+            self.reading = Reading(ranks / ranks.sum(), suits / suits.sum())
+
+    def millimetres_to(self, x: float, y: float) -> float:
+        """From its middle to a point of the picture, by the card's own size and slant."""
+        (a, b), (c, d) = self._to_millimetres
+        x, y = x - self.x, y - self.y
+        return hypot(a * x + b * y, c * x + d * y)
+
+    def distance(self, other: "Look") -> float:
+        """In millimetres."""
+        return self.millimetres_to(other.x, other.y)
+
+    def _place_at(self, quad: Quad) -> None:
+        self.quad = quad
+        self.x, self.y = (quad.sum(axis=0) / 4).tolist()
+        (a, c), (b, d) = (quads.sides(quad) / CARD_MM[:, None]).tolist()
+        area = a * d - b * c
+        self._to_millimetres = (d / area, -b / area), (-c / area, a / area)
+
+
+ON_TOP = 0.5
+
+
+def topness(seen: Sighting) -> float:
+    """How far one frame says that no card lies on this one. The picture is a weak witness."""
+    if seen.buried:
+        return 0.1
+    return min(seen.score / 0.3, 1) * (0.6 if seen.under_card else 1)
+
+
+def _log(probabilities: Floats) -> Floats:
+    return np.asarray(np.log(probabilities + 1e-7))

@@ -1,0 +1,269 @@
+"""Turns scenes into looks, whatever the game."""
+
+from collections import deque
+from dataclasses import dataclass
+from math import inf
+
+from cardref.calibration.look import ON_TOP, Look, Shows, topness
+from cardref.calibration.movement import Steadier
+from cardref.vision import quads
+from cardref.vision.sighting import Scene, Sighting
+from cardref.vision.types import Quad
+
+LEAST_SCORE = 0.18
+SAME_SPOT = 0.09
+"""In shares of a card."""
+ALIKE = 0.15
+"""The probability of being one card, which two cards of a rank and colour do not reach."""
+OVERLAP_MM = 48
+"""Between the middles of two cards, of which one lies on the other."""
+LOST_FRAMES = 0.45
+"""Seconds between two frames in which a card can be played."""
+BLINK = 0.15
+"""Seconds for which a card may be overlooked, and be the same look still."""
+REPEAT_SECONDS = 2.5
+FLIGHT_SECONDS = 1.2
+TRACE = 0.1
+"""The share of a spot that is too little to be a card or a hand."""
+FINGERS = 2.2
+"""In sizes of a card: how far from it a hand may be found whose fingers are on it."""
+PLAINLY_LET_GO, NEAR_A_HAND = 6, 0.12
+"""Frames after which a card is known to lie, and what one counts for with a hand nearby."""
+DEEPEST = 5
+"""A spot is forgotten when so many later ones lie on it."""
+
+
+@dataclass(eq=False)
+class _Spot:
+    look: Look
+    is_open: bool = False
+    """The look has lasted two frames, and has been handed on."""
+    covered_by: Look | None = None
+    depth: int = 0
+
+
+@dataclass(frozen=True)
+class _Match:
+    spot: _Spot
+    on_top: float
+    touched: bool
+
+
+class Looks:
+    def __init__(self, start: float) -> None:
+        self.camera = Steadier()
+        self.now = self.saw_cards_at = start
+        self.interrupted_at = -inf
+        """When frames were last lost, or the table was last out of sight."""
+        self._spots: list[_Spot] = []
+        self._matches: dict[Sighting, _Match | None] = {}
+        self._glimpses: deque[Look] = deque(maxlen=30)
+        self._opened_at = -inf
+
+    def update(self, scene: Scene) -> list[Look]:
+        """The looks that open with this scene, with those that show a card gone first."""
+        before, self.now = self.now, scene.t
+        if scene.t - before > LOST_FRAMES:
+            self.interrupted_at = scene.t
+        sightings = [seen for seen in scene.sightings if seen.score >= LEAST_SCORE]
+        known = [spot.look for spot in self._spots if self._is_a_top(spot)]
+        if len(sightings) <= len(known) // 6:
+            self.interrupted_at, self._matches = scene.t, {}
+            return []
+        self.saw_cards_at = scene.t
+        self._follow_camera(known, sightings)
+        self._matches = {
+            seen: self._matches[seen] if seen in self._matches else self._match(seen, scene)
+            for seen in sightings
+        }
+        for seen, match in self._matches.items():
+            if match:
+                self._see(match, seen, scene, before)
+        self._see_what_is_not_read(scene)
+        return self._open()
+
+    def tops(self, seconds: float) -> list[Look]:
+        """The cards that have lain on top in the last few seconds, and may do still."""
+        return [
+            spot.look
+            for spot in self._spots
+            if self._is_a_top(spot) and self.now - spot.look.last_seen <= seconds
+        ]
+
+    @staticmethod
+    def _is_a_top(spot: _Spot) -> bool:
+        look = spot.look
+        return spot.is_open and not spot.covered_by and look.shows is not Shows.BARE
+
+    def _follow_camera(self, known: list[Look], sightings: list[Sighting]) -> None:
+        if 3 * sum(seen in self._matches for seen in sightings) > len(sightings):
+            return
+        landmarks = [(look.reading, look.quad) for look in known if look.reading and look.let_go]
+        if self.camera.follow(landmarks, sightings):
+            self._matches = {}
+
+    def _match(self, seen: Sighting, scene: Scene) -> _Match | None:
+        """The spot of a fresh sighting, which begins one if it is worth it."""
+        quad, on_top = self.camera.steadied(seen.quad), topness(seen)
+        spot = self._spot_of(seen, quad)
+        if not spot:
+            if seen.buried and not self._may_be_the_top(seen, scene):
+                return None
+            spot = _Spot(Look(self.now, quad, Shows.FACE if seen.reading else Shows.BACK))
+            spot.look.is_crowded = any(
+                other.reading and other is not seen and _overlap(seen, other)
+                for other in scene.sightings
+            )
+            self._spots.append(spot)
+        touched = seen.under_hand or scene.hands.within(seen.quad, outside=0) > TRACE
+        spot.look.read(quad, seen.reading, on_top * (0.05 if touched else 1))
+        return _Match(spot, on_top, touched)
+
+    def _spot_of(self, seen: Sighting, quad: Quad) -> _Spot | None:
+        x, y = (quad.sum(axis=0) / 4).tolist()
+        shows = Shows.FACE if seen.reading else Shows.BACK
+        for spot in reversed(self._spots):
+            look = spot.look
+            if look.shows is not shows or look.millimetres_to(x, y) > 10:
+                continue
+            least = ALIKE if seen.reading and seen.reading.named.rank else ALIKE / 20
+            is_alike = (
+                not (seen.reading and look.reading) or seen.reading.same_card(look.reading) > least
+            )
+            if is_alike and quads.distance(look.quad, quad) < SAME_SPOT:
+                return spot
+        return None
+
+    @staticmethod
+    def _may_be_the_top(seen: Sighting, scene: Scene) -> bool:
+        """Whether a card that seems buried is named, and nothing better was found on it."""
+        return bool(seen.reading and seen.reading.named.rank) and not any(
+            other.score > seen.score and _overlap(seen, other) for other in scene.sightings
+        )
+
+    def _see(self, match: _Match, seen: Sighting, scene: Scene, before: float) -> None:
+        spot, look = match.spot, match.spot.look
+        is_handled = look.shows is Shows.BACK and look.let_go and look.touched_at >= before
+        was_away = look.last_seen < before and (
+            self._opened_at > look.last_seen or before - look.last_seen > BLINK
+        )
+        if spot.covered_by:
+            is_new = match.on_top >= ON_TOP and not self._is_in_view(spot.covered_by)
+        else:
+            is_new = was_away or bool(is_handled and not match.touched)
+        if is_new and spot.is_open:
+            spot.look = Look(self.now, look.quad, look.shows, look)
+            spot.look.read(look.quad, seen.reading, match.on_top * (0.05 if match.touched else 1))
+            spot.is_open, spot.covered_by = False, None
+        spot.look.see(
+            self.now, match.on_top, 0 if match.touched else _freedom(spot.look, seen, scene)
+        )
+
+    def _is_in_view(self, look: Look) -> bool:
+        return any(match and match.spot.look is look for match in self._matches.values())
+
+    def _see_what_is_not_read(self, scene: Scene) -> None:
+        """Asks the detector's maps about bare spots, backs, and hands near them."""
+        for spot in list(self._spots):
+            look = spot.look
+            if look.shows is Shows.BACK and self._is_a_top(spot):
+                self._watch_back(look, scene)
+            if look.last_seen == self.now or (spot.covered_by and not look.let_go):
+                continue
+            cover = spot.covered_by
+            if cover and (cover.shows is Shows.BARE or cover.last_seen == self.now):
+                continue
+            if not self._is_bare(look, scene) or (cover and look.shows is Shows.BARE):
+                continue
+            if look.shows is not Shows.BARE and spot.is_open and not self._bare_near(look):
+                look = Look(self.now, look.quad, Shows.BARE)
+                self._spots.append(_Spot(look))
+            elif look.shows is Shows.BARE and self._is_worth_repeating(look):
+                spot.look, spot.is_open = Look(self.now, look.quad, look.shows, look), False
+                look = spot.look
+            if look.shows is Shows.BARE:
+                look.see(self.now, 1)
+
+    def _is_worth_repeating(self, bare: Look) -> bool:
+        """A spot that stays bare says so again, since no hand hides a pile for so long."""
+        return (
+            bare.last_seen - bare.first_seen > REPEAT_SECONDS
+            and self.now - bare.lain_since < 3 * REPEAT_SECONDS
+        )
+
+    def _watch_back(self, look: Look, scene: Scene) -> None:
+        quad = self.camera.in_picture(look.quad)
+        if scene.hands.within(quads.enlarged(quad, FINGERS), outside=0) > TRACE / 2:
+            look.touched_at = self.now
+        elif 0 < self.now - look.last_seen < BLINK and scene.cards.within(quad, 0) > 1 - TRACE:
+            is_clear = not any(quads.overlap(quad, seen.quad) > TRACE for seen in scene.sightings)
+            if is_clear:  # the reader refuses some bold backs
+                look.see(self.now, 1)
+
+    def _is_bare(self, look: Look, scene: Scene) -> bool:
+        quad = self.camera.in_picture(look.quad)
+        # The maps are coarse, so a card that lies close by spills over.
+        return (
+            scene.cards.within(quad) < 2.5 * TRACE
+            and scene.hands.within(quad) < TRACE
+            and scene.glare.within(quad) < 0.5
+        )
+
+    def _bare_near(self, look: Look) -> bool:
+        return any(
+            spot.look.shows is Shows.BARE
+            and not spot.covered_by
+            and spot.look.distance(look) < OVERLAP_MM / 2
+            for spot in self._spots
+        )
+
+    def _open(self) -> list[Look]:
+        """Hands on the looks that have lasted, and lets go of those that have not."""
+        opened = []
+        for spot in [spot for spot in self._spots if not spot.is_open]:
+            look = spot.look
+            if look.frames > 1:
+                spot.is_open, self._opened_at = True, self.now
+                self._cover_with(spot)
+                opened.append(look)
+            elif self.now - look.last_seen > BLINK and not look.is_repeat:
+                self._spots.remove(spot)
+                self._matches = {s: m for s, m in self._matches.items() if not m or m.spot != spot}
+            elif look.first_seen == self.now and look.reading and not look.is_repeat:
+                look.glimpsed = self._first_glimpse(look)
+                self._glimpses.append(look)
+        return sorted(opened, key=lambda look: look.shows is Shows.FACE)
+
+    def _first_glimpse(self, look: Look) -> Look | None:
+        for glimpse in self._glimpses:
+            is_recent = self.now - glimpse.last_seen < FLIGHT_SECONDS
+            if is_recent and glimpse.reading and look.reading:
+                if glimpse.reading.same_card(look.reading) > 0.5:
+                    return glimpse
+        return None
+
+    def _cover_with(self, top: _Spot) -> None:
+        top.depth = 0
+        for spot in self._spots:
+            if spot is not top and spot.is_open and top.look.distance(spot.look) < OVERLAP_MM:
+                spot.covered_by = top.look
+                spot.depth += DEEPEST if spot.look.shows is Shows.BARE else not top.look.is_repeat
+        self._spots = [
+            spot
+            for spot in self._spots
+            if spot.depth < DEEPEST or (spot.look.reading and spot.look.last_seen == self.now)
+        ]
+        kept = set(self._spots)
+        self._matches = {s: m for s, m in self._matches.items() if not m or m.spot in kept}
+
+
+def _overlap(seen: Sighting, other: Sighting) -> bool:
+    return seen.near(other) and quads.overlap(seen.quad, other.quad) > 0.3
+
+
+def _freedom(look: Look, seen: Sighting, scene: Scene) -> float:
+    """The detector often finds a hand, but not the fingers with which it holds a card."""
+    if look.let_go > PLAINLY_LET_GO or not seen.reading:
+        return 1
+    is_near = scene.hands.within(quads.enlarged(seen.quad, FINGERS), outside=0) > TRACE / 3
+    return NEAR_A_HAND if is_near else 1

@@ -1,0 +1,179 @@
+"""The piles on a table, measured on its plane, and the rows that they form."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import combinations
+
+import numpy as np
+
+from cardref.calibration.layout import seated
+from cardref.calibration.look import Look
+from cardref.calibration.plane import Plane
+from cardref.referee.cards import Card, Rank, Suit
+from cardref.referee.table import Seat
+from cardref.vision import quads
+from cardref.vision.types import Floats
+
+IN_A_ROW = 3.0
+"""The log-odds for a card that lies just where a row would have it, against a stray."""
+ON_A_BOX = 2.0
+"""Less these for the ace of spades, which boxes show, and for what cannot be named, as many jokers."""
+ROW_SPREAD_MM, ROW_REACH_MM, ROW_TWIST = 26, 260, np.radians(20)
+LEAST_GAP_MM, MOST_GAP_MM = 165, 650
+MOST_SKEW = np.radians(35)
+MOST_ROWS = 14
+_ANGLES = np.radians(np.arange(0, 180, 10))
+
+
+@dataclass(frozen=True, eq=False)
+class Pile:
+    look: Look
+    at: complex
+    """Its middle on the table, in millimetres."""
+    axis: complex
+    """Along the card, of length one."""
+
+    @property
+    def strayness(self) -> float:
+        """The log-odds, by its face alone, that it is no part of the game."""
+        card = self.look.reading.named if self.look.reading else None
+        return ON_A_BOX * (
+            card is not None and (card == Card(Rank.ACE, Suit.SPADES) or not card.rank)
+        )
+
+
+@dataclass(frozen=True)
+class Row:
+    gains: dict[Pile, float]
+    """For each pile, the log-odds that it belongs here."""
+    axis: complex
+    """Across the row."""
+
+    @cached_property
+    def at(self) -> complex:
+        return sum(pile.at for pile in self.gains) / len(self.gains)
+
+    @cached_property
+    def fit(self) -> float:
+        return sum(self.gains.values())
+
+    def best(self, piles: int) -> "Row":
+        """Without the piles beyond this many that belong least, and are farthest out."""
+        order = sorted(self.gains, key=lambda pile: abs(pile.at - self.at) / 100 - self.gains[pile])
+        return Row({pile: self.gains[pile] for pile in order[:piles]}, self.axis)
+
+
+@dataclass(frozen=True)
+class Facing:
+    """Two rows that face each other."""
+
+    rows: tuple[Row, Row]
+    middle: complex
+    outward: complex
+    """The shortest way from the middle to the first row."""
+
+    def offset(self, pile: Pile) -> complex:
+        """From the middle, in millimetres: towards the first row, and along the rows."""
+        return (pile.at - self.middle) * abs(self.outward) / self.outward
+
+    def between(self, piles: Sequence[Pile], reach: float) -> list[Pile]:
+        """Those in the centre, within `reach` of its middle, with the nearest first."""
+        inside = [
+            pile
+            for pile in piles
+            if abs(self.offset(pile).real) < 0.55 * abs(self.outward)
+            and abs(self.offset(pile).imag) < reach
+            and not any(pile in row.gains for row in self.rows)
+        ]
+        return sorted(inside, key=lambda pile: abs(self.offset(pile)))
+
+
+class Spread:
+    """The top card of every pile that lies flat on the table."""
+
+    def __init__(self, tops: Sequence[Look], *, mirrored: bool, jokers: bool) -> None:
+        """`tops` must have two faces that no hand holds. Without `jokers`, those are left out."""
+        self.mirrored = mirrored
+        lying = [top.quad for top in tops if top.reading and top.let_go]
+        self.plane = Plane.fit(np.array(lying))  # a thick stock's outline may take in its side
+        self.faces: list[Pile] = []
+        self.backs: list[Pile] = []
+        for top in tops:
+            corners = self.plane.to_table(top.quad)
+            along = complex(*quads.sides(corners)[1])
+            pile = Pile(top, complex(*corners.mean(axis=0)), along / abs(along))
+            if not top.reading:
+                size = quads.area(corners) / quads.CARD_MM.prod()
+                self.backs += [pile] if 0.6 < size < 2 else []
+            elif self.plane.holds(top.quad) and (jokers or top.reading.named.rank != Rank.JOKER):
+                self.faces.append(pile)
+
+    def seats(self, middle: complex, outward: Sequence[complex]) -> dict[Seat, Floats]:
+        ways = [np.array([way.real, way.imag]) for way in outward]
+        return seated(self.plane, as_point(middle), ways, mirrored=self.mirrored)
+
+    def from_the_left(self, piles: Sequence[Pile], way: Floats) -> list[Pile]:
+        """As the player sees them who sits that way from the middle."""
+        side = 1 if self.mirrored else -1
+        return sorted(piles, key=lambda pile: side * (pile.at / complex(*way)).imag)
+
+    @cached_property
+    def facing_rows(self) -> list[Facing]:
+        return [facing for pair in combinations(self._rows(), 2) if (facing := _facing(*pair))]
+
+    def _rows(self) -> list[Row]:
+        best: dict[frozenset[Pile], Row] = {}
+        for row in sorted(self._bands(), key=lambda row: row.fit):
+            best[frozenset(row.gains)] = row
+            if plain := {pile: gain for pile, gain in row.gains.items() if not pile.strayness}:
+                best[frozenset(plain)] = Row(plain, row.axis)
+        rows = sorted(best.values(), key=lambda row: -row.fit)
+        # A row that is only a part of a better one would crowd out the short row opposite.
+        wholes = [
+            row
+            for n, row in enumerate(rows)
+            if not any(_is_part(row, better) for better in rows[:n])
+        ]
+        return wholes[:MOST_ROWS]
+
+    def _bands(self) -> Iterator[Row]:
+        """The best row through each pile, at each of a few angles."""
+        at, axes = np.array([(pile.at, pile.axis) for pile in self.faces]).reshape(-1, 2).T
+        across = np.exp(1j * _ANGLES)[:, None, None]
+        offsets = (at - at[:, None]) / across
+        twists = np.abs(np.angle((axes / across) ** 2)) / 2
+        # Cards mostly point at their player, but a row may be dealt sideways.
+        pointing = np.maximum(
+            -((twists / ROW_TWIST) ** 2) / 2, -1.2 - ((np.pi / 2 - twists) / ROW_TWIST) ** 2 / 2
+        )
+        gains = IN_A_ROW + pointing - (offsets.real / ROW_SPREAD_MM) ** 2 / 2
+        gains -= np.array([pile.strayness for pile in self.faces]) * (gains > ON_A_BOX / 2) / 2
+        gains[(gains < 0) | (np.abs(offsets.imag) > ROW_REACH_MM)] = 0
+        for anchor, angles in enumerate(np.argsort(-gains.sum(axis=2), axis=0)[:4].T):
+            for angle in angles:
+                pairs = zip(self.faces, gains[angle, anchor].tolist(), strict=True)
+                if members := {pile: gain for pile, gain in pairs if gain}:
+                    yield Row(members, complex(across[angle, 0, 0]))
+
+
+def as_point(at: complex) -> Floats:
+    return np.array([at.real, at.imag])
+
+
+def _is_part(row: Row, whole: Row) -> bool:
+    rest = whole.gains.keys() - row.gains.keys()
+    is_aligned = abs(np.angle((row.axis / whole.axis) ** 2)) / 2 < MOST_SKEW
+    is_inside = row.gains.keys() <= whole.gains.keys()
+    return is_aligned and is_inside and not all(pile.strayness for pile in rest)
+
+
+def _facing(first: Row, second: Row) -> Facing | None:
+    skew = float(np.angle((second.axis / first.axis) ** 2)) / 2
+    axis = first.axis * complex(np.exp(0.5j * skew))
+    gap = ((first.at - second.at) / axis).real
+    if abs(skew) > MOST_SKEW or not LEAST_GAP_MM < abs(gap) < MOST_GAP_MM:
+        return None
+    if first.gains.keys() & second.gains.keys():
+        return None
+    return Facing((first, second), (first.at + second.at) / 2, axis * gap / 2)

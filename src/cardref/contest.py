@@ -1,0 +1,50 @@
+"""Follows the table in each layout that it may have, until play shows which is right."""
+
+from collections.abc import Sequence
+from math import exp, inf
+
+from cardref.calibration.advice import Advice
+from cardref.calibration.look import Look
+from cardref.umpire.notices import Report
+from cardref.umpire.umpire import Umpire
+
+BEATEN = 1e-6
+"""The probability below which a layout is given up."""
+TOO_LONG = 60.0
+"""Seconds after which play has nothing more to tell."""
+
+
+class Contest:
+    def __init__(self, umpires: Sequence[Umpire]) -> None:
+        self.leader = umpires[0]
+        self._unheard: dict[Umpire, list[Report]] = {umpire: [] for umpire in umpires}
+        self._heard_until = -inf
+        self._rank()
+
+    def update(self, opened: Sequence[Look], now: float, blind_at: float) -> list[Report]:
+        """The leader's reports. A new leader adds those that came after the old one's last."""
+        for umpire, unheard in self._unheard.items():
+            unheard += umpire.update(opened, now, blind_at)
+        leader = self.leader
+        self._rank()
+        reports, self._unheard[self.leader] = self._unheard[self.leader], []
+        if self.leader is not leader:
+            reports = [r for r in reports if isinstance(r, Advice) or r.t > self._heard_until + 0.5]
+        times = (report.t for report in reports if not isinstance(report, Advice))
+        self._heard_until = max(self._heard_until, *times, -inf)
+        return reports
+
+    def _rank(self) -> None:
+        scores = {each: each.layout.score + each.belief.evidence for each in self._unheard}
+        best = max(scores, key=scores.__getitem__)
+        if scores[best] > scores[self.leader] + 1:  # a tie keeps its leader
+            self.leader = best
+        odds = {umpire: exp(score - scores[best]) for umpire, score in scores.items()}
+        for umpire in odds:
+            game = umpire.layout.game
+            share = sum(p for o, p in odds.items() if o.layout.game == game) / sum(odds.values())
+            # A few cards can look like a deal by chance, until play makes sense of them.
+            umpire.standing = share / (1 + exp(-umpire.layout.score - 2 * umpire.credit))
+            is_idle = umpire.layout.game == best.layout.game and best.now - best.began_at > TOO_LONG
+            if umpire is not self.leader and (odds[umpire] < BEATEN or is_idle):
+                del self._unheard[umpire]

@@ -1,0 +1,58 @@
+"""Finds the games that may be on the table, or says what to change."""
+
+from collections.abc import Sequence
+from math import log
+
+from cardref.calibration.advice import Advice, is_unknown_deck, why_unreadable
+from cardref.calibration.layout import Layout
+from cardref.calibration.look import Look
+from cardref.calibration.rows import Spread
+from cardref.games import GAMES
+from cardref.referee.rules import GameName, HouseRules
+from cardref.vision.sighting import Scene
+
+PLAUSIBLE, LEAST_SCORE = 0.005, 0.0
+"""The least prior and score with which a layout begins a game. Others can only be its rivals."""
+FAINTEST_RIVAL = log(1e-5)
+MOST_OF_A_GAME = 2
+
+
+def find_layouts(
+    scene: Scene, tops: Sequence[Look], rules: HouseRules, game: GameName | None
+) -> list[Layout] | Advice:
+    """The best few, with the best first."""
+    problem = why_unreadable(scene, list(tops))
+    if problem is Advice.TOO_SMALL or is_unknown_deck(list(tops)):
+        return problem or Advice.UNKNOWN_DECK
+    no_deal = problem or (GAMES[game].no_deal if game else Advice.NOT_A_DEAL)
+    if sum(bool(top.reading and top.let_go) for top in tops) < 2:
+        return no_deal
+    spread = Spread(tops, mirrored=scene.mirrored, jokers=rules.jokers_wild)
+    found = [
+        each
+        for description in GAMES.values()
+        if game in {None, description.name}
+        for each in description.layouts(spread, rules)
+    ]
+    layouts = sorted((e for e in found if isinstance(e, Layout)), key=lambda each: -each.score)
+    if not layouts or not _is_plausible(layouts[0], spread, is_hampered=problem is not None):
+        return problem or next((each for each in found if isinstance(each, Advice)), no_deal)
+    kept: list[Layout] = []
+    for layout in layouts:
+        same_game = [other for other in kept if other.game == layout.game]
+        is_variant = any(_is_within(layout, o) or _is_within(o, layout) for o in same_game)
+        is_rival = layout.score - layouts[0].score > FAINTEST_RIVAL / (1 + 2 * len(same_game))
+        if is_rival and not is_variant and len(same_game) < MOST_OF_A_GAME:
+            kept.append(layout)
+    return kept
+
+
+def _is_plausible(layout: Layout, spread: Spread, *, is_hampered: bool) -> bool:
+    """In a poor view, what seems an odd table may be part of a usual one."""
+    strays = len(spread.faces) - len(layout.faces)
+    is_usual = layout.prior >= (0.1 if is_hampered and layout.is_fresh else PLAUSIBLE)
+    return is_usual and layout.score > LEAST_SCORE and strays <= max(3, len(layout.faces) // 2)
+
+
+def _is_within(layout: Layout, other: Layout) -> bool:
+    return set(layout.faces) <= set(other.faces)

@@ -1,0 +1,95 @@
+"""How a table of Spit looks: two facing rows, with the spit cards anywhere or nowhere."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from itertools import pairwise
+
+from cardref.calibration.advice import Advice
+from cardref.calibration.layout import Layout
+from cardref.calibration.rows import ROW_SPREAD_MM, Facing, Pile, Row, Spread, as_point
+from cardref.referee.rules import HouseRules
+from cardref.referee.spit_cards import CENTRES, piles_in_row
+from cardref.referee.table import Place, Role
+
+IN_THE_CENTRE, CENTRE_SPREAD_MM, CENTRE_REACH_MM = 4.5, 70, 190
+"""The log-odds for a card in the very middle against a stray, and how they fall off."""
+ROW_SHIFT_MM = 110
+"""By which the middles of two rows are usually out of line."""
+STOCK_REACH_MM = 400
+NEIGHBOUR_MM = 110
+DEALING = 30.0
+"""Seconds within which the piles of one deal appear."""
+
+
+def layouts(spread: Spread, rules: HouseRules) -> Iterator[Layout | Advice]:
+    full = piles_in_row(rules)
+    for facing in spread.facing_rows:
+        for most in {full, min(max(len(row.gains) for row in facing.rows), full + 1)}:
+            if most >= full:
+                first, second = (row.best(most) for row in facing.rows)
+                trimmed = replace(facing, rows=(first, second), middle=(first.at + second.at) / 2)
+                yield from _readings(spread, trimmed, full)
+
+
+def _readings(spread: Spread, facing: Facing, full: int) -> Iterator[Layout | Advice]:
+    sizes = sorted(len(row.gains) for row in facing.rows)
+    centres = facing.between(spread.faces, CENTRE_REACH_MM)
+    if sizes[1] >= full and any(_has_unturned(spread, facing, row, full) for row in facing.rows):
+        yield Advice.FACE_DOWN
+    elif sizes[1] >= full and sizes[0] <= full:  # one player has half the deck, and so a full row
+        yield _layout(spread, facing, [], 1 if sizes == [full, full] else _odd_deal(facing, full))
+    if centres and sizes[1] <= full:
+        twins = len(spread.faces) - len(
+            {str(p.look.reading.likeliest()) for p in spread.faces if p.look.reading}
+        )
+        # Spit keeps its rows full for as long as it can, and has one deck.
+        prior = 0.1 * 0.45 ** (2 * full - sum(sizes)) * 0.2**twins * 0.01 ** (len(centres) > 2)
+        yield _layout(spread, facing, centres[: len(CENTRES)], prior)
+
+
+def _odd_deal(facing: Facing, full: int) -> float:
+    """A row that is short for want of cards, or a pile too long."""
+    long = next((row for row in facing.rows if len(row.gains) > full), None)
+    if not long:
+        return 0.03
+    # A pile that lies apart, or that lay there before the deal, is a stray.
+    along = sorted((pile.at / long.axis).imag for pile in long.gains)
+    times = [pile.look.lain_since for pile in long.gains]
+    is_one_row = all(right - left < NEIGHBOUR_MM for left, right in pairwise(along))
+    return 0.15 if is_one_row and 0 < max(times) - min(times) < DEALING else 0.001
+
+
+def _has_unturned(spread: Spread, facing: Facing, row: Row, full: int) -> bool:
+    return len(row.gains) < full and any(
+        abs(((back.at - row.at) / row.axis).real) < 1.5 * ROW_SPREAD_MM
+        and min(abs(back.at - pile.at) for pile in row.gains) < NEIGHBOUR_MM
+        for back in spread.backs
+    )
+
+
+def _layout(spread: Spread, facing: Facing, centres: Sequence[Pile], prior: float) -> Layout:
+    seats = spread.seats(facing.middle, [facing.outward, -facing.outward])
+    stocks = [back for back in spread.backs if abs(facing.offset(back)) < STOCK_REACH_MM]
+    groups = {
+        (Role.CENTRE, None): spread.from_the_left(centres, next(iter(seats.values()))),
+        (Role.STOCK, None): stocks,
+    }
+    for seat, way in seats.items():
+        row = facing.rows[complex(*way) != facing.outward]
+        groups |= {(Role.ROW, seat): spread.from_the_left(list(row.gains), way)}
+    roles = {
+        Place(role, number, seat): pile.look
+        for (role, seat), piles in groups.items()
+        for number, pile in enumerate(piles, 1)
+    }
+    shift = ((facing.rows[0].at - facing.middle) / facing.outward).imag * abs(facing.outward) * 2
+    fit = sum(row.fit for row in facing.rows) - (shift / ROW_SHIFT_MM) ** 2 / 2
+    fit += sum(
+        IN_THE_CENTRE
+        - 1.5 * pile.strayness
+        - (abs(facing.offset(pile)) / CENTRE_SPREAD_MM) ** 2 / 2
+        for pile in centres
+    )
+    fit += 1.5 * min(len(stocks), 2)
+    middle = as_point(facing.middle)
+    return Layout("spit", spread.plane, middle, seats, [roles], fit, prior, is_fresh=not centres)

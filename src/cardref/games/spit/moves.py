@@ -1,0 +1,233 @@
+"""How likely each move of Spit is."""
+
+from collections.abc import Iterable, Iterator
+from functools import lru_cache
+from math import prod
+from typing import ClassVar
+
+import numpy as np
+
+from cardref.calibration.layout import Layout
+from cardref.calibration.look import Look
+from cardref.referee.events import Rule
+from cardref.referee.spit import RACE_SECONDS, TIMING_ERROR, Spit
+from cardref.referee.spit_cards import CENTRES
+from cardref.referee.table import Place, Role, Seat
+from cardref.tracking import parameters
+from cardref.tracking.arms import Arms
+from cardref.tracking.evidence import unseen
+from cardref.tracking.moves import Moves, Ruling
+from cardref.tracking.state import Beneath, Kind, State, Step
+from cardref.tracking.tokens import Token, fitting
+from cardref.vision.types import Floats
+
+SPIT_CARDS = Place(Role.STOCK)
+LATE_FLIP = 3.0
+"""Seconds by which one player's flip may follow the other's."""
+ONE_PAIR = 1.2
+"""Seconds within which two flips are surely of one pair."""
+BOTH_HELD, LONGEST_HOLD = 0.06, 3.5
+"""Seconds for which two cards must be in the air together, and past which one was only lost."""
+_SAME_RANK = fitting(lambda card, onto: card.rank is onto.rank)
+
+
+class SpitMoves(Moves):
+    one_deck = True
+    own_role = Role.ROW
+    face_down_roles = frozenset({Role.ROW})
+    reach_mm: ClassVar = {Role.CENTRE: 130, Role.ROW: 270}
+
+    def __init__(self, game: Spit, layout: Layout, arms: Arms) -> None:
+        super().__init__(layout, arms)
+        self._rules, self._piles, self._refilled = game.rules, game.cards.piles, game.cards.refilled
+        self._game = game
+        fits = fitting(game.fits)
+        self._fitting_on = lru_cache(maxsize=64)(lambda onto: fits @ onto.believed)
+
+    def fitting_on(self, onto: Token) -> Floats:
+        """For each card, the probability that it may go on this one."""
+        return np.asarray(self._fitting_on(onto))
+
+    def plays(self, state: State, seat: Seat) -> dict[tuple[Place, Place], float]:
+        """For each of a player's piles and each centre pile, the probability that they fit."""
+        return {
+            (own, centre): float(pile.top.believed.dot(self.fitting_on(onto)))
+            for own, pile in state.standing(Role.ROW, seat).items()
+            for centre in CENTRES
+            if pile.top and (onto := state.top(centre))
+        }
+
+    def stuck(self, state: State) -> float:
+        """The probability that no card in either row fits."""
+        return prod(
+            1 - fit for seat in self.layout.seats for fit in self.plays(state, seat).values()
+        )
+
+    def awaited_flip(self, state: State, t: float) -> Place | None:
+        """The centre pile on which the second flip of a pair is still to come."""
+        cards = self._game.cards
+        if cards.one_spits_alone or (
+            cards.counted and not all(map(cards.in_stock, self.layout.seats))
+        ):
+            return None
+        last = {step.target: step for step in state.steps if step.kind is Kind.MOVE}
+        for centre, other in (CENTRES, CENTRES[::-1]):
+            flips = [s.t for s in state.steps if s.target == other and s.source == SPIT_CARDS]
+            if flips and t - flips[-1] < LATE_FLIP:
+                own = last.get(centre)
+                is_done = own and own.t > flips[-1] - (ONE_PAIR if own.source == SPIT_CARDS else 0)
+                if not is_done:
+                    return centre
+        return None
+
+    def hidden_sources(self, target: Place) -> Iterable[Place]:  # noqa: ARG002
+        return [SPIT_CARDS]
+
+    def taking(self, state: State, centre: Place) -> float:  # noqa: ARG002
+        rows = (state.standing(Role.ROW, seat).values() for seat in self.layout.seats)
+        is_over = any(not any(pile.top for pile in row) for row in rows)
+        return 1 if is_over else parameters.UNUSUAL
+
+    def new_piles(self, state: State, look: Look) -> Iterator[tuple[float, Place]]:
+        for weight, place in super().new_piles(state, look):
+            if place.seat or place in CENTRES:
+                yield weight, place
+                continue
+            for centre in CENTRES:  # one that nobody has played on may be a stray
+                if (top := state.top(centre)) and not top.came_from:
+                    yield weight * parameters.UNUSUAL, centre
+
+    def rulings(self, state: State, move: Step) -> Iterable[Ruling]:
+        source, target = move.source, move.target
+        if source == SPIT_CARDS:
+            return self._dealt(state, move) if target.seat else self._flipped(state, move)
+        if not source or source.role is Role.ASIDE:
+            return []
+        if target.seat and source.seat:
+            return self._within_row(state, move, source) if source.seat is target.seat else []
+        if target.seat:
+            return [self._taken_back(state, move)]
+        seat = source.seat or move.card.by
+        if not move.onto or not (source.seat or move.card.disputed):
+            return [Ruling(parameters.LOST / 10, state, seat, disputed=True)]
+        return self._played(state, move, move.onto, seat)
+
+    def _played(self, state: State, move: Step, onto: Token, seat: Seat | None) -> Iterator[Ruling]:
+        fits = self.fitting_on(onto)
+        if not self._rules.two_hands and self._held_two(state, move, seat):
+            yield Ruling(parameters.FOUL, state, seat, Rule.TWO_HANDS, cards=fits)
+        else:
+            yield Ruling(1, state, seat, cards=fits)
+        wrong, cards = 1 - fits, state.piles[move.target].cards
+        for depth in range(1, min(len(cards), 4)):
+            first = cards[-depth]
+            if move.earliest - first.landed_at > RACE_SECONDS + TIMING_ERROR:
+                break
+            if first.by is not seat and first.came_from != SPIT_CARDS:
+                late = wrong * self.fitting_on(cards[-depth - 1])
+                yield Ruling(2 * parameters.FOUL, state, seat, disputed=True, cards=late)
+                wrong = wrong - late
+        if onto.disputed and not onto.came_from:  # it was adopted, and may not be the top
+            yield Ruling(parameters.FOUL, state, seat, disputed=True, cards=wrong)
+        else:
+            yield Ruling(parameters.FOUL, state, seat, Rule.WRONG_RANK, cards=wrong)
+
+    @staticmethod
+    def _held_two(state: State, move: Step, seat: Seat | None) -> bool:
+        """Whether this card had left the row before the player's last one landed."""
+        plays = (s for s in reversed(state.steps) if s.seat is seat and s.changes_table)
+        last = next(plays, None)
+        if (
+            not last
+            or last.target.seat
+            or not last.is_seen
+            or move.t - move.lifted_at > LONGEST_HOLD
+        ):
+            return False
+        if any(
+            s.target == move.source and s.kind is Kind.TURN and s.t > move.lifted_at
+            for s in state.steps
+        ):
+            return False  # no hand that holds two cards turns a third
+        return last.earliest - max(move.lifted_at, last.lifted_at) >= BOTH_HELD
+
+    def _flipped(self, state: State, move: Step) -> Iterator[Ruling]:
+        if self.awaited_flip(state, move.t) == move.target:
+            yield Ruling(1, state)
+            return
+        rows = [p for seat in self.layout.seats for p in state.standing(Role.ROW, seat).values()]
+        is_busy = not all(pile.top for pile in rows) or any(each.source for each in state.air)
+        stuck = self.stuck(state) if move.onto else 1
+        taken = self._stock_was_touched(state, move)
+        is_busy |= move.onto is not None and move.t - move.onto.landed_at < ONE_PAIR / 3
+        yield Ruling(stuck * taken * (parameters.UNUSUAL if is_busy else 1), state)
+        if not move.onto:
+            return
+        gap = max(
+            move.look.first_seen - pile.look.last_on_top
+            for at, pile in state.standing(Role.CENTRE).items()
+            if at != move.target or len(state.standing(Role.CENTRE)) == 1
+        )
+        is_disputed = any(top.disputed for at in CENTRES if (top := state.top(at)))
+        excused = 1 if is_disputed else unseen(gap - 0.3 if gap > 0.3 else 0) * parameters.UNSEEN
+        early = (1 - stuck) * taken * parameters.FOUL
+        yield Ruling(early * excused, state)
+        yield Ruling(early * (1 - excused), state, foul=Rule.EARLY_SPIT)
+
+    def _stock_was_touched(self, state: State, move: Step) -> float:
+        """The probability that a spit card was taken, by how both players' have lain."""
+        looks = [pile.look for pile in state.standing(Role.STOCK).values()]
+        t = move.look.first_seen
+        lay_still = len(looks) == len(self.layout.seats) and all(
+            look.last_seen >= t and max(look.first_seen, look.touched_at) < t - LATE_FLIP + 0.5
+            for look in looks
+        )
+        return parameters.LOST / 3 if lay_still else 1
+
+    def _dealt(self, state: State, move: Step) -> list[Ruling]:
+        is_dealing = not state.standing(Role.CENTRE)
+        if self._refilled and not move.onto:
+            return [Ruling(1, state, move.target.seat)]
+        return [Ruling(parameters.UNUSUAL, state, move.target.seat)] if is_dealing else []
+
+    @staticmethod
+    def _taken_back(state: State, move: Step) -> Ruling:
+        card, seat = move.card, move.target.seat
+        uncovered = state.top(move.source) if move.source else None
+        if card.by is not seat or move.onto:
+            return Ruling(
+                parameters.LOST * (1 if card.disputed else parameters.UNUSUAL), state, seat
+            )
+        if card.disputed or (uncovered and uncovered.disputed):
+            return Ruling(1, state, seat)
+        return Ruling(parameters.UNSEEN, state, seat, Rule.TAKE_BACK)
+
+    def _within_row(self, state: State, move: Step, source: Place) -> Iterator[Ruling]:
+        seat, card, row = source.seat, move.card, state.standing(Role.ROW, source.seat)
+        # A space whose card is still in the air was hardly made yet.
+        is_free = (
+            parameters.UNUSUAL
+            if any(each.source == move.target and each.since >= move.t for each in state.air)
+            else 1
+        )
+        if card.disputed and card.came_from == move.target:
+            yield Ruling(1, state, seat)
+        elif move.onto:
+            equal = _SAME_RANK @ move.onto.believed * self._rules.stack_equal
+            yield Ruling(1, state, seat, cards=equal)
+            yield Ruling(parameters.FOUL, state, seat, Rule.LAYOUT_STACK, cards=1 - equal)
+        elif move.target in row:
+            is_space = row[move.target].beneath is Beneath.UNKNOWN
+            prior = is_free * (1 if is_space else parameters.UNUSUAL)
+            yield Ruling(
+                prior, state.with_beneath(move.target, Beneath.TABLE) if is_space else state, seat
+            )
+        elif len(row) < self._piles:
+            yield Ruling(is_free, state, seat)
+        else:  # one too many, unless a pile whose fate is unknown has gone
+            unknown = [at for at, p in row.items() if not p.top and p.beneath is Beneath.UNKNOWN]
+            for place in unknown:
+                yield Ruling(parameters.UNSEEN, state.with_beneath(place, Beneath.TABLE), seat)
+            for place in unknown:
+                state = state.with_beneath(place, Beneath.BACKS)
+            yield Ruling(parameters.FOUL, state, seat, Rule.SIXTH_PILE)

@@ -1,0 +1,123 @@
+"""Umpires a game of Spite and Malice."""
+
+from collections.abc import Iterable
+from math import inf
+
+from cardref.calibration.advice import Advice
+from cardref.calibration.layout import Layout
+from cardref.calibration.look import Look
+from cardref.games.spite_and_malice.moves import HAND, SpiteAndMaliceMoves
+from cardref.match import Match
+from cardref.referee.actions import Deal, Move, Out, Take
+from cardref.referee.spite_and_malice import FINISHED, STOCK, SpiteAndMalice
+from cardref.referee.table import Place, Role, Seat
+from cardref.tracking.arms import Arms
+from cardref.tracking.state import Beneath
+from cardref.umpire.findings import AGREED, Finding
+from cardref.umpire.notices import Chore, Reminder, Unreadable
+from cardref.umpire.umpire import Phase, Umpire, rounded
+
+THINKING_WAIT = 5.0
+"""Seconds of stillness before a reminder."""
+PAYOFF_GONE = 4.0
+"""Seconds between a pay-off card's landing and the sight of its pile gone."""
+UNCOUNTED_WAIT, DRAW_WAIT = 3.0, 4.0
+NEARLY_OUT = 10
+"""The cards that the stock may have by count, and be believed when it is seen gone."""
+
+
+class SpiteAndMaliceUmpire(Umpire):
+    takes_turns = True
+    moves: SpiteAndMaliceMoves
+
+    def __init__(
+        self, match: Match, layout: Layout, arms: Arms, strays: Iterable[Look], now: float
+    ) -> None:
+        assert isinstance(match.game, SpiteAndMalice)
+        self._game = match.game
+        super().__init__(match, SpiteAndMaliceMoves(match.game, layout, arms), strays, now)
+        self._dealt = self.belief.best
+        self._payoff_played_at: dict[Seat, float] = {}
+
+    def _has_ended(self) -> bool:
+        return self._game.outcome is not None
+
+    def _follow(self, finding: Finding) -> None:
+        step, seat = finding.step, finding.step.seat
+        source, target = step.source, step.target
+        if self.phase is Phase.DEALT:
+            self._begin()
+        if self.phase is Phase.OVER:
+            return
+        if not source or not seat:
+            self._turn_up(finding)
+            return
+        hand = HAND._replace(seat=seat)
+        if target == HAND:
+            self._apply(
+                Move(round(step.t, 2), seat, step.card.card, source, hand, sure=finding.is_sure)
+            )
+            return
+        if not target.seat and not step.onto and self._game.table.top(target):
+            self._apply(Take(round(step.t, 2), None, target))
+        self._move(finding, seat, hand if source == HAND else source)
+        if source.seat and source.role is Role.PAYOFF and not step.foul:
+            self._payoff_played_at[source.seat] = step.t
+
+    def _begin(self) -> None:
+        self.phase, state = Phase.PLAYING, self._dealt
+        t = round(state.moved_at, 2)
+        for place in state.piles:
+            if not (top := state.top(place)) or place.role is Role.ASIDE:
+                continue
+            if place.seat and place.role is Role.PAYOFF:
+                self._apply(Deal(t, place.seat, (top.card,), joined=not self.layout.is_fresh))
+            else:
+                self._see(t, place, top.card, quietly=True)
+
+    def _call(self) -> None:
+        best = self.belief.best
+        if self.phase is Phase.DEALT and not self.layout.is_fresh and self.standing > 0.9:
+            self._begin()
+            self._once(Advice.JOINED)
+            if len(self.layout.roles) > 1:
+                self._once(Advice.SHOW_PAYOFF)
+        if self.phase is not Phase.PLAYING or not self.is_settled:
+            return
+        self._ask_to_turn_centre()
+        for centre in self._game.table.tops(Role.CENTRE):
+            if self._game.height(centre) == 0 and self._gone(centre) > AGREED:
+                self._apply(Take(round(self.still_since, 2), None, centre))
+        for seat in self._game.seats:
+            self._watch_payoff(seat)
+        for place, pile in best.piles.items() if self.still_for >= THINKING_WAIT else ():
+            if pile.top and not pile.top.card.rank and place.role is not Role.ASIDE:
+                self._once(
+                    Unreadable(pile.look.lain_since, place, self.moves.arms.glares(pile.look))
+                )
+        if self._is_drawn():
+            self._apply(Out(round(self.still_since, 2), None))
+        if self._game.outcome:
+            self.phase = Phase.OVER
+
+    def _watch_payoff(self, seat: Seat) -> None:
+        payoff = Place(Role.PAYOFF, 0, seat)
+        pile, played_at = self.belief.best.piles[payoff], self._payoff_played_at.get(seat, -inf)
+        if pile.top or pile.beneath is Beneath.BACKS:
+            self._payoff_played_at.pop(seat, None)  # that was not its last card
+            if not pile.top and self.still_for >= THINKING_WAIT and not self.belief.best.air:
+                self._once(Reminder(self.still_since, seat, Chore.TURN_CARD))
+        elif pile.look.first_seen - played_at < PAYOFF_GONE and (gone := self._gone(payoff)) > 0.9:
+            # The players may have dealt fewer than the rules say, or the pile may be overlooked.
+            is_plain = self.now - pile.look.first_seen > UNCOUNTED_WAIT and self._is_in_view(pile)
+            if is_plain or not self._game.cards_left(seat):
+                del self._payoff_played_at[seat]
+                self._apply(Out(round(played_at, 2), seat, probability=rounded(gone)))
+
+    def _is_drawn(self) -> bool:
+        table, stock = self._game.table, self.belief.best.piles.get(STOCK)
+        is_gone = stock and stock.is_gone and self.now - stock.look.first_seen > DRAW_WAIT
+        is_spent = table.face_down[STOCK] <= NEARLY_OUT and not table.face_down[FINISHED]
+        return (
+            bool(is_gone) and is_spent and self.still_for > DRAW_WAIT and self._game.hand_is_short
+        )

@@ -1,0 +1,1 @@
+"""Which card moved where, by whose hand, and how probable that is. It knows no game."""

@@ -1,0 +1,204 @@
+"""A small beam of explanations, each weighed by how well it accounts for the looks."""
+
+from collections.abc import Callable, Hashable, Iterable
+from dataclasses import dataclass, replace
+from math import log
+
+from cardref.calibration.look import Look, Shows
+from cardref.referee.cards import Card
+from cardref.referee.table import Place, Role
+from cardref.tracking import parameters
+from cardref.tracking.blanks import SAME_PILE_MM, explain_blank
+from cardref.tracking.evidence import Evidence, has_settled
+from cardref.tracking.faces import FaceExplainer
+from cardref.tracking.landings import Explanation
+from cardref.tracking.moves import Moves
+from cardref.tracking.state import Beneath, Pile, State
+from cardref.tracking.tokens import Token, probabilities
+
+WIDTH = 12
+FAINTEST = 2e-4
+"""Beside the best explanation. It is well below what decides an accusation."""
+OPEN_SECONDS = 2.5
+"""For how long a look may sharpen, and be scored again."""
+STEP_SECONDS, FLIGHT_SECONDS, GLIMPSE_SECONDS = 8.0, 15.0, 2.5
+"""For how long a state keeps a step, a card that never landed, and one seen only in a hand."""
+
+Beam = list[Explanation]
+
+
+@dataclass
+class _Scored:
+    """A look, and the beam from before it, so that its score can be replaced."""
+
+    look: Look
+    before: Beam
+    blind_at: float
+    sharpness: Hashable = None
+    evidence: float = 0
+    is_plain: bool = False
+    """Every state had the card there already, so there is nothing more to learn."""
+
+    @property
+    def is_stale(self) -> bool:
+        return not self.is_plain and self.sharpness != _sharpness(self.look)
+
+
+class Belief:
+    def __init__(self, moves: Moves, strays: Iterable[Look], t: float) -> None:
+        self._moves = moves
+        aside = {Place(Role.ASIDE, n): look for n, look in enumerate(strays, 1)}
+        starts = [
+            State(
+                {place: self._pile(place, look) for place, look in {**aside, **roles}.items()},
+                t,
+                turn=moves.first_turn,
+            )
+            for roles in moves.layout.roles
+        ]
+        self._beam: Beam = [(1 / len(starts), state) for state in starts]
+        self._open: list[_Scored] = []
+        self._closed_evidence = 0.0
+        self.beam = self._beam
+        """Each explanation with its probability as of now, the best first."""
+
+    @property
+    def best(self) -> State:
+        return self.beam[0][1]
+
+    @property
+    def evidence(self) -> float:
+        """The log-likelihood of all the looks, by which layouts are compared."""
+        return self._closed_evidence + sum(scored.evidence for scored in self._open)
+
+    def probability(self, holds: Callable[[State], float]) -> float:
+        return sum(weight * holds(state) for weight, state in self.beam)
+
+    def update(self, opened: Iterable[Look], now: float, blind_at: float) -> None:
+        for look in opened:
+            if self._moves.is_in_play(look):
+                self._open.append(_Scored(look, self._beam, blind_at))
+            elif look.reading and look.let_go and not look.is_repeat:
+                self._closed_evidence += log(parameters.UNUSUAL)
+        stale = [n for n, each in enumerate(self._open) if each.is_stale]
+        if stale:
+            self._beam = self._open[stale[0]].before
+            for scored in self._open[stale[0] :]:
+                self._score(scored)
+        while self._open and now - self._open[0].look.first_seen > OPEN_SECONDS:
+            self._closed_evidence += self._open.pop(0).evidence
+        weighed = [(weight * state.survival(now), state) for weight, state in self._beam]
+        total = sum(weight for weight, _ in weighed)
+        self.beam = sorted(((w / total, state) for w, state in weighed), key=lambda pair: -pair[0])
+
+    def correct(self, place: Place, card: Card) -> None:
+        """The players name the top card of a place. The name stays with the card as it moves."""
+
+        def corrected(state: State) -> State:
+            if not (top := state.top(place)):
+                return state
+            pile = state.piles[place]
+            cards = (*pile.cards[:-1], replace(top, corrected=card))
+            return state.with_pile(place, replace(pile, cards=cards))
+
+        self._closed_evidence, self._open = self.evidence, []
+        self._beam = self.beam = [(weight, corrected(state)) for weight, state in self.beam]
+
+    def _pile(self, place: Place, look: Look) -> Pile:
+        if not look.reading:
+            return Pile(look, beneath=Beneath.BACKS)
+        is_single = place.role is Role.ASIDE
+        card = Token(probabilities(look.reading), look)
+        return Pile(look, (card,), Beneath.TABLE if is_single else Beneath.UNKNOWN)
+
+    def _score(self, scored: _Scored) -> None:
+        look, moves = scored.look, self._moves
+        scored.before, scored.sharpness = self._beam, _sharpness(look)
+        seen = Evidence(
+            look,
+            is_flat=look.shows is not Shows.FACE or moves.layout.plane.holds(look.quad),
+            missed_hands=moves.arms.missed,
+            blind_at=scored.blind_at,
+        )
+        if look.shows is Shows.BARE or (look.previous and look.shows is Shows.FACE):
+            states = [_seen_again(state, seen) for _, state in self._beam]
+            scored.is_plain = all(states)
+            if scored.is_plain:  # as is usual, nobody thought that it had moved
+                self._beam = [(w, s) for (w, _), s in zip(self._beam, states, strict=True) if s]
+                return
+        found: Beam = []
+        best = 0.0
+        for prior, earlier in self._beam:
+            weight, state = _aged(prior, earlier, seen.t)
+            if look.shows is Shows.FACE:
+                explanations = FaceExplainer(
+                    state, seen, moves, best * FAINTEST / weight
+                ).explanations()
+            else:
+                explanations = list(explain_blank(state, seen, moves))
+            for likelihood, after in explanations:
+                best = max(best, weight * likelihood * after.survival(seen.t))
+                found.append((weight * likelihood, after))
+        beam = _pruned(found, best, seen.t)
+        total = sum(weight for weight, _ in beam)
+        scored.evidence = 0 if look.is_repeat or not look.reading else log(total)
+        self._beam = [(weight / total, state) for weight, state in beam]
+
+
+def _seen_again(state: State, seen: Evidence) -> State | None:
+    """The state after a look that tells it nothing new, or None."""
+    if seen.look.shows is Shows.BARE:
+        return None if any(mm < SAME_PILE_MM for mm in seen.nearby(state).values()) else state
+    for place, pile in state.piles.items():
+        if pile.look is seen.look.previous and pile.top and pile.top.look is pile.look:
+            cards = (*pile.cards[:-1], seen.of(pile.top))
+            return state.with_pile(place, Pile(seen.look, cards, pile.beneath))
+    return None
+
+
+def _sharpness(look: Look) -> Hashable:
+    """Changes whenever the look says enough more to be worth scoring again."""
+    if look.shows is Shows.BARE:
+        return look.frames > 4, look.frames > 12, look.frames > 26
+    if not look.reading:
+        return look.on_top > 3, look.let_go >= 4.5
+    return (
+        has_settled(look),
+        look.let_go >= 2,
+        look.let_go >= 4.5,
+        look.on_top >= 4.5,
+        look.reading.beyond_doubt,
+    )
+
+
+def _aged(weight: float, state: State, t: float) -> Explanation:
+    """Without the steps and the cards in the air that are too old to matter."""
+    if state.steps and t - state.steps[0].t > STEP_SECONDS:
+        state = replace(
+            state, steps=tuple(s for s in state.steps if t - s.t < STEP_SECONDS / 2 + 2)
+        )
+    for flight in state.air:
+        if t - flight.since > (FLIGHT_SECONDS if flight.source else GLIMPSE_SECONDS):
+            weight *= flight.survival(t)
+            state = state.with_air(tuple(other for other in state.air if other is not flight))
+    return weight, state
+
+
+def _pruned(found: Beam, best: float, t: float) -> Beam:
+    """Merges equal states, and keeps the best. The best innocent one always stays."""
+    ranked = sorted(((w * s.survival(t), w, s) for w, s in found if w > 0), key=lambda e: -e[0])
+    merged: dict[Hashable, Explanation] = {}
+    has_innocent = False
+    for rank, weight, state in ranked:
+        is_faint = rank < best * FAINTEST
+        if is_faint and has_innocent:
+            break
+        is_innocent = not any(step.foul and t - step.t < OPEN_SECONDS for step in state.steps)
+        key = state.key(t - OPEN_SECONDS)
+        if key in merged:
+            total, kept = merged[key]
+            merged[key] = total + rank / kept.survival(t), kept
+        elif (len(merged) < WIDTH and not is_faint) or (is_innocent and not has_innocent):
+            merged[key] = weight, state
+        has_innocent |= is_innocent
+    return list(merged.values())

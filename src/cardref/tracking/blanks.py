@@ -1,0 +1,96 @@
+"""The explanations of a look that shows no face: a card's back, or the bare table."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from cardref.calibration.look import Shows
+from cardref.calibration.looks import OVERLAP_MM
+from cardref.referee.table import Place, Role
+from cardref.tracking import parameters
+from cardref.tracking.evidence import Evidence
+from cardref.tracking.landings import Explanation, lifts, unseen_landings
+from cardref.tracking.moves import Moves, unused
+from cardref.tracking.state import Beneath, Pile, State
+
+SAME_PILE_MM = 35
+
+
+def explain_blank(state: State, seen: Evidence, moves: Moves) -> Iterator[Explanation]:
+    place, distance = next(iter(seen.nearby(state).items()), (None, 0))
+    if seen.look.shows is Shows.BARE:
+        is_on_pile = place and distance < SAME_PILE_MM
+        yield from _bare(state, place, seen, moves) if place and is_on_pile else [(1, state)]
+    elif place and distance < OVERLAP_MM:
+        yield from _back(state, place, seen, moves)
+    else:
+        yield from _new_back(state, seen, moves)
+
+
+def _bare(state: State, place: Place, seen: Evidence, moves: Moves) -> Iterator[Explanation]:
+    pile, look = state.piles[place], seen.look
+    if not seen.has_left(pile.top.look if pile.top else pile.look):
+        yield 1, state
+        return
+    yield seen.hidden, state
+    below = pile.cards[-2].look if len(pile.cards) > 1 else None
+    if below and (not seen.has_left(below) or look.distance(below) > SAME_PILE_MM):
+        yield from lifts(state, place, seen, moves)  # only a card that lay wide has gone
+        return
+    gone = Pile(look)
+    prior = parameters.LOST if pile.beneath is Beneath.BACKS and place.seat else 1
+    if len(pile.cards) == 1:
+        for weight, after in lifts(state, place, seen, moves):
+            yield prior * weight, after.with_pile(place, gone)
+    elif pile.cards:
+        prior = moves.taking(state, place) if place.role is Role.CENTRE else parameters.UNUSUAL
+        yield prior, state.lifted(place, len(pile.cards), seen.t).with_pile(place, gone)
+        if prior < 1 and place.role is Role.CENTRE:  # its last card may have gone with it
+            for weight, after in unseen_landings(
+                state, place, seen, moves, prior, only_from_air=False
+            ):
+                if moves.taking(after, place) == 1:
+                    yield (
+                        weight,
+                        after.lifted(place, len(pile.cards) + 1, seen.t).with_pile(place, gone),
+                    )
+    else:
+        yield max(prior, parameters.UNUSUAL), state.with_pile(place, gone)
+
+
+def _back(state: State, place: Place, seen: Evidence, moves: Moves) -> Iterator[Explanation]:
+    pile, backs = state.piles[place], Pile(seen.look, beneath=Beneath.BACKS)
+    if not pile.top:
+        after = state.with_pile(place, backs)
+        yield from moves.handled(after, seen.look) if place.role is Role.STOCK else [(1, after)]
+        return
+    yield max(seen.buried, seen.held * parameters.UNUSUAL), state
+    if not seen.has_left(pile.top.look):
+        yield parameters.UNUSUAL, state
+    elif place.role in moves.face_down_roles:
+        prior = parameters.LOST if pile.beneath is Beneath.TABLE else 1
+        for weight, after in lifts(state, place, seen, moves):
+            yield (
+                prior * weight * parameters.UNUSUAL ** (len(pile.cards) - 1),
+                (after.with_pile(place, backs)),
+            )
+    else:  # a card has landed face down, or a finished stack is turned over
+        yield parameters.UNUSUAL, state.with_pile(place, replace(pile, look=seen.look))
+        if place.role is Role.CENTRE and (prior := moves.taking(state, place)) == 1:
+            yield (
+                prior,
+                state.lifted(place, len(pile.cards), seen.t).with_pile(place, Pile(seen.look)),
+            )
+
+
+def _new_back(state: State, seen: Evidence, moves: Moves) -> Iterator[Explanation]:
+    """A pile that seemed gone, a stock that was overlooked, or nothing of the game's."""
+    backs = Pile(seen.look, beneath=Beneath.BACKS)
+    yield max(seen.held, parameters.LOST), state
+    for place, pile in state.piles.items():
+        if pile.is_gone and seen.distance(pile) < SAME_PILE_MM and seen.held < 1:
+            if place.role is Role.STOCK or place.role in moves.face_down_roles:
+                yield parameters.UNUSUAL, state.with_pile(place, backs)
+                return
+    is_in_centre = moves.position(seen.look).depth < 0.6
+    if is_in_centre and not state.standing(Role.STOCK) and seen.held < parameters.LOST:
+        yield parameters.UNUSUAL, state.with_pile(unused(state, Role.STOCK), backs)

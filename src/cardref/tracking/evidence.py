@@ -1,0 +1,128 @@
+"""What one look says, before any explanation of it."""
+
+from functools import cached_property
+from math import exp, inf
+
+import numpy as np
+
+from cardref.calibration.look import Look, Shows
+from cardref.referee.cards import Card, Rank, Suit
+from cardref.referee.table import Place
+from cardref.tracking import parameters
+from cardref.tracking.state import Pile, State
+from cardref.tracking.tokens import ANY_CARD, CARDS, Token, probabilities
+from cardref.vision import quads
+
+UNMOVED, MOVED = 500.0, 0.1
+"""How much likelier a card's corners are than a new card's: if they are as before, and if not."""
+AIMING_FRAMES = 10
+_ON_STRAYS = np.array(
+    [card.rank is Rank.JOKER or card == Card(Rank.ACE, Suit.SPADES) for card in CARDS], float
+)
+
+
+class Evidence:
+    """Remembers what it works out, since most states share their piles and cards."""
+
+    def __init__(self, look: Look, *, is_flat: bool, missed_hands: float, blind_at: float) -> None:
+        """`blind_at` is when the table was last out of sight."""
+        self.look, self.t = look, look.first_seen
+        self.read = probabilities(look.reading) if look.reading else ANY_CARD
+        self._is_flat, self._missed_hands, self._blind_at = is_flat, missed_hands, blind_at
+        self._distances: dict[Pile, float] = {}
+        self._likenesses: dict[Token, float] = {}
+        self._tokens: dict[Token, Token] = {}
+        self._stillnesses: dict[Look, float] = {}
+
+    @property
+    def may_have_landed(self) -> bool:
+        return has_settled(self.look)
+
+    @cached_property
+    def held(self) -> float:
+        """How likely the look is if the card is in a hand, beside its lying on the pile."""
+        look = self.look
+        frames = look.let_go * (1 if self._is_flat else 0.1) + 0.5 * has_settled(look)
+        return max(exp(-parameters.FRAME_EVIDENCE * frames), parameters.UNKNOWN)
+
+    @cached_property
+    def buried(self) -> float:
+        """The same if it lies under other cards, or is no card at all."""
+        frames = min(self.look.on_top, 6 * self.look.on_top / self.look.frames)
+        frames += 1 if self.look.reading and self.look.reading.beyond_doubt and frames > 1 else 0
+        return max(exp(-parameters.FRAME_EVIDENCE * (frames - 0.5)), parameters.UNKNOWN)
+
+    @cached_property
+    def hidden(self) -> float:
+        """How likely a bare spot is if a hand hides the cards, beside their being gone."""
+        lasts = exp(-self.look.frames / parameters.HIDDEN_FRAMES) + parameters.LOST
+        return max(self.buried, 3 * self._missed_hands * lasts)
+
+    @cached_property
+    def strayness(self) -> float:
+        """How much likelier its face is on a stray, such as a joker or the box, than in play."""
+        return 1 + 30 * float(self.read.dot(_ON_STRAYS))
+
+    @cached_property
+    def new(self) -> Token:
+        """The card, if it has not been seen before."""
+        return Token(self.read, self.look)
+
+    def likeness(self, card: Token) -> float:
+        if card not in self._likenesses:
+            self._likenesses[card] = card.likeness(self.read)
+        return self._likenesses[card]
+
+    def of(self, card: Token) -> Token:
+        """A known card, as this look shows it."""
+        if card not in self._tokens:
+            self._tokens[card] = card.seen_again(self.look, self.read)
+        return self._tokens[card]
+
+    def stillness(self, card: Token) -> float:
+        """How likely these corners are if the card lay there already."""
+        looks = filter(None, (card.look, card.earlier))
+        return max(map(self._stillness, looks), default=1)
+
+    def _stillness(self, earlier: Look) -> float:
+        if earlier not in self._stillnesses:
+            shift = quads.distance(earlier.quad, self.look.quad) / parameters.STILL
+            self._stillnesses[earlier] = MOVED + UNMOVED / (1 + shift**2) ** 1.5
+        return self._stillnesses[earlier]
+
+    def distance(self, pile: Pile) -> float:
+        """In millimetres."""
+        if pile not in self._distances:
+            self._distances[pile] = min(self.look.millimetres_to(*at) for at in pile.footprint)
+        return self._distances[pile]
+
+    def nearby(self, state: State) -> dict[Place, float]:
+        """The piles that it may be a look at, each with its distance, and the nearest first."""
+        found = [
+            (distance, place)
+            for place, pile in state.piles.items()
+            if (distance := self.distance(pile)) < 7 * parameters.SCATTER_MM and not pile.is_gone
+        ]
+        return {place: distance for distance, place in sorted(found, key=lambda pair: pair[0])}
+
+    def has_left(self, earlier: Look | None) -> bool:
+        """Whether what an earlier look showed can have gone by now."""
+        return not earlier or earlier.last_seen < self.t + (self.look.shows is not Shows.FACE) * 0.1
+
+    def gap(self, pile: Pile | None) -> float:
+        """The seconds for which a pile was not seen before this look."""
+        return max(self.t - pile.look.last_on_top, 0) if pile else inf
+
+    def was_blind(self, since: float) -> bool:
+        return since < self._blind_at <= self.t
+
+
+def has_settled(look: Look) -> bool:
+    """Whether a card was let go, or has lain under a hand for longer than cards are aimed."""
+    return look.let_go >= 0.5 or look.frames >= AIMING_FRAMES
+
+
+def unseen(seconds: float) -> float:
+    """The probability of one more move in a gap."""
+    share = 1 - exp(-((min(max(seconds, 0), 10) / parameters.UNSEEN_SECONDS) ** 3))
+    return parameters.UNSEEN * share + parameters.UNKNOWN

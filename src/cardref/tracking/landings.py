@@ -1,0 +1,198 @@
+"""The steps by which a card leaves one pile and comes to another."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from math import inf
+from typing import TypeAlias
+
+from cardref.calibration.look import Shows
+from cardref.calibration.looks import FLIGHT_SECONDS
+from cardref.referee.table import Place, Role
+from cardref.tracking import parameters
+from cardref.tracking.evidence import Evidence, unseen
+from cardref.tracking.moves import Moves
+from cardref.tracking.state import Beneath, Flight, Kind, Pile, State, Step
+from cardref.tracking.tokens import ANY_CARD, Token
+
+Explanation: TypeAlias = tuple[float, State]
+"""A state, and how likely it makes a look: its steps' priors times the look's likelihood."""
+
+DEEPEST_PILE = 14
+LEAST_LIKENESS = 0.01
+SECOND_THOUGHTS = 6.0
+"""Seconds in which a card may go back to the hand that it came from."""
+REACH_MM = 70
+STALE_SECONDS = 4.0
+
+
+@dataclass(frozen=True)
+class Departure:
+    """A card that has left somewhere, and the state without it."""
+
+    weight: float
+    state: State
+    cards: tuple[Token, ...]
+    source: Place | None
+    lifted_at: float = inf
+
+
+def lifts(state: State, place: Place, seen: Evidence, moves: Moves) -> Iterator[Explanation]:
+    """The top card of a pile is in the air, or back in its player's hand."""
+    card = state.piles[place].cards[-1]
+    prior = 1 if place.seat or card.disputed else parameters.UNUSUAL
+    after = state.lifted(place, 1, seen.t)
+    yield prior, after
+    home = card.came_from
+    is_last = seen.t - card.landed_at < SECOND_THOUGHTS * (1 + card.disputed) and not any(
+        step.kind is Kind.MOVE and step.t > card.landed_at for step in state.steps
+    )
+    if home and home.role is Role.HAND and is_last:
+        move = Step(Kind.MOVE, seen.look, card, home, seen.t, source=place)
+        in_hand = after.with_air((*state.air, Flight((card,), None, seen.t)))
+        for ruling in moves.rulings(in_hand, move):
+            yield ruling.prior, ruling.state.with_step(replace(move, seat=ruling.seat))
+
+
+def known_departures(
+    state: State, seen: Evidence, moves: Moves, likeness: float = 0
+) -> Iterator[Departure]:
+    """The cards in the air, and those on piles not seen since, that have this likeness or more."""
+    for flight in state.air:
+        if seen.likeness(flight.cards[-1]) < likeness:
+            continue
+        rest = tuple(other for other in state.air if other is not flight)
+        yield Departure(1, state.with_air(rest), flight.cards, flight.source, flight.since)
+    for place, pile in state.piles.items():
+        if pile.top and seen.has_left(pile.top.look) and seen.likeness(pile.top) >= likeness:
+            prior = 1 if place.seat or pile.top.disputed else parameters.UNUSUAL
+            rest_of_pile = Pile(pile.look, pile.cards[:-1], pile.beneath)
+            yield Departure(prior, state.with_pile(place, rest_of_pile), (pile.top,), place)
+            if len(pile.cards) > 1 and likeness and seen.has_left(pile.cards[-2].look):
+                prior = parameters.UNUSUAL if place.seat else moves.taking(state, place)
+                yield Departure(prior, state.with_pile(place, Pile(pile.look)), pile.cards, place)
+
+
+def hidden_departures(
+    state: State, card: Token, target: Place, seen: Evidence, moves: Moves
+) -> Iterator[Departure]:
+    """The ways in which a card can come that has not lain face up."""
+    piles = {
+        place: pile
+        for place, pile in state.piles.items()
+        if place != target and place.role in moves.face_down_roles and len(pile.cards) < 2
+    }
+    glimpse = card.look and card.look.glimpsed
+    glimpsed_at = {
+        place
+        for place, pile in piles.items()
+        if glimpse and not pile.top and glimpse.distance(pile.look) < REACH_MM
+    }
+    elsewhere = 0.1 if any(not piles[place].is_gone for place in glimpsed_at) else 1
+    for source in moves.hidden_sources(target):
+        yield Departure(elsewhere, state, (card,), source)
+    for place, pile in piles.items():
+        has_left, gap = seen.has_left(pile.look), seen.gap(pile)
+        if pile.top:
+            prior = has_left * unseen(gap) * unseen(gap / 2) * (pile.beneath is not Beneath.TABLE)
+        elif place in glimpsed_at:
+            prior = 1 if pile.beneath is not Beneath.TABLE else parameters.LOST
+        else:  # another back may show already, or the bare table
+            is_fresh = seen.t - pile.look.first_seen < FLIGHT_SECONDS and not pile.is_gone
+            prior = elsewhere * max(
+                has_left * unseen(gap) * (not pile.is_gone), is_fresh * parameters.LOST
+            )
+        if prior > parameters.LOST / 10:
+            after = state.lifted(place, 1, seen.t) if pile.top else state
+            if has_left and not pile.is_gone:
+                after = after.with_beneath(place, Beneath.UNKNOWN)
+            yield Departure(prior, after, (card,), place)
+
+
+def landings(
+    departure: Departure, target: Place, seen: Evidence, moves: Moves, least: float
+) -> Iterator[Explanation]:
+    """Each way that the game has to understand a card's landing on a pile."""
+    state, card, source = departure.state, departure.cards[-1], departure.source
+    pile = state.piles.get(target)
+    if pile and pile.is_gone:
+        pile = None
+    earliest, t = _times(departure, pile, seen)
+    is_blind = seen.was_blind(earliest)
+    move = Step(
+        Kind.MOVE, seen.look, card, target, t, earliest, source, pile.top if pile else None,
+        departure.lifted_at,
+    )  # fmt: skip
+    for ruling in moves.rulings(state, move):
+        share = 1 if ruling.cards is None else float(card.read.dot(ruling.cards))
+        if card.corrected and ruling.cards is not None:
+            share = float(card.believed.dot(ruling.cards))
+        weight = departure.weight * ruling.prior * share
+        if weight < least:
+            continue
+        landed = Token(
+            card.read, card.look, ruling.cards, card.corrected, source, ruling.seat, t,
+            disputed=ruling.disputed or ruling.foul is not None or is_blind,
+        )  # fmt: skip
+        step = Step(
+            move.kind, move.look, landed, target, t, earliest, source, move.onto, move.lifted_at,
+            ruling.seat, None if is_blind or not card.look else ruling.foul,
+        )  # fmt: skip
+        after = laid(ruling.state, target, (*departure.cards[:-1], landed), seen)
+        yield weight, after.with_step(step)
+        if step.foul and pile and not target.seat:  # the top card may have changed meanwhile
+            stale = min(seen.gap(pile) / STALE_SECONDS, 1) ** 3 * parameters.UNSEEN
+            yield weight * stale, after.with_step(replace(step, foul=None))
+
+
+def unseen_landings(
+    state: State, centre: Place, seen: Evidence, moves: Moves, least: float, *, only_from_air: bool
+) -> Iterator[Explanation]:
+    """A legal move to a centre pile, whose card was covered before it was seen there."""
+    pile = state.piles.get(centre)
+    gap = min(seen.gap(pile), parameters.UNSEEN_SECONDS / 4 if not pile or pile.is_gone else inf)
+    departures = [
+        each
+        for each in known_departures(state, seen, moves)
+        if each.source
+        and each.source.seat
+        and len(each.cards) == 1
+        and seen.likeness(each.cards[0]) < 1 / parameters.UNUSUAL / 2
+        and (each.lifted_at < inf or not only_from_air)
+    ]
+    for flight in state.air:  # glimpsed on its way from a hand or from under a back
+        look = flight.cards[0].look
+        if not flight.source and look and pile and look.distance(pile.look) < REACH_MM:
+            if look.first_seen > pile.look.first_seen and seen.likeness(flight.cards[0]) < 10:
+                rest = state.with_air(tuple(other for other in state.air if other is not flight))
+                departures += hidden_departures(rest, flight.cards[0], centre, seen, moves)
+    if not only_from_air:
+        departures += hidden_departures(state, Token(ANY_CARD), centre, seen, moves)
+    for departure in departures:
+        last_look, card = departure.cards[0].look, replace(departure.cards[0], look=None)
+        prior = unseen(gap + (departure.lifted_at < inf) * parameters.UNSEEN_SECONDS / 2)
+        if pile and last_look and last_look.first_seen > pile.look.first_seen:
+            prior = 1 if last_look.distance(pile.look) < REACH_MM else prior  # it was held there
+        if prior * departure.weight < least / 20:
+            continue
+        for weight, after in landings(
+            replace(departure, cards=(card,)), centre, seen, moves, least / prior
+        ):
+            yield weight * prior, after
+
+
+def laid(state: State, place: Place, cards: tuple[Token, ...], seen: Evidence) -> State:
+    """With cards put on top of a pile, or on the bare table."""
+    pile = state.piles.get(place) or Pile(seen.look)
+    look = cards[-1].look or pile.look
+    return state.with_pile(place, Pile(look, (*pile.cards, *cards)[-DEEPEST_PILE:], pile.beneath))
+
+
+def _times(departure: Departure, pile: Pile | None, seen: Evidence) -> tuple[float, float]:
+    """The earliest that a card can have landed, and the likeliest time."""
+    if pile and pile.top and pile.look.shows is Shows.BACK:  # it landed face down
+        return pile.look.first_seen - 1, pile.look.first_seen
+    earliest = min(pile.look.last_on_top if pile else seen.t - 0.5, seen.t - 0.05)
+    after = max(earliest, pile.top.landed_at if pile and pile.top else -inf)
+    if departure.source in departure.state.piles:
+        after = max(after, departure.state.piles[departure.source].look.last_seen)
+    return earliest, seen.t - min(max(seen.t - after, 0) / 2, 0.6)

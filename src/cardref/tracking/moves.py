@@ -1,0 +1,104 @@
+"""What tracking needs to know of a game: where its piles lie, and how likely each move is."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Hashable, Iterable, Iterator
+from dataclasses import dataclass
+from functools import lru_cache
+from itertools import count
+from math import exp
+from typing import ClassVar
+
+from cardref.calibration.layout import Layout
+from cardref.calibration.look import Look
+from cardref.referee.events import Rule
+from cardref.referee.table import Place, Role, Seat
+from cardref.tracking import parameters
+from cardref.tracking.arms import Arms
+from cardref.tracking.state import State, Step
+from cardref.vision.types import Floats
+
+DEPTH_SPREAD = 0.22
+"""Of the piles of a row, or of the centre, in shares of the way from the middle to a row."""
+FARTHEST_DEPTH, FARTHEST_ASIDE_MM = 2.3, 480
+OLD_SPOT_MM = 45
+
+
+@dataclass(frozen=True)
+class Ruling:
+    """One way to understand a move."""
+
+    prior: float
+    """Beside an ordinary legal move, which has 1."""
+    state: State
+    seat: Seat | None = None
+    foul: Rule | None = None
+    disputed: bool = False
+    """It is no foul, but the card is expected to go back."""
+    cards: Floats | None = None
+    """The cards for which it holds, if not for all. `prior` is without their probability."""
+
+
+class Moves(ABC):
+    one_deck: ClassVar[bool]
+    own_role: ClassVar[Role]
+    """Of a pile that a player begins in their own row."""
+    face_down_roles: ClassVar[frozenset[Role]]
+    """Of the piles whose face-down cards are turned up where they lie."""
+    reach_mm: ClassVar[dict[Role, float]]
+    """How far from the table's middle, along the rows, a new pile of each role usually is."""
+    first_turn: Hashable = None
+
+    def __init__(self, layout: Layout, arms: Arms) -> None:
+        self.layout, self.arms = layout, arms
+        self.position = lru_cache(maxsize=256)(layout.position)
+
+    @abstractmethod
+    def hidden_sources(self, target: Place) -> Iterable[Place]:
+        """Where a card that was never seen can come from, other than from under a face-up one."""
+
+    @abstractmethod
+    def rulings(self, state: State, move: Step) -> Iterable[Ruling]:
+        """In `state` the card has left its source, and has not landed."""
+
+    @abstractmethod
+    def taking(self, state: State, centre: Place) -> float:
+        """How likely it is that a whole centre pile is picked up now."""
+
+    def handled(self, state: State, stock: Look) -> Iterable[tuple[float, State]]:  # noqa: ARG002
+        """What it may mean that a hand has been on a stock."""
+        return [(1, state)]
+
+    def makers(self, look: Look) -> dict[Seat, float]:
+        """For each player, how likely a look's arms and flight are if that player made it."""
+        likelihoods = self.arms.likelihoods(self.layout, look)
+        if look.glimpsed and (start := self.position(look.glimpsed)).depth > 0.6:
+            return {
+                seat: likelihood * (1 if seat is start.seat else parameters.WRONG_ARM)
+                for seat, likelihood in likelihoods.items()
+            }
+        return likelihoods
+
+    def is_in_play(self, look: Look) -> bool:
+        _, depth, aside = self.position(look)
+        return depth < FARTHEST_DEPTH and abs(aside) < FARTHEST_ASIDE_MM
+
+    def new_piles(self, state: State, look: Look) -> Iterator[tuple[float, Place]]:
+        """The places that a card on the bare table may begin, each with how likely it is there."""
+        seat, depth, aside = self.position(look)
+        for role, owner, usual in ((Role.CENTRE, None, 0), (self.own_role, seat, 1)):
+            gone = {
+                place: look.distance(pile.look)
+                for place, pile in state.piles.items()
+                if place.role is role and place.seat is owner and pile.is_gone
+            }
+            nearest = min(gone, key=gone.__getitem__, default=None)
+            if nearest and gone[nearest] < OLD_SPOT_MM:
+                yield 1, nearest
+                continue
+            off = max(abs(depth - usual) - DEPTH_SPREAD, 0) / DEPTH_SPREAD
+            beyond = max(abs(aside) - self.reach_mm[role], 0) / (2 * parameters.SCATTER_MM)
+            yield exp(-(off**2) - beyond**2), nearest or unused(state, role, owner)
+
+
+def unused(state: State, role: Role, seat: Seat | None = None) -> Place:
+    return next(place for n in count(1) if (place := Place(role, n, seat)) not in state.piles)

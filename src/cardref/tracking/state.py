@@ -1,0 +1,189 @@
+"""One explanation of all that has been seen: how the table lies, and the steps that led there."""
+
+from collections.abc import Hashable, Mapping
+from dataclasses import dataclass, replace
+from enum import Enum, auto
+from functools import cached_property
+from math import exp, inf, prod
+
+from cardref.calibration.look import Look
+from cardref.referee.events import Rule
+from cardref.referee.table import Place, Role, Seat
+from cardref.tracking import parameters
+from cardref.tracking.tokens import Token
+
+SAME_MOVE_SECONDS = 1.5
+
+
+class Beneath(Enum):
+    """What lies under a pile's known cards."""
+
+    TABLE = auto()
+    BACKS = auto()
+    UNKNOWN = auto()
+
+
+@dataclass(frozen=True, eq=False)
+class Pile:
+    look: Look
+    """The latest look at it."""
+    cards: tuple[Token, ...] = ()
+    """Face up, from the bottom."""
+    beneath: Beneath = Beneath.TABLE
+
+    @property
+    def top(self) -> Token | None:
+        return self.cards[-1] if self.cards else None
+
+    @property
+    def is_gone(self) -> bool:
+        return not self.cards and self.beneath is Beneath.TABLE
+
+    @cached_property
+    def key(self) -> Hashable:
+        return tuple((card.likeliest, card.disputed) for card in self.cards[-2:]) or self.beneath
+
+    @cached_property
+    def footprint(self) -> tuple[tuple[float, float], ...]:
+        """Its top card's middle, and the middle of its last few, in the steady picture."""
+        looks = [card.look for card in self.cards[-4:] if card.look] or [self.look]
+        middle = sum(look.x for look in looks) / len(looks), sum(e.y for e in looks) / len(looks)
+        return (looks[-1].x, looks[-1].y), middle
+
+
+@dataclass(frozen=True, eq=False)
+class Flight:
+    """A card in the air, or a whole pile."""
+
+    cards: tuple[Token, ...]
+    source: Place | None
+    """None for a card that was first seen in the air."""
+    since: float
+    """When it was known to have left."""
+
+    def survival(self, t: float) -> float:
+        """The probability of its being in the air for so long."""
+        if not self.source or len(self.cards) > 1:
+            return 1
+        look = self.cards[-1].look
+        since = max(self.since, look.last_seen) if look else self.since
+        usual = max(t - since, 0) / parameters.AIR_SECONDS
+        return parameters.LOST + 0.95 * exp(-(usual**2)) + 0.05 * exp(-usual / 2)
+
+
+class Kind(Enum):
+    MOVE = auto()
+    TURN = auto()
+    """A card that was in the pile shows for the first time."""
+    UNKNOWN = auto()
+    """The table is adopted as it lies."""
+    HELD = auto()
+    """The card that was seen is only held above the pile."""
+    STAY = auto()
+    """The card that was seen lay there already."""
+
+
+@dataclass(frozen=True, eq=False)
+class Step:
+    kind: Kind
+    look: Look
+    """What it helps to explain."""
+    card: Token
+    target: Place
+    t: float
+    earliest: float = -inf
+    source: Place | None = None
+    onto: Token | None = None
+    lifted_at: float = inf
+    """When the card was seen to have left its source, if that was before it landed."""
+    seat: Seat | None = None
+    foul: Rule | None = None
+
+    @property
+    def is_seen(self) -> bool:
+        return self.card.look is self.look
+
+    @property
+    def changes_table(self) -> bool:
+        return self.kind not in (Kind.HELD, Kind.STAY)
+
+    def is_like(self, other: "Step") -> bool:
+        """Whether both bring one card to one pile, whatever else they disagree on."""
+        if self.target != other.target or self.changes_table != other.changes_table:
+            return False
+        if self.look is other.look and self.is_seen and other.is_seen:
+            return True
+        is_close = abs(self.t - other.t) < SAME_MOVE_SECONDS
+        return is_close and self.card.likeliest == other.card.likeliest
+
+    def __str__(self) -> str:
+        words = [self.kind.name.lower(), str(self.card.card), "" if self.is_seen else "(unseen)"]
+        words += [f"from {self.source}" if self.source else "", f"on {self.target}"]
+        words += [f"by {self.seat}" if self.seat else "", f"({self.foul})" if self.foul else ""]
+        return " ".join(filter(None, words))
+
+
+@dataclass(frozen=True, eq=False, slots=True)
+class State:
+    piles: Mapping[Place, Pile]
+    moved_at: float
+    air: tuple[Flight, ...] = ()
+    turn: Hashable = None
+    """Whatever else the game keeps track of."""
+    steps: tuple[Step, ...] = ()
+    """Of the last few seconds."""
+
+    def top(self, place: Place) -> Token | None:
+        pile = self.piles.get(place)
+        return pile.top if pile else None
+
+    def standing(self, role: Role, seat: Seat | None = None) -> dict[Place, Pile]:
+        """The piles of one kind that are not known to be gone."""
+        return {
+            place: pile
+            for place, pile in self.piles.items()
+            if place.role is role and place.seat is seat and not pile.is_gone
+        }
+
+    def with_pile(self, place: Place, pile: Pile) -> "State":
+        return State({**self.piles, place: pile}, self.moved_at, self.air, self.turn, self.steps)
+
+    def with_step(self, step: Step) -> "State":
+        moved_at = max(self.moved_at, step.t) if step.changes_table else self.moved_at
+        return State(self.piles, moved_at, self.air, self.turn, (*self.steps, step))
+
+    def with_air(self, air: tuple[Flight, ...]) -> "State":
+        return State(self.piles, self.moved_at, air, self.turn, self.steps)
+
+    def with_turn(self, turn: Hashable) -> "State":
+        return State(self.piles, self.moved_at, self.air, turn, self.steps)
+
+    def with_beneath(self, place: Place, beneath: Beneath) -> "State":
+        return self.with_pile(place, replace(self.piles[place], beneath=beneath))
+
+    def lifted(self, place: Place, cards: int, t: float) -> "State":
+        """With the top cards of a pile in the air, as one."""
+        pile = self.piles[place]
+        piles = {**self.piles, place: Pile(pile.look, pile.cards[:-cards], pile.beneath)}
+        air = (*self.air, Flight(pile.cards[-cards:], place, t))
+        return State(piles, max(self.moved_at, t), air, self.turn, self.steps)
+
+    def survival(self, t: float) -> float:
+        return prod(flight.survival(t) for flight in self.air) if self.air else 1
+
+    def key(self, since: float) -> Hashable:
+        """Equal for two states that differ in nothing that matters from now on."""
+        return (
+            frozenset(
+                [(place, pile.key) for place, pile in self.piles.items() if not pile.is_gone]
+            ),
+            frozenset(
+                [(each.source, each.cards[-1].likeliest) for each in self.air if each.source]
+            ),
+            self.turn,
+            frozenset(
+                (step.card.likeliest, step.source, step.target, step.seat, step.foul)
+                for step in self.steps
+                if step.t > since and step.changes_table
+            ),
+        )

@@ -1,0 +1,131 @@
+"""Picks, from the belief, the steps that are sure enough or old enough to be told."""
+
+from collections import deque
+from dataclasses import dataclass
+
+from cardref.referee.actions import Alternative
+from cardref.tracking.belief import Belief
+from cardref.tracking.state import Kind, State, Step
+
+ACCUSE = 0.99
+"""The probability at which a player is accused."""
+AGREED = 0.97
+"""The probability at which any other step is told at once."""
+PLAIN_RULE = 0.9
+PATIENCE = 2.0
+"""Seconds after which the best explanation is told, as unsure."""
+PATIENCE_FOR_SEAT = 4.5
+"""The same, where only the player is in doubt. The end of the turn will show whose it was."""
+
+
+@dataclass(frozen=True)
+class Finding:
+    step: Step
+    probability: float
+    """Of its foul, if it has one. Otherwise of the step, with its source and its player."""
+    runner_up: tuple[Step, ...]
+    """How the best explanation that disagrees accounts for the same look."""
+    alternative: Alternative
+
+    @property
+    def is_sure(self) -> bool:
+        return self.probability >= (ACCUSE if self.step.foul else AGREED)
+
+
+class Findings:
+    def __init__(self, belief: Belief, *, in_order: bool) -> None:
+        """Without `in_order`, steps wait only for those on the same piles."""
+        self._belief, self._in_order = belief, in_order
+        self._told: deque[Step] = deque(maxlen=40)
+        self._settled: set[Step] = set()
+
+    @property
+    def untold(self) -> list[Step]:
+        steps = self._belief.best.steps
+        self._settled = {
+            step
+            for step in steps
+            if step in self._settled or not step.changes_table or any(map(step.is_like, self._told))
+        }
+        return [step for step in steps if step not in self._settled]
+
+    def due(self, now: float) -> list[Finding]:
+        """In the order in which they happened. A step that is due takes its causes with it."""
+        due: list[Step] = []
+        for step in reversed(self.untold):
+            if any(self._comes_before(step, later) for later in due) or self._is_due(step, now):
+                due.insert(0, step)
+        self._told.extend(due)
+        return [self._finding(step) for step in due]
+
+    def _comes_before(self, step: Step, later: Step) -> bool:
+        return self._in_order or bool(
+            {step.source, step.target} & {later.source, later.target} - {None}
+        )
+
+    def _is_due(self, step: Step, now: float) -> bool:
+        belief, age = self._belief, now - step.look.first_seen
+        if self._probability(step) >= (ACCUSE if step.foul else AGREED):
+            return not step.foul or age > PATIENCE / 2 or self._is_plain_what_it_covers(step)
+        happened = belief.probability(lambda state: any(map(step.is_like, state.steps)))
+        if step.look.last_seen == now and not step.look.let_go:
+            return False
+        by_them = belief.probability(
+            lambda state: any(step.is_like(s) and s.seat is step.seat for s in state.steps)
+        )
+        return happened > 0.5 and age > (
+            PATIENCE if by_them > 0.8 * happened else PATIENCE_FOR_SEAT
+        )
+
+    def _is_plain_what_it_covers(self, step: Step) -> bool:
+        """A call names both cards, and a card that is in the air may yet prove to lie between."""
+        is_in_the_air = any(
+            each.source and each.source.seat and each.since < step.t
+            for each in self._belief.best.air
+        )
+        return bool(step.target.seat) or not is_in_the_air
+
+    def _finding(self, step: Step) -> Finding:
+        belief = self._belief
+        rival = next((state for _, state in belief.beam if not _agrees(state, step)), None)
+        steps = tuple(s for s in rival.steps if s.look is step.look) if rival else ()
+        return Finding(step, self._probability(step), steps, _alternative(step, steps))
+
+    def _probability(self, step: Step) -> float:
+        """Of a foul, it is that the player is at fault, so long as the rule is fairly plain."""
+        agreed = self._belief.probability(lambda state: _agrees(state, step))
+        if not step.foul:
+            return agreed
+        named = self._belief.probability(
+            lambda state: any(s.foul is step.foul and _is_about(s, step) for s in state.steps)
+        )
+        return agreed if named > PLAIN_RULE * agreed else named
+
+
+def _agrees(state: State, step: Step) -> bool:
+    if step.foul:
+        return any(other.foul and _is_about(other, step) for other in state.steps)
+    return any(
+        (other.foul, other.seat, other.source) == (None, step.seat, step.source)
+        and step.is_like(other)
+        for other in state.steps
+    )
+
+
+def _is_about(other: Step, foul: Step) -> bool:
+    return other.seat is foul.seat and (other.look is foul.look or foul.is_like(other))
+
+
+def _alternative(step: Step, instead: tuple[Step, ...]) -> Alternative:
+    last = instead[-1] if instead else None
+    if not last or last.kind is Kind.UNKNOWN:
+        return Alternative.UNKNOWN
+    differences = {
+        Alternative.HELD: last.kind is Kind.HELD,
+        Alternative.SAME_CARD: last.kind is Kind.STAY,
+        Alternative.UNSEEN_MOVE: len(instead) > 1,
+        Alternative.OTHER_PILE: last.target != step.target,
+        Alternative.OTHER_SOURCE: last.source != step.source,
+        Alternative.OTHER_PLAYER: last.seat is not step.seat,
+    }
+    return next((name for name, holds in differences.items() if holds), Alternative.MISREAD)

@@ -1,0 +1,240 @@
+"""What umpiring any game shares: telling the referee what is believed, and keeping it in step."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from enum import Enum, auto
+from typing import ClassVar
+
+from cardref.calibration.advice import Advice
+from cardref.calibration.look import Look, Shows
+from cardref.match import Match
+from cardref.referee.actions import Action, Alternative, Move, See, TurnUp
+from cardref.referee.cards import JOKER, Card
+from cardref.referee.events import Foul, Rule
+from cardref.referee.table import Place, Role, Seat
+from cardref.tracking.belief import Belief
+from cardref.tracking.moves import Moves
+from cardref.tracking.state import Kind, Pile, State, Step
+from cardref.tracking.tokens import Token
+from cardref.umpire.findings import ACCUSE, AGREED, Finding, Findings
+from cardref.umpire.notices import Notice, Report
+
+ADOPT_WAIT = 1.0
+"""Seconds of stillness after which the table is believed over the game."""
+REMINDER_WAIT = 3.0
+IN_VIEW = 0.3
+"""Seconds since a pile was seen, within which it counts as in view."""
+UNDER_WAY, MOST_CREDIT = 4, 6
+
+
+class Phase(Enum):
+    DEALT = auto()
+    """Nothing has been played, and the deal may not be finished."""
+    PLAYING = auto()
+    OVER = auto()
+
+
+class Umpire(ABC):
+    """Follows one deal, in one layout."""
+
+    takes_turns: ClassVar[bool]
+
+    def __init__(self, match: Match, moves: Moves, strays: Iterable[Look], now: float) -> None:
+        self.match, self.moves, self.layout, self.now = match, moves, moves.layout, now
+        self.belief = Belief(moves, strays, now)
+        self.phase = Phase.DEALT
+        self.standing = 1.0
+        """The probability that the players are playing this game."""
+        self.credit = 0
+        """Rises with each move that makes sense in this layout, and falls with each that does not."""
+        self.began_at = self.played_at = now
+        self.found: list[Finding] = []
+        """What the last update told."""
+        self._findings = Findings(self.belief, in_order=self.takes_turns)
+        self._blind_at = -1.0
+        self._said: set[Notice] = set()
+        self._reports: list[Report] = []
+
+    def update(self, opened: Sequence[Look], now: float, blind_at: float) -> list[Report]:
+        self.now, self._blind_at, self._reports = now, blind_at, []
+        self.belief.update(opened, now, blind_at)
+        self.found = self._findings.due(now)
+        for finding in self.found:
+            self._count(finding)
+            self._follow(finding)
+        if self.phase is Phase.PLAYING and self.still_for >= ADOPT_WAIT and self.is_settled:
+            self._adopt_table()
+        self._call()
+        return self._reports
+
+    def overrule(self, index: int) -> None:
+        """Strikes out the calls of one action, or restores them. Play goes on if it was the end."""
+        self.match.overrule(index)
+        if self.phase is Phase.OVER and not self._has_ended():
+            self.phase = Phase.PLAYING
+
+    @property
+    def is_under_way(self) -> bool:
+        """Until then, the cards may turn out to be another deal."""
+        return self.phase is Phase.PLAYING and self.credit >= UNDER_WAY
+
+    @property
+    def is_lost(self) -> bool:
+        return self.credit <= -UNDER_WAY
+
+    @property
+    def still_since(self) -> float:
+        return max(self.belief.best.moved_at, self._blind_at)
+
+    @property
+    def still_for(self) -> float:
+        return self.now - self.still_since
+
+    @property
+    def is_settled(self) -> bool:
+        return not self._findings.untold
+
+    @abstractmethod
+    def _has_ended(self) -> bool:
+        """Whether the referee has it that the deal was played to its end."""
+
+    @abstractmethod
+    def _follow(self, finding: Finding) -> None: ...
+
+    @abstractmethod
+    def _call(self) -> None:
+        """Says what is due because of how the table lies."""
+
+    def _count(self, finding: Finding) -> None:
+        step = finding.step
+        if step.kind is Kind.UNKNOWN:
+            self.credit = max(self.credit - 2, -MOST_CREDIT)
+        elif step.kind is Kind.MOVE and not step.foul:
+            self.credit, self.played_at = min(self.credit + 1, MOST_CREDIT), self.now
+
+    def _apply(self, action: Action, rule: Rule | None = None) -> None:
+        """It accuses only of `rule`: the referee and the belief must agree."""
+        events = self.match.apply(action)
+        if any(isinstance(event, Foul) and event.rule is not rule for event in events):
+            events = self.match.replace_last(replace(action, sure=False))
+        self._reports += events
+
+    def _accuse(self, action: Action, rule: Rule, probability: float, instead: Alternative) -> None:
+        probability *= self.standing
+        is_sure = action.sure and probability >= ACCUSE and self.credit >= 0
+        explained = replace(action, probability=rounded(probability), alternative=instead)
+        self._apply(replace(explained, sure=is_sure), rule)
+
+    def _move(self, finding: Finding, seat: Seat | None, source: Place | None) -> None:
+        step, card = finding.step, finding.step.card
+        t = round(max(step.t, 0), 2)
+        if (index := self._covering_move(step)) is not None:
+            late = Move(t, seat, card.card, source, step.target, sure=False)
+            self._reports += self.match.insert(index, late)
+            return
+        self._see(t, step.target, step.onto.card if step.onto else None, quietly=True)
+        if source and self.match.game.table.top(source):
+            self._see(t, source, card.card, quietly=True)
+        move = Move(
+            t, seat, card.card, source, step.target,
+            two_hands=step.foul is Rule.TWO_HANDS,
+            undrawn=step.foul is Rule.NO_DRAW,
+            odds=round(card.rank_probability, 4),
+            within=round(min(step.look.first_seen - step.t + 0.04, 1), 2),
+        )  # fmt: skip
+        if not step.foul:
+            self._apply(replace(move, sure=finding.is_sure))
+            return
+        cards = filter(None, (card, step.onto)) if step.foul is Rule.WRONG_RANK else ()
+        is_plain = all(each.is_read for each in cards) and not self._is_stray(card)
+        is_plain &= step.look.let_go >= 1
+        self._accuse(
+            replace(move, sure=is_plain), step.foul, finding.probability, finding.alternative
+        )
+
+    def _covering_move(self, step: Step) -> int | None:
+        """The index in the record of a move that was told first, but that landed on this one."""
+        steps, actions = self.belief.best.steps, self.match.record.actions
+        later = (
+            s for s in steps[steps.index(step) + 1 :] if s.target == step.target and s.changes_table
+        )
+        if not (cover := next(later, None)):
+            return None
+        for index in reversed(range(max(len(actions) - 6, 0), len(actions))):
+            action = actions[index]
+            if action.probability is not None:  # the players have heard of what follows
+                return None
+            if isinstance(action, Move) and action.target == step.target:
+                is_cover = action.card.rank is cover.card.card.rank and abs(action.t - cover.t) < 1
+                return index if is_cover and action.seat is cover.seat else None
+        return None
+
+    def _is_stray(self, card: Token) -> bool:
+        return card.card == JOKER and not self.match.game.rules.jokers_wild
+
+    def _turn_up(self, finding: Finding) -> None:
+        step = finding.step
+        if (
+            self.match.game.table.top(step.target)
+            or step.target.role not in self.moves.face_down_roles
+        ):
+            self._see(step.t, step.target, step.card.card, quietly=True)
+        else:
+            self._apply(TurnUp(round(step.t, 2), step.card.card, step.target))
+
+    def _see(self, t: float, place: Place, card: Card | None, *, quietly: bool = False) -> None:
+        """Makes the game's top card this one, if that is news."""
+        known = self.match.game.table.top(place)
+        if card and known:
+            is_news = card.rank not in {None, known.rank} or (
+                card.rank is not None and card.suit is not None and card.is_red != known.is_red
+            )
+        else:
+            is_news = card is not known
+        if is_news:
+            self._apply(See(round(t, 2), card, place))
+            if known and not (quietly or (card and card.may_be(known))):
+                self._once(Advice.LOST_TRACK)
+
+    def _adopt_table(self) -> None:
+        best = self.belief.best
+        away = {flight.source for flight in best.air}
+        for place, pile in best.piles.items():
+            if place.role in {Role.STOCK, Role.ASIDE} or place in away:
+                continue
+            card = pile.top.card if pile.top else None
+            if card != self.match.game.table.top(place) and self._agreement(place) >= AGREED:
+                self._see(self.still_since, place, card)
+
+    def _agreement(self, place: Place) -> float:
+        """The probability that a place has the top card that the best explanation gives it."""
+
+        def top(state: State) -> int | None:
+            return card.likeliest if (card := state.top(place)) else None
+
+        return self.belief.probability(lambda state: top(state) == top(self.belief.best))
+
+    def _gone(self, place: Place) -> float:
+        """The probability that a place is bare."""
+        return self.belief.probability(lambda s: place not in s.piles or s.piles[place].is_gone)
+
+    def _is_in_view(self, pile: Pile) -> bool:
+        return self.now - pile.look.last_seen <= IN_VIEW
+
+    def _ask_to_turn_centre(self) -> None:
+        for pile in self.belief.best.standing(Role.CENTRE).values():
+            is_back = pile.look.shows is Shows.BACK and self._is_in_view(pile)
+            if is_back and self.now - pile.look.first_seen > REMINDER_WAIT / 2:
+                self._once(Advice.FACE_UP)
+
+    def _once(self, notice: Notice) -> None:
+        """A notice carries the time at which the table stilled, so this is once for each lull."""
+        if notice not in self._said:
+            self._said.add(notice)
+            self._reports.append(notice)
+
+
+def rounded(probability: float) -> float:
+    """Nothing is certain."""
+    return min(round(probability, 4), 0.9999)

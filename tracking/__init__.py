@@ -1,1 +1,0 @@
-"""Sightings over time become moves, each sure or unsure."""
