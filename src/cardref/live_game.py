@@ -6,10 +6,10 @@ from dataclasses import dataclass, field
 
 from cardref.announcer import Announcer
 from cardref.calibration.advice import Advice
+from cardref.games import display_of
 from cardref.match import Match
 from cardref.referee.cards import Card
 from cardref.referee.events import Foul, GameOver, NextTurn, RoundOver, Spit
-from cardref.referee.spite_and_malice import SpiteAndMalice
 from cardref.session import Session
 from cardref.storage.records import RecordKeeper
 from cardref.umpire.notices import Report
@@ -104,10 +104,10 @@ class LiveGame:
 
     def say_standing(self) -> None:
         with self.lock:
-            game = self._match and self._match.game
-            if isinstance(game, SpiteAndMalice) and game.turn:
+            game = self._match.game if self._match else None
+            if game and (turn := display_of(game).turn):
                 left = tuple((seat, game.cards_left(seat)) for seat in game.seats)
-                self.announcer.say_standing(NextTurn(self.now, game.turn, left))
+                self.announcer.say_standing(NextTurn(self.now, turn, left))
 
     def _begin(self, match: Match) -> None:
         self._match, self._listed = match, 0

@@ -10,9 +10,9 @@ import click
 from cardref.announcer import Announcer
 from cardref.console import note
 from cardref.errors import InputError, blamed_on
+from cardref.games import GAMES
 from cardref.referee.reading import seconds_in
 from cardref.referee.rules import GAME_NAMES, PRESETS, GameName, HouseRules
-from cardref.referee.spite_and_malice import PARTNERSHIP
 from cardref.session import Setup
 from cardref.storage.decks import load_decks
 from cardref.storage.own_model import load_model
@@ -133,8 +133,8 @@ def with_announcer(*, live: bool) -> Callable[[Command], Command]:
 
 def setup_for(game: GameName | None, rules: HouseRules, announcer: Announcer) -> Setup:
     names = tuple(announcer.names)
-    if rules.partners and game == "spite-and-malice" and len(names) not in {0, PARTNERSHIP}:
-        raise InputError("--players", f"partners are {PARTNERSHIP} players, not {len(names)}")
+    if game and names and (objection := GAMES[game].objection(rules, len(names))):
+        raise InputError("--players", objection)
     return Setup(game, rules, names)
 
 

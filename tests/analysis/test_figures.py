@@ -6,10 +6,11 @@ import pytest
 
 from cardref.analysis.careers import careers
 from cardref.analysis.coaching import lessons
-from cardref.analysis.figures import buried, figures
+from cardref.analysis.figures import figures
 from cardref.analysis.hindsight import with_hindsight
 from cardref.analysis.story import Story
 from cardref.analysis.turning_point import turning_point
+from cardref.games.spite_and_malice.display import buried
 from cardref.pipeline import Sight
 from cardref.referee import Seat, parse_record
 from cardref.session import Session

@@ -1,14 +1,14 @@
 """Each player's figures. docs/reports.md defines them."""
 
-from collections import Counter
 from dataclasses import dataclass, field
 from itertools import pairwise
 from statistics import median
 
-from cardref.analysis.story import Moment, Story
+from cardref.analysis.story import Story
+from cardref.games import GAMES
 from cardref.referee.actions import Deal, Move
 from cardref.referee.events import Discard, Flip, Foul, Play, PutBack, RoundOver, Rule, Verdict
-from cardref.referee.table import Place, Role, Seat
+from cardref.referee.table import Place, Seat
 
 NOTICEABLE = 1.0
 """Seconds for which a play must stand before losing it is a missed chance."""
@@ -24,7 +24,7 @@ class Figures:
     longest_run: int = 0
     missed_chances: int = 0
     turns: list[float] = field(default_factory=list)
-    """The length of each, in Spite and Malice."""
+    """The length of each, in a game that has turns."""
 
     @property
     def plays_a_minute(self) -> float | None:
@@ -46,21 +46,11 @@ def figures(story: Story) -> dict[Seat, Figures]:
         found[foul.seat].fouls += 1
         found[foul.seat].missed_chances += foul.rule is Rule.MISSED_PLAY
     _count_plays(story, found)
-    if story.record.timed and story.record.game == "spit":
-        _time_reactions(story, found)
-    elif story.record.timed:
+    if story.record.timed and GAMES[story.record.game].takes_turns:
         _time_turns(story, found)
+    elif story.record.timed:
+        _time_reactions(story, found)
     return found
-
-
-def buried(moment: Moment) -> Counter[Seat]:
-    """The side-stack cards that lie under a higher one, and so cannot come off in order."""
-    counts = Counter[Seat]()
-    for place, pile in moment.piles.items():
-        if place.role is Role.SIDE and place.seat:
-            ranks = [card.rank or 0 for card in pile]
-            counts[place.seat] += sum(0 < rank < max(ranks[n:]) for n, rank in enumerate(ranks))
-    return counts
 
 
 def _seconds_of_play(story: Story) -> float:

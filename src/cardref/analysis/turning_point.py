@@ -3,9 +3,9 @@
 from dataclasses import dataclass
 
 from cardref.analysis.story import Moment, Story
+from cardref.games import tactics_of
 from cardref.referee.actions import Deal
 from cardref.referee.events import RoundOver
-from cardref.referee.spite_and_malice import SpiteAndMalice
 from cardref.referee.table import Seat
 
 
@@ -25,8 +25,7 @@ def turning_point(story: Story) -> TurningPoint | None:
     end = ends[-1][1] if ends else story.game.outcome
     if not end or not (winner := end.seat):
         return None
-    partner = story.game.partner(winner) if isinstance(story.game, SpiteAndMalice) else None
-
+    partner = tactics_of(story.game).partner(winner)
     side = tuple(seat for seat in story.game.seats if seat in {winner, partner})
 
     def lead(moment: Moment) -> int:

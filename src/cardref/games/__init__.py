@@ -4,8 +4,19 @@ from collections.abc import Mapping
 
 from cardref.games import spit, spite_and_malice
 from cardref.games.description import Description
+from cardref.games.display import Display
+from cardref.games.tactics import Tactics
+from cardref.referee.game import Game
 from cardref.referee.rules import GameName
 
 GAMES: Mapping[GameName, Description] = {
     game.name: game for game in (spit.DESCRIPTION, spite_and_malice.DESCRIPTION)
 }
+
+
+def display_of(game: Game) -> Display:
+    return GAMES[game.name].display(game)
+
+
+def tactics_of(game: Game) -> Tactics:
+    return GAMES[game.name].tactics(game)

@@ -7,21 +7,34 @@ from cardref.calibration.advice import Advice
 from cardref.calibration.layout import Layout
 from cardref.calibration.look import Look
 from cardref.calibration.rows import Spread
+from cardref.games.display import Display
+from cardref.games.tactics import Tactics
 from cardref.match import Match
+from cardref.referee.game import Game
 from cardref.referee.rules import GameName, HouseRules
 from cardref.tracking.arms import Arms
 from cardref.umpire.umpire import Umpire
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class Description:
     name: GameName
     title: str
     layouts: Callable[[Spread, HouseRules], Iterable[Layout | Advice]]
     """Each way to read a table as this game, or what keeps it from being one."""
     umpire: Callable[[Match, Layout, Arms, Iterable[Look], float], Umpire]
+    display: Callable[[Game], Display]
+    tactics: Callable[[Game], Tactics] = Tactics
     no_deal: Advice
     has_rounds: bool
     """A new deal goes on with the same game."""
+    takes_turns: bool
+    """If not, the players race, and it is their reactions that are timed."""
+    one_deck: bool
+    """No card can show twice in a deal."""
+    deal_tells_piles: bool
+    """Later in the game, one kind of pile looks like another."""
     rules_for: Callable[[HouseRules, int], HouseRules] = lambda rules, _: rules
     """The house rules as they apply to this many players."""
+    objection: Callable[[HouseRules, int], str | None] = lambda _rules, _players: None
+    """Why this many players cannot play by these house rules, if they cannot."""

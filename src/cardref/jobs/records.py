@@ -9,6 +9,7 @@ from cardref.analysis.careers import careers
 from cardref.console import note, show
 from cardref.errors import InputError, blamed_on
 from cardref.formats import event_json
+from cardref.games import GAMES
 from cardref.referee.actions import Deal, Move, TurnUp
 from cardref.referee.cards import Card
 from cardref.referee.events import Doubt, Event, Foul, GameOver, Mismatch, RoundOver
@@ -57,10 +58,10 @@ def _counted(count: int, thing: str) -> str:
 
 
 def _repeated_cards(record: Record) -> Iterator[str]:
-    """Spit has one deck, so a card that is typed as showing twice in a round is a slip."""
+    """With one deck, a card that is typed as showing twice in a round is a slip."""
     first_lines: dict[Card, int] = {}
     dealer: Seat | None = None
-    typed = record.actions if record.exact and record.game == "spit" else []
+    typed = record.actions if record.exact and GAMES[record.game].one_deck else []
     for line, action in zip(record.lines, typed, strict=False):
         shown: Sequence[Card | None] = ()
         if isinstance(action, Deal):

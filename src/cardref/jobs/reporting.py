@@ -7,6 +7,7 @@ from tempfile import TemporaryDirectory
 from cardref.console import note, show
 from cardref.errors import InputError, blamed_on, readable
 from cardref.formats import clock
+from cardref.games import GAMES
 from cardref.jobs.records import opened
 from cardref.pipeline import FRAMES_PER_SECOND
 from cardref.referee.actions import Deal
@@ -85,8 +86,7 @@ def _spans(record: Record, t: float) -> list[tuple[float, float]]:
     start = max(dealt - GLIMPSE_OF_DEAL, 0)
     if t - dealt < FROM_THE_DEAL:
         return [(start, t + AFTER)]
-    # Spit can be joined half way. Spite and Malice cannot: only the deal shows the pay-off piles.
-    deal = [] if record.game == "spit" else [(start, start + GLIMPSE_OF_DEAL)]
+    deal = [(start, start + GLIMPSE_OF_DEAL)] if GAMES[record.game].deal_tells_piles else []
     return [*deal, (t - BEFORE, t + AFTER)]
 
 

@@ -6,9 +6,8 @@ import cv2
 
 from cardref.diagram import table_rows
 from cardref.formats import Json, clock, nameable
+from cardref.games import display_of
 from cardref.live_game import LiveGame
-from cardref.referee.spit import Spit
-from cardref.referee.spite_and_malice import SpiteAndMalice
 from cardref.vision.drawing import fitted, marked
 
 PICTURE_WIDTH = 960
@@ -21,20 +20,15 @@ def state(live: LiveGame) -> Json:
         if not (match := live.session.match):
             return shown
         game, name = match.game, live.announcer.script.name
-        turn = game.turn if isinstance(game, SpiteAndMalice) and not game.outcome else None
-        score = (
-            game.rounds_won
-            if isinstance(game, Spit)
-            else {seat: game.cards_left(seat) for seat in game.seats}
-        )
+        display = display_of(game)
         return shown | {
             "table": list(table_rows(game).items()),
             "names": {seat: name(seat) for seat in game.seats},
             "left": {seat: game.cards_left(seat) for seat in game.seats},
-            "turn": turn,
+            "turn": None if game.outcome else display.turn,
             "score": {
-                "of": "Rounds won" if isinstance(game, Spit) else "Pay-off cards left",
-                "values": [(name(seat), score[seat]) for seat in game.seats],
+                "of": display.score_title,
+                "values": [(name(seat), display.score(seat)) for seat in game.seats],
             },
             "calls": [
                 asdict(call)

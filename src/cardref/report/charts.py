@@ -3,8 +3,10 @@
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 
-from cardref.analysis.figures import Figures, buried
-from cardref.analysis.story import Moment, Story
+from cardref.analysis.figures import Figures
+from cardref.analysis.story import Story
+from cardref.games import display_of
+from cardref.games.display import Tally
 from cardref.referee.actions import Deal
 from cardref.referee.table import Seat
 
@@ -28,12 +30,7 @@ class Bars:
 
 
 def lines(story: Story) -> list[Lines]:
-    if story.record.game == "spit":
-        return [_lines(story, "Cards left in each layout", lambda moment: moment.left)]
-    return [
-        _lines(story, "The pay-off race: cards left", lambda moment: moment.left),
-        _lines(story, "Side-stack cards buried under a higher one", buried),
-    ]
+    return [_lines(story, tally) for tally in display_of(story.game).tallies]
 
 
 def bars(figures: Mapping[Seat, Figures]) -> list[Bars]:
@@ -88,10 +85,10 @@ def span(story: Story) -> tuple[float, float]:
     return min(times), max(*times, min(times) + 1)
 
 
-def _lines(story: Story, title: str, values: Callable[[Moment], Mapping[Seat, int]]) -> Lines:
+def _lines(story: Story, tally: Tally) -> Lines:
     start, end = span(story)
     # Half-way through a deal, one player's cards are not laid out yet.
-    points = [(m.action.t, values(m)) for m in story.moments if not isinstance(m.action, Deal)]
+    points = [(m.action.t, tally.count(m)) for m in story.moments if not isinstance(m.action, Deal)]
     highest = max((count for _, counts in points for count in counts.values()), default=0) or 1
     paths = {}
     for seat in story.game.seats:
@@ -102,4 +99,4 @@ def _lines(story: Story, title: str, values: Callable[[Moment], Mapping[Seat, in
                 path.append(f"H{x:.1f}V{y:.1f}" if path else f"M0 {y:.1f}")
                 level = y
         paths[seat] = "".join(path) + f"H{WIDTH}" if path else ""
-    return Lines(title, highest, paths)
+    return Lines(tally.title, highest, paths)

@@ -13,6 +13,7 @@ from cardref.analysis.hindsight import with_hindsight
 from cardref.analysis.story import Moment, Story
 from cardref.analysis.turning_point import turning_point
 from cardref.formats import Json, clock
+from cardref.games import GAMES
 from cardref.referee.actions import Deal, Move
 from cardref.referee.events import Doubt, Foul, GameOver, Race, RoundOver, Spit, Unexplained
 from cardref.referee.record import Record
@@ -21,7 +22,6 @@ from cardref.report.proof import Picture, Proofs
 from cardref.report.words import Words, card_text
 from cardref.voice.script import Script
 
-TITLES = {"spit": "Spit", "spite-and-malice": "Spite and Malice"}
 STILL_FOR = 4.0
 """Seconds into the lull of a call about a still table, at which its second frame is taken."""
 _MARKS = {Foul: "foul", GameOver: "end", RoundOver: "end", Race: "race", Spit: "spit"}
@@ -69,7 +69,7 @@ def _game(story: Story, settled: dict[int, str], proofs: Proofs) -> Json:
     names = {seat: script.name(seat) for seat in story.game.seats}
     moments = list(enumerate(story.moments))
     return {
-        "title": TITLES[record.game],
+        "title": GAMES[record.game].title,
         "date": record.details.get("date", ""),
         "result": _result(story, words),
         "turning_point": turning_point(story),

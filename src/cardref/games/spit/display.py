@@ -1,0 +1,21 @@
+"""How Spit is shown."""
+
+from cardref.games.display import Display, Tally
+from cardref.referee.spit import Spit
+from cardref.referee.spit_cards import CENTRES
+from cardref.referee.table import Place, Role, Seat
+
+
+class SpitDisplay(Display):
+    game: Spit
+    score_title = "Rounds won"
+    tallies = (Tally("Cards left in each layout", lambda position: position.left),)
+
+    def score(self, seat: Seat) -> int:
+        return self.game.rounds_won[seat]
+
+    def own_places(self, seat: Seat) -> list[Place]:
+        return self._places(Role.ROW, seat, fewest=self.game.cards.piles)
+
+    def centre_places(self) -> list[Place]:
+        return self._places(Role.CENTRE, None, fewest=len(CENTRES))
