@@ -32,6 +32,7 @@ _FLAGS: Mapping[str, tuple[str, bool]] = {
     "spare": ("spare", True),
 }
 _MEASURES = ("odds", "within", "probability")
+_EXAMPLE_NOTES = [*_FLAGS, "odds=0.9", "within=0.1", "probability=0.99", "or=misread"]
 _NUMBERED = frozenset({Role.CENTRE, Role.ROW, Role.SIDE})
 _PLACE = re.compile(r"(?:(.+):)?([a-z-]+?)(\d{0,2})")
 _ROLES = {**{role.value: role for role in Role}, "center": Role.CENTRE, "pay-off": Role.PAYOFF}
@@ -234,7 +235,7 @@ def _details(notes: list[str], kind: type[Action]) -> dict[str, Any]:
         elif name == "or" and number in set(Alternative):
             details["alternative"] = Alternative(number)
         else:
-            raise RefereeError(unknown("note", note, [*_FLAGS, "odds=0.9", "within=0.1"]))
+            raise RefereeError(unknown("note", note, _EXAMPLE_NOTES))
     if not all(hasattr(kind, name) for name in details):
         raise RefereeError(f"the note {quoted(' '.join(notes))} has no meaning on this line")
     return details

@@ -50,10 +50,15 @@ class Record:
             except ActionError as error:
                 raise RecordError(str(error), self.lines[index] if self.lines else None) from None
 
-    def __str__(self) -> str:
+    @property
+    def version(self) -> int:
+        """The oldest format that can hold it."""
         is_explained = any(a.probability is not None or a.alternative for a in self.actions)
+        return VERSION if is_explained else 1
+
+    def __str__(self) -> str:
         head = [
-            f"cardref record {VERSION if is_explained else 1}",
+            f"cardref record {self.version}",
             f"game: {self.game}",
             *(f"{name}: {_as_text(value)}" for name, value in self.details.items()),
             *(f"{seat}: {_as_text(name)}".rstrip() for seat, name in self.players.items()),

@@ -3,6 +3,8 @@
 import pytest
 
 from cardref.referee import RecordError, parse_record, read_record
+from cardref.referee.actions import Alternative
+from cardref.referee.events import Foul
 from cardref.referee.reading import MOST_MEGABYTES
 from tests.support.records import SPIT
 
@@ -78,7 +80,7 @@ def test_what_is_wrong_or_ambiguous_is_named_with_its_line(line, message):
     ("text", "message"),
     [
         ("Dear diary\n", "it has no line such as `game: spit`"),
-        ("cardref record 2\ngame: spit\n", "format version '2'"),
+        ("cardref record 3\ngame: spit\n", "format version '3'; this cardref reads up to 2"),
         ("game: spite\n", "did you mean 'spit'"),
         ("game: spit\nbottom: Ann\n", "spit is for 2 players"),
         ("game: spit\nrule: two-hand\n", "line 2: .*did you mean 'two-hands'"),
@@ -88,6 +90,32 @@ def test_what_is_wrong_or_ambiguous_is_named_with_its_line(line, message):
 def test_a_wrong_head(text, message):
     with pytest.raises(RecordError, match=message):
         parse_record(text)
+
+
+@pytest.mark.parametrize("alternative", Alternative)
+def test_the_notes_that_explain_a_call_reach_its_foul_and_are_written_back(alternative):
+    notes = f"(probability=0.9972 or={alternative})"
+    record = parse_record(f"{TEXT.rstrip()} {notes}\n")
+    *_, (_, foul) = record.judged()
+    assert (foul.probability, foul.alternative) == (0.9972, alternative)
+    assert alternative.clause
+    assert str(record).startswith("cardref record 2\n")
+    assert str(record).endswith(f"{notes}\n")
+    assert parse_record(str(record)) == record
+
+
+def test_a_record_without_those_notes_is_still_version_1():
+    assert str(parse_record(TEXT)).startswith("cardref record 1\n")
+
+
+def test_an_explained_foul_equals_one_made_without_the_explanation():
+    *_, (_, foul) = parse_record(f"{TEXT.rstrip()} (probability=0.99 or=held)\n").judged()
+    assert foul == Foul(foul.t, foul.rule, foul.seat, foul.card, foul.onto)
+
+
+def test_an_unknown_explanation_is_named():
+    with pytest.raises(RecordError, match=r"line 10: .*or=misread"):
+        parse_record(f"{TEXT.rstrip()} (or=misred)\n# the end\nspit\n")
 
 
 def test_a_record_past_the_limit_is_refused(tmp_path):

@@ -32,6 +32,8 @@ class _Kept:
     path: Path | None = None
     actions: int = 0
     amendments: int = 0
+    version: int = 0
+    """In the file's first line, which must change when a later line needs a newer format."""
     intact: bool = False
     """Whether the file is known to end with a whole line."""
 
@@ -63,7 +65,8 @@ class RecordKeeper:
         return True
 
     def _write(self, match: Match, kept: _Kept) -> None:
-        can_append, kept.intact = kept.intact and kept.amendments == match.amendments, False
+        is_current = (kept.amendments, kept.version) == (match.amendments, match.record.version)
+        can_append, kept.intact = kept.intact and is_current, False
         if kept.path and can_append and kept.path.exists():
             lines = (f"{write_action(action)}\n" for action in match.record.actions[kept.actions :])
             _write_text(kept.path, "a", "".join(lines))
@@ -75,11 +78,8 @@ class RecordKeeper:
             if not kept.path:
                 kept.path = path
                 self.paths.append(path)
-        kept.actions, kept.amendments, kept.intact = (
-            len(match.record.actions),
-            match.amendments,
-            True,
-        )
+        kept.actions, kept.amendments = len(match.record.actions), match.amendments
+        kept.version, kept.intact = match.record.version, True
 
 
 def _is_behind(match: Match, kept: _Kept) -> bool:
