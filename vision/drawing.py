@@ -1,6 +1,7 @@
-"""Marks sightings on a picture."""
+"""Marks sightings on a picture, or hides them."""
 
 from collections.abc import Collection
+from math import ceil
 
 import cv2
 import numpy as np
@@ -8,11 +9,18 @@ import PIL.Image
 from PIL import ImageDraw, ImageFont
 
 from cardref.referee.cards import Card
-from cardref.vision.sighting import Sighting
-from cardref.vision.types import Image
+from cardref.vision import quads
+from cardref.vision.sighting import CoverMap, Sighting
+from cardref.vision.types import Image, Quad
 
 SURE, UNSURE, FACE_DOWN = (90, 200, 40), (0, 170, 255), (200, 200, 200)
 STRESSED = (90, 90, 255)
+SOME_CARD = 0.15
+"""The probability of a card at which a part of the picture is blurred."""
+RIM = 1.3
+"""A card is enlarged by this much to take in the error of its corners."""
+BLUR_CELLS = 3
+"""Along a blurred card: too few to count its pips."""
 
 
 def marked(picture: Image, sightings: list[Sighting], stressed: Collection[Card] = ()) -> Image:
@@ -39,6 +47,29 @@ def marked(picture: Image, sightings: list[Sighting], stressed: Collection[Card]
     for name, at, colour in labels:  # last, so that no outline crosses one
         label(drawn, name, at, colour, weight * 0.35)
     return drawn
+
+
+def blurred(picture: Image, cards: CoverMap, hidden: list[Quad], *, sparing: list[Quad]) -> Image:
+    """With the map's `cards` and the `hidden` ones past reading, but for those it is `sparing`."""
+    height, width = picture.shape[:2]
+    cells = (cards.odds > SOME_CARD).astype(np.uint8)
+    for quad in sparing:  # or the map's coarse cells would leave a halo round each
+        _fill(cells, quads.enlarged(quad, RIM) / cards.cell - 0.5, 0)
+    cells = cv2.dilate(cells, np.ones((3, 3), np.uint8))  # a card's index is at its very edge
+    to_picture = cards.cell * np.array([[1, 0, 0.5], [0, 1, 0.5]])
+    mask = cv2.warpAffine(cells, to_picture, (width, height), borderMode=cv2.BORDER_REPLICATE)
+    for quad in hidden:
+        _fill(mask, quads.enlarged(quad, RIM), 1)
+    for quad in sparing:
+        _fill(mask, quad, 0)
+    length = max(map(quads.length, [*hidden, *sparing]), default=width / 4)
+    size = ceil(BLUR_CELLS * width / length), ceil(BLUR_CELLS * height / length)
+    coarse = cv2.GaussianBlur(cv2.resize(picture, size, interpolation=cv2.INTER_AREA), (3, 3), 0)
+    return cv2.copyTo(cv2.resize(coarse, (width, height)), mask, picture.copy())
+
+
+def _fill(mask: Image, quad: Quad, value: int) -> None:
+    cv2.fillConvexPoly(mask, quad.round().astype(np.int32), (value,))
 
 
 def label(

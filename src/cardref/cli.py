@@ -20,6 +20,7 @@ from cardref.options import (
     mute_option,
     setup_for,
     time_option,
+    trace_option,
     with_aids,
     with_announcer,
     with_rules,
@@ -56,6 +57,7 @@ def demo(announcer: Announcer) -> None:
 @with_rules
 @with_aids
 @click.option("--save", type=OUTPUT, help="Write the game record here, not among the saved games.")
+@trace_option
 @click.option("--record", is_flag=True, help="Keep the video beside the game record.")
 @click.option("--page/--no-page", default=True, help="Serve the live page on this computer.")
 @click.option("--phone", is_flag=True, help="Open the page to the home network, by a QR code.")
@@ -87,6 +89,7 @@ def live(
 )
 @click.option("--csv", type=OUTPUT, help="Write the events for a spreadsheet.")
 @click.option("--save", type=OUTPUT, help="Write the game record.")
+@trace_option
 @time_option("--from", "start", default=0.0, help="Begin here: 90, or 1:30.")
 @time_option("--to", "end", default=inf, help="Stop here.")
 def replay(

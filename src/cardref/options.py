@@ -41,6 +41,9 @@ game_option = click.option(
 camera_option = click.option(
     "--camera", metavar="INDEX|NAME|URL|FILE", help="By default, the one from last time."
 )
+trace_option = click.option(
+    "--trace", type=OUTPUT, help="Write why each move was believed, as JSON Lines."
+)
 mute_option = click.option("--mute", is_flag=True, help="Print the calls without speaking them.")
 
 

@@ -30,6 +30,18 @@ def test_csv_keeps_names_as_text(cardref, tmp_path):
     assert plays == [("Zoë", "4H"), ("'=1+1", "TH"), ("Zoë", "JD"), ("'=1+1", "2C")]
 
 
+@pytest.mark.parametrize("command", [["replay"], ["live", "--no-page", "--camera"]], ids=str)
+def test_the_trace_says_why_each_move_was_believed(cardref, tmp_path, command):
+    done = cardref(*command, FOUL_VIDEO, "--trace", "why.jsonl", "--json", "--mute")
+    trace = json_lines((tmp_path / "why.jsonl").read_text())
+    plays = {event["card"] for event in json_lines(done.stdout) if event["type"] == "play"}
+    assert plays <= {line["step"]["card"] for line in trace}
+    assert all(line["t"] <= line["decided"] and 0 < line["probability"] <= 1 for line in trace)
+    (foul,) = (line for line in trace if line["step"]["foul"])
+    assert (foul["step"]["foul"], foul["look"]["read"], foul["sure"]) == ("wrong_rank", "2C", True)
+    assert not any(step["foul"] for step in foul["runner_up"])
+
+
 def test_from_and_to_pick_a_part_and_keep_the_files_times(cardref):
     events = json_lines(cardref("replay", FOUL_VIDEO, "--from", "0:01", "--to", 7, "--json").stdout)
     assert events[0]["decided"] > 2
@@ -73,7 +85,7 @@ def test_a_video_that_is_damaged_part_way_is_analysed_up_to_there(cardref, tmp_p
 @pytest.mark.skipif(sys.platform == "win32", reason="it sends a signal")
 def test_an_interrupted_run_leaves_no_file(tmp_path):
     outputs = ("--annotate", tmp_path / "a.webm", "--report", tmp_path / "r.html")
-    with running("replay", DEMO, *outputs) as process:
+    with running("replay", DEMO, *outputs, "--trace", tmp_path / "t.jsonl") as process:
         read_until(process, "Spit!")
         process.send_signal(signal.SIGINT)
         assert process.wait() == 130

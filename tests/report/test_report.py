@@ -1,3 +1,5 @@
+import re
+
 import pytest
 from playwright.sync_api import expect
 
@@ -23,7 +25,9 @@ def test_a_report_works_offline_on_a_desk_and_a_phone(cardref, tmp_path, video, 
     for width, scheme in ((1280, "light"), (390, "dark")):
         with opened(address, width, color_scheme=scheme) as page:
             proof = page.locator(".entry", has_text=foul)
-            expect(proof).to_contain_text("sure of the card")
+            expect(proof).to_contain_text(
+                re.compile(r"at 99\.\d\d%\. The best innocent explanation is")
+            )
             assert (
                 proof.locator("img").evaluate_all("all => all.map(i => i.naturalWidth > 300)")
                 == [True] * 2

@@ -20,6 +20,7 @@ from cardref.storage.home import games_folder
 from cardref.storage.outputs import check_outputs, unused
 from cardref.storage.records import RecordKeeper
 from cardref.storage.settings import Settings, load_settings, save_settings
+from cardref.storage.trace import TraceFile
 from cardref.vision.photo import Aids
 from cardref.vision.sighting import Frame
 
@@ -27,6 +28,7 @@ from cardref.vision.sighting import Frame
 @dataclass(frozen=True)
 class Extras:
     save: Path | None = None
+    trace: Path | None = None
     record: bool = False
     page: bool = True
     phone: bool = False
@@ -48,7 +50,7 @@ def live(
     camera: str | None, setup: Setup, aids: Aids, announcer: Announcer, extras: Extras
 ) -> None:
     source = chosen_camera(camera)
-    check_outputs([(extras.save, ".txt")], [source])
+    check_outputs([(extras.save, ".txt"), (extras.trace, ".jsonl")], [source])
     if camera and "://" not in camera and not is_file(camera):
         source = camera = lasting_name(camera)  # it may come back under another index
     frames, started = open_live(source, FRAMES_PER_SECOND), datetime.now()
@@ -57,6 +59,8 @@ def live(
     game = LiveGame(
         Session(setup), announcer, RecordKeeper(path), {"date": f"{started:%Y-%m-%d %H:%M}"}
     )
+    trace = TraceFile(unused(extras.trace)) if extras.trace else None
+    game.session.trace = trace.add if trace else None
     try:
         with suppress(KeyboardInterrupt), announcer, closing(frames), ExitStack() as stack:
             recorder = None
@@ -72,6 +76,8 @@ def live(
             watch(frames, Sight(aids), game, recorder)
     finally:
         _sign_off(game)
+        if trace and not trace.stopped:
+            note(f"Saved {trace.path}")
 
 
 def watch(

@@ -21,10 +21,12 @@ from cardref.referee.table import Seat
 from cardref.report.annotated import annotating
 from cardref.report.page import report_html
 from cardref.report.spreadsheet import events_csv
+from cardref.secrecy import by_place
 from cardref.session import Session, Setup
 from cardref.sources.video import VideoFile
 from cardref.storage.outputs import check_outputs, unused, write_whole
 from cardref.storage.problems import is_problem, unpack
+from cardref.storage.trace import trace_line
 from cardref.vision.photo import Aids
 
 PROGRESS = "{l_bar}{bar}| {n:.0f} s of video, {remaining} to go"
@@ -38,18 +40,22 @@ class Wanted:
     report: Path | None = None
     annotate: Path | None = None
     csv: Path | None = None
+    trace: Path | None = None
 
 
 def replay(name: str, setup: Setup, aids: Aids, announcer: Announcer, wanted: Wanted) -> None:
     """As fast as it can, but it lets each call be heard out."""
     film = wanted.annotate, wanted.annotate.suffix.lower() if wanted.annotate else ""
     outputs = [(wanted.save, ".txt"), (wanted.report, ".html"), (wanted.csv, ".csv"), film]
-    check_outputs(outputs, [name])
+    check_outputs([*outputs, (wanted.trace, ".jsonl")], [name])
     with _opened(name, setup) as (video, its_setup):
         if wanted.start >= min(wanted.end, video.seconds or inf):
             where = "--to" if wanted.start >= wanted.end else "the video's end"
             raise InputError(f"--from {clock(wanted.start)}", f"is not before {where}")
         session = Session(its_setup, wanted.start)
+        trace: list[str] = []
+        if wanted.trace:
+            session.trace = lambda finding, now: trace.append(trace_line(finding, now))
         records = _referee(video, session, aids, announcer, wanted)
         remarks = (
             [] if video.broke_off_at is None else [damage_note(Path(name).name, video.broke_off_at)]
@@ -59,6 +65,9 @@ def replay(name: str, setup: Setup, aids: Aids, announcer: Announcer, wanted: Wa
         for remark in remarks:
             note(remark)
         _write(records, Path(name), video, wanted, remarks)
+        if wanted.trace:
+            write_whole(wanted.trace, "".join(trace).encode())
+            note(f"Saved {wanted.trace}")
 
 
 @contextmanager
@@ -100,9 +109,8 @@ def _referee(
                 announcer.announce(reports, frame.t)
                 announcer.finish_speaking()
             if film:
-                film.add(
-                    frame, scene, [" ".join(announcer.script.call(report)) for report in reports]
-                )
+                calls = [" ".join(announcer.script.call(report)) for report in reports]
+                film.add(frame, by_place(scene.sightings, session).public, calls)
             bar.update(min(frame.t - wanted.start, total or inf) - bar.n)
     return [record for record in records if record.actions]
 

@@ -8,6 +8,7 @@ from cardref.diagram import table_rows
 from cardref.formats import Json, clock, nameable
 from cardref.games import display_of
 from cardref.live_game import LiveGame
+from cardref.secrecy import by_place
 from cardref.vision.drawing import fitted, marked
 
 PICTURE_WIDTH = 960
@@ -43,9 +44,18 @@ def state(live: LiveGame) -> Json:
 
 
 def picture(live: LiveGame) -> bytes | None:
-    """Drawn only when a page asks, so that it costs nothing while nobody looks."""
-    if not (view := live.view):
-        return None
-    frame, scene = view
-    drawn = fitted(marked(frame.picture, nameable(scene.sightings, unread=True)), PICTURE_WIDTH)
+    """The camera's picture as a JPEG, with the piles' cards marked and other faces blurred.
+
+    It is drawn only when a page asks, so that it costs nothing while nobody looks.
+    """
+    with live.lock:
+        if not live.view:
+            return None
+        frame, scene = live.view
+        screening = by_place(scene.sightings, live.session) if live.session.umpire else None
+    if screening:
+        shown, cards = screening.applied_to(frame.picture, scene.cards), screening.public
+    else:  # seeing what it makes of every card helps to set the camera up
+        shown, cards = frame.picture, scene.sightings
+    drawn = fitted(marked(shown, nameable(cards, unread=True)), PICTURE_WIDTH)
     return cv2.imencode(".jpg", drawn, [cv2.IMWRITE_JPEG_QUALITY, 75])[1].tobytes()

@@ -1,4 +1,4 @@
-"""A video with the cards and the calls drawn on, in a codec that browsers play."""
+"""A video with the piles' cards and the calls drawn on, in a codec that browsers play."""
 
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
@@ -11,7 +11,7 @@ from cardref.formats import nameable
 from cardref.storage.film import Film, is_footage
 from cardref.storage.outputs import replacing
 from cardref.vision.drawing import captioned, fitted, marked
-from cardref.vision.sighting import Frame, Scene
+from cardref.vision.sighting import Frame, Sighting
 
 # OpenCV has no H.264 encoder. Its VP9, which MP4 needs, is seven times slower than its VP8.
 FORMS = {".webm": ("VP80", 960), ".mp4": ("vp09", 640)}
@@ -23,10 +23,10 @@ class Annotator:
         self._film, self._longest_side, self._target = film, longest_side, target
         self._caption = ("", -inf)
 
-    def add(self, frame: Frame, scene: Scene, calls: list[str]) -> None:
+    def add(self, frame: Frame, cards: list[Sighting], calls: list[str]) -> None:
         if any(calls):
             self._caption = " ".join(filter(None, calls)), frame.t
-        picture = fitted(marked(frame.picture, nameable(scene.sightings)), self._longest_side)
+        picture = fitted(marked(frame.picture, nameable(cards)), self._longest_side)
         words, said_at = self._caption
         picture = captioned(picture, words) if frame.t - said_at < CAPTION_SECONDS else picture
         with blamed_on(self._target, "written"):

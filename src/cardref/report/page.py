@@ -81,10 +81,8 @@ def _game(story: Story, settled: dict[int, str], proofs: Proofs) -> Json:
         "span": charts.span(story),
         "lines": charts.lines(story),
         "bars": charts.bars(own),
-        "fouls": [
-            entry for pair in moments for entry in _fouls(*pair, words, proofs, exact=record.exact)
-        ],
-        "races": [entry for pair in moments for entry in _races(*pair, words, proofs)],
+        "fouls": [entry for n, _ in moments for entry in _fouls(story, n, words, proofs)],
+        "races": [entry for n, _ in moments for entry in _races(story, n, words, proofs)],
         "unsure": [
             entry for n, moment in moments for entry in _doubts(n, moment, words, settled.get(n))
         ],
@@ -123,30 +121,24 @@ def _moment(moment: Moment, words: Words) -> Json:
     }
 
 
-def _fouls(
-    index: int, moment: Moment, words: Words, proofs: Proofs, *, exact: bool
-) -> Iterator[Entry]:
+def _fouls(story: Story, index: int, words: Words, proofs: Proofs) -> Iterator[Entry]:
+    moment = story.moments[index]
+    sureness = words.sureness(moment.action, exact=story.record.exact)
     for foul in (event for event in moment.events if isinstance(event, Foul)):
-        odds = moment.action.odds if isinstance(moment.action, Move) else None
-        if exact:
-            sureness = "This is as the record was written."
-        elif odds:
-            sureness = f"The referee was {min(odds, 0.999):.1%} sure of the card."
-        else:
-            sureness = "The referee saw every card that bears on it well enough to be sure."
         cards = set(filter(None, (foul.card, foul.onto, foul.missed)))
         pictures = (
-            proofs.around(foul.t, cards)
+            proofs.around(story, foul.t, cards)
             if isinstance(moment.action, Move) or not cards
-            else proofs.around(foul.t + 1.5, cards, STILL_FOR - 1.5)
+            else proofs.around(story, foul.t + 1.5, cards, STILL_FOR - 1.5)
         )
         heading = " ".join(words.script.call(foul))
         yield Entry(index, foul.t, heading, (foul.rule.sentence, sureness), foul.rule, pictures)
 
 
-def _races(index: int, moment: Moment, words: Words, proofs: Proofs) -> Iterator[Entry]:
+def _races(story: Story, index: int, words: Words, proofs: Proofs) -> Iterator[Entry]:
+    moment = story.moments[index]
     if (race := moment.first(Race)) and isinstance(moment.action, Move):
-        pictures = proofs.around(race.t - race.margin, {moment.action.card}, race.margin)
+        pictures = proofs.around(story, race.t - race.margin, {moment.action.card}, race.margin)
         yield Entry(
             index,
             race.t,

@@ -1,4 +1,4 @@
-"""The frames before and after a call, with the cards marked."""
+"""The frames before and after a call, with the piles' cards marked and other faces blurred."""
 
 import base64
 from collections.abc import Collection, Sequence
@@ -8,12 +8,16 @@ from pathlib import Path
 import cv2
 import numpy as np
 
+from cardref.analysis.story import Story
 from cardref.formats import nameable
 from cardref.referee.cards import Card
+from cardref.secrecy import Screening, by_name
 from cardref.sources.video import VideoFile
 from cardref.vision.drawing import fitted, marked
+from cardref.vision.eye import Eye
 from cardref.vision.photo import find_cards
-from cardref.vision.sighting import Frame, Sighting
+from cardref.vision.scanner import Scanner
+from cardref.vision.sighting import Frame
 
 BUDGET_BYTES = 5_000_000
 """For all of a report's pictures."""
@@ -36,33 +40,40 @@ class Proofs:
         self._most_bytes = BUDGET_BYTES // max(2 * calls, 1)
 
     def around(
-        self, t: float, cards: Collection[Card], until: float = 0
+        self, story: Story, t: float, cards: Collection[Card], until: float = 0
     ) -> tuple[Picture, Picture] | None:
         """`until` is how much later than `t` the call's second half is."""
-        before = self._best([t + offset for offset in sorted(TRIES_BEFORE)], cards, t)
-        after = self._best([t + until + offset for offset in TRIES_AFTER], cards, t + until)
+        before = self._best(story, [t + offset for offset in sorted(TRIES_BEFORE)], cards, t)
+        after = self._best(story, [t + until + offset for offset in TRIES_AFTER], cards, t + until)
         if not before or not after:
             return None
         # Frames that show none of the cards prove nothing, and may be of another game.
         return (before, after) if not cards or (before.cards | after.cards) & {*cards} else None
 
-    def _best(self, times: Sequence[float], cards: Collection[Card], near: float) -> Picture | None:
+    def _best(
+        self, story: Story, times: Sequence[float], cards: Collection[Card], near: float
+    ) -> Picture | None:
         frames = filter(None, map(self._video.frame_at, times)) if self._video else ()
-        views = [(frame, nameable(find_cards(frame.picture))) for frame in frames]
+        views = [
+            (frame, by_name(find_cards(frame.picture), _piles_at(story, frame.t)))
+            for frame in frames
+        ]
 
-        def merit(view: tuple[Frame, list[Sighting]]) -> tuple[int, float]:
-            shown = {seen.reading.named for seen in view[1] if seen.reading and not seen.under_hand}
+        def merit(view: tuple[Frame, Screening]) -> tuple[int, float]:
+            public = nameable(view[1].public)
+            shown = {seen.reading.named for seen in public if seen.reading and not seen.under_hand}
             return len(shown.intersection(cards)), -abs(view[0].t - near)
 
         return self._picture(*max(views, key=merit), cards) if views else None
 
-    def _picture(self, frame: Frame, sightings: list[Sighting], cards: Collection[Card]) -> Picture:
+    def _picture(self, frame: Frame, screening: Screening, cards: Collection[Card]) -> Picture:
         tops = [
             seen
-            for seen in sightings
+            for seen in nameable(screening.public)
             if not seen.buried or (seen.reading and seen.reading.named in cards)
         ]
-        drawn = marked(frame.picture, tops, cards)
+        cover = Eye().look(Scanner().scan(frame)).cards
+        drawn = marked(screening.applied_to(frame.picture, cover), tops, cards)
         if faces := [seen.quad for seen in tops if seen.reading]:
             corners = np.concatenate(faces)
             margin = MARGIN * np.ptp(corners, axis=0).max()
@@ -79,3 +90,9 @@ class Proofs:
                 shown = frozenset(seen.reading.named for seen in tops if seen.reading)
                 return Picture(frame.t, address, shown)
             side = side * 3 // 4
+
+
+def _piles_at(story: Story, t: float) -> list[tuple[Card, ...]]:
+    """The face-up cards of each pile, as the record has them at a time."""
+    moment = next((each for each in reversed(story.moments) if each.action.t <= t), None)
+    return list(moment.piles.values()) if moment else []

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from cardref.analysis.coaching import Lesson
 from cardref.referee import events
+from cardref.referee.actions import Action, Move
 from cardref.referee.cards import Card, Rank, Suit
 from cardref.referee.events import Event, Verdict
 from cardref.voice.script import Script
@@ -61,6 +62,20 @@ class Words:
             case events.Unexplained():
                 return f"Somebody lays {card_text(event.card)}."
         return ""
+
+    def sureness(self, action: Action, *, exact: bool) -> str:
+        """How far a foul can be trusted. Older and typed records have no probability."""
+        if action.probability is not None:
+            # Rounding must not make it certain.
+            words = f"The referee puts this foul at {min(action.probability, 0.9999):.2%}."
+            if action.alternative:
+                words += f" The best innocent explanation is that {action.alternative.clause}."
+            return words
+        if exact:
+            return "This is as the record was written."
+        if isinstance(action, Move) and action.odds:
+            return f"The referee was {min(action.odds, 0.999):.1%} sure of the card."
+        return "The referee saw every card that bears on it well enough to be sure."
 
     def outcome(self, end: events.GameOver) -> str:
         if not end.seat:
