@@ -10,6 +10,10 @@ from cardref.vision.quads import CARD_MM
 from cardref.vision.sighting import Reading, Sighting
 from cardref.vision.types import Floats, Quad
 
+ON_TOP = 0.5
+LONGEST_FEINT = 16
+"""Frames."""
+
 
 class Shows(Enum):
     BARE = auto()
@@ -26,20 +30,23 @@ class Look:
         self.shows = shows
         self.first_seen = self.last_seen = self.last_on_top = t
         self.lain_since: float = previous.lain_since if previous else t
+        self.was_hidden = not previous or t - previous.last_seen > 0.1
+        """Something covered the spot before this look, and did not only pass near it."""
         self.previous = previous
         if previous:
             previous.previous = None  # or a card that lies all evening would keep every look
         self.frames = 0
         self.on_top = 0.0
         """Frames in which no card lay on it. A doubtful frame counts for a fraction."""
-        self.let_go = 0.0
-        """Those of them in which no hand touched it either."""
+        self._untouched = self._free = 0.0
         self.touched_at = -inf
         self.reading: Reading | None = None
         self.glimpsed: Look | None = None
         """The first sight of this card on its way here."""
         self.is_crowded = False
         """Other cards overlapped it when it was first seen."""
+        self.is_left = previous is not None and previous.is_left
+        """It has stayed put while something moved beside it, or for longer than any feint."""
         self._weight = 0.0
         self._log_ranks: Floats = np.zeros(1)
         self._log_suits: Floats = np.zeros(1)
@@ -53,12 +60,19 @@ class Look:
     def is_repeat(self) -> bool:
         return self.lain_since < self.first_seen
 
+    @property
+    def let_go(self) -> float:
+        """The frames in which it lay on top, and no hand held it."""
+        return self._untouched if self.is_left else self._free
+
     def see(self, t: float, on_top: float, free: float = 1) -> None:
         """`free` is how far the frame says that no hand holds it."""
         self.last_seen = t
         self.frames += 1
         self.on_top += on_top
-        self.let_go += on_top * free
+        self._untouched += on_top * bool(free)
+        self._free += on_top * free
+        self.is_left |= self.frames > LONGEST_FEINT
         if not free:
             self.touched_at = t
         if on_top >= ON_TOP:
@@ -94,12 +108,12 @@ class Look:
         self._to_millimetres = (d / area, -b / area), (-c / area, a / area)
 
 
-ON_TOP = 0.5
-
-
 def topness(seen: Sighting) -> float:
     """How far one frame says that no card lies on this one. The picture is a weak witness."""
     if seen.buried:
+        return 0.1
+    is_named = seen.reading is not None and seen.reading.beyond_doubt
+    if seen.visible < 0.5 and not is_named:  # most such outlines are of no card
         return 0.1
     return min(seen.score / 0.3, 1) * (0.6 if seen.under_card else 1)
 

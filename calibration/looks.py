@@ -4,6 +4,8 @@ from collections import deque
 from dataclasses import dataclass
 from math import inf
 
+import numpy as np
+
 from cardref.calibration.look import ON_TOP, Look, Shows, topness
 from cardref.calibration.movement import Steadier
 from cardref.vision import quads
@@ -25,7 +27,7 @@ REPEAT_SECONDS = 2.5
 FLIGHT_SECONDS = 1.2
 TRACE = 0.1
 """The share of a spot that is too little to be a card or a hand."""
-FINGERS = 2.2
+FINGERS = 2.6
 """In sizes of a card: how far from it a hand may be found whose fingers are on it."""
 PLAINLY_LET_GO, NEAR_A_HAND = 6, 0.12
 """Frames after which a card is known to lie, and what one counts for with a hand nearby."""
@@ -107,7 +109,7 @@ class Looks:
         quad, on_top = self.camera.steadied(seen.quad), topness(seen)
         spot = self._spot_of(seen, quad)
         if not spot:
-            if seen.buried and not self._may_be_the_top(seen, scene):
+            if on_top <= 0.1 and not self._may_be_the_top(seen, scene):
                 return None
             spot = _Spot(Look(self.now, quad, Shows.FACE if seen.reading else Shows.BACK))
             spot.look.is_crowded = any(
@@ -116,6 +118,13 @@ class Looks:
             )
             self._spots.append(spot)
         touched = seen.under_hand or scene.hands.within(seen.quad, outside=0) > TRACE
+        # The eye looks again only where the picture has changed.
+        if (
+            spot.look.frames > 2
+            and not touched
+            and quads.distance(spot.look.quad, quad) < SAME_SPOT / 2
+        ):
+            spot.look.is_left = True
         spot.look.read(quad, seen.reading, on_top * (0.05 if touched else 1))
         return _Match(spot, on_top, touched)
 
@@ -126,18 +135,17 @@ class Looks:
             look = spot.look
             if look.shows is not shows or look.millimetres_to(x, y) > 10:
                 continue
-            least = ALIKE if seen.reading and seen.reading.named.rank else ALIKE / 20
-            is_alike = (
-                not (seen.reading and look.reading) or seen.reading.same_card(look.reading) > least
-            )
-            if is_alike and quads.distance(look.quad, quad) < SAME_SPOT:
+            shift = quads.distance(look.quad, quad)
+            same = seen.reading.same_card(look.reading) if seen.reading and look.reading else 1
+            is_vague = seen.reading is not None and not seen.reading.named.rank
+            if shift < SAME_SPOT * (1 if same > ALIKE else 0.5 * (is_vague and same > ALIKE / 20)):
                 return spot
         return None
 
     @staticmethod
     def _may_be_the_top(seen: Sighting, scene: Scene) -> bool:
         """Whether a card that seems buried is named, and nothing better was found on it."""
-        return bool(seen.reading and seen.reading.named.rank) and not any(
+        return bool(seen.reading and seen.reading.rank_odds > 0.99) and not any(
             other.score > seen.score and _overlap(seen, other) for other in scene.sightings
         )
 
@@ -193,7 +201,7 @@ class Looks:
 
     def _watch_back(self, look: Look, scene: Scene) -> None:
         quad = self.camera.in_picture(look.quad)
-        if scene.hands.within(quads.enlarged(quad, FINGERS), outside=0) > TRACE / 2:
+        if _has_hand_near(quad, scene):
             look.touched_at = self.now
         elif 0 < self.now - look.last_seen < BLINK and scene.cards.within(quad, 0) > 1 - TRACE:
             is_clear = not any(quads.overlap(quad, seen.quad) > TRACE for seen in scene.sightings)
@@ -246,6 +254,8 @@ class Looks:
         top.depth = 0
         for spot in self._spots:
             if spot is not top and spot.is_open and top.look.distance(spot.look) < OVERLAP_MM:
+                is_built_on = top.look.reading and not top.look.is_repeat and spot.look.frames > 3
+                spot.look.is_left |= bool(is_built_on) and self.now - spot.look.last_seen < 0.5
                 spot.covered_by = top.look
                 spot.depth += DEEPEST if spot.look.shows is Shows.BARE else not top.look.is_repeat
         self._spots = [
@@ -263,7 +273,14 @@ def _overlap(seen: Sighting, other: Sighting) -> bool:
 
 def _freedom(look: Look, seen: Sighting, scene: Scene) -> float:
     """The detector often finds a hand, but not the fingers with which it holds a card."""
-    if look.let_go > PLAINLY_LET_GO or not seen.reading:
+    if look.let_go > PLAINLY_LET_GO or look.is_left or not seen.reading:
         return 1
-    is_near = scene.hands.within(quads.enlarged(seen.quad, FINGERS), outside=0) > TRACE / 3
-    return NEAR_A_HAND if is_near else 1
+    return NEAR_A_HAND if _has_hand_near(seen.quad, scene) else 1
+
+
+def _has_hand_near(quad: Quad, scene: Scene) -> bool:
+    reach = quads.enlarged(quad, FINGERS) / scene.hands.cell
+    (left, top), (right, bottom) = np.maximum([reach.min(axis=0), reach.max(axis=0) + 1], 0).astype(
+        int
+    )
+    return np.count_nonzero(scene.hands.odds[top:bottom, left:right] > 0.4) > 2

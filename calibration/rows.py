@@ -36,11 +36,11 @@ class Pile:
 
     @property
     def strayness(self) -> float:
-        """The log-odds, by its face alone, that it is no part of the game."""
+        """The log-odds, by its looks alone, that it is no part of the game."""
         card = self.look.reading.named if self.look.reading else None
-        return ON_A_BOX * (
-            card is not None and (card == Card(Rank.ACE, Suit.SPADES) or not card.rank)
-        )
+        is_odd = card is not None and (card == Card(Rank.ACE, Suit.SPADES) or not card.rank)
+        is_in_a_fan = self.look.is_crowded and self.look.let_go < self.look.frames / 2
+        return ON_A_BOX * (is_odd or is_in_a_fan)
 
 
 @dataclass(frozen=True)

@@ -55,7 +55,8 @@ class Session:
         self.trace: Callable[[Finding, float], None] | None = None
         """Is given each step that is told, and the time."""
         self._looks = Looks(start)
-        self._arms = Arms(self._looks.camera)
+        self.camera = self._looks.camera
+        self._arms = Arms(self.camera)
         self._contest: Contest | None = None
         self._now = self._search_at = start
         self._searched: tuple[list[Look], list[Layout] | Advice] = [], Advice.NO_CARDS

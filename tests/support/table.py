@@ -44,7 +44,9 @@ class Table:
 
     def put(self, place, name, **looks):
         x, y = SPOTS[place] + self._rng.uniform(-6, 6, 2) * (1 if place[0] == "c" else 0.4)
-        self.piles[place].append({"name": name, "x": x, "y": y, **looks})
+        # No card is thrown onto the centre at just the angle of the last.
+        angle = 3 * (-1) ** len(self.piles[place]) if place[0] == "c" else 0
+        self.piles[place].append({"name": name, "x": x, "y": y, "angle": angle, **looks})
 
     def take(self, place):
         return self.piles[place].pop()["name"]

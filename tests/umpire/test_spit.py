@@ -47,7 +47,7 @@ def test_a_hand_over_a_known_card_does_not_hold_back_spit():
 def test_a_pile_that_is_hidden_since_its_card_was_played_holds_back_spit_and_is_named():
     table = begun("5S 8H KD KC 2S", "QD TC TD 2H 2C", centre=("4H", "5D"))
     table.covered = {"b0"}
-    table.move("b0", "c0")
+    table.move("b0", "c0", then=1.5)
     assert calls(table) == [("reminder bottom show_pile", 3)]
 
 

@@ -450,5 +450,5 @@ def test_a_doubtful_court_that_an_arm_carries_onto_another_court_is_judged():
     draw(table, "t")
     table.lay("7C", "t2", by="t")
     draw(table, "b")
-    table.move("b2", "b0", by="b", then=2, angle=6)
+    table.move("b2", "b0", by="b", then=2.5, angle=15)
     assert [said.split()[:2] for said in table.said("foul")] == [["foul", "side_to_payoff"]]

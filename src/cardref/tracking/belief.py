@@ -10,15 +10,13 @@ from cardref.referee.table import Place, Role
 from cardref.tracking import parameters
 from cardref.tracking.blanks import SAME_PILE_MM, explain_blank
 from cardref.tracking.evidence import Evidence, has_settled
-from cardref.tracking.faces import FaceExplainer
+from cardref.tracking.faces import FAINTEST, FaceExplainer
 from cardref.tracking.landings import Explanation
 from cardref.tracking.moves import Moves
 from cardref.tracking.state import Beneath, Pile, State
 from cardref.tracking.tokens import Token, probabilities
 
 WIDTH = 12
-FAINTEST = 2e-4
-"""Beside the best explanation. It is well below what decides an accusation."""
 OPEN_SECONDS = 2.5
 """For how long a look may sharpen, and be scored again."""
 STEP_SECONDS, FLIGHT_SECONDS, GLIMPSE_SECONDS = 8.0, 15.0, 2.5
@@ -166,6 +164,7 @@ def _sharpness(look: Look) -> Hashable:
         has_settled(look),
         look.let_go >= 2,
         look.let_go >= 4.5,
+        look.is_left,
         look.on_top >= 4.5,
         look.reading.beyond_doubt,
     )

@@ -12,6 +12,7 @@ from cardref.tracking import parameters
 from cardref.tracking.state import Pile, State
 from cardref.tracking.tokens import ANY_CARD, CARDS, Token, probabilities
 from cardref.vision import quads
+from cardref.vision.sighting import COURTS
 
 UNMOVED, MOVED = 500.0, 0.1
 """How much likelier a card's corners are than a new card's: if they are as before, and if not."""
@@ -34,16 +35,13 @@ class Evidence:
         self._tokens: dict[Token, Token] = {}
         self._stillnesses: dict[Look, float] = {}
 
-    @property
-    def may_have_landed(self) -> bool:
-        return has_settled(self.look)
-
     @cached_property
     def held(self) -> float:
         """How likely the look is if the card is in a hand, beside its lying on the pile."""
         look = self.look
         frames = look.let_go * (1 if self._is_flat else 0.1) + 0.5 * has_settled(look)
-        return max(exp(-parameters.FRAME_EVIDENCE * frames), parameters.UNKNOWN)
+        unseen_hand = 0 if look.is_left else self._missed_hands * parameters.UNUSUAL
+        return max(exp(-parameters.FRAME_EVIDENCE * frames), unseen_hand, parameters.UNKNOWN)
 
     @cached_property
     def buried(self) -> float:
@@ -72,6 +70,14 @@ class Evidence:
         if card not in self._likenesses:
             self._likenesses[card] = card.likeness(self.read)
         return self._likenesses[card]
+
+    def rereading(self, card: Token) -> float:
+        """The likeness of a card that is read again where it lies, and so repeats its errors."""
+        likeness = self.likeness(card)
+        was, now = CARDS[card.likeliest], CARDS[int(self.read.argmax())]
+        if {was.rank, now.rank} <= COURTS and was.is_red == now.is_red:
+            return max(likeness, parameters.UNSEEN / 2)
+        return likeness * min(1, 10 * likeness)
 
     def of(self, card: Token) -> Token:
         """A known card, as this look shows it."""

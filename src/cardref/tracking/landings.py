@@ -1,9 +1,9 @@
 """The steps by which a card leaves one pile and comes to another."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from math import inf
-from typing import TypeAlias
+from typing import NamedTuple, TypeAlias
 
 from cardref.calibration.look import Shows
 from cardref.calibration.looks import FLIGHT_SECONDS
@@ -25,8 +25,7 @@ REACH_MM = 70
 STALE_SECONDS = 4.0
 
 
-@dataclass(frozen=True)
-class Departure:
+class Departure(NamedTuple):
     """A card that has left somewhere, and the state without it."""
 
     weight: float
@@ -118,6 +117,9 @@ def landings(
         pile = None
     earliest, t = _times(departure, pile, seen)
     is_blind = seen.was_blind(earliest)
+    is_unsettled = any(each.source == target and not target.seat for each in state.air)
+    is_adopted = pile and pile.top and pile.top.disputed and not pile.top.came_from
+    can_accuse = card.look and not is_adopted and not is_blind and not is_unsettled
     move = Step(
         Kind.MOVE, seen.look, card, target, t, earliest, source, pile.top if pile else None,
         departure.lifted_at,
@@ -127,6 +129,8 @@ def landings(
         if card.corrected and ruling.cards is not None:
             share = float(card.believed.dot(ruling.cards))
         weight = departure.weight * ruling.prior * share
+        if ruling.foul and card.read is ANY_CARD:  # nothing at all speaks for it
+            weight *= parameters.UNUSUAL
         if weight < least:
             continue
         landed = Token(
@@ -135,7 +139,7 @@ def landings(
         )  # fmt: skip
         step = Step(
             move.kind, move.look, landed, target, t, earliest, source, move.onto, move.lifted_at,
-            ruling.seat, None if is_blind or not card.look else ruling.foul,
+            ruling.seat, ruling.foul if can_accuse else None,
         )  # fmt: skip
         after = laid(ruling.state, target, (*departure.cards[:-1], landed), seen)
         yield weight, after.with_step(step)
@@ -175,7 +179,7 @@ def unseen_landings(
         if prior * departure.weight < least / 20:
             continue
         for weight, after in landings(
-            replace(departure, cards=(card,)), centre, seen, moves, least / prior
+            departure._replace(cards=(card,)), centre, seen, moves, least / prior
         ):
             yield weight * prior, after
 

@@ -2,11 +2,10 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Hashable, Iterable, Iterator
-from dataclasses import dataclass
 from functools import lru_cache
 from itertools import count
 from math import exp
-from typing import ClassVar
+from typing import ClassVar, NamedTuple
 
 from cardref.calibration.layout import Layout
 from cardref.calibration.look import Look
@@ -23,8 +22,7 @@ FARTHEST_DEPTH, FARTHEST_ASIDE_MM = 2.3, 480
 OLD_SPOT_MM = 45
 
 
-@dataclass(frozen=True)
-class Ruling:
+class Ruling(NamedTuple):
     """One way to understand a move."""
 
     prior: float
@@ -36,6 +34,9 @@ class Ruling:
     """It is no foul, but the card is expected to go back."""
     cards: Floats | None = None
     """The cards for which it holds, if not for all. `prior` is without their probability."""
+
+    def times(self, factor: float) -> "Ruling":
+        return self._replace(prior=self.prior * factor)
 
 
 class Moves(ABC):

@@ -2,6 +2,8 @@
 
 MISREAD = 1.5e-4
 """The probability that a rank is wrong, however sure the reader is of it."""
+OVERCONFIDENCE = 3.0
+"""How much more often a reading is wrong than the reader says."""
 MISREAD_COURT = 5e-5
 """The same for a jack, queen or king that is taken for another of them."""
 MISREAD_SUIT = 0.005

@@ -175,7 +175,11 @@ class State:
         """Equal for two states that differ in nothing that matters from now on."""
         return (
             frozenset(
-                [(place, pile.key) for place, pile in self.piles.items() if not pile.is_gone]
+                [
+                    (place, pile.key)
+                    for place, pile in self.piles.items()
+                    if not pile.is_gone and place.role is not Role.ASIDE
+                ]
             ),
             frozenset(
                 [(each.source, each.cards[-1].likeliest) for each in self.air if each.source]

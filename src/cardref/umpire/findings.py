@@ -1,6 +1,7 @@
 """Picks, from the belief, the steps that are sure enough or old enough to be told."""
 
 from collections import deque
+from collections.abc import Callable
 from dataclasses import dataclass
 
 from cardref.referee.actions import Alternative
@@ -11,7 +12,8 @@ ACCUSE = 0.99
 """The probability at which a player is accused."""
 AGREED = 0.97
 """The probability at which any other step is told at once."""
-PLAIN_RULE = 0.9
+LIKELY = 0.9
+"""The probability that is enough for what accuses nobody."""
 PATIENCE = 2.0
 """Seconds after which the best explanation is told, as unsure."""
 PATIENCE_FOR_SEAT = 4.5
@@ -49,11 +51,22 @@ class Findings:
         }
         return [step for step in steps if step not in self._settled]
 
-    def due(self, now: float) -> list[Finding]:
-        """In the order in which they happened. A step that is due takes its causes with it."""
+    def due(self, now: float, must_wait: Callable[[Step], bool]) -> list[Finding]:
+        """In the order in which they happened.
+
+        A step that is due takes its causes with it, but it waits for a foul that is undecided.
+        """
+        untold, ready, waiting = self.untold, list[Step](), list[Step]()
+        for step in untold:
+            if must_wait(step) or any(self._comes_before(foul, step) for foul in waiting):
+                waiting.append(step)
+            elif self._is_due(step, now):
+                ready.append(step)
+            elif step.foul and now - step.look.first_seen < PATIENCE:
+                waiting.append(step)
         due: list[Step] = []
-        for step in reversed(self.untold):
-            if any(self._comes_before(step, later) for later in due) or self._is_due(step, now):
+        for step in reversed(untold):
+            if step in ready or any(self._comes_before(step, later) for later in due):
                 due.insert(0, step)
         self._told.extend(due)
         return [self._finding(step) for step in due]
@@ -99,7 +112,7 @@ class Findings:
         named = self._belief.probability(
             lambda state: any(s.foul is step.foul and _is_about(s, step) for s in state.steps)
         )
-        return agreed if named > PLAIN_RULE * agreed else named
+        return agreed if named > LIKELY * agreed else named
 
 
 def _agrees(state: State, step: Step) -> bool:

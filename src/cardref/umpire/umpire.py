@@ -25,6 +25,9 @@ ADOPT_WAIT = 1.0
 REMINDER_WAIT = 3.0
 IN_VIEW = 0.3
 """Seconds since a pile was seen, within which it counts as in view."""
+WIDE_MM = 65
+CLEARING_SECONDS = 12.0
+"""After the last move, for which the table is still followed."""
 UNDER_WAY, MOST_CREDIT = 4, 6
 
 
@@ -58,8 +61,11 @@ class Umpire(ABC):
 
     def update(self, opened: Sequence[Look], now: float, blind_at: float) -> list[Report]:
         self.now, self._blind_at, self._reports = now, blind_at, []
+        if self.phase is Phase.OVER and now - self.played_at > CLEARING_SECONDS:
+            self.found = []
+            return []
         self.belief.update(opened, now, blind_at)
-        self.found = self._findings.due(now)
+        self.found = self._findings.due(now, self._must_wait)
         for finding in self.found:
             self._count(finding)
             self._follow(finding)
@@ -106,25 +112,31 @@ class Umpire(ABC):
     def _call(self) -> None:
         """Says what is due because of how the table lies."""
 
+    def _must_wait(self, step: Step) -> bool:  # noqa: ARG002
+        """Whether what happens next decides how a step is called."""
+        return False
+
     def _count(self, finding: Finding) -> None:
         step = finding.step
+        if self.phase is Phase.OVER:
+            return
         if step.kind is Kind.UNKNOWN:
             self.credit = max(self.credit - 2, -MOST_CREDIT)
         elif step.kind is Kind.MOVE and not step.foul:
             self.credit, self.played_at = min(self.credit + 1, MOST_CREDIT), self.now
 
-    def _apply(self, action: Action, rule: Rule | None = None) -> None:
+    def apply(self, action: Action, rule: Rule | None = None) -> None:
         """It accuses only of `rule`: the referee and the belief must agree."""
         events = self.match.apply(action)
         if any(isinstance(event, Foul) and event.rule is not rule for event in events):
             events = self.match.replace_last(replace(action, sure=False))
         self._reports += events
 
-    def _accuse(self, action: Action, rule: Rule, probability: float, instead: Alternative) -> None:
+    def accuse(self, action: Action, rule: Rule, probability: float, instead: Alternative) -> None:
         probability *= self.standing
         is_sure = action.sure and probability >= ACCUSE and self.credit >= 0
         explained = replace(action, probability=rounded(probability), alternative=instead)
-        self._apply(replace(explained, sure=is_sure), rule)
+        self.apply(replace(explained, sure=is_sure), rule)
 
     def _move(self, finding: Finding, seat: Seat | None, source: Place | None) -> None:
         step, card = finding.step, finding.step.card
@@ -144,12 +156,12 @@ class Umpire(ABC):
             within=round(min(step.look.first_seen - step.t + 0.04, 1), 2),
         )  # fmt: skip
         if not step.foul:
-            self._apply(replace(move, sure=finding.is_sure))
+            self.apply(replace(move, sure=finding.is_sure))
             return
         cards = filter(None, (card, step.onto)) if step.foul is Rule.WRONG_RANK else ()
         is_plain = all(each.is_read for each in cards) and not self._is_stray(card)
         is_plain &= step.look.let_go >= 1
-        self._accuse(
+        self.accuse(
             replace(move, sure=is_plain), step.foul, finding.probability, finding.alternative
         )
 
@@ -181,7 +193,7 @@ class Umpire(ABC):
         ):
             self._see(step.t, step.target, step.card.card, quietly=True)
         else:
-            self._apply(TurnUp(round(step.t, 2), step.card.card, step.target))
+            self.apply(TurnUp(round(step.t, 2), step.card.card, step.target))
 
     def _see(self, t: float, place: Place, card: Card | None, *, quietly: bool = False) -> None:
         """Makes the game's top card this one, if that is news."""
@@ -193,9 +205,9 @@ class Umpire(ABC):
         else:
             is_news = card is not known
         if is_news:
-            self._apply(See(round(t, 2), card, place))
+            self.apply(See(round(t, 2), card, place))
             if known and not (quietly or (card and card.may_be(known))):
-                self._once(Advice.LOST_TRACK)
+                self.say_once(Advice.LOST_TRACK)
 
     def _adopt_table(self) -> None:
         best = self.belief.best
@@ -219,16 +231,21 @@ class Umpire(ABC):
         """The probability that a place is bare."""
         return self.belief.probability(lambda s: place not in s.piles or s.piles[place].is_gone)
 
-    def _is_in_view(self, pile: Pile) -> bool:
+    def is_in_view(self, pile: Pile) -> bool:
         return self.now - pile.look.last_seen <= IN_VIEW
 
-    def _ask_to_turn_centre(self) -> None:
+    def _ask_about_the_centre(self) -> None:
+        """A card that has landed face down, or wide, is no foul."""
         for pile in self.belief.best.standing(Role.CENTRE).values():
-            is_back = pile.look.shows is Shows.BACK and self._is_in_view(pile)
-            if is_back and self.now - pile.look.first_seen > REMINDER_WAIT / 2:
-                self._once(Advice.FACE_UP)
+            if not self.is_in_view(pile) or self.now - pile.look.first_seen < REMINDER_WAIT / 2:
+                continue
+            below = pile.cards[-2].look if len(pile.cards) > 1 else None
+            if pile.look.shows is Shows.BACK:
+                self.say_once(Advice.FACE_UP)
+            elif below and below.last_seen == self.now and pile.look.distance(below) > WIDE_MM:
+                self.say_once(Advice.STRAIGHTEN)
 
-    def _once(self, notice: Notice) -> None:
+    def say_once(self, notice: Notice) -> None:
         """A notice carries the time at which the table stilled, so this is once for each lull."""
         if notice not in self._said:
             self._said.add(notice)

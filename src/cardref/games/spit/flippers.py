@@ -1,46 +1,52 @@
 """Who flips onto which centre pile, as the arms and the flights of a round's flips show it."""
 
 from collections import defaultdict
-from collections.abc import Iterable
 from math import exp, log
 
-from cardref.calibration.look import Look
 from cardref.referee.spit_cards import CENTRES
-from cardref.referee.table import Place, Seat
+from cardref.referee.table import Place, Role, Seat
 from cardref.tracking.moves import Moves
+from cardref.tracking.state import State, Step
 
 ONE_FLIP, HABIT = 3.0, 4.5
 """The most log-odds that one earlier flip gives, and all of them: a player may change piles."""
+REACH_SECONDS = 2.0
+"""Between a hand's being on the spit cards and its flip."""
 
 
 class Flippers:
+    """Every log-odds here is for the first seat."""
+
     def __init__(self, moves: Moves, favourite: Seat | None) -> None:
         """`favourite` is likelier to have the only spit cards, if one player has."""
-        self._moves, self._favourite = moves, favourite
-        self._seats = moves.layout.seats
+        self._moves, self._seats = moves, moves.layout.seats
+        self._favour = {self._seats[0]: ONE_FLIP, self._seats[1]: -ONE_FLIP, None: 0}[favourite]
         self._leads: defaultdict[Place, float] = defaultdict(float)
-        """The log-odds that a pile is the first seat's."""
 
-    def note(self, centre: Place, looks: Iterable[Look]) -> tuple[Seat, float]:
-        """Who made a flip, and the probability of it. `looks` are at it and at the spit cards."""
-        first, second = self._seats
-        lead = sum(log(each[first] / each[second]) for each in map(self._moves.makers, looks))
-        seat, probability = self._decide(self._habit(centre) + lead)
-        self._leads[centre] += min(max(lead, -ONE_FLIP), ONE_FLIP)
-        return seat, probability
+    def who(self, flip: Step, state: State) -> tuple[Seat, float]:
+        """Who made a flip, and the probability of it."""
+        habit = sum(self._leads[at] * (1 if at == flip.target else -1) for at in CENTRES)
+        return self._decide(_within(habit, HABIT) + self._lead(flip, state))
+
+    def note(self, flip: Step, state: State) -> None:
+        self._leads[flip.target] += _within(self._lead(flip, state), ONE_FLIP)
 
     def lone_flipper(self) -> tuple[Seat, float]:
         """Who has the spit cards in a round with one centre pile."""
-        prior = (
-            0
-            if not self._favourite
-            else ONE_FLIP * (1 if self._favourite is self._seats[0] else -1)
-        )
-        return self._decide(sum(self._leads.values()) + prior)
+        return self._decide(sum(self._leads.values()) + self._favour)
 
-    def _habit(self, centre: Place) -> float:
-        lead = sum(self._leads[at] * (1 if at == centre else -1) for at in CENTRES)
-        return min(max(lead, -HABIT), HABIT)
+    def _lead(self, flip: Step, state: State) -> float:
+        stocks = [pile.look for pile in state.standing(Role.STOCK).values()]
+        stocks += [look.previous for look in stocks if look.previous]
+        handled = [e for e in stocks if e.is_repeat and flip.t - e.first_seen < REACH_SECONDS]
+        first, second = self._seats
+        return sum(
+            log(m[first] / m[second]) for m in map(self._moves.makers, [flip.look, *handled])
+        )
 
     def _decide(self, lead: float) -> tuple[Seat, float]:
         return self._seats[lead < 0], 1 / (1 + exp(-abs(lead)))
+
+
+def _within(log_odds: float, most: float) -> float:
+    return min(max(log_odds, -most), most)

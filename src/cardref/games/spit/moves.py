@@ -26,6 +26,7 @@ LATE_FLIP = 3.0
 """Seconds by which one player's flip may follow the other's."""
 ONE_PAIR = 1.2
 """Seconds within which two flips are surely of one pair."""
+LONG_WAIT = 2.0
 BOTH_HELD, LONGEST_HOLD = 0.06, 3.5
 """Seconds for which two cards must be in the air together, and past which one was only lost."""
 _SAME_RANK = fitting(lambda card, onto: card.rank is onto.rank)
@@ -127,29 +128,23 @@ class SpitMoves(Moves):
                 late = wrong * self.fitting_on(cards[-depth - 1])
                 yield Ruling(2 * parameters.FOUL, state, seat, disputed=True, cards=late)
                 wrong = wrong - late
-        if onto.disputed and not onto.came_from:  # it was adopted, and may not be the top
-            yield Ruling(parameters.FOUL, state, seat, disputed=True, cards=wrong)
-        else:
-            yield Ruling(parameters.FOUL, state, seat, Rule.WRONG_RANK, cards=wrong)
+        # After a long wait with nothing to play, a flip that was overlooked is likelier.
+        has_waited = not any(s.changes_table and move.t - s.t < LONG_WAIT for s in state.steps)
+        is_excused = has_waited and self.stuck(state) > 0.5
+        rule = None if is_excused else Rule.WRONG_RANK
+        yield Ruling(parameters.FOUL, state, seat, rule, disputed=True, cards=wrong)
 
     @staticmethod
     def _held_two(state: State, move: Step, seat: Seat | None) -> bool:
         """Whether this card had left the row before the player's last one landed."""
-        plays = (s for s in reversed(state.steps) if s.seat is seat and s.changes_table)
-        last = next(plays, None)
-        if (
-            not last
-            or last.target.seat
-            or not last.is_seen
-            or move.t - move.lifted_at > LONGEST_HOLD
-        ):
+        own = [step for step in state.steps if step.seat is seat and step.changes_table]
+        if not own or move.t - move.lifted_at > LONGEST_HOLD:
             return False
-        if any(
-            s.target == move.source and s.kind is Kind.TURN and s.t > move.lifted_at
-            for s in state.steps
-        ):
-            return False  # no hand that holds two cards turns a third
-        return last.earliest - max(move.lifted_at, last.lifted_at) >= BOTH_HELD
+        last = own[-1]
+        # No hand that holds two cards turns a third.
+        has_turned = any(step.kind is Kind.TURN and step.t > move.lifted_at for step in own)
+        is_play = last.is_seen and not last.target.seat and not has_turned
+        return is_play and last.earliest - max(move.lifted_at, last.lifted_at) >= BOTH_HELD
 
     def _flipped(self, state: State, move: Step) -> Iterator[Ruling]:
         if self.awaited_flip(state, move.t) == move.target:
@@ -157,22 +152,27 @@ class SpitMoves(Moves):
             return
         rows = [p for seat in self.layout.seats for p in state.standing(Role.ROW, seat).values()]
         is_busy = not all(pile.top for pile in rows) or any(each.source for each in state.air)
-        stuck = self.stuck(state) if move.onto else 1
-        taken = self._stock_was_touched(state, move)
         is_busy |= move.onto is not None and move.t - move.onto.landed_at < ONE_PAIR / 3
+        stuck, taken = self.stuck(state) if move.onto else 1, self._stock_was_touched(state, move)
         yield Ruling(stuck * taken * (parameters.UNUSUAL if is_busy else 1), state)
-        if not move.onto:
-            return
-        gap = max(
-            move.look.first_seen - pile.look.last_on_top
-            for at, pile in state.standing(Role.CENTRE).items()
-            if at != move.target or len(state.standing(Role.CENTRE)) == 1
-        )
-        is_disputed = any(top.disputed for at in CENTRES if (top := state.top(at)))
-        excused = 1 if is_disputed else unseen(gap - 0.3 if gap > 0.3 else 0) * parameters.UNSEEN
-        early = (1 - stuck) * taken * parameters.FOUL
-        yield Ruling(early * excused, state)
-        yield Ruling(early * (1 - excused), state, foul=Rule.EARLY_SPIT)
+        excused = 1 if taken < 1 else self._may_be_stuck(state, move)
+        early = Ruling((1 - stuck) * taken * parameters.FOUL, state)
+        yield early.times(excused)
+        yield early._replace(foul=Rule.EARLY_SPIT).times(1 - excused)
+
+    @staticmethod
+    def _may_be_stuck(state: State, move: Step) -> float:
+        """The probability that the centre is not as it seems, so that a flip is in order."""
+        excuses = [0.0]
+        for place, pile in state.standing(Role.CENTRE).items():
+            reading, top = pile.look.reading, pile.top
+            has_dimmed = top and reading and reading.rank_odds < 0.99 < top.rank_probability
+            if not top or top.disputed or (has_dimmed and place != move.target):
+                return 1
+            if place != move.target:
+                gap = move.look.first_seen - pile.look.last_on_top
+                excuses.append(unseen(gap - 0.3) * parameters.UNSEEN)
+        return max(excuses)
 
     def _stock_was_touched(self, state: State, move: Step) -> float:
         """The probability that a spit card was taken, by how both players' have lain."""

@@ -79,6 +79,7 @@ def _in_progress(spread: Spread, facing: Facing) -> Iterator[Layout]:
     ]
     # Each discard takes a turn, and an ace is seldom long in coming.
     prior *= 0.1 * 0.4 ** abs(sides[0] - sides[1]) * (1 if centres else 0.7 ** sum(sides))
+    prior *= 1 if all(sides) else 0.1 ** (1 + (not any(sides)))
     fit = sum(row.fit for row in rows) + stock_fit + IN_A_ROW * len(centres)
     middle = as_point(facing.middle)
     yield Layout("spite-and-malice", spread.plane, middle, seats, roles, fit, prior, is_fresh=False)

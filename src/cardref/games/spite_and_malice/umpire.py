@@ -21,7 +21,7 @@ THINKING_WAIT = 5.0
 """Seconds of stillness before a reminder."""
 PAYOFF_GONE = 4.0
 """Seconds between a pay-off card's landing and the sight of its pile gone."""
-UNCOUNTED_WAIT, DRAW_WAIT = 3.0, 4.0
+UNCOUNTED_WAIT, DRAW_WAIT = 2.4, 4.0
 NEARLY_OUT = 10
 """The cards that the stock may have by count, and be believed when it is seen gone."""
 
@@ -54,12 +54,12 @@ class SpiteAndMaliceUmpire(Umpire):
             return
         hand = HAND._replace(seat=seat)
         if target == HAND:
-            self._apply(
+            self.apply(
                 Move(round(step.t, 2), seat, step.card.card, source, hand, sure=finding.is_sure)
             )
             return
         if not target.seat and not step.onto and self._game.table.top(target):
-            self._apply(Take(round(step.t, 2), None, target))
+            self.apply(Take(round(step.t, 2), None, target))
         self._move(finding, seat, hand if source == HAND else source)
         if source.seat and source.role is Role.PAYOFF and not step.foul:
             self._payoff_played_at[source.seat] = step.t
@@ -71,7 +71,7 @@ class SpiteAndMaliceUmpire(Umpire):
             if not (top := state.top(place)) or place.role is Role.ASIDE:
                 continue
             if place.seat and place.role is Role.PAYOFF:
-                self._apply(Deal(t, place.seat, (top.card,), joined=not self.layout.is_fresh))
+                self.apply(Deal(t, place.seat, (top.card,), joined=not self.layout.is_fresh))
             else:
                 self._see(t, place, top.card, quietly=True)
 
@@ -79,24 +79,24 @@ class SpiteAndMaliceUmpire(Umpire):
         best = self.belief.best
         if self.phase is Phase.DEALT and not self.layout.is_fresh and self.standing > 0.9:
             self._begin()
-            self._once(Advice.JOINED)
+            self.say_once(Advice.JOINED)
             if len(self.layout.roles) > 1:
-                self._once(Advice.SHOW_PAYOFF)
+                self.say_once(Advice.SHOW_PAYOFF)
         if self.phase is not Phase.PLAYING or not self.is_settled:
             return
-        self._ask_to_turn_centre()
+        self._ask_about_the_centre()
         for centre in self._game.table.tops(Role.CENTRE):
             if self._game.height(centre) == 0 and self._gone(centre) > AGREED:
-                self._apply(Take(round(self.still_since, 2), None, centre))
+                self.apply(Take(round(self.still_since, 2), None, centre))
         for seat in self._game.seats:
             self._watch_payoff(seat)
         for place, pile in best.piles.items() if self.still_for >= THINKING_WAIT else ():
             if pile.top and not pile.top.card.rank and place.role is not Role.ASIDE:
-                self._once(
+                self.say_once(
                     Unreadable(pile.look.lain_since, place, self.moves.arms.glares(pile.look))
                 )
         if self._is_drawn():
-            self._apply(Out(round(self.still_since, 2), None))
+            self.apply(Out(round(self.still_since, 2), None))
         if self._game.outcome:
             self.phase = Phase.OVER
 
@@ -106,13 +106,13 @@ class SpiteAndMaliceUmpire(Umpire):
         if pile.top or pile.beneath is Beneath.BACKS:
             self._payoff_played_at.pop(seat, None)  # that was not its last card
             if not pile.top and self.still_for >= THINKING_WAIT and not self.belief.best.air:
-                self._once(Reminder(self.still_since, seat, Chore.TURN_CARD))
+                self.say_once(Reminder(self.still_since, seat, Chore.TURN_CARD))
         elif pile.look.first_seen - played_at < PAYOFF_GONE and (gone := self._gone(payoff)) > 0.9:
             # The players may have dealt fewer than the rules say, or the pile may be overlooked.
-            is_plain = self.now - pile.look.first_seen > UNCOUNTED_WAIT and self._is_in_view(pile)
+            is_plain = pile.look.last_seen - pile.look.lain_since > UNCOUNTED_WAIT
             if is_plain or not self._game.cards_left(seat):
                 del self._payoff_played_at[seat]
-                self._apply(Out(round(played_at, 2), seat, probability=rounded(gone)))
+                self.apply(Out(round(played_at, 2), seat, probability=rounded(gone)))
 
     def _is_drawn(self) -> bool:
         table, stock = self._game.table, self.belief.best.piles.get(STOCK)

@@ -1,0 +1,124 @@
+"""What the referee of Spit says when no card moves: "Spit!", a reminder or a missed play."""
+
+from functools import partial
+from math import prod
+
+from cardref.games.spit.moves import SpitMoves
+from cardref.games.spit.rows import Rows
+from cardref.referee.actions import Alternative, CallSpit, Move, Out, Wait
+from cardref.referee.events import Rule
+from cardref.referee.table import Role, Seat
+from cardref.tracking import parameters
+from cardref.tracking.state import State
+from cardref.umpire.findings import ACCUSE, AGREED, LIKELY
+from cardref.umpire.notices import Chore, Reminder, Unreadable
+from cardref.umpire.umpire import REMINDER_WAIT, Phase, Umpire, rounded
+
+# Seconds for which no card has moved, before the referee speaks.
+SPIT_WAIT = 0.8
+UNCERTAIN_WAIT = 1.7
+"""Where a flip, a deal or the filling of a space may yet follow."""
+PUT_BACK_WAIT = 4.0
+MISSED_PLAY_WAIT = 5.0
+
+
+class Lulls:
+    def __init__(self, umpire: Umpire, moves: SpitMoves, rows: Rows) -> None:
+        self._umpire, self._moves, self._rows, self._game = umpire, moves, rows, rows.game
+        self.is_called = False
+        """The call has been made, and no card has come to the centre since."""
+        self._waited: set[Wait] = set()
+
+    def watch(self) -> None:
+        umpire = self._umpire
+        if umpire.still_for >= MISSED_PLAY_WAIT and not self._game.disputed:
+            for seat in self._game.seats:
+                self._call_missed_play(seat)
+        if umpire.still_for >= SPIT_WAIT and not self.is_called and not self.is_held_up():
+            self._call_stuck()
+
+    def is_held_up(self) -> bool:
+        """Whether a player must do something before "Spit!". In time, it says what."""
+        umpire = self._umpire
+        chores = self._chores(umpire.belief.best)
+        for seat, chore in chores.items() if umpire.still_for >= REMINDER_WAIT else ():
+            umpire.say_once(Reminder(umpire.still_since, seat, chore))
+        return bool(chores)
+
+    def call_spit(self, probability: float) -> None:
+        self.is_called, t = True, round(self._umpire.still_since, 2)
+        self._umpire.apply(CallSpit(t, probability=rounded(probability)))
+
+    def has_spit_cards(self) -> bool:
+        cards, seats = self._game.cards, self._game.seats
+        if any(
+            map(self._umpire.is_in_view, self._umpire.belief.best.standing(Role.STOCK).values())
+        ):
+            return True
+        return not all(map(cards.layout_is_counted, seats)) or any(map(cards.in_stock, seats))
+
+    def _chores(self, state: State) -> dict[Seat, Chore]:
+        umpire = self._umpire
+        return self._rows.chores(state, umpire.now, in_play=umpire.phase is Phase.PLAYING)
+
+    def _call_stuck(self) -> None:
+        umpire, best = self._umpire, self._umpire.belief.best
+        has_rows = all(best.standing(Role.ROW, seat) for seat in self._game.seats)
+        if not has_rows or (best_stuck := self._moves.stuck(best)) < 1 - LIKELY:
+            return
+        stuck = umpire.belief.probability(lambda s: 0 if self._chores(s) else self._moves.stuck(s))
+        # Lesser explanations that linger hold it back only until they would have been told.
+        if stuck < (AGREED if umpire.still_for < UNCERTAIN_WAIT else 0.5) or best_stuck < AGREED:
+            if umpire.still_for >= REMINDER_WAIT:
+                self._ask_for_a_better_look()
+        elif umpire.still_for >= self._wait() and umpire.standing > LIKELY:
+            if self.has_spit_cards():
+                self.call_spit(stuck * umpire.standing)
+            else:
+                umpire.phase = Phase.OVER
+                umpire.apply(Out(round(umpire.still_since, 2), None, probability=rounded(stuck)))
+
+    def _wait(self) -> float:
+        umpire, foul = self._umpire, self._game.disputed
+        moves = (each for each in umpire.match.record.actions[-4:] if isinstance(each, Move))
+        # A player who goes on to fill a space will not take the card back.
+        if foul and not any(move.seat is foul.seat and move.t > foul.t for move in moves):
+            return PUT_BACK_WAIT
+        best = umpire.belief.best
+        may_fill = any(self._rows.has_space(best, seat) for seat in self._game.seats)
+        return (
+            UNCERTAIN_WAIT if may_fill or self._moves.awaited_flip(best, umpire.now) else SPIT_WAIT
+        )
+
+    def _call_missed_play(self, seat: Seat) -> None:
+        umpire = self._umpire
+        wait = Wait(round(umpire.still_since, 2), seat)
+        if wait in self._waited or self._can_play(seat, umpire.belief.best) < 0.5:
+            return
+        can_play = umpire.belief.probability(partial(self._can_play, seat))
+        # Players who are stuck seldom wait so long, just as those who can play seldom do.
+        dawdles = can_play * parameters.FOUL
+        probability = dawdles / (dawdles + (1 - can_play) * parameters.UNSEEN / 2)
+        if probability >= ACCUSE:
+            self._waited.add(wait)
+            umpire.accuse(wait, Rule.MISSED_PLAY, probability, Alternative.MISREAD)
+        else:
+            self._ask_for_a_better_look()
+
+    def _can_play(self, seat: Seat, state: State) -> float:
+        """The probability that a player has a play, with it and the whole centre in plain view."""
+        in_view = self._umpire.is_in_view
+        if not all(map(in_view, state.standing(Role.CENTRE).values())):
+            return 0
+        plays = self._moves.plays(state, seat).items()
+        return 1 - prod(1 - fit for (own, _), fit in plays if in_view(state.piles[own]))
+
+    def _ask_for_a_better_look(self) -> None:
+        """At the most doubtful card of those that may fit."""
+        best = self._umpire.belief.best
+        plays = {p: fit for s in self._game.seats for p, fit in self._moves.plays(best, s).items()}
+        places = {at for pair, fit in plays.items() if fit > (1 - AGREED) / 10 for at in pair}
+        if tops := {at: top for at in sorted(places, key=str) if (top := best.top(at))}:
+            place = min(tops, key=lambda at: round(tops[at].rank_probability, 2))
+            glare = self._moves.arms.glares(best.piles[place].look)
+            self._umpire.say_once(Unreadable(self._umpire.still_since, place, glare))

@@ -1,0 +1,70 @@
+"""The two rows of Spit as an explanation has them, helped by the referee's counts."""
+
+from dataclasses import dataclass
+
+from cardref.referee.actions import Deal
+from cardref.referee.spit import Spit
+from cardref.referee.spit_cards import CENTRES
+from cardref.referee.table import Place, Role, Seat
+from cardref.tracking.state import Beneath, State
+from cardref.umpire.notices import Chore
+
+LONGEST_FLIGHT = 5.0
+"""Seconds after which a card that has not landed is taken for lost."""
+
+
+@dataclass(frozen=True)
+class Rows:
+    game: Spit
+
+    def deals(self, state: State, *, joined: bool) -> list[Deal]:
+        spare = len(state.standing(Role.STOCK)) == len(self.game.seats)
+        deals = []
+        for seat in self.game.seats:
+            last = max([self.game.cards.piles, *(p.number for p in state.standing(Role.ROW, seat))])
+            tops = (state.top(Place(Role.ROW, number + 1, seat)) for number in range(last))
+            cards = tuple(top.card if top else None for top in tops)
+            deals.append(Deal(round(state.moved_at, 2), seat, cards, joined, spare))
+        return deals
+
+    def is_short(self, deal: Deal) -> bool:
+        return sum(map(bool, deal.tops)) < self.game.cards.piles
+
+    def has_space(self, state: State, seat: Seat) -> bool:
+        """One that the player could fill, as far as the count tells."""
+        piles, cards = len(state.standing(Role.ROW, seat)), self.game.cards
+        return (piles > 0 or cards.refilled) and piles < min(cards.piles, cards.in_layout(seat))
+
+    def chores(self, state: State, now: float, *, in_play: bool) -> dict[Seat, Chore]:
+        """What each player must do before anybody can be stuck. The counts hold only in play."""
+        cards, chores = self.game.cards, {}
+        is_counted = in_play and not cards.joined
+        is_counted &= cards.counted or all(map(self.game.table.top, CENTRES))
+        for seat in self.game.seats:
+            row = state.standing(Role.ROW, seat).values()
+            blanks = {pile.beneath for pile in row if not pile.top}
+            has_more = not in_play or cards.in_layout(seat) > sum(len(pile.cards) for pile in row)
+            if _holds_a_card(state, seat, now):
+                chores[seat] = Chore.PUT_DOWN
+            elif Beneath.BACKS in blanks:
+                chores[seat] = Chore.TURN_CARD
+            elif blanks and has_more:
+                chores[seat] = Chore.SHOW_PILE
+            elif is_counted and self.has_space(state, seat):
+                chores[seat] = Chore.FILL_SPACE
+        return chores
+
+    def is_out(self, state: State, seat: Seat, now: float) -> bool:
+        """Where the count says so, a place need not have been seen bare."""
+        is_spent = self.game.cards_left(seat) <= 0
+        row = state.standing(Role.ROW, seat).values()
+        is_bare = all(is_spent and not p.top and p.beneath is Beneath.UNKNOWN for p in row)
+        return is_bare and not _holds_a_card(state, seat, now)
+
+
+def _holds_a_card(state: State, seat: Seat, now: float) -> bool:
+    return any(
+        flight.source and (flight.source.seat or flight.cards[0].by) is seat
+        for flight in state.air
+        if len(flight.cards) == 1 and now - flight.since < LONGEST_FLIGHT
+    )

@@ -1,0 +1,57 @@
+"""What the centre stacks of Spite and Malice will take, when their cards are not certain."""
+
+from functools import lru_cache
+
+import numpy as np
+
+from cardref.referee.cards import Rank
+from cardref.referee.spite_and_malice import MOST_CENTRES, SpiteAndMalice
+from cardref.referee.table import Role
+from cardref.tracking import parameters
+from cardref.tracking.evidence import unseen
+from cardref.tracking.state import Pile, State
+from cardref.tracking.tokens import CARDS, Token
+from cardref.vision.types import Floats
+
+_RANKS = np.array([card.rank for card in CARDS])
+
+
+class Stacks:
+    def __init__(self, game: SpiteAndMalice) -> None:
+        self._last_rank, self._must_play = game.last_rank, game.rules.must_play
+        self._wild = np.array([game.is_wild(card) for card in CARDS])
+        self._heights = lru_cache(maxsize=64)(self._heights_of)
+
+    def fitting(self, pile: Pile | None) -> Floats:
+        """For each card, the probability that it may go on a stack, or begin one."""
+        heights = self._heights(pile.cards if pile else ())
+        return np.asarray(np.maximum(heights[_RANKS - 1], self._wild))
+
+    def lacks(self, pile: Pile | None, cards: int) -> bool:
+        """Whether a stack is so many cards short of finished. No stack at all lacks none."""
+        return bool(self._heights(pile.cards if pile else ())[-cards % self._last_rank] > 0.5)
+
+    def unfinished(self, state: State) -> list[Pile]:
+        return [pile for pile in state.standing(Role.CENTRE).values() if not self.lacks(pile, 0)]
+
+    def owed(self, state: State, t: float) -> Floats:
+        """For each card, the probability that it must be played if it is in view."""
+        stacks, free = self.unfinished(state), np.ones(len(CARDS))
+        if self._must_play != "never" and len(stacks) < MOST_CENTRES:
+            free[_RANKS == Rank.ACE] = parameters.UNKNOWN
+        for pile in stacks if self._must_play == "always" else ():
+            if not pile.cards[-1].disputed:
+                free *= 1 - (1 - unseen(t - pile.look.last_on_top - 0.3)) * self.fitting(pile)
+        return np.asarray((1 - free) * ~self._wild)
+
+    def _heights_of(self, stack: tuple[Token, ...]) -> Floats:
+        """The probability of each rank that a stack may have reached: 0 if empty or finished."""
+        heights, last = np.zeros(len(Rank)), self._last_rank
+        if not stack:
+            heights[0] = 1
+            return heights
+        top = stack[-1].believed
+        np.add.at(heights, _RANKS % last, top * ~self._wild * (last >= _RANKS))
+        if (wild := float(top.dot(self._wild))) > parameters.LOST:
+            heights[:last] += wild * np.roll(self._heights(stack[:-1])[:last], 1)
+        return heights

@@ -1,0 +1,97 @@
+"""Whose turn of Spite and Malice it is, and who has drawn, within one explanation."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
+from typing import NamedTuple
+
+from cardref.calibration.look import Look
+from cardref.referee.table import Place, Role, Seat
+from cardref.tracking import parameters
+from cardref.tracking.evidence import unseen
+from cardref.tracking.state import Kind, State, Step
+from cardref.tracking.tokens import Token
+
+HAND = Place(Role.HAND)
+"""Whichever player's: the ruling says."""
+
+
+class Turn(NamedTuple):
+    seat: Seat | None = None
+    is_firm: bool = False
+    """Nothing has happened that the players may take for its end."""
+    undrawn: frozenset[Seat] = frozenset()
+    """Who has discarded, and has not drawn since."""
+    draws_show: bool = False
+
+
+def turn_of(state: State) -> Turn:
+    assert isinstance(state.turn, Turn)
+    return state.turn
+
+
+def taken_by(state: State, seat: Seat) -> State:
+    turn = turn_of(state)
+    return state.with_turn(turn._replace(seat=seat, is_firm=True, undrawn=turn.undrawn - {seat}))
+
+
+def shaken(state: State) -> State:
+    """After a foul, nobody knows whether the players will put it right or play on."""
+    return state.with_turn(turn_of(state)._replace(is_firm=False))
+
+
+def draws(
+    state: State, stock: Look, makers: Mapping[Seat, float], next_seat: Seat | None
+) -> Iterator[tuple[float, State]]:
+    """What it may mean that a hand has been on the stock."""
+    turn = turn_of(state)
+    turn = turn._replace(draws_show=turn.draws_show or stock.was_hidden)
+    # An arm may only have passed over it, or one draw may take several reaches.
+    passing = makers[turn.seat] * 0.6 * (turn.seat not in turn.undrawn) if turn.seat else 1
+    yield max(passing, parameters.UNUSUAL), state.with_turn(turn)
+    for seat in turn.undrawn:
+        prior = 1 if seat is turn.seat else parameters.UNUSUAL / 4
+        yield makers[seat] * prior, state.with_turn(turn._replace(undrawn=turn.undrawn - {seat}))
+    if stock.was_hidden and turn.seat and next_seat and turn.seat not in turn.undrawn:
+        # A discard went unseen.
+        handed_on = state.with_turn(Turn(next_seat, False, turn.undrawn - {next_seat}, True))
+        prior = makers[next_seat] * parameters.LOST
+        twinned = _with_twin(handed_on, turn.seat)
+        yield (prior, twinned) if twinned else (prior / 3, handed_on)
+
+
+def unseen_discard(state: State, t: float) -> float:
+    """How likely it is that the turn has ended, with nothing to show for it."""
+    turn = turn_of(state)
+    if not turn.is_firm:
+        return parameters.UNSEEN / 2
+    sides = state.standing(Role.SIDE, turn.seat).values()
+    hidden = max((unseen(t - pile.look.last_on_top) for pile in sides), default=0)
+    stocks = state.standing(Role.STOCK).values()
+    unwatched = parameters.LOST * all(pile.look.last_seen < t for pile in stocks)
+    return 4 * parameters.UNKNOWN + hidden * parameters.UNSEEN + unwatched
+
+
+def has_not_drawn(state: State, seat: Seat, t: float) -> bool:
+    turn = turn_of(state)
+    owes = turn.draws_show and seat is turn.seat and seat in turn.undrawn
+    return owes and _stock_lay_untouched(state, t)
+
+
+def _stock_lay_untouched(state: State, t: float) -> bool:
+    """Whether the stock has been in plain view since a hand was last known to be on it."""
+    looks = [pile.look for pile in state.standing(Role.STOCK).values()]
+    return any(look.last_seen >= t and look.touched_at < look.first_seen + 0.1 for look in looks)
+
+
+def _with_twin(state: State, seat: Seat) -> State | None:
+    """With a discard laid squarely on its twin, on the side stack that a hand was last over."""
+    stacks = state.standing(Role.SIDE, seat)
+    place = max(stacks, key=lambda place: stacks[place].look.first_seen, default=None)
+    if not place or not (top := stacks[place].top) or not top.look:
+        return None
+    if (t := top.look.first_seen) < state.moved_at + 0.5:
+        return None
+    twin = Token(top.read, top.look, came_from=HAND, by=seat, landed_at=t)
+    step = Step(Kind.MOVE, top.look, twin, place, t, t, HAND, top, seat=seat)
+    pile = replace(stacks[place], cards=(*stacks[place].cards, twin))
+    return state.with_pile(place, pile).with_step(step)

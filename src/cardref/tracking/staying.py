@@ -1,0 +1,109 @@
+"""The explanations of a face by which no card has landed."""
+
+from collections.abc import Iterator
+from math import inf
+
+from cardref.referee.table import Place, Role
+from cardref.tracking import parameters
+from cardref.tracking.evidence import Evidence, unseen
+from cardref.tracking.landings import LEAST_LIKENESS, Explanation, known_departures, lifts
+from cardref.tracking.moves import Moves, unused
+from cardref.tracking.state import Flight, Kind, Pile, State, Step
+from cardref.tracking.surroundings import TOUCHING_MM, Surroundings
+from cardref.tracking.tokens import Token
+
+DEEPEST_UNCOVERED = 2
+VAGUE, PHANTOM = 0.35, 10
+"""A face whose rank is less sure than this, on the bare table, is so much likelier to be none."""
+
+
+def already_there(
+    state: State, place: Place, seen: Evidence, around: Surroundings, moves: Moves
+) -> Iterator[Explanation]:
+    """It is the pile's top card, or a lower one: uncovered, or only peeping out."""
+    pile, is_on_it = state.piles[place], around.distances[place] <= TOUCHING_MM
+    for depth, card in enumerate(reversed(pile.cards)):
+        is_alike = seen.likeness(card) >= LEAST_LIKENESS
+        if not (is_alike or (is_on_it and not depth)) or not (is_on_it or seen.has_left(card.look)):
+            continue
+        weight = around.nearness(place) * seen.stillness(card)
+        weight *= seen.likeness(card) if depth else seen.rereading(card)
+        if not depth:
+            yield weight, _with_top_seen(state, place, seen)
+            continue
+        is_overlaid = not seen.has_left(pile.cards[-1].look)
+        is_lapped = is_overlaid or seen.look.on_top < 0.8 * seen.look.frames
+        peeping = max(seen.buried, parameters.UNSEEN if is_lapped else parameters.LOST)
+        yield weight * peeping, _noted(state, Kind.STAY, card, place, seen)
+        if not is_overlaid and depth <= DEEPEST_UNCOVERED:
+            for prior, after in _uncovered(state, place, depth, seen, moves):
+                yield weight * prior, _with_top_seen(after, place, seen)
+
+
+def held(
+    state: State, over: Place, seen: Evidence, moves: Moves, novelty: float
+) -> Iterator[Explanation]:
+    """It is in a hand. `novelty` is its likelihood if it has lain on no pile."""
+    known = list(known_departures(state, seen, moves, 1))
+    if all(each.source for each in known):
+        after = state.with_air((*state.air, Flight((seen.new,), None, seen.t)))
+        yield seen.held * novelty, _noted(after, Kind.HELD, seen.new, over, seen)
+    for each in known:
+        if each.source == over and each.lifted_at == inf:
+            continue  # to be held over its own pile is as good as lying there
+        card = each.cards[-1]
+        weight = seen.held * each.weight * seen.likeness(card)
+        weight *= 1 if each.source else novelty * max(seen.stillness(card), 1)
+        since = min(each.lifted_at, seen.t) if each.source else seen.t
+        flight = Flight((*each.cards[:-1], seen.of(card)), each.source, since)
+        after = each.state.with_air((*each.state.air, flight))
+        yield weight, _noted(after, Kind.HELD, seen.of(card), over, seen)
+
+
+def ignored(state: State, seen: Evidence, around: Surroundings) -> Explanation:
+    """It is no card, or one that lies buried and was never known."""
+    is_vague = seen.look.reading is not None and seen.look.reading.rank_odds < VAGUE
+    return PHANTOM if is_vague and around.is_apart else seen.buried, state
+
+
+def set_aside(
+    state: State, seen: Evidence, around: Surroundings, moves: Moves, in_play: float
+) -> Iterator[Explanation]:
+    """It is no part of the game. `in_play` is how well its position suits a pile that is."""
+    if not around.is_apart or not seen.look.let_go:
+        return
+    strays = {at: seen.distance(pile) for at, pile in state.piles.items() if at.role is Role.ASIDE}
+    nearest = min(strays, key=strays.__getitem__, default=None)
+    distance = strays[nearest] if nearest else inf
+    place = nearest if nearest and distance < TOUCHING_MM else unused(state, Role.ASIDE)
+    stray = Pile(seen.look, (seen.new,))
+    prior = parameters.UNUSUAL * (1 if seen.look.is_crowded else max(1 - in_play, parameters.LOST))
+    if distance < 2 * TOUCHING_MM and (in_play < 0.5 or seen.look.is_crowded):
+        prior = 1  # where a player holds a fan, one card after another shows
+    yield prior * seen.strayness, state.with_pile(place, stray)
+    for each in known_departures(state, seen, moves, 1):
+        if len(each.cards) > 1 and each.source and not each.source.seat:  # a finished stack
+            weight = each.weight * seen.likeness(each.cards[-1]) * parameters.UNSEEN
+            yield weight, each.state.with_pile(place, stray)
+
+
+def _uncovered(
+    state: State, place: Place, cards: int, seen: Evidence, moves: Moves
+) -> Iterator[Explanation]:
+    for prior, after in lifts(state, place, seen, moves):
+        if cards == 1:
+            yield prior, after
+            continue
+        for more, last in _uncovered(after, place, cards - 1, seen, moves):
+            yield prior * more * unseen(seen.gap(state.piles[place])), last
+
+
+def _with_top_seen(state: State, place: Place, seen: Evidence) -> State:
+    pile = state.piles[place]
+    card = seen.of(pile.cards[-1])
+    after = state.with_pile(place, Pile(seen.look, (*pile.cards[:-1], card), pile.beneath))
+    return after if seen.look.is_repeat else _noted(after, Kind.STAY, card, place, seen)
+
+
+def _noted(state: State, kind: Kind, card: Token, place: Place, seen: Evidence) -> State:
+    return state.with_step(Step(kind, seen.look, card, place, seen.t))

@@ -1,0 +1,53 @@
+"""Which piles a face may lie on, by where it is."""
+
+from math import exp
+
+from cardref.referee.table import Place, Role
+from cardref.tracking import parameters
+from cardref.tracking.evidence import Evidence
+from cardref.tracking.moves import Moves
+from cardref.tracking.state import State
+
+TOUCHING_MM = 45
+"""A card whose middle is nearer than this to a pile's lies on it."""
+_NO_TARGETS = frozenset({Role.STOCK, Role.ASIDE})
+
+
+class Surroundings:
+    def __init__(self, state: State, seen: Evidence) -> None:
+        self._state, self._seen = state, seen
+        self.distances = seen.nearby(state)
+        self._piles = {at: mm for at, mm in self.distances.items() if at.role not in _NO_TARGETS}
+        self._nearest = min(self._piles.values(), default=4 * TOUCHING_MM)
+        self.is_apart = self._nearest > TOUCHING_MM
+        """It lies on no pile of the game."""
+
+    def nearness(self, place: Place) -> float:
+        """How well its position agrees with a nearby pile, beside the best that it could."""
+        millimetres, scatter = self.distances[place], parameters.SCATTER_MM
+        nearest = min(self._nearest, millimetres)
+        wide = max(nearest - TOUCHING_MM, 0) / scatter
+        return exp((nearest**2 - millimetres**2) / (2 * scatter**2) - wide)
+
+    def targets(self, moves: Moves) -> list[tuple[float, Place]]:
+        """The piles, old and new, that it may have landed on, with the likeliest first."""
+        old = [(self.nearness(place) * self._aim(place), place) for place in self._piles]
+        apart = self._apart()
+        new = [(apart * w, place) for w, place in moves.new_piles(self._state, self._seen.look)]
+        best, *others = sorted(old + new, key=lambda target: -target[0])
+        return [best, *(target for target in others if target[0] > parameters.UNKNOWN)]
+
+    def _aim(self, place: Place) -> float:
+        """Cards are thrown at the centre, but they are put on a player's own piles."""
+        wide = max(self._piles[place] - TOUCHING_MM, 0) / parameters.SCATTER_MM
+        is_uncovered = self._state.piles[place].look.last_on_top >= self._seen.t
+        fell_off = parameters.UNUSUAL if is_uncovered and wide > 1 else 1
+        return fell_off * (exp(-2 * wide) if place.seat else 1)
+
+    def _apart(self) -> float:
+        """How far it looks like the first card of a pile: clear of others, alone and let go."""
+        look, edge = self._seen.look, parameters.SCATTER_MM / 2
+        clear = exp(-((max(TOUCHING_MM + edge - self._nearest, 0) / edge) ** 2))
+        is_fan = look.is_crowded and self._nearest > 2 * TOUCHING_MM
+        let_go = min(look.let_go / 2, 1) ** 2 + parameters.UNKNOWN
+        return clear * let_go * (parameters.UNSEEN / 2 if is_fan else 1)
