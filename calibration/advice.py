@@ -37,7 +37,7 @@ class Advice(Enum):
     READY = "Ready."
     JOINED = "I have joined your game."
     SHOW_PAYOFF = "Which are the pay-off piles? Please lift the top card of each, and put it back."
-    FACE_UP = "A card is face down in the centre. Please turn it over."
+    TURN_CENTRE = "A card is face down in the centre. Please turn it over."
     STRAIGHTEN = "A card has missed its pile. Please straighten it."
     LOST_SIGHT = "I can't see the table. Check that nothing is in front of the camera."
     LOST_TRACK = "I lost track, and carry on from the table as it is."

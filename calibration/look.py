@@ -30,8 +30,9 @@ class Look:
         self.shows = shows
         self.first_seen = self.last_seen = self.last_on_top = t
         self.lain_since: float = previous.lain_since if previous else t
-        self.was_hidden = not previous or t - previous.last_seen > 0.1
-        """Something covered the spot before this look, and did not only pass near it."""
+        self.was_hidden: bool = not previous or previous.was_held or t - previous.last_seen > 0.1
+        """A hand was on the spot before this look, and did not only pass near it."""
+        self.was_held: bool = False
         self.previous = previous
         if previous:
             previous.previous = None  # or a card that lies all evening would keep every look
@@ -39,13 +40,14 @@ class Look:
         self.on_top = 0.0
         """Frames in which no card lay on it. A doubtful frame counts for a fraction."""
         self._untouched = self._free = 0.0
-        self.touched_at = -inf
+        self.first_touched, self.touched_at = inf, -inf
+        """When a hand first and last came to it, after it had been let go."""
         self.reading: Reading | None = None
         self.glimpsed: Look | None = None
         """The first sight of this card on its way here."""
         self.is_crowded = False
         """Other cards overlapped it when it was first seen."""
-        self.is_left = previous is not None and previous.is_left
+        self.is_left: bool = previous is not None and previous.is_left
         """It has stayed put while something moved beside it, or for longer than any feint."""
         self._weight = 0.0
         self._log_ranks: Floats = np.zeros(1)
@@ -73,10 +75,14 @@ class Look:
         self._untouched += on_top * bool(free)
         self._free += on_top * free
         self.is_left |= self.frames > LONGEST_FEINT
-        if not free:
-            self.touched_at = t
+        if not free and self._untouched:
+            self.was_held = True
+            self.touch(t)
         if on_top >= ON_TOP:
             self.last_on_top = t
+
+    def touch(self, t: float) -> None:
+        self.first_touched, self.touched_at = min(self.first_touched, t), t
 
     def read(self, quad: Quad, reading: Reading | None, weight: float) -> None:
         """Averages in a fresh reading, since frames of one view are not independent."""

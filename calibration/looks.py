@@ -9,7 +9,7 @@ import numpy as np
 from cardref.calibration.look import ON_TOP, Look, Shows, topness
 from cardref.calibration.movement import Steadier
 from cardref.vision import quads
-from cardref.vision.sighting import Scene, Sighting
+from cardref.vision.sighting import Reading, Scene, Sighting
 from cardref.vision.types import Quad
 
 LEAST_SCORE = 0.18
@@ -151,14 +151,15 @@ class Looks:
 
     def _see(self, match: _Match, seen: Sighting, scene: Scene, before: float) -> None:
         spot, look = match.spot, match.spot.look
-        is_handled = look.shows is Shows.BACK and look.let_go and look.touched_at >= before
+        # A back that a hand has been on may be another back.
+        is_handled = look.shows is Shows.BACK and -inf < look.touched_at < before
         was_away = look.last_seen < before and (
             self._opened_at > look.last_seen or before - look.last_seen > BLINK
         )
         if spot.covered_by:
             is_new = match.on_top >= ON_TOP and not self._is_in_view(spot.covered_by)
         else:
-            is_new = was_away or bool(is_handled and not match.touched)
+            is_new = was_away or (is_handled and not match.touched)
         if is_new and spot.is_open:
             spot.look = Look(self.now, look.quad, look.shows, look)
             spot.look.read(look.quad, seen.reading, match.on_top * (0.05 if match.touched else 1))
@@ -202,7 +203,7 @@ class Looks:
     def _watch_back(self, look: Look, scene: Scene) -> None:
         quad = self.camera.in_picture(look.quad)
         if _has_hand_near(quad, scene):
-            look.touched_at = self.now
+            look.touch(self.now)
         elif 0 < self.now - look.last_seen < BLINK and scene.cards.within(quad, 0) > 1 - TRACE:
             is_clear = not any(quads.overlap(quad, seen.quad) > TRACE for seen in scene.sightings)
             if is_clear:  # the reader refuses some bold backs
@@ -238,16 +239,15 @@ class Looks:
                 self._spots.remove(spot)
                 self._matches = {s: m for s, m in self._matches.items() if not m or m.spot != spot}
             elif look.first_seen == self.now and look.reading and not look.is_repeat:
-                look.glimpsed = self._first_glimpse(look)
+                look.glimpsed = self._first_glimpse(look.reading)
                 self._glimpses.append(look)
         return sorted(opened, key=lambda look: look.shows is Shows.FACE)
 
-    def _first_glimpse(self, look: Look) -> Look | None:
+    def _first_glimpse(self, reading: Reading) -> Look | None:
         for glimpse in self._glimpses:
             is_recent = self.now - glimpse.last_seen < FLIGHT_SECONDS
-            if is_recent and glimpse.reading and look.reading:
-                if glimpse.reading.same_card(look.reading) > 0.5:
-                    return glimpse
+            if is_recent and glimpse.reading and glimpse.reading.same_card(reading) > 0.5:
+                return glimpse
         return None
 
     def _cover_with(self, top: _Spot) -> None:
@@ -280,7 +280,6 @@ def _freedom(look: Look, seen: Sighting, scene: Scene) -> float:
 
 def _has_hand_near(quad: Quad, scene: Scene) -> bool:
     reach = quads.enlarged(quad, FINGERS) / scene.hands.cell
-    (left, top), (right, bottom) = np.maximum([reach.min(axis=0), reach.max(axis=0) + 1], 0).astype(
-        int
-    )
-    return np.count_nonzero(scene.hands.odds[top:bottom, left:right] > 0.4) > 2
+    corners = np.maximum([reach.min(axis=0), reach.max(axis=0) + 1], 0).astype(int)
+    (left, top), (right, bottom) = corners
+    return bool(np.count_nonzero(scene.hands.odds[top:bottom, left:right] > 0.4) > 2)

@@ -18,7 +18,7 @@ from cardref.vision.types import Floats
 IN_A_ROW = 3.0
 """The log-odds for a card that lies just where a row would have it, against a stray."""
 ON_A_BOX = 2.0
-"""Less these for the ace of spades, which boxes show, and for what cannot be named, as many jokers."""
+"""Less these for an ace of spades, which boxes show, and for what may be a joker or a fan."""
 ROW_SPREAD_MM, ROW_REACH_MM, ROW_TWIST = 26, 260, np.radians(20)
 LEAST_GAP_MM, MOST_GAP_MM = 165, 650
 MOST_SKEW = np.radians(35)
@@ -104,8 +104,8 @@ class Spread:
             along = complex(*quads.sides(corners)[1])
             pile = Pile(top, complex(*corners.mean(axis=0)), along / abs(along))
             if not top.reading:
-                size = quads.area(corners) / quads.CARD_MM.prod()
-                self.backs += [pile] if 0.6 < size < 2 else []
+                sizes = np.linalg.norm(quads.sides(corners), axis=1) / quads.CARD_MM
+                self.backs += [pile] if sizes.min() > 0.75 and sizes.max() < 1.8 else []
             elif self.plane.holds(top.quad) and (jokers or top.reading.named.rank != Rank.JOKER):
                 self.faces.append(pile)
 

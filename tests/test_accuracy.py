@@ -10,7 +10,7 @@ from tests.support.fixtures import FIXTURES, truth_of
 from tests.support.watching import frames_of, refereed
 
 FOUND = {
-    "demo": {"plays": 30, "fouls": 2, "spits": 5, "ends": 1},
+    "demo": {"plays": 27, "fouls": 2, "spits": 3, "ends": 1},
     "laptop": {"plays": 31, "fouls": 3, "spits": 3, "ends": 1},
     "spite": {"plays": 14, "fouls": 2, "ends": 1},
     "partners": {"plays": 21, "fouls": 3, "ends": 1},

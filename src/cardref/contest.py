@@ -8,7 +8,7 @@ from cardref.calibration.look import Look
 from cardref.umpire.notices import Report
 from cardref.umpire.umpire import Umpire
 
-BEATEN = 1e-6
+BEATEN = 1e-5
 """The probability below which a layout is given up."""
 TOO_LONG = 60.0
 """Seconds after which play has nothing more to tell."""
@@ -24,7 +24,7 @@ class Contest:
     def update(self, opened: Sequence[Look], now: float, blind_at: float) -> list[Report]:
         """The leader's reports. A new leader adds those that came after the old one's last."""
         for umpire, unheard in self._unheard.items():
-            unheard += umpire.update(opened, now, blind_at)
+            unheard.extend(umpire.update(opened, now, blind_at))
         leader = self.leader
         self._rank()
         reports, self._unheard[self.leader] = self._unheard[self.leader], []
@@ -39,12 +39,17 @@ class Contest:
         best = max(scores, key=scores.__getitem__)
         if scores[best] > scores[self.leader] + 1:  # a tie keeps its leader
             self.leader = best
-        odds = {umpire: exp(score - scores[best]) for umpire, score in scores.items()}
-        for umpire in odds:
-            game = umpire.layout.game
-            share = sum(p for o, p in odds.items() if o.layout.game == game) / sum(odds.values())
+        weights = {umpire: exp(score - scores[best]) for umpire, score in scores.items()}
+        for umpire, weight in weights.items():
+            alike = sum(each for other, each in weights.items() if _agree(umpire, other))
             # A few cards can look like a deal by chance, until play makes sense of them.
-            umpire.standing = share / (1 + exp(-umpire.layout.score - 2 * umpire.credit))
-            is_idle = umpire.layout.game == best.layout.game and best.now - best.began_at > TOO_LONG
-            if umpire is not self.leader and (odds[umpire] < BEATEN or is_idle):
+            by_chance = exp(-umpire.layout.score - 2 * umpire.credit)
+            umpire.standing = alike / sum(weights.values()) / (1 + by_chance)
+            is_idle = _agree(umpire, best) and best.now - best.began_at > TOO_LONG
+            if umpire is not self.leader and (weight < BEATEN or is_idle):
                 del self._unheard[umpire]
+
+
+def _agree(umpire: Umpire, other: Umpire) -> bool:
+    """Whether they have the same game, with the same players."""
+    return (umpire.layout.game, umpire.layout.seats) == (other.layout.game, other.layout.seats)

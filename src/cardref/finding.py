@@ -13,8 +13,9 @@ from cardref.vision.sighting import Scene
 
 PLAUSIBLE, LEAST_SCORE = 0.005, 0.0
 """The least prior and score with which a layout begins a game. Others can only be its rivals."""
+USUAL = 0.05
 FAINTEST_RIVAL = log(1e-5)
-MOST_OF_A_GAME = 2
+MOST_OF_A_GAME = 3
 
 
 def find_layouts(
@@ -40,8 +41,8 @@ def find_layouts(
     kept: list[Layout] = []
     for layout in layouts:
         same_game = [other for other in kept if other.game == layout.game]
-        is_variant = any(_is_within(layout, o) or _is_within(o, layout) for o in same_game)
-        is_rival = layout.score - layouts[0].score > FAINTEST_RIVAL / (1 + 2 * len(same_game))
+        is_variant = any(_are_alike(layout, other) for other in same_game)
+        is_rival = layout.score - layouts[0].score > FAINTEST_RIVAL / (1 + 2 * bool(same_game))
         if is_rival and not is_variant and len(same_game) < MOST_OF_A_GAME:
             kept.append(layout)
     return kept
@@ -50,9 +51,11 @@ def find_layouts(
 def _is_plausible(layout: Layout, spread: Spread, *, is_hampered: bool) -> bool:
     """In a poor view, what seems an odd table may be part of a usual one."""
     strays = len(spread.faces) - len(layout.faces)
-    is_usual = layout.prior >= (0.1 if is_hampered and layout.is_fresh else PLAUSIBLE)
+    is_usual = layout.prior >= (USUAL if is_hampered else PLAUSIBLE)
     return is_usual and layout.score > LEAST_SCORE and strays <= max(3, len(layout.faces) // 2)
 
 
-def _is_within(layout: Layout, other: Layout) -> bool:
-    return set(layout.faces) <= set(other.faces)
+def _are_alike(layout: Layout, other: Layout) -> bool:
+    """Whether they have the same players, and differ only in a pile or two more."""
+    mine, theirs = set(layout.faces), set(other.faces)
+    return layout.seats == other.seats and (mine <= theirs or theirs <= mine)

@@ -10,7 +10,7 @@ from cardref.calibration.layout import Layout
 from cardref.calibration.look import Look
 from cardref.calibration.looks import Looks
 from cardref.contest import Contest
-from cardref.finding import find_layouts
+from cardref.finding import USUAL, find_layouts
 from cardref.games import GAMES
 from cardref.match import Match
 from cardref.referee.cards import Card
@@ -23,7 +23,7 @@ from cardref.umpire.notices import Report
 from cardref.umpire.umpire import Phase, Umpire
 from cardref.vision.sighting import Scene
 
-PLAIN_FIT, USUAL = 15, 0.05
+PLAIN_FIT = 15
 STEADY_SECONDS, FEW_PILES_SECONDS, UNUSUAL_SECONDS = 0.15, 0.8, 2.0
 """For which a layout must be found before it is believed. A few piles prove less."""
 SEARCH_SECONDS = 0.13

@@ -7,8 +7,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from cardref.calibration.advice import Advice
-from cardref.calibration.finding import find_table
+from cardref.calibration.looks import Looks
 from cardref.calibration.plane import Plane
+from cardref.finding import find_layouts
 from cardref.referee import HouseRules
 from cardref.referee.table import Place, Role, Seat
 from cardref.vision import quads
@@ -22,7 +23,12 @@ SPIT_CARDS = {"centre": [(160, 0)], "row": [(235, 130)], "behind": [(0, 235)], "
 
 
 def found(sightings, game=None, **looks):
-    return find_table(scene(sightings, **looks), HouseRules(), game)
+    """The best layout of a table that has lain still for a moment, or the advice."""
+    watcher, still = Looks(0), scene(sightings, **looks)
+    for frame in range(3):
+        watcher.update(replace(still, t=frame / 15))
+    layouts = find_layouts(still, watcher.tops(1), HouseRules(), game)
+    return layouts if isinstance(layouts, Advice) else layouts[0]
 
 
 def deal(camera=OVERHEAD, spit_cards="centre", names="AS 2S 3S 4S 5S", angle=0):
@@ -60,22 +66,18 @@ def test_a_deal_is_found_wherever_the_spit_cards_are(spit_cards, elevation, azim
     layout = found(sightings)
     assert (layout.game, set(layout.seats)) == ("spit", seats)
     for seat in seats:
-        row = [card_at(layout, Place(Role.ROW, n, seat), sightings) for n in range(1, 6)]
+        row = [str(layout.roles[0][Place(Role.ROW, n, seat)].reading.named) for n in range(1, 6)]
         assert " ".join(row) == "AS 2S 3S 4S 5S"
-    assert sum(at.role is Role.STOCK for at in layout.spots) == 2 * len(SPIT_CARDS[spit_cards])
-
-
-def card_at(layout, place, sightings):
-    centre = layout.plane.to_picture(layout.spots[place]).mean(axis=0)
-    return str(min(sightings, key=lambda seen: abs(seen.centre - centre).sum()).reading.named)
+    assert sum(at.role is Role.STOCK for at in layout.roles[0]) == 2 * len(SPIT_CARDS[spit_cards])
 
 
 def test_a_card_that_is_held_up_neither_bends_the_plane_nor_is_a_pile():
     lid = replace(OVERHEAD, elevation=24, azimuth=90)
     held = sighting(BACK, 60, -330, replace(lid, elevation=70))
     layout = found([*deal(lid, "held"), held])
-    ends = (layout.spots[Place(Role.ROW, n, Seat.LEFT)].mean(axis=0) for n in (1, 5))
-    assert (layout.piles, dist(*ends)) == (10, pytest.approx(304, rel=0.05))
+    looks = (layout.roles[0][Place(Role.ROW, n, Seat.LEFT)] for n in (1, 5))
+    ends = (layout.plane.to_table(look.quad).mean(axis=0) for look in looks)
+    assert (len(layout.roles[0]), dist(*ends)) == (10, pytest.approx(304, rel=0.05))
 
 
 @pytest.mark.parametrize(
@@ -107,7 +109,7 @@ def test_neither_a_thick_stock_nor_a_checked_cloth_misleads_about_spite_and_mali
     checks = [replace(back, quad=quads.enlarged(back.quad, 0.6)) for back in backs]
     payoffs = [sighting("9H", -150, 130, lid), sighting("QC", 150, -130, lid)]
     layout = found([*payoffs, with_its_side, *checks])
-    assert layout.piles == 3
+    assert len(layout.roles[0]) == 3
     assert all(layout.plane.holds(sighting("5D", x, 130, lid).quad) for x in (-70, 50, 170))
 
 
@@ -145,4 +147,4 @@ def test_darkness_is_named():
 def test_the_dots_of_a_tablecloth_are_no_backs():
     dots = (sighting(BACK, x, y) for x in range(-300, 301, 60) for y in (-210, 210))
     layout = found(deal() + [replace(dot, quad=quads.enlarged(dot.quad, 0.3)) for dot in dots])
-    assert (layout.full_deal, layout.piles) == (True, 12)
+    assert (layout.is_fresh, len(layout.roles[0])) == (True, 12)

@@ -74,7 +74,8 @@ def _back(state: State, place: Place, seen: Evidence, moves: Moves) -> Iterator[
                 (after.with_pile(place, backs)),
             )
     else:  # a card has landed face down, or a finished stack is turned over
-        yield parameters.UNUSUAL, state.with_pile(place, replace(pile, look=seen.look))
+        prior = parameters.LOST if place.seat else parameters.UNUSUAL
+        yield prior, state.with_pile(place, replace(pile, look=seen.look))
         if place.role is Role.CENTRE and (prior := moves.taking(state, place)) == 1:
             yield (
                 prior,
@@ -87,10 +88,10 @@ def _new_back(state: State, seen: Evidence, moves: Moves) -> Iterator[Explanatio
     backs = Pile(seen.look, beneath=Beneath.BACKS)
     yield max(seen.held, parameters.LOST), state
     for place, pile in state.piles.items():
-        if pile.is_gone and seen.distance(pile) < SAME_PILE_MM and seen.held < 1:
-            if place.role is Role.STOCK or place.role in moves.face_down_roles:
-                yield parameters.UNUSUAL, state.with_pile(place, backs)
-                return
+        has_backs = place.role is Role.STOCK or place.role in moves.face_down_roles
+        if has_backs and pile.is_gone and seen.distance(pile) < SAME_PILE_MM and seen.held < 1:
+            yield parameters.UNUSUAL, state.with_pile(place, backs)
+            return
     is_in_centre = moves.position(seen.look).depth < 0.6
     if is_in_centre and not state.standing(Role.STOCK) and seen.held < parameters.LOST:
         yield parameters.UNUSUAL, state.with_pile(unused(state, Role.STOCK), backs)

@@ -50,6 +50,17 @@ class Evidence:
         frames += 1 if self.look.reading and self.look.reading.beyond_doubt and frames > 1 else 0
         return max(exp(-parameters.FRAME_EVIDENCE * (frames - 0.5)), parameters.UNKNOWN)
 
+    @property
+    def has_lain(self) -> bool:
+        """Whether the same card lay just here before, so that it has hardly come anew."""
+        previous = self.look.previous
+        return previous is not None and previous.is_left and previous.let_go > AIMING_FRAMES
+
+    @property
+    def on_top(self) -> float:
+        """How likely the look is if the card is on top, beside one that plainly is."""
+        return 1 if self.look.on_top > 0.3 * self.look.frames else parameters.UNUSUAL
+
     @cached_property
     def hidden(self) -> float:
         """How likely a bare spot is if a hand hides the cards, beside their being gone."""
@@ -77,7 +88,7 @@ class Evidence:
         was, now = CARDS[card.likeliest], CARDS[int(self.read.argmax())]
         if {was.rank, now.rank} <= COURTS and was.is_red == now.is_red:
             return max(likeness, parameters.UNSEEN / 2)
-        return likeness * min(1, 10 * likeness)
+        return likeness * min(1, likeness / 2)
 
     def of(self, card: Token) -> Token:
         """A known card, as this look shows it."""
@@ -87,10 +98,12 @@ class Evidence:
 
     def stillness(self, card: Token) -> float:
         """How likely these corners are if the card lay there already."""
-        looks = filter(None, (card.look, card.earlier))
-        return max(map(self._stillness, looks), default=1)
-
-    def _stillness(self, earlier: Look) -> float:
+        if not (earlier := card.look):
+            return 1
+        # An outline may flicker between a few poses, and each counts as evidence only once.
+        is_flicker = self.look.is_repeat and self.look.distance(earlier) < parameters.SCATTER_MM
+        if is_flicker and self.likeness(card) > 1:
+            return UNMOVED
         if earlier not in self._stillnesses:
             shift = quads.distance(earlier.quad, self.look.quad) / parameters.STILL
             self._stillnesses[earlier] = MOVED + UNMOVED / (1 + shift**2) ** 1.5

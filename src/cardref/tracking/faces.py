@@ -57,7 +57,7 @@ class FaceExplainer:
         found += [*turned, *staying.held(state, nearest, seen, moves, novelty)]
         found.append(staying.ignored(state, seen, around))
         if has_settled(seen.look):
-            self._add_landings(found, targets)
+            self._add_landings(found, [(near * seen.on_top, place) for near, place in targets])
             found += staying.set_aside(state, seen, around, moves, nearness)
             found.append(self._unknown(nearness, nearest))
         return found
@@ -76,7 +76,7 @@ class FaceExplainer:
     def _novelty(self) -> float:
         """How likely the reading is from a card that has not been seen."""
         if not self._moves.one_deck:
-            return 1
+            return parameters.UNUSUAL if self._seen.has_lain else 1
         state = self._state
         known = [c for at, p in state.piles.items() if at.role != Role.ASIDE for c in p.cards[-4:]]
         known += [flight.cards[-1] for flight in state.air if flight.source]
@@ -170,7 +170,7 @@ class FaceExplainer:
             state = state.with_pile(place, Pile(seen.look, (), Beneath.UNKNOWN))
         card = replace(seen.new, disputed=True, landed_at=seen.t)
         step = Step(Kind.UNKNOWN, seen.look, card, place, seen.t)
-        prior = parameters.UNSEEN if was_blind else parameters.UNKNOWN
+        prior = parameters.UNSEEN if was_blind or seen.has_lain else parameters.UNKNOWN
         return prior * nearness, laid(state, place, (card,), seen).with_step(step)
 
 

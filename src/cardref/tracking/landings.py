@@ -5,7 +5,7 @@ from dataclasses import replace
 from math import inf
 from typing import NamedTuple, TypeAlias
 
-from cardref.calibration.look import Shows
+from cardref.calibration.look import Look, Shows
 from cardref.calibration.looks import FLIGHT_SECONDS
 from cardref.referee.table import Place, Role
 from cardref.tracking import parameters
@@ -151,7 +151,7 @@ def landings(
 def unseen_landings(
     state: State, centre: Place, seen: Evidence, moves: Moves, least: float, *, only_from_air: bool
 ) -> Iterator[Explanation]:
-    """A legal move to a centre pile, whose card was covered before it was seen there."""
+    """A move to a centre pile, whose card was covered before it was seen there."""
     pile = state.piles.get(centre)
     gap = min(seen.gap(pile), parameters.UNSEEN_SECONDS / 4 if not pile or pile.is_gone else inf)
     departures = [
@@ -160,22 +160,20 @@ def unseen_landings(
         if each.source
         and each.source.seat
         and len(each.cards) == 1
-        and seen.likeness(each.cards[0]) < 1 / parameters.UNUSUAL / 2
+        and not _is_seen(each.cards[0], seen)
         and (each.lifted_at < inf or not only_from_air)
     ]
     for flight in state.air:  # glimpsed on its way from a hand or from under a back
         look = flight.cards[0].look
-        if not flight.source and look and pile and look.distance(pile.look) < REACH_MM:
-            if look.first_seen > pile.look.first_seen and seen.likeness(flight.cards[0]) < 10:
-                rest = state.with_air(tuple(other for other in state.air if other is not flight))
-                departures += hidden_departures(rest, flight.cards[0], centre, seen, moves)
+        if not flight.source and _was_held_over(look, pile) and not _is_seen(flight.cards[0], seen):
+            rest = state.with_air(tuple(other for other in state.air if other is not flight))
+            departures += hidden_departures(rest, flight.cards[0], centre, seen, moves)
     if not only_from_air:
         departures += hidden_departures(state, Token(ANY_CARD), centre, seen, moves)
     for departure in departures:
         last_look, card = departure.cards[0].look, replace(departure.cards[0], look=None)
         prior = unseen(gap + (departure.lifted_at < inf) * parameters.UNSEEN_SECONDS / 2)
-        if pile and last_look and last_look.first_seen > pile.look.first_seen:
-            prior = 1 if last_look.distance(pile.look) < REACH_MM else prior  # it was held there
+        prior = 1 if _was_held_over(last_look, pile) else prior
         if prior * departure.weight < least / 20:
             continue
         for weight, after in landings(
@@ -191,12 +189,24 @@ def laid(state: State, place: Place, cards: tuple[Token, ...], seen: Evidence) -
     return state.with_pile(place, Pile(look, (*pile.cards, *cards)[-DEEPEST_PILE:], pile.beneath))
 
 
+def _was_held_over(look: Look | None, pile: Pile | None) -> bool:
+    if not look or not pile:
+        return False
+    return look.first_seen > pile.look.first_seen and look.distance(pile.look) < REACH_MM
+
+
+def _is_seen(card: Token, seen: Evidence) -> bool:
+    return float(card.read.dot(seen.read)) > 0.3
+
+
 def _times(departure: Departure, pile: Pile | None, seen: Evidence) -> tuple[float, float]:
     """The earliest that a card can have landed, and the likeliest time."""
     if pile and pile.top and pile.look.shows is Shows.BACK:  # it landed face down
         return pile.look.first_seen - 1, pile.look.first_seen
     earliest = min(pile.look.last_on_top if pile else seen.t - 0.5, seen.t - 0.05)
     after = max(earliest, pile.top.landed_at if pile and pile.top else -inf)
-    if departure.source in departure.state.piles:
+    if departure.source and departure.source in departure.state.piles:
         after = max(after, departure.state.piles[departure.source].look.last_seen)
-    return earliest, seen.t - min(max(seen.t - after, 0) / 2, 0.6)
+    # A card mostly shows as it lands, unless a hand lingers over it.
+    gap = max(seen.t - after, 0)
+    return earliest, seen.t - min(gap / 2, max(gap / 2 - 0.6, 0.03), 0.6)

@@ -68,7 +68,7 @@ class Flight:
         look = self.cards[-1].look
         since = max(self.since, look.last_seen) if look else self.since
         usual = max(t - since, 0) / parameters.AIR_SECONDS
-        return parameters.LOST + 0.95 * exp(-(usual**2)) + 0.05 * exp(-usual / 2)
+        return parameters.LOST + 0.95 * exp(-(usual**2)) + 0.05 * exp(-usual)
 
 
 class Kind(Enum):
@@ -149,7 +149,9 @@ class State:
         return State({**self.piles, place: pile}, self.moved_at, self.air, self.turn, self.steps)
 
     def with_step(self, step: Step) -> "State":
-        moved_at = max(self.moved_at, step.t) if step.changes_table else self.moved_at
+        moved_at = self.moved_at
+        if step.changes_table:  # a card that landed face down has been turned since
+            moved_at = max(moved_at, step.t, step.look.first_seen - 0.6)
         return State(self.piles, moved_at, self.air, self.turn, (*self.steps, step))
 
     def with_air(self, air: tuple[Flight, ...]) -> "State":

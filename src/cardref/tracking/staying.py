@@ -54,6 +54,7 @@ def held(
         card = each.cards[-1]
         weight = seen.held * each.weight * seen.likeness(card)
         weight *= 1 if each.source else novelty * max(seen.stillness(card), 1)
+        weight *= parameters.UNSEEN if each.source == over else 1
         since = min(each.lifted_at, seen.t) if each.source else seen.t
         flight = Flight((*each.cards[:-1], seen.of(card)), each.source, since)
         after = each.state.with_air((*each.state.air, flight))

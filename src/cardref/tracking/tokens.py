@@ -1,7 +1,7 @@
 """A token stands for one physical card, with a probability for each card that it may be."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from math import inf
 
@@ -53,9 +53,6 @@ class Token:
     disputed: bool = False
     """It came by a foul, a lost race or in a way that was not seen, and so it may go back."""
 
-    earlier: Look | None = None
-    """The look before, on this pile. An outline may flicker between two."""
-
     @cached_property
     def believed(self) -> Floats:
         """With the help of the rules."""
@@ -101,7 +98,4 @@ class Token:
             read = read * self.read / read.dot(self.read)
         elif read[best] < self.read[mine]:
             read = self.read
-        return Token(
-            read, look, self.ruled, self.corrected, self.came_from, self.by, self.landed_at,
-            self.disputed, self.earlier if look.previous is self.look else self.look,
-        )  # fmt: skip
+        return replace(self, read=read, look=look)

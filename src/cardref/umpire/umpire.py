@@ -48,9 +48,9 @@ class Umpire(ABC):
         self.belief = Belief(moves, strays, now)
         self.phase = Phase.DEALT
         self.standing = 1.0
-        """The probability that the players are playing this game."""
+        """The probability that these players are playing this game."""
         self.credit = 0
-        """Rises with each move that makes sense in this layout, and falls with each that does not."""
+        """Rises with each move that makes sense in this layout, and falls with each unknown."""
         self.began_at = self.played_at = now
         self.found: list[Finding] = []
         """What the last update told."""
@@ -88,6 +88,10 @@ class Umpire(ABC):
     @property
     def is_lost(self) -> bool:
         return self.credit <= -UNDER_WAY
+
+    @property
+    def has_been_blind(self) -> bool:
+        return self._blind_at > self.began_at
 
     @property
     def still_since(self) -> float:
@@ -241,7 +245,7 @@ class Umpire(ABC):
                 continue
             below = pile.cards[-2].look if len(pile.cards) > 1 else None
             if pile.look.shows is Shows.BACK:
-                self.say_once(Advice.FACE_UP)
+                self.say_once(Advice.TURN_CENTRE)
             elif below and below.last_seen == self.now and pile.look.distance(below) > WIDE_MM:
                 self.say_once(Advice.STRAIGHTEN)
 

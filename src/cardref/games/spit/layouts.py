@@ -9,7 +9,7 @@ from cardref.calibration.layout import Layout
 from cardref.calibration.rows import ROW_SPREAD_MM, Facing, Pile, Row, Spread, as_point
 from cardref.referee.rules import HouseRules
 from cardref.referee.spit_cards import CENTRES, piles_in_row
-from cardref.referee.table import Place, Role
+from cardref.referee.table import Place, Role, Seat
 
 IN_THE_CENTRE, CENTRE_SPREAD_MM, CENTRE_REACH_MM = 4.5, 70, 190
 """The log-odds for a card in the very middle against a stray, and how they fall off."""
@@ -24,8 +24,8 @@ DEALING = 30.0
 def layouts(spread: Spread, rules: HouseRules) -> Iterator[Layout | Advice]:
     full = piles_in_row(rules)
     for facing in spread.facing_rows:
-        for most in {full, min(max(len(row.gains) for row in facing.rows), full + 1)}:
-            if most >= full:
+        for most in (full, full + 1):
+            if most == full or any(len(row.gains) >= most for row in facing.rows):
                 first, second = (row.best(most) for row in facing.rows)
                 trimmed = replace(facing, rows=(first, second), middle=(first.at + second.at) / 2)
                 yield from _readings(spread, trimmed, full)
@@ -34,8 +34,8 @@ def layouts(spread: Spread, rules: HouseRules) -> Iterator[Layout | Advice]:
 def _readings(spread: Spread, facing: Facing, full: int) -> Iterator[Layout | Advice]:
     sizes = sorted(len(row.gains) for row in facing.rows)
     centres = facing.between(spread.faces, CENTRE_REACH_MM)
-    if sizes[1] >= full and any(_has_unturned(spread, facing, row, full) for row in facing.rows):
-        yield Advice.FACE_DOWN
+    if any(_has_unturned(spread, row, full) for row in facing.rows):
+        yield from [Advice.FACE_DOWN] * (not centres and sizes[0] >= full - 2)
     elif sizes[1] >= full and sizes[0] <= full:  # one player has half the deck, and so a full row
         yield _layout(spread, facing, [], 1 if sizes == [full, full] else _odd_deal(facing, full))
     if centres and sizes[1] <= full:
@@ -59,7 +59,7 @@ def _odd_deal(facing: Facing, full: int) -> float:
     return 0.15 if is_one_row and 0 < max(times) - min(times) < DEALING else 0.001
 
 
-def _has_unturned(spread: Spread, facing: Facing, row: Row, full: int) -> bool:
+def _has_unturned(spread: Spread, row: Row, full: int) -> bool:
     return len(row.gains) < full and any(
         abs(((back.at - row.at) / row.axis).real) < 1.5 * ROW_SPREAD_MM
         and min(abs(back.at - pile.at) for pile in row.gains) < NEIGHBOUR_MM
@@ -70,7 +70,7 @@ def _has_unturned(spread: Spread, facing: Facing, row: Row, full: int) -> bool:
 def _layout(spread: Spread, facing: Facing, centres: Sequence[Pile], prior: float) -> Layout:
     seats = spread.seats(facing.middle, [facing.outward, -facing.outward])
     stocks = [back for back in spread.backs if abs(facing.offset(back)) < STOCK_REACH_MM]
-    groups = {
+    groups: dict[tuple[Role, Seat | None], list[Pile]] = {
         (Role.CENTRE, None): spread.from_the_left(centres, next(iter(seats.values()))),
         (Role.STOCK, None): stocks,
     }

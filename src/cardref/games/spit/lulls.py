@@ -59,7 +59,8 @@ class Lulls:
 
     def _chores(self, state: State) -> dict[Seat, Chore]:
         umpire = self._umpire
-        return self._rows.chores(state, umpire.now, in_play=umpire.phase is Phase.PLAYING)
+        is_counted = umpire.phase is Phase.PLAYING and not umpire.has_been_blind
+        return self._rows.chores(state, umpire.now, in_play=is_counted)
 
     def _call_stuck(self) -> None:
         umpire, best = self._umpire, self._umpire.belief.best

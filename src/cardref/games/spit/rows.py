@@ -36,7 +36,7 @@ class Rows:
         return (piles > 0 or cards.refilled) and piles < min(cards.piles, cards.in_layout(seat))
 
     def chores(self, state: State, now: float, *, in_play: bool) -> dict[Seat, Chore]:
-        """What each player must do before anybody can be stuck. The counts hold only in play."""
+        """What each player must do before anybody can be stuck. The counts hold only `in_play`."""
         cards, chores = self.game.cards, {}
         is_counted = in_play and not cards.joined
         is_counted &= cards.counted or all(map(self.game.table.top, CENTRES))

@@ -10,7 +10,7 @@ from cardref.calibration.advice import Advice
 from cardref.calibration.layout import Layout
 from cardref.calibration.rows import IN_A_ROW, Facing, Pile, Spread, as_point
 from cardref.referee.rules import HouseRules
-from cardref.referee.spite_and_malice import MOST_CENTRES, MOST_SIDES, STOCK
+from cardref.referee.spite_and_malice import MOST_CENTRES, MOST_SIDES, PARTNERSHIP, STOCK
 from cardref.referee.table import Place, Role, Seat
 
 PLAYERS = {2: 1, 3: 0.2, 4: 0.2, 5: 0.05, 6: 0.05}
@@ -23,17 +23,18 @@ STOCK_DEPTH, STOCK_FIT = 0.65, 3.0
 """The share of the way to a row within which the stock lies, and its log-odds in the middle."""
 
 
-def layouts(spread: Spread, rules: HouseRules) -> Iterator[Layout | Advice]:  # noqa: ARG001
+def layouts(spread: Spread, rules: HouseRules) -> Iterator[Layout | Advice]:
     faces = [face for face in spread.faces if face.look.let_go]
-    for players in PLAYERS:
+    for players, usual in PLAYERS.items():
         if 0 <= len(faces) - players <= MOST_STRAYS:
             for payoffs in combinations(faces, players):
-                yield from _dealt(spread, payoffs)
+                is_odd = rules.partners and players != PARTNERSHIP
+                yield from _dealt(spread, payoffs, usual * (0.1 if is_odd else 1))
     for facing in spread.facing_rows:
         yield from _in_progress(spread, facing)
 
 
-def _dealt(spread: Spread, payoffs: Sequence[Pile]) -> Iterator[Layout]:
+def _dealt(spread: Spread, payoffs: Sequence[Pile], usual: float) -> Iterator[Layout]:
     if not (ring := _ring(payoffs)):
         return
     middle, rows = ring
@@ -42,6 +43,7 @@ def _dealt(spread: Spread, payoffs: Sequence[Pile]) -> Iterator[Layout]:
     roles = {Place(Role.PAYOFF, 0, s): by_row[complex(*way)].look for s, way in seats.items()}
     fit = sum(
         IN_A_ROW
+        + 0.5
         - payoff.strayness
         - (log(abs(row) / USUAL_DEPTH_MM[len(rows)]) / 0.4) ** 2 / 2
         - (((payoff.at - middle) / row).imag * abs(row) / (0.7 * REACH_MM)) ** 4
@@ -52,7 +54,7 @@ def _dealt(spread: Spread, payoffs: Sequence[Pile]) -> Iterator[Layout]:
     roles |= {STOCK: stock.look} if stock else {}
     yield Layout(
         "spite-and-malice", spread.plane, as_point(middle), seats, [roles],
-        float(fit) + stock_fit, prior * PLAYERS[len(rows)], is_fresh=True,
+        float(fit) + stock_fit, prior * usual, is_fresh=True,
     )  # fmt: skip
 
 

@@ -69,7 +69,10 @@ class SpiteAndMaliceMoves(Moves):
         else:
             # A player with one card in the air seldom moves another.
             is_busy = any(f.source and f.source.seat and move.t - f.since < 5 for f in state.air)
-            makers = self.makers(move.look) if move.is_seen else dict.fromkeys(self.layout.seats, 1)
+            makers = dict.fromkeys(self.layout.seats, 1.0)
+            if move.is_seen:
+                by_arm = self.arms.likelihoods(self.layout, move.look)
+                makers = self.makers(move.look) if source == HAND else by_arm
             for seat, likelihood in makers.items():
                 prior = likelihood * (parameters.LOST / 3 if is_busy else 1)
                 yield from (each.times(prior) for each in self._by(seat, state, move, source))
@@ -113,7 +116,7 @@ class SpiteAndMaliceMoves(Moves):
                 yield ruling.times(4 * parameters.UNKNOWN + parameters.UNUSUAL * self.arms.missed)
 
     def _jumped_in(self, state: State, move: Step, seat: Seat) -> Ruling:
-        ruling = Ruling(parameters.FOUL / 3, shaken(state), seat, Rule.OUT_OF_TURN)
+        ruling = Ruling(parameters.FOUL / 2, shaken(state), seat, Rule.OUT_OF_TURN)
         if move.source != HAND or move.target.seat:
             return ruling
         fits = self._stacks.fitting(state.piles.get(move.target))

@@ -13,6 +13,8 @@ from cardref.tracking.tokens import Token
 
 HAND = Place(Role.HAND)
 """Whichever player's: the ruling says."""
+PASSING = 0.6
+"""Seconds before a card lands in which its own arm may cross the stock. A draw takes longer."""
 
 
 class Turn(NamedTuple):
@@ -67,7 +69,7 @@ def unseen_discard(state: State, t: float) -> float:
     sides = state.standing(Role.SIDE, turn.seat).values()
     hidden = max((unseen(t - pile.look.last_on_top) for pile in sides), default=0)
     stocks = state.standing(Role.STOCK).values()
-    unwatched = parameters.LOST * all(pile.look.last_seen < t for pile in stocks)
+    unwatched = parameters.LOST * all(pile.look.last_seen < t - PASSING for pile in stocks)
     return 4 * parameters.UNKNOWN + hidden * parameters.UNSEEN + unwatched
 
 
@@ -80,7 +82,7 @@ def has_not_drawn(state: State, seat: Seat, t: float) -> bool:
 def _stock_lay_untouched(state: State, t: float) -> bool:
     """Whether the stock has been in plain view since a hand was last known to be on it."""
     looks = [pile.look for pile in state.standing(Role.STOCK).values()]
-    return any(look.last_seen >= t and look.touched_at < look.first_seen + 0.1 for look in looks)
+    return any(min(look.last_seen, look.first_touched) >= t - PASSING for look in looks)
 
 
 def _with_twin(state: State, seat: Seat) -> State | None:

@@ -6,14 +6,15 @@ from math import inf
 from cardref.calibration.advice import Advice
 from cardref.calibration.layout import Layout
 from cardref.calibration.look import Look
-from cardref.games.spite_and_malice.moves import HAND, SpiteAndMaliceMoves
+from cardref.games.spite_and_malice.moves import SpiteAndMaliceMoves
+from cardref.games.spite_and_malice.turns import HAND
 from cardref.match import Match
 from cardref.referee.actions import Deal, Move, Out, Take
 from cardref.referee.spite_and_malice import FINISHED, STOCK, SpiteAndMalice
 from cardref.referee.table import Place, Role, Seat
 from cardref.tracking.arms import Arms
 from cardref.tracking.state import Beneath
-from cardref.umpire.findings import AGREED, Finding
+from cardref.umpire.findings import AGREED, LIKELY, Finding
 from cardref.umpire.notices import Chore, Reminder, Unreadable
 from cardref.umpire.umpire import Phase, Umpire, rounded
 
@@ -28,7 +29,6 @@ NEARLY_OUT = 10
 
 class SpiteAndMaliceUmpire(Umpire):
     takes_turns = True
-    moves: SpiteAndMaliceMoves
 
     def __init__(
         self, match: Match, layout: Layout, arms: Arms, strays: Iterable[Look], now: float
@@ -76,12 +76,8 @@ class SpiteAndMaliceUmpire(Umpire):
                 self._see(t, place, top.card, quietly=True)
 
     def _call(self) -> None:
-        best = self.belief.best
-        if self.phase is Phase.DEALT and not self.layout.is_fresh and self.standing > 0.9:
-            self._begin()
-            self.say_once(Advice.JOINED)
-            if len(self.layout.roles) > 1:
-                self.say_once(Advice.SHOW_PAYOFF)
+        if self.phase is Phase.DEALT and not self.layout.is_fresh and self.standing > LIKELY:
+            self._join()
         if self.phase is not Phase.PLAYING or not self.is_settled:
             return
         self._ask_about_the_centre()
@@ -90,15 +86,24 @@ class SpiteAndMaliceUmpire(Umpire):
                 self.apply(Take(round(self.still_since, 2), None, centre))
         for seat in self._game.seats:
             self._watch_payoff(seat)
-        for place, pile in best.piles.items() if self.still_for >= THINKING_WAIT else ():
-            if pile.top and not pile.top.card.rank and place.role is not Role.ASIDE:
-                self.say_once(
-                    Unreadable(pile.look.lain_since, place, self.moves.arms.glares(pile.look))
-                )
+        if self.still_for >= THINKING_WAIT:
+            self._ask_about_unread_cards()
         if self._is_drawn():
             self.apply(Out(round(self.still_since, 2), None))
         if self._game.outcome:
             self.phase = Phase.OVER
+
+    def _join(self) -> None:
+        self._begin()
+        self.say_once(Advice.JOINED)
+        if len(self.layout.roles) > 1:
+            self.say_once(Advice.SHOW_PAYOFF)
+
+    def _ask_about_unread_cards(self) -> None:
+        for place, pile in self.belief.best.piles.items():
+            if pile.top and not pile.top.card.rank and place.role is not Role.ASIDE:
+                glare = self.moves.arms.glares(pile.look)
+                self.say_once(Unreadable(pile.look.lain_since, place, glare))
 
     def _watch_payoff(self, seat: Seat) -> None:
         payoff = Place(Role.PAYOFF, 0, seat)
@@ -107,7 +112,9 @@ class SpiteAndMaliceUmpire(Umpire):
             self._payoff_played_at.pop(seat, None)  # that was not its last card
             if not pile.top and self.still_for >= THINKING_WAIT and not self.belief.best.air:
                 self.say_once(Reminder(self.still_since, seat, Chore.TURN_CARD))
-        elif pile.look.first_seen - played_at < PAYOFF_GONE and (gone := self._gone(payoff)) > 0.9:
+        elif (
+            pile.look.first_seen - played_at < PAYOFF_GONE and (gone := self._gone(payoff)) > LIKELY
+        ):
             # The players may have dealt fewer than the rules say, or the pile may be overlooked.
             is_plain = pile.look.last_seen - pile.look.lain_since > UNCOUNTED_WAIT
             if is_plain or not self._game.cards_left(seat):

@@ -1,0 +1,132 @@
+"""Strays, games that have begun, cards that land badly, and the reasons for a call."""
+
+import pytest
+
+from cardref.calibration.advice import Advice
+from cardref.referee.actions import Alternative
+from tests.support.scenes import BACK
+from tests.support.table import Table, begun, rules_called, spite_and_malice
+
+STRAYS = ["AS", "joker", "4D"]
+
+
+@pytest.mark.parametrize("stray", STRAYS)
+@pytest.mark.parametrize(("x", "y"), [(205, 0), (-330, 130), (300, -200)])
+def test_a_stray_beside_a_deal_of_spit_changes_no_call(stray, x, y):
+    table = Table("6S 8H KD KC 2S", "6D TC TD 2H 2C")
+    table.put("c3", stray, x=x, y=y)
+    table.wait(2.5)
+    table.flip("5H", "9S")
+    table.move("t1", "c0", then=1)
+    assert table.said("spit", "play", "foul") == [
+        "spit",
+        "play top TC 5H illegal",
+        "foul wrong_rank top TC 5H",
+    ]
+
+
+def test_a_joker_may_stand_for_the_missing_pile():
+    table = Table("6S 8H KD KC 2S", "6D TC TD 2H 2C")
+    table.put("c1", "joker")
+    table.wait(2.5)
+    table.lay("5H", "c0", by="t")
+    table.move("b0", "c0")
+    assert table.said("spit", "play") == ["spit", "play bottom 6S 5H legal"]
+
+
+def test_the_box_is_no_third_player():
+    table = Table("", "")
+    for place, name in (("s", BACK), ("b0", "9H"), ("t4", "QC")):
+        table.put(place, name)
+    table.put("c3", "AS", x=300, angle=70)
+    table.wait(2)
+    table.lay("KH", "b1", by="b")
+    table.lay("8S", "t1", by="t")
+    assert table.session.match.game.seats == ("bottom", "top")
+    assert table.said("discard", "foul") == ["discard bottom KH", "discard top 8S"]
+
+
+def test_a_round_of_spit_is_joined_with_the_game_unnamed():
+    table = Table("6S 8H KD KC 2S", "6D TC TD 2H 2C")
+    table.put("c0", "5H")
+    table.put("c1", "9S")
+    table.wait(1.5)
+    table.move("t0", "c0")
+    table.move("t1", "c1")
+    table.move("b2", "c0", then=1)
+    assert Advice.JOINED in table.advice
+    assert table.said("foul") == ["foul wrong_rank bottom KD 6D"]
+
+
+def joined_spite_and_malice(payoff, side):
+    table = Table("", "")
+    for place, name in (("s", BACK), ("c0", "3S"), (payoff, BACK), (payoff, "9H"), (side, "KH")):
+        table.put(place, name)
+    for place, name in (("b2", "JD"), ("t2", "7C"), ("t3", "8S"), ("t4", BACK), ("t4", "QC")):
+        table.put(place, name)
+    table.wait(2)
+    return table
+
+
+@pytest.mark.parametrize(("payoff", "side"), [("b1", "b3"), ("b3", "b1")])
+def test_spite_and_malice_is_joined_and_its_payoff_piles_are_asked_for(payoff, side):
+    table = joined_spite_and_malice(payoff, side)
+    assert table.advice == [Advice.READY, Advice.JOINED, Advice.SHOW_PAYOFF]
+    with table.hand_over(payoff, by="b"):
+        card = table.take(payoff)
+    table.wait(0.6)
+    table.lay(card, payoff, by="b", then=2)
+    table.lay("4D", "c0", by="b")
+    table.move(payoff, side, by="b", then=2)
+    assert table.said("play") == ["play bottom 4D 3S legal"]
+    assert rules_called(table) == ["payoff_to_side"]
+
+
+def test_a_card_that_lands_face_down_is_asked_about_and_is_no_foul():
+    table = begun()
+    with table.hand_over("b0", "c0"):
+        card = table.take("b0")
+        table.put("c0", BACK)
+    table.wait(3)
+    table.turn("c0", card)
+    table.wait(2.5)
+    assert table.advice == [Advice.TURN_CENTRE]
+    assert table.said("play", "foul") == ["play bottom 6S 5H legal"]
+
+
+def test_a_card_that_lands_wide_is_on_the_pile_that_it_was_meant_for():
+    table = begun(top="7D TC TD 2H 2C", centre=("5H", "QS"))
+    with table.hand_over("b0", "s"):
+        table.put("s", table.take("b0"), x=-120)
+    table.wait(2.5)
+    assert table.advice == [Advice.STRAIGHTEN]
+    table.move("t0", "s", x=-100, then=2.5)
+    assert [said.split()[:4] for said in table.said("play", "foul")] == [
+        ["play", "bottom", "6S", "5H"],
+        ["play", "top", "7D", "6S"],
+    ]
+
+
+def test_when_both_flip_the_foul_is_that_of_the_player_who_had_the_play():
+    table = begun("6S 4D KD KC 2S", "QD JC JD 2H 2C", centre=("5H", "4S"))
+    table.wait(1.5)
+    table.lay("9C", "c1", by="t", then=0.2)
+    table.lay("9D", "c0", by="b", then=2)
+    assert [said.split()[:3] for said in table.said("foul")] == [["foul", "missed_play", "bottom"]]
+
+
+def test_a_hand_that_is_fanned_in_view_is_no_discard():
+    table = spite_and_malice()
+    for number, card in enumerate(["4D", "JS", "7H"] * 2):
+        table.piles["b3"].clear()
+        table.put("b3", card, y=190 + 4 * number, angle=10 * number, under_hand=True)
+        table.wait(1)
+    assert table.said() == []
+
+
+def test_a_foul_carries_its_probability_and_the_best_innocent_explanation():
+    table = begun()
+    table.move("t1", "c0", then=1)
+    (foul,) = (event for event in table.events if event["type"] == "foul")
+    assert 0.99 <= foul["probability"] < 1
+    assert foul["alternative"] in set(Alternative)
