@@ -1,5 +1,6 @@
 """A look: one unbroken view of something that stays where it is."""
 
+from collections import deque
 from enum import Enum, auto
 from math import hypot, inf
 
@@ -30,9 +31,6 @@ class Look:
         self.shows = shows
         self.first_seen = self.last_seen = self.last_on_top = t
         self.lain_since: float = previous.lain_since if previous else t
-        self.was_hidden: bool = not previous or previous.was_held or t - previous.last_seen > 0.1
-        """A hand was on the spot before this look, and did not only pass near it."""
-        self.was_held: bool = False
         self.previous = previous
         if previous:
             previous.previous = None  # or a card that lies all evening would keep every look
@@ -40,11 +38,15 @@ class Look:
         self.on_top = 0.0
         """Frames in which no card lay on it. A doubtful frame counts for a fraction."""
         self._untouched = self._free = 0.0
-        self.first_touched, self.touched_at = inf, -inf
-        """When a hand first and last came to it, after it had been let go."""
+        self.held_at = -inf
+        """When a hand was last on it, after it had been let go."""
+        self.hands_near: deque[float] = deque(maxlen=300)
+        """When a hand was near enough for its fingers to be on it. Only backs are so watched."""
         self.reading: Reading | None = None
         self.glimpsed: Look | None = None
         """The first sight of this card on its way here."""
+        self.came_by_hand = False
+        """A hand was seen near it as it came."""
         self.is_crowded = False
         """Other cards overlapped it when it was first seen."""
         self.is_left: bool = previous is not None and previous.is_left
@@ -76,13 +78,9 @@ class Look:
         self._free += on_top * free
         self.is_left |= self.frames > LONGEST_FEINT
         if not free and self._untouched:
-            self.was_held = True
-            self.touch(t)
+            self.held_at = t
         if on_top >= ON_TOP:
             self.last_on_top = t
-
-    def touch(self, t: float) -> None:
-        self.first_touched, self.touched_at = min(self.first_touched, t), t
 
     def read(self, quad: Quad, reading: Reading | None, weight: float) -> None:
         """Averages in a fresh reading, since frames of one view are not independent."""

@@ -61,6 +61,7 @@ class Looks:
         self._matches: dict[Sighting, _Match | None] = {}
         self._glimpses: deque[Look] = deque(maxlen=30)
         self._opened_at = -inf
+        self._last_scene: Scene | None = None
 
     def update(self, scene: Scene) -> list[Look]:
         """The looks that open with this scene, with those that show a card gone first."""
@@ -82,6 +83,7 @@ class Looks:
             if match:
                 self._see(match, seen, scene, before)
         self._see_what_is_not_read(scene)
+        self._last_scene = scene
         return self._open()
 
     def tops(self, seconds: float) -> list[Look]:
@@ -116,6 +118,7 @@ class Looks:
                 other.reading and other is not seen and _overlap(seen, other)
                 for other in scene.sightings
             )
+            spot.look.came_by_hand = _has_hand_near(seen.quad, self._last_scene or scene)
             self._spots.append(spot)
         touched = seen.under_hand or scene.hands.within(seen.quad, outside=0) > TRACE
         # The eye looks again only where the picture has changed.
@@ -152,7 +155,7 @@ class Looks:
     def _see(self, match: _Match, seen: Sighting, scene: Scene, before: float) -> None:
         spot, look = match.spot, match.spot.look
         # A back that a hand has been on may be another back.
-        is_handled = look.shows is Shows.BACK and -inf < look.touched_at < before
+        is_handled = look.shows is Shows.BACK and -inf < look.held_at < before
         was_away = look.last_seen < before and (
             self._opened_at > look.last_seen or before - look.last_seen > BLINK
         )
@@ -203,7 +206,7 @@ class Looks:
     def _watch_back(self, look: Look, scene: Scene) -> None:
         quad = self.camera.in_picture(look.quad)
         if _has_hand_near(quad, scene):
-            look.touch(self.now)
+            look.hands_near.append(self.now)
         elif 0 < self.now - look.last_seen < BLINK and scene.cards.within(quad, 0) > 1 - TRACE:
             is_clear = not any(quads.overlap(quad, seen.quad) > TRACE for seen in scene.sightings)
             if is_clear:  # the reader refuses some bold backs

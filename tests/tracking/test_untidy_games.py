@@ -3,7 +3,7 @@
 from dataclasses import replace
 from itertools import takewhile
 
-from hypothesis import given, settings
+from hypothesis import Phase, given, settings
 from hypothesis import strategies as st
 
 from benchmarks.refereeing import events_of
@@ -16,7 +16,7 @@ GAMES = [LEGAL, replace(LEGAL, game="spite-and-malice", seconds=30)]
 SECONDS = 30
 
 
-@settings(max_examples=8)
+@settings(max_examples=8, phases=[Phase.generate])  # a game takes too long to be shrunk
 @given(st.sampled_from(GAMES), st.integers(0, 2**20), st.frozensets(st.sampled_from(list(Habit))))
 def test_legal_play_with_any_mix_of_habits_draws_no_foul(game, seed, habits):
     production = replace(game, seed=seed, habits=habits)

@@ -243,8 +243,7 @@ def test_a_card_that_is_read_again_as_another_suit_is_not_played_on_itself():
         table.put("c0", "6H")
     table.wait(0.6)
     with table.hand_over("c0"):
-        table.take("c0")
-        table.put("c0", "6D")
+        table.piles["c0"][-1]["name"] = "6D"
     table.wait(2.5)
     assert table.said("foul") == []
 
@@ -374,7 +373,7 @@ def test_a_card_that_is_held_near_its_place_is_still_in_the_air():
     with table.hand_over("b1", "behind b1", "c1"):
         table.put("c1", table.take("behind b1"))
     table.covered = {"b1", "behind b1"}
-    table.wait(1)
+    table.wait(1.5)  # with a hand so near, the card might be only held for a second
     assert table.said("foul") == ["foul two_hands bottom 8H"]
 
 
@@ -409,7 +408,7 @@ def test_no_flip_is_awaited_from_a_player_who_has_none(left, is_called):
     match = table.session.match
     match.apply(Count(table.t, left, match.game.cards.stock[Seat.BOTTOM]))
     table.wait(2)
-    table.lay("4D", "c0", by="t", then=0.5)
+    table.lay("4C", "c0", by="t", then=0.5)
     table.move("b1", "c1", by="b", then=2)
     assert rules_called(table) == ["wrong_rank"] * is_called
 

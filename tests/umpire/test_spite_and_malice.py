@@ -50,7 +50,7 @@ def test_a_discard_on_its_twin_passes_the_turn_and_accuses_nobody():
         table.put("b1", "KH", angle=4)
     table.wait(1)
     draw(table, "t")
-    table.lay("AS", "c0", by="t", then=2)
+    table.lay("AS", "c0", by="t", then=2.5)
     assert table.said("discard", "foul")[2:] == ["discard bottom KH"]
     assert table.said("play") == ["play top AS None legal"]
 
@@ -116,6 +116,7 @@ def built_up(ranks, payoff="5D"):
     table = spite_and_malice(payoff, "5C")
     for rank in ranks:
         table.lay(f"{rank}S", "c0", by="b", then=0.5)
+    table.wait(2)  # an arm that comes so often seems to rest there, and so names nobody
     table.events.clear()
     return table
 

@@ -172,7 +172,8 @@ class SpitGame(SimulatedGame):
 
     def _play(self, player: Player, source: Heap, target: Heap, tilt: float = FACE_UP) -> float:
         cards = {"card": str(source.top), "onto": str(target.top)}
-        stood_since, fits = max(source.shown_at, target.shown_at), _fits(source, target)
+        stood_since = max(source.shown_at, target.shown_at, target.uncovered_at)
+        fits = _fits(source, target)
         landed = player.actor.carry(source, target, tilt)
         self._note(landed, "play", seat=player.seat, **cards)
         if fits:

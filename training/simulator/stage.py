@@ -90,6 +90,7 @@ class Heap:
     angle: float = 0
     props: list[Prop] = field(default_factory=list)
     settled_at: float = 0
+    uncovered_at: float = 0
     shown_at: float = 0
     """When its top card came to lie there. Tidying does not change that."""
     widest: float = np.inf
@@ -228,7 +229,9 @@ class Actor:
         halfway = np.r_[(start + end)[:2] / 2, max(start[2], end[2]), (start + end)[3:] / 2]
         seconds = max(0.17, float(np.linalg.norm(end[:2] - start[:2])) / 1500)
         self._take(props, [_lifted(halfway, n * THICKNESS) for n in range(count)], seconds)
-        landed = target.settled_at = target.shown_at = self._take(props, poses, seconds)
+        landed = target.settled_at = target.shown_at = source.uncovered_at = self._take(
+            props, poses, seconds
+        )
         for prop in props:
             prop.land(landed)
         self._let_go()

@@ -31,6 +31,9 @@ def _bare(state: State, place: Place, seen: Evidence, moves: Moves) -> Iterator[
     if not seen.has_left(pile.top.look if pile.top else pile.look):
         yield 1, state
         return
+    if place.role is Role.ASIDE:
+        yield 1, state.with_pile(place, Pile(look))
+        return
     yield seen.hidden, state
     below = pile.cards[-2].look if len(pile.cards) > 1 else None
     if below and (not seen.has_left(below) or look.distance(below) > SAME_PILE_MM):

@@ -40,7 +40,9 @@ class Evidence:
         """How likely the look is if the card is in a hand, beside its lying on the pile."""
         look = self.look
         frames = look.let_go * (1 if self._is_flat else 0.1) + 0.5 * has_settled(look)
-        unseen_hand = 0 if look.is_left else self._missed_hands * parameters.UNUSUAL
+        # If no hand was seen to bring it, none would be seen to hold it.
+        missed = self._missed_hands if look.came_by_hand else max(self._missed_hands, 0.2)
+        unseen_hand = 0 if look.is_left else missed * parameters.UNUSUAL
         return max(exp(-parameters.FRAME_EVIDENCE * frames), unseen_hand, parameters.UNKNOWN)
 
     @cached_property

@@ -38,9 +38,8 @@ class Departure(NamedTuple):
 def lifts(state: State, place: Place, seen: Evidence, moves: Moves) -> Iterator[Explanation]:
     """The top card of a pile is in the air, or back in its player's hand."""
     card = state.piles[place].cards[-1]
-    prior = 1 if place.seat or card.disputed else parameters.UNUSUAL
     after = state.lifted(place, 1, seen.t)
-    yield prior, after
+    yield _leaving(card, place), after
     home = card.came_from
     is_last = seen.t - card.landed_at < SECOND_THOUGHTS * (1 + card.disputed) and not any(
         step.kind is Kind.MOVE and step.t > card.landed_at for step in state.steps
@@ -63,7 +62,7 @@ def known_departures(
         yield Departure(1, state.with_air(rest), flight.cards, flight.source, flight.since)
     for place, pile in state.piles.items():
         if pile.top and seen.has_left(pile.top.look) and seen.likeness(pile.top) >= likeness:
-            prior = 1 if place.seat or pile.top.disputed else parameters.UNUSUAL
+            prior = _leaving(pile.top, place)
             rest_of_pile = Pile(pile.look, pile.cards[:-1], pile.beneath)
             yield Departure(prior, state.with_pile(place, rest_of_pile), (pile.top,), place)
             if len(pile.cards) > 1 and likeness and seen.has_left(pile.cards[-2].look):
@@ -187,6 +186,12 @@ def laid(state: State, place: Place, cards: tuple[Token, ...], seen: Evidence) -
     pile = state.piles.get(place) or Pile(seen.look)
     look = cards[-1].look or pile.look
     return state.with_pile(place, Pile(look, (*pile.cards, *cards)[-DEEPEST_PILE:], pile.beneath))
+
+
+def _leaving(card: Token, place: Place) -> float:
+    """A card leaves the centre only to go back, and one that was never let go was hardly there."""
+    was_let_go = card.look is None or card.look.let_go > 0
+    return 1 if place.seat or (card.disputed and was_let_go) else parameters.UNUSUAL
 
 
 def _was_held_over(look: Look | None, pile: Pile | None) -> bool:

@@ -12,7 +12,7 @@ from cardref.tracking.state import Flight, Kind, Pile, State, Step
 from cardref.tracking.surroundings import TOUCHING_MM, Surroundings
 from cardref.tracking.tokens import Token
 
-DEEPEST_UNCOVERED = 2
+DEEPEST_UNCOVERED, MOST_IN_A_FAN = 2, 6
 VAGUE, PHANTOM = 0.35, 10
 """A face whose rank is less sure than this, on the bare table, is so much likelier to be none."""
 
@@ -30,6 +30,9 @@ def already_there(
         weight *= seen.likeness(card) if depth else seen.rereading(card)
         if not depth:
             yield weight, _with_top_seen(state, place, seen)
+            continue
+        if place.role is Role.ASIDE:  # a fan shows any of its cards
+            yield weight, state
             continue
         is_overlaid = not seen.has_left(pile.cards[-1].look)
         is_lapped = is_overlaid or seen.look.on_top < 0.8 * seen.look.frames
@@ -77,7 +80,8 @@ def set_aside(
     nearest = min(strays, key=strays.__getitem__, default=None)
     distance = strays[nearest] if nearest else inf
     place = nearest if nearest and distance < TOUCHING_MM else unused(state, Role.ASIDE)
-    stray = Pile(seen.look, (seen.new,))
+    others = state.piles[place].cards[-MOST_IN_A_FAN:] if place in state.piles else ()
+    stray = Pile(seen.look, (*others, seen.new))
     prior = parameters.UNUSUAL * (1 if seen.look.is_crowded else max(1 - in_play, parameters.LOST))
     if distance < 2 * TOUCHING_MM and (in_play < 0.5 or seen.look.is_crowded):
         prior = 1  # where a player holds a fan, one card after another shows

@@ -10,7 +10,7 @@ from cardref.tracking.state import Kind, State, Step
 
 ACCUSE = 0.99
 """The probability at which a player is accused."""
-AGREED = 0.97
+AGREED = 0.95
 """The probability at which any other step is told at once."""
 LIKELY = 0.9
 """The probability that is enough for what accuses nobody."""
@@ -49,7 +49,14 @@ class Findings:
             for step in steps
             if step in self._settled or not step.changes_table or any(map(step.is_like, self._told))
         }
-        return [step for step in steps if step not in self._settled]
+        untold = [step for step in steps if step not in self._settled]
+        for turn in [step for step in untold if step.kind is Kind.TURN]:
+            # The card that covered it may have been seen to land only afterwards.
+            later = untold[untold.index(turn) :]
+            if cover := next((step for step in later if _uncovers(step, turn)), None):
+                untold.remove(turn)
+                untold.insert(untold.index(cover) + 1, turn)
+        return untold
 
     def due(self, now: float, must_wait: Callable[[Step], bool]) -> list[Finding]:
         """In the order in which they happened.
@@ -78,6 +85,9 @@ class Findings:
 
     def _is_due(self, step: Step, now: float) -> bool:
         belief, age = self._belief, now - step.look.first_seen
+        is_cover_in_the_air = any(flight.source == step.target for flight in belief.best.air)
+        if step.kind is Kind.TURN and is_cover_in_the_air and age < PATIENCE:
+            return False
         if self._probability(step) >= (ACCUSE if step.foul else AGREED):
             return not step.foul or age > PATIENCE / 2 or self._is_plain_what_it_covers(step)
         happened = belief.probability(lambda state: any(map(step.is_like, state.steps)))
@@ -113,6 +123,10 @@ class Findings:
             lambda state: any(s.foul is step.foul and _is_about(s, step) for s in state.steps)
         )
         return agreed if named > LIKELY * agreed else named
+
+
+def _uncovers(move: Step, turn: Step) -> bool:
+    return move.source == turn.target and move.lifted_at <= turn.t
 
 
 def _agrees(state: State, step: Step) -> bool:

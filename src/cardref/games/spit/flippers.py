@@ -3,6 +3,7 @@
 from collections import defaultdict
 from math import exp, log
 
+from cardref.calibration.look import Look
 from cardref.referee.spit_cards import CENTRES
 from cardref.referee.table import Place, Role, Seat
 from cardref.tracking.moves import Moves
@@ -39,10 +40,11 @@ class Flippers:
         stocks = [pile.look for pile in state.standing(Role.STOCK).values()]
         stocks += [look.previous for look in stocks if look.previous]
         handled = [e for e in stocks if e.is_repeat and flip.t - e.first_seen < REACH_SECONDS]
-        first, second = self._seats
-        return sum(
-            log(m[first] / m[second]) for m in map(self._moves.makers, [flip.look, *handled])
-        )
+        return self._odds(flip.look) + sum(_within(self._odds(each), ONE_FLIP) for each in handled)
+
+    def _odds(self, look: Look) -> float:
+        makers = self._moves.makers(look)
+        return log(makers[self._seats[0]] / makers[self._seats[1]])
 
     def _decide(self, lead: float) -> tuple[Seat, float]:
         return self._seats[lead < 0], 1 / (1 + exp(-abs(lead)))

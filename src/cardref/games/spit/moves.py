@@ -179,7 +179,7 @@ class SpitMoves(Moves):
         looks = [pile.look for pile in state.standing(Role.STOCK).values()]
         t = move.look.first_seen
         lay_still = len(looks) == len(self.layout.seats) and all(
-            look.last_seen >= t and max(look.first_seen, look.touched_at) < t - LATE_FLIP + 0.5
+            look.last_seen >= t and max(look.first_seen, look.held_at) < t - LATE_FLIP + 0.5
             for look in looks
         )
         return parameters.LOST / 3 if lay_still else 1

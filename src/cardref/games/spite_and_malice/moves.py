@@ -49,12 +49,12 @@ class SpiteAndMaliceMoves(Moves):
 
     def handled(self, state: State, stock: Look) -> Iterable[tuple[float, State]]:
         seat = turn_of(state).seat
-        return turns.draws(state, stock, self.makers(stock), seat and self._game.after(seat))
+        return turns.draws(state, self.makers(stock), seat and self._game.after(seat))
 
     def new_piles(self, state: State, look: Look) -> Iterator[tuple[float, Place]]:
         for weight, place in super().new_piles(state, look):
             is_odd = place.seat and self._is_behind_payoff(state, place.seat, look)
-            yield weight * (parameters.UNUSUAL if is_odd else 1), place
+            yield weight * (parameters.LOST if is_odd else 1), place
 
     def rulings(self, state: State, move: Step) -> Iterator[Ruling]:
         source, card = move.source, move.card
@@ -151,7 +151,10 @@ class SpiteAndMaliceMoves(Moves):
             rule = Rule.FIFTH_SIDE if is_plain else None
             yield Ruling(parameters.FOUL, shaken(state), seat, rule, disputed=True)
             return
-        turn = turn._replace(seat=self._game.after(seat), undrawn=turn.undrawn | {seat})
+        may_be_a_fan = not move.onto and move.look.is_crowded
+        turn = Turn(
+            self._game.after(seat), not may_be_a_fan, turn.undrawn | {seat}, turn.draws_show
+        )
         owed = self._stacks.owed(state, move.look.first_seen)
         own = filter(None, (state.top(place) for place in state.piles if place.seat is seat))
         innocent = (1 - owed) * prod(1 - float(top.believed.dot(owed)) for top in own)

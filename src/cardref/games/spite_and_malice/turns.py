@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
+from math import inf
 from typing import NamedTuple
 
-from cardref.calibration.look import Look
 from cardref.referee.table import Place, Role, Seat
 from cardref.tracking import parameters
 from cardref.tracking.evidence import unseen
@@ -42,18 +42,17 @@ def shaken(state: State) -> State:
 
 
 def draws(
-    state: State, stock: Look, makers: Mapping[Seat, float], next_seat: Seat | None
+    state: State, makers: Mapping[Seat, float], next_seat: Seat | None
 ) -> Iterator[tuple[float, State]]:
     """What it may mean that a hand has been on the stock."""
-    turn = turn_of(state)
-    turn = turn._replace(draws_show=turn.draws_show or stock.was_hidden)
+    turn = turn_of(state)._replace(draws_show=True)
     # An arm may only have passed over it, or one draw may take several reaches.
-    passing = makers[turn.seat] * 0.6 * (turn.seat not in turn.undrawn) if turn.seat else 1
-    yield max(passing, parameters.UNUSUAL), state.with_turn(turn)
+    passing = max(makers[turn.seat] * 0.6, parameters.UNUSUAL) if turn.seat else 1
+    yield parameters.LOST if turn.seat in turn.undrawn else passing, state.with_turn(turn)
     for seat in turn.undrawn:
         prior = 1 if seat is turn.seat else parameters.UNUSUAL / 4
         yield makers[seat] * prior, state.with_turn(turn._replace(undrawn=turn.undrawn - {seat}))
-    if stock.was_hidden and turn.seat and next_seat and turn.seat not in turn.undrawn:
+    if turn.seat and next_seat and turn.seat not in turn.undrawn:
         # A discard went unseen.
         handed_on = state.with_turn(Turn(next_seat, False, turn.undrawn - {next_seat}, True))
         prior = makers[next_seat] * parameters.LOST
@@ -80,9 +79,14 @@ def has_not_drawn(state: State, seat: Seat, t: float) -> bool:
 
 
 def _stock_lay_untouched(state: State, t: float) -> bool:
-    """Whether the stock has been in plain view since a hand was last known to be on it."""
+    """Whether the stock has been in plain view, with no hand near it, since the last move."""
+    since = max((step.t for step in state.steps if step.kind is Kind.MOVE), default=-inf) + PASSING
     looks = [pile.look for pile in state.standing(Role.STOCK).values()]
-    return any(min(look.last_seen, look.first_touched) >= t - PASSING for look in looks)
+    return any(
+        look.last_seen >= t - PASSING
+        and not any(since < near < t - PASSING for near in (look.held_at, *look.hands_near))
+        for look in looks
+    )
 
 
 def _with_twin(state: State, seat: Seat) -> State | None:
