@@ -19,6 +19,7 @@ class Run:
     output: str
     seconds: float
     megabytes: float
+    processor_seconds: float
 
     @property
     def events(self) -> list[Json]:
@@ -42,7 +43,8 @@ def measured(command: list[str], code: int = 0) -> Run:
         if process.returncode != code:
             raise subprocess.CalledProcessError(process.returncode, command)
         output.seek(0)
-        return Run(output.read(), seconds, usage.ru_maxrss / 1024)
+        processor_seconds = usage.ru_utime + usage.ru_stime
+        return Run(output.read(), seconds, usage.ru_maxrss / 1024, processor_seconds)
 
 
 def json_lines(text: str) -> list[Json]:

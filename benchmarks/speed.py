@@ -16,7 +16,9 @@ import cv2
 import numpy as np
 
 from benchmarks.films import round_of_spit
+from benchmarks.refereeing import events_of
 from benchmarks.running import cardref
+from benchmarks.scenes import scenes_of
 from cardref.vision.types import Image
 
 
@@ -43,12 +45,23 @@ def stock_loop(threads: int | None) -> Callable[[Image], object]:
     return predict
 
 
+def tracking_seconds(video: Path) -> float:
+    """The processor time of all that follows vision."""
+    scenes = scenes_of(video)
+    started = time.process_time()
+    events_of(scenes, {})
+    return time.process_time() - started
+
+
 @click.command(help=__doc__)
 @click.argument("video", required=False, type=click.Path(exists=True, path_type=Path))
 def main(video: Path | None) -> None:
     video = video or round_of_spit()
     frames = sum(1 for _ in pictures(video))
-    replay = median(cardref("replay", video, "--json").seconds for _ in range(3))
+    runs = [cardref("replay", video, "--json") for _ in range(3)]
+    replay = median(run.seconds for run in runs)
+    share = tracking_seconds(video) / median(run.processor_seconds for run in runs)
+    print(f"tracking takes {share:.1%} of replay's processor time")
     seconds = {
         "cardref replay": replay,
         "decoding alone": median(seconds_for(video, len) for _ in range(3)),
