@@ -41,8 +41,6 @@ class Reading:
 
     ranks: Floats
     suits: Floats
-    corrected: Card | None = None
-    """What the players say it is. The odds still tell how it looks."""
 
     @classmethod
     def of(cls, card: Card, odds: float) -> "Reading":
@@ -66,7 +64,7 @@ class Reading:
 
     @property
     def beyond_doubt(self) -> bool:
-        return self.corrected is not None or self.rank_odds >= BEYOND_DOUBT
+        return self.rank_odds >= BEYOND_DOUBT
 
     @cached_property
     def candidates(self) -> list[Card]:
@@ -89,8 +87,8 @@ class Reading:
     def card(self, rank_odds: float = NAMED_RANK, suit_odds: float = NAMED_SUIT) -> Card:
         """The card, without the parts whose odds fall short."""
         rank, suit = self.ranks.argmax(), self.suits.argmax()
-        if self.corrected or (RANKS[rank] is Rank.JOKER and self.rank_odds >= rank_odds):
-            return self.corrected or JOKER
+        if RANKS[rank] is Rank.JOKER and self.rank_odds >= rank_odds:
+            return JOKER
         return Card(
             RANKS[rank] if self.ranks[rank] >= rank_odds else None,
             SUITS[suit] if self.suits[suit] >= suit_odds else None,
@@ -106,34 +104,12 @@ class Reading:
         """The odds that both name one card, allowing that a suit may pass for its colour-mate."""
         return self.same_rank(other) * float(self.suits.dot(_COLOUR_MATES).dot(other.suits))
 
-    def same_colour(self, other: "Reading") -> float:
-        return float(self.suits.dot(other.suits + other.suits[::-1]))
-
-    def may_pass_for(self, other: "Reading") -> bool:
-        """Whether they may be one card, with the rank or the other's suit in doubt."""
-        if not other.named.suit:
-            return self.same_rank(other) * self.same_colour(other) > NAMED_SUIT
-        return not set(self.candidates).isdisjoint(other.candidates)
-
-    def resembles(self, other: "Reading") -> bool:
-        """Whether either may be the other: only courts and suits are misread with confidence."""
-        ranks = {self.likeliest().rank, other.likeliest().rank}
-        return (len(ranks) == 1 or ranks <= COURTS) and self.same_colour(other) > 1 - NAMED_SUIT
-
-    def blended(self, other: "Reading", share: float) -> "Reading":
-        """For another look at the same scene, which is no independent evidence."""
-        return Reading(
-            self.ranks + share * (other.ranks - self.ranks),
-            self.suits + share * (other.suits - self.suits),
-            self.corrected,
-        )
-
     def confirmed_by(self, other: "Reading") -> "Reading":
         """For a look at the same card in another place, which is."""
         ranks, suits = self.ranks * other.ranks + 1e-9, self.suits * other.suits + 1e-9
         if RANKS[best := ranks.argmax()] in COURTS:  # an unfamiliar picture misleads both looks
             ranks = max(self.ranks, other.ranks, key=lambda odds: odds[best])
-        return Reading(ranks / ranks.sum(), suits / suits.sum(), self.corrected or other.corrected)
+        return Reading(ranks / ranks.sum(), suits / suits.sum())
 
 
 @dataclass(frozen=True, eq=False)

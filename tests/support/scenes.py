@@ -18,7 +18,13 @@ def reading(name, odds=SURE, doubt=0.11):
     """A name such as 5H/3H is surely one of the two, and by default too doubtful to be named."""
     first, _, second = name.partition("/")
     seen = Reading.of(Card.parse(first), odds)
-    return seen.blended(Reading.of(Card.parse(second), odds), doubt) if second else seen
+    if not second:
+        return seen
+    other = Reading.of(Card.parse(second), odds)
+    return Reading(
+        (1 - doubt) * seen.ranks + doubt * other.ranks,
+        (1 - doubt) * seen.suits + doubt * other.suits,
+    )
 
 
 def sighting(name, x, y, camera=OVERHEAD, angle=0, odds=SURE, doubt=0.11, **flags):

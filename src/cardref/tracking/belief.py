@@ -19,8 +19,10 @@ from cardref.tracking.tokens import Token, probabilities
 WIDTH = 12
 OPEN_SECONDS = 2.5
 """For how long a look may sharpen, and be scored again."""
-STEP_SECONDS, FLIGHT_SECONDS, GLIMPSE_SECONDS = 8.0, 15.0, 2.5
-"""For how long a state keeps a step, a card that never landed, and one seen only in a hand."""
+KEEP_STEP, KEEP_FLIGHT, KEEP_GLIMPSE = 6.0, 15.0, 2.5
+"""Seconds for which a state keeps a step, a card that never landed, and one seen only in a hand."""
+FORGET_EVERY = 2.0
+"""Old steps are dropped in batches, since each time the state is copied."""
 
 Beam = list[Explanation]
 
@@ -172,12 +174,10 @@ def _sharpness(look: Look) -> Hashable:
 
 def _aged(weight: float, state: State, t: float) -> Explanation:
     """Without the steps and the cards in the air that are too old to matter."""
-    if state.steps and t - state.steps[0].t > STEP_SECONDS:
-        state = replace(
-            state, steps=tuple(s for s in state.steps if t - s.t < STEP_SECONDS / 2 + 2)
-        )
+    if state.steps and t - state.steps[0].t > KEEP_STEP + FORGET_EVERY:
+        state = replace(state, steps=tuple(s for s in state.steps if t - s.t < KEEP_STEP))
     for flight in state.air:
-        if t - flight.since > (FLIGHT_SECONDS if flight.source else GLIMPSE_SECONDS):
+        if t - flight.since > (KEEP_FLIGHT if flight.source else KEEP_GLIMPSE):
             weight *= flight.survival(t)
             state = state.with_air(tuple(other for other in state.air if other is not flight))
     return weight, state

@@ -1,4 +1,4 @@
-"""The parameters of the model. docs/design.md says how they are checked."""
+"""The parameters of the model. docs/design.md says where they come from."""
 
 MISREAD = 1.5e-4
 """The probability that a rank is wrong, however sure the reader is of it."""
