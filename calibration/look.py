@@ -8,7 +8,7 @@ import numpy as np
 
 from cardref.vision import quads
 from cardref.vision.quads import CARD_MM
-from cardref.vision.sighting import Reading, Sighting
+from cardref.vision.sighting import NAMED_RANK, Reading, Sighting
 from cardref.vision.types import Floats, Quad
 
 ON_TOP = 0.5
@@ -43,6 +43,8 @@ class Look:
         self.hands_near: deque[float] = deque(maxlen=300)
         """When a hand was near enough for its fingers to be on it. Only backs are so watched."""
         self.reading: Reading | None = None
+        self.has_dimmed = False
+        """It was once plain and is now hard to name, so another card may lie exactly on it."""
         self.glimpsed: Look | None = None
         """The first sight of this card on its way here."""
         self.came_by_hand = False
@@ -88,6 +90,8 @@ class Look:
         share = weight / self._weight
         if share > 0.3:
             self._place_at(quad)
+        if reading and self.reading and weight >= ON_TOP:
+            self.has_dimmed = reading.rank_odds < NAMED_RANK < self.reading.rank_odds
         if reading and share > 0.05:
             self._log_ranks = self._log_ranks + share * (_log(reading.ranks) - self._log_ranks)
             self._log_suits = self._log_suits + share * (_log(reading.suits) - self._log_suits)

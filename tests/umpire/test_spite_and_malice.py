@@ -335,6 +335,7 @@ def test_a_card_that_was_plain_where_it_lay_stays_known_on_a_centre_stack():
         table.take("b0")
         table.put("c0", "2D/4D", doubt=0.2)
     table.wait(1)
+    table.turn("b0", "9H")  # or the discard might be that card, turned up beside its pile
     table.lay("3C", "b1", by="b")
     assert [said.split()[:2] for said in table.said("foul", "doubt")] == [["foul", "missed_play"]]
 

@@ -108,6 +108,8 @@ class SpiteAndMaliceMoves(Moves):
         if not has_turn and turn.is_firm and is_plain:
             yield self._jumped_in(state, move, seat)
         prior = 1 if has_turn else turns.unseen_discard(state, t)
+        if turn.seat and seat is self._game.after(turn.seat):
+            state = turns.with_twin(state, turn.seat) or state
         for ruling in self._routes(turns.taken_by(state, seat), move, source, seat):
             if ruling.foul or not turns.has_not_drawn(state, seat, t):
                 yield ruling.times(prior)

@@ -56,7 +56,7 @@ def draws(
         # A discard went unseen.
         handed_on = state.with_turn(Turn(next_seat, False, turn.undrawn - {next_seat}, True))
         prior = makers[next_seat] * parameters.LOST
-        twinned = _with_twin(handed_on, turn.seat)
+        twinned = with_twin(handed_on, turn.seat)
         yield (prior, twinned) if twinned else (prior / 3, handed_on)
 
 
@@ -89,13 +89,14 @@ def _stock_lay_untouched(state: State, t: float) -> bool:
     )
 
 
-def _with_twin(state: State, seat: Seat) -> State | None:
+def with_twin(state: State, seat: Seat) -> State | None:
     """With a discard laid squarely on its twin, on the side stack that a hand was last over."""
     stacks = state.standing(Role.SIDE, seat)
-    place = max(stacks, key=lambda place: stacks[place].look.first_seen, default=None)
+    handled_at = {at: max(pile.look.first_seen, pile.look.held_at) for at, pile in stacks.items()}
+    place = max(handled_at, key=handled_at.__getitem__, default=None)
     if not place or not (top := stacks[place].top) or not top.look:
         return None
-    if (t := top.look.first_seen) < state.moved_at + 0.5:
+    if (t := handled_at[place]) < state.moved_at + 0.5:
         return None
     twin = Token(top.read, top.look, came_from=HAND, by=seat, landed_at=t)
     step = Step(Kind.MOVE, top.look, twin, place, t, t, HAND, top, seat=seat)
