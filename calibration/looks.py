@@ -23,7 +23,8 @@ LOST_FRAMES = 0.45
 """Seconds between two frames in which a card can be played."""
 BLINK = 0.15
 """Seconds for which a card may be overlooked, and be the same look still."""
-REPEAT_SECONDS = 2.5
+REPEAT_SECONDS, BARE_SECONDS = 2.5, 7.5
+"""A spot that stays bare says so this often, for this long, since no hand hides a pile so long."""
 FLIGHT_SECONDS = 1.2
 TRACE = 0.1
 """The share of a spot that is too little to be a card or a hand."""
@@ -182,6 +183,8 @@ class Looks:
                 self._watch_back(look, scene)
             if look.last_seen == self.now or (spot.covered_by and not look.let_go):
                 continue
+            if look.shows is Shows.BARE and look.last_seen - look.lain_since > BARE_SECONDS:
+                continue
             cover = spot.covered_by
             if cover and (cover.shows is Shows.BARE or cover.last_seen == self.now):
                 continue
@@ -190,18 +193,12 @@ class Looks:
             if look.shows is not Shows.BARE and spot.is_open and not self._bare_near(look):
                 look = Look(self.now, look.quad, Shows.BARE)
                 self._spots.append(_Spot(look))
-            elif look.shows is Shows.BARE and self._is_worth_repeating(look):
+            elif look.shows is Shows.BARE and look.last_seen - look.first_seen > REPEAT_SECONDS:
                 spot.look, spot.is_open = Look(self.now, look.quad, look.shows, look), False
                 look = spot.look
             if look.shows is Shows.BARE:
-                look.see(self.now, 1)
-
-    def _is_worth_repeating(self, bare: Look) -> bool:
-        """A spot that stays bare says so again, since no hand hides a pile for so long."""
-        return (
-            bare.last_seen - bare.first_seen > REPEAT_SECONDS
-            and self.now - bare.lain_since < 3 * REPEAT_SECONDS
-        )
+                quad = self.camera.in_picture(look.quad)
+                look.see(self.now, 1, not _has_hand_near(quad, scene))
 
     def _watch_back(self, look: Look, scene: Scene) -> None:
         quad = self.camera.in_picture(look.quad)

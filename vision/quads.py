@@ -30,7 +30,7 @@ def half_turned(quads: Quad) -> Quad:
 
 
 def enlarged(quad: Quad, factor: float) -> Quad:
-    centre = quad.mean(axis=0)
+    centre = quad.sum(axis=0) / 4
     return np.asarray(centre + factor * (quad - centre))
 
 

@@ -26,7 +26,8 @@ from cardref.vision.sighting import Scene
 PLAIN_FIT = 15
 STEADY_SECONDS, FEW_PILES_SECONDS, UNUSUAL_SECONDS = 0.15, 0.8, 2.0
 """For which a layout must be found before it is believed. A few piles prove less."""
-SEARCH_SECONDS = 0.13
+SEARCH_SECONDS, CHECK_SECONDS = 0.13, 0.5
+"""Between searches for a deal: with none, and once play has begun."""
 RECENT_SECONDS = 1.5
 """For which a pile that a hand hides still counts in the search."""
 BETTER = 1.5
@@ -95,7 +96,8 @@ class Session:
             reports += self._advise(Advice.MIRRORED)
         is_playing = self.umpire and self.umpire.is_under_way and self.has_table
         if not is_playing and scene.t >= self._search_at:
-            self._search_at = scene.t + SEARCH_SECONDS
+            has_begun = self.umpire and self.umpire.phase is Phase.PLAYING and self.has_table
+            self._search_at = scene.t + (CHECK_SECONDS if has_begun else SEARCH_SECONDS)
             reports += self._search(scene)
         return reports
 
@@ -115,9 +117,9 @@ class Session:
     def _follow(self, contest: Contest, opened: Sequence[Look]) -> list[Report]:
         reports = contest.update(opened, self._now, self._looks.interrupted_at)
         umpire = contest.leader
-        for finding in umpire.found if self.trace else ():
-            assert self.trace
-            self.trace(finding, self._now)
+        if self.trace:
+            for finding in umpire.found:
+                self.trace(finding, self._now)
         if umpire.phase is Phase.PLAYING:
             self._next_advice_at = self._now + SHUFFLE_SECONDS
         if self._blind_for >= BLIND_SECONDS and umpire.phase is Phase.PLAYING:

@@ -167,7 +167,6 @@ def _sharpness(look: Look) -> Hashable:
         look.let_go >= 2,
         look.let_go >= 4.5,
         look.is_left,
-        look.on_top >= 4.5,
         look.reading.beyond_doubt,
     )
 

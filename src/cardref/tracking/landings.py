@@ -21,6 +21,8 @@ DEEPEST_PILE = 14
 LEAST_LIKENESS = 0.01
 SECOND_THOUGHTS = 6.0
 """Seconds in which a card may go back to the hand that it came from."""
+NOTICING_SECONDS = 1.3
+"""Before which a player has hardly noticed a foul, and taken the card back."""
 REACH_MM = 70
 STALE_SECONDS = 4.0
 
@@ -39,7 +41,7 @@ def lifts(state: State, place: Place, seen: Evidence, moves: Moves) -> Iterator[
     """The top card of a pile is in the air, or back in its player's hand."""
     card = state.piles[place].cards[-1]
     after = state.lifted(place, 1, seen.t)
-    yield _leaving(card, place), after
+    yield _leaving(card, place, seen.t), after
     home = card.came_from
     is_last = seen.t - card.landed_at < SECOND_THOUGHTS * (1 + card.disputed) and not any(
         step.kind is Kind.MOVE and step.t > card.landed_at for step in state.steps
@@ -62,7 +64,7 @@ def known_departures(
         yield Departure(1, state.with_air(rest), flight.cards, flight.source, flight.since)
     for place, pile in state.piles.items():
         if pile.top and seen.has_left(pile.top.look) and seen.likeness(pile.top) >= likeness:
-            prior = _leaving(pile.top, place)
+            prior = _leaving(pile.top, place, seen.t)
             rest_of_pile = Pile(pile.look, pile.cards[:-1], pile.beneath)
             yield Departure(prior, state.with_pile(place, rest_of_pile), (pile.top,), place)
             if len(pile.cards) > 1 and likeness and seen.has_left(pile.cards[-2].look):
@@ -135,6 +137,7 @@ def landings(
         landed = Token(
             card.read, card.look, ruling.cards, card.corrected, source, ruling.seat, t,
             disputed=ruling.disputed or ruling.foul is not None or is_blind,
+            is_foul=ruling.foul is not None,
         )  # fmt: skip
         step = Step(
             move.kind, move.look, landed, target, t, earliest, source, move.onto, move.lifted_at,
@@ -188,9 +191,11 @@ def laid(state: State, place: Place, cards: tuple[Token, ...], seen: Evidence) -
     return state.with_pile(place, Pile(look, (*pile.cards, *cards)[-DEEPEST_PILE:], pile.beneath))
 
 
-def _leaving(card: Token, place: Place) -> float:
+def _leaving(card: Token, place: Place, t: float) -> float:
     """A card leaves the centre only to go back, and one that was never let go was hardly there."""
     was_let_go = card.look is None or card.look.let_go > 0
+    if card.is_foul and t - card.landed_at < NOTICING_SECONDS:
+        return parameters.UNUSUAL
     return 1 if place.seat or (card.disputed and was_let_go) else parameters.UNUSUAL
 
 

@@ -52,6 +52,7 @@ class Token:
     landed_at: float = -inf
     disputed: bool = False
     """It came by a foul, a lost race or in a way that was not seen, and so it may go back."""
+    is_foul: bool = False
 
     @cached_property
     def believed(self) -> Floats:
