@@ -13,6 +13,7 @@ from cardref.calibration.plane import Plane
 from cardref.referee.cards import Card, Rank, Suit
 from cardref.referee.table import Seat
 from cardref.vision import quads
+from cardref.vision.sighting import Scene
 from cardref.vision.types import Floats
 
 IN_A_ROW = 3.0
@@ -33,14 +34,16 @@ class Pile:
     """Its middle on the table, in millimetres."""
     axis: complex
     """Along the card, of length one."""
+    is_cut_off: bool
+    """By the edge of the picture, as a card is that a player holds."""
 
-    @property
+    @cached_property
     def strayness(self) -> float:
         """The log-odds, by its looks alone, that it is no part of the game."""
         card = self.look.reading.named if self.look.reading else None
         is_odd = card is not None and (card == Card(Rank.ACE, Suit.SPADES) or not card.rank)
         is_in_a_fan = self.look.is_crowded and self.look.let_go < self.look.frames / 2
-        return ON_A_BOX * (is_odd or is_in_a_fan)
+        return ON_A_BOX * (is_odd or is_in_a_fan or self.is_cut_off)
 
 
 @dataclass(frozen=True)
@@ -92,9 +95,9 @@ class Facing:
 class Spread:
     """The top card of every pile that lies flat on the table."""
 
-    def __init__(self, tops: Sequence[Look], *, mirrored: bool, jokers: bool) -> None:
+    def __init__(self, tops: Sequence[Look], scene: Scene, *, jokers: bool) -> None:
         """`tops` must have two faces that no hand holds. Without `jokers`, those are left out."""
-        self.mirrored = mirrored
+        self.mirrored = scene.mirrored
         lying = [top.quad for top in tops if top.reading and top.let_go]
         self.plane = Plane.fit(np.array(lying))  # a thick stock's outline may take in its side
         self.faces: list[Pile] = []
@@ -102,10 +105,12 @@ class Spread:
         for top in tops:
             corners = self.plane.to_table(top.quad)
             along = complex(*quads.sides(corners)[1])
-            pile = Pile(top, complex(*corners.mean(axis=0)), along / abs(along))
+            is_cut_off = bool((top.quad < 0).any() or (top.quad > scene.size).any())
+            pile = Pile(top, complex(*corners.mean(axis=0)), along / abs(along), is_cut_off)
             if not top.reading:
                 sizes = np.linalg.norm(quads.sides(corners), axis=1) / quads.CARD_MM
-                self.backs += [pile] if sizes.min() > 0.75 and sizes.max() < 1.8 else []
+                if sizes.min() > 0.75 and sizes.max() < 1.8:
+                    self.backs.append(pile)
             elif self.plane.holds(top.quad) and (jokers or top.reading.named.rank != Rank.JOKER):
                 self.faces.append(pile)
 
@@ -120,9 +125,10 @@ class Spread:
 
     @cached_property
     def facing_rows(self) -> list[Facing]:
-        return [facing for pair in combinations(self._rows(), 2) if (facing := _facing(*pair))]
+        return [facing for pair in combinations(self.rows, 2) if (facing := _facing(*pair))]
 
-    def _rows(self) -> list[Row]:
+    @cached_property
+    def rows(self) -> list[Row]:
         best: dict[frozenset[Pile], Row] = {}
         for row in sorted(self._bands(), key=lambda row: row.fit):
             best[frozenset(row.gains)] = row

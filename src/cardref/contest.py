@@ -4,7 +4,9 @@ from collections.abc import Sequence
 from math import exp, inf
 
 from cardref.calibration.advice import Advice
+from cardref.calibration.layout import Layout
 from cardref.calibration.look import Look
+from cardref.umpire.findings import AGREED
 from cardref.umpire.notices import Report
 from cardref.umpire.umpire import Umpire
 
@@ -12,13 +14,31 @@ BEATEN = 1e-5
 """The probability below which a layout is given up."""
 TOO_LONG = 60.0
 """Seconds after which play has nothing more to tell."""
+MOST_RIVALS = 5
+HANDICAP, MOST_HANDICAP = 0.2, 8.0
+"""The log-odds against a late rival: for each action that the leader has followed, and at most."""
 
 
 class Contest:
     def __init__(self, umpires: Sequence[Umpire]) -> None:
         self.leader = umpires[0]
         self._unheard: dict[Umpire, list[Report]] = {umpire: [] for umpire in umpires}
+        self._starts = {umpire: umpire.layout.score for umpire in umpires}
         self._heard_until = -inf
+        self._rank()
+
+    def lacks(self, layout: Layout) -> bool:
+        """Whether there is room for a layout, and no umpire follows all its piles."""
+        return len(self._unheard) <= MOST_RIVALS and not any(
+            _agree(umpire.layout, layout) and all(map(umpire.follows, layout.faces))
+            for umpire in self._unheard
+        )
+
+    def admit(self, rival: Umpire) -> None:
+        """It starts behind the leader, and takes over if it makes better sense of what follows."""
+        handicap = min(HANDICAP * len(self.leader.match.record.actions), MOST_HANDICAP)
+        self._starts[rival] = self._score(self.leader) - handicap
+        self._unheard[rival] = []
         self._rank()
 
     def update(self, opened: Sequence[Look], now: float, blind_at: float) -> list[Report]:
@@ -34,22 +54,29 @@ class Contest:
         self._heard_until = max(self._heard_until, *times, -inf)
         return reports
 
+    def _score(self, umpire: Umpire) -> float:
+        return self._starts[umpire] + umpire.belief.evidence
+
     def _rank(self) -> None:
-        scores = {each: each.layout.score + each.belief.evidence for each in self._unheard}
+        scores = {umpire: self._score(umpire) for umpire in self._unheard}
         best = max(scores, key=scores.__getitem__)
         if scores[best] > scores[self.leader] + 1:  # a tie keeps its leader
             self.leader = best
         weights = {umpire: exp(score - scores[best]) for umpire, score in scores.items()}
         for umpire, weight in weights.items():
-            alike = sum(each for other, each in weights.items() if _agree(umpire, other))
+            layout = umpire.layout
+            alike = sum(each for other, each in weights.items() if _agree(layout, other.layout))
             # A few cards can look like a deal by chance, until play makes sense of them.
-            by_chance = exp(-umpire.layout.score - 2 * umpire.credit)
+            by_chance = exp(-layout.score - 2 * umpire.credit)
             umpire.standing = alike / sum(weights.values()) / (1 + by_chance)
-            is_idle = _agree(umpire, best) and best.now - best.began_at > TOO_LONG
-            if umpire is not self.leader and (weight < BEATEN or is_idle):
-                del self._unheard[umpire]
+            if umpire is self.leader:
+                continue
+            umpire.standing = min(umpire.standing, AGREED)  # too little to accuse anybody
+            is_idle = _agree(layout, best.layout) and umpire.now - umpire.began_at > TOO_LONG
+            if weight < BEATEN or is_idle:
+                del self._unheard[umpire], self._starts[umpire]
 
 
-def _agree(umpire: Umpire, other: Umpire) -> bool:
+def _agree(layout: Layout, other: Layout) -> bool:
     """Whether they have the same game, with the same players."""
-    return (umpire.layout.game, umpire.layout.seats) == (other.layout.game, other.layout.seats)
+    return (layout.game, layout.seats) == (other.game, other.seats)

@@ -14,8 +14,10 @@ from cardref.vision.sighting import Scene
 PLAUSIBLE, LEAST_SCORE = 0.005, 0.0
 """The least prior and score with which a layout begins a game. Others can only be its rivals."""
 USUAL = 0.05
+PLAIN_FIT = 15
+"""The log-odds at which cards hardly lie so by chance."""
 FAINTEST_RIVAL = log(1e-5)
-MOST_OF_A_GAME = 3
+MOST_OF_A_GAME = 4
 
 
 def find_layouts(
@@ -28,7 +30,7 @@ def find_layouts(
     no_deal = problem or (GAMES[game].no_deal if game else Advice.NOT_A_DEAL)
     if sum(bool(top.reading and top.let_go) for top in tops) < 2:
         return no_deal
-    spread = Spread(tops, mirrored=scene.mirrored, jokers=rules.jokers_wild)
+    spread = Spread(tops, scene, jokers=rules.jokers_wild)
     found = [
         each
         for description in GAMES.values()
@@ -50,12 +52,14 @@ def find_layouts(
 
 def _is_plausible(layout: Layout, spread: Spread, *, is_hampered: bool) -> bool:
     """In a poor view, what seems an odd table may be part of a usual one."""
-    strays = len(spread.faces) - len(layout.faces)
-    is_usual = layout.prior >= (USUAL if is_hampered else PLAUSIBLE)
+    used = set(layout.faces)
+    strays = sum(face.look not in used and not face.strayness for face in spread.faces)
+    is_usual = layout.prior >= (USUAL if is_hampered and layout.fit < PLAIN_FIT else PLAUSIBLE)
     return is_usual and layout.score > LEAST_SCORE and strays <= max(3, len(layout.faces) // 2)
 
 
 def _are_alike(layout: Layout, other: Layout) -> bool:
-    """Whether they have the same players, and differ only in a pile or two more."""
+    """Whether they have the same players and start, and differ only in a pile or two more."""
     mine, theirs = set(layout.faces), set(other.faces)
-    return layout.seats == other.seats and (mine <= theirs or theirs <= mine)
+    is_nested = mine <= theirs or theirs <= mine
+    return is_nested and (layout.seats, layout.is_fresh) == (other.seats, other.is_fresh)

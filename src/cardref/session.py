@@ -3,6 +3,7 @@
 from collections import deque
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
+from math import inf
 from statistics import mode
 
 from cardref.calibration.advice import Advice
@@ -10,7 +11,7 @@ from cardref.calibration.layout import Layout
 from cardref.calibration.look import Look
 from cardref.calibration.looks import Looks
 from cardref.contest import Contest
-from cardref.finding import USUAL, find_layouts
+from cardref.finding import PLAIN_FIT, USUAL, find_layouts
 from cardref.games import GAMES
 from cardref.match import Match
 from cardref.referee.cards import Card
@@ -23,11 +24,10 @@ from cardref.umpire.notices import Report
 from cardref.umpire.umpire import Phase, Umpire
 from cardref.vision.sighting import Scene
 
-PLAIN_FIT = 15
 STEADY_SECONDS, FEW_PILES_SECONDS, UNUSUAL_SECONDS = 0.15, 0.8, 2.0
 """For which a layout must be found before it is believed. A few piles prove less."""
-SEARCH_SECONDS, CHECK_SECONDS = 0.13, 0.5
-"""Between searches for a deal: with none, and once play has begun."""
+SEARCH_SECONDS, CHECK_SECONDS, REVIEW_SECONDS = 0.13, 0.5, 2.0
+"""Between searches for a deal: with none, once play has begun, and once it is under way."""
 RECENT_SECONDS = 1.5
 """For which a pile that a hand hides still counts in the search."""
 BETTER = 1.5
@@ -59,7 +59,7 @@ class Session:
         self.camera = self._looks.camera
         self._arms = Arms(self.camera)
         self._contest: Contest | None = None
-        self._now = self._search_at = start
+        self._now, self._searched_at = start, -inf
         self._searched: tuple[list[Look], list[Layout] | Advice] = [], Advice.NO_CARDS
         self._found: tuple[Layout, float] | None = None
         self._next_advice_at = start + ADVICE_SECONDS
@@ -94,10 +94,8 @@ class Session:
         reports = self._follow(self._contest, opened) if self._contest else []
         if scene.mirrored:
             reports += self._advise(Advice.MIRRORED)
-        is_playing = self.umpire and self.umpire.is_under_way and self.has_table
-        if not is_playing and scene.t >= self._search_at:
-            has_begun = self.umpire and self.umpire.phase is Phase.PLAYING and self.has_table
-            self._search_at = scene.t + (CHECK_SECONDS if has_begun else SEARCH_SECONDS)
+        if scene.t - self._searched_at >= self._search_interval():
+            self._searched_at = scene.t
             reports += self._search(scene)
         return reports
 
@@ -129,14 +127,26 @@ class Session:
             reports.append(Advice.BACK)
         return reports
 
+    def _search_interval(self) -> float:
+        umpire = self.umpire
+        if not umpire or umpire.phase is not Phase.PLAYING or not self.has_table:
+            return SEARCH_SECONDS
+        if not umpire.is_under_way:
+            return CHECK_SECONDS
+        return REVIEW_SECONDS if GAMES[umpire.layout.game].deal_tells_piles else inf
+
     def _search(self, scene: Scene) -> list[Report]:
         tops = self._looks.tops(RECENT_SECONDS)
         if not tops or tops != self._searched[0] or any(top.frames < 10 for top in tops):
             self._searched = tops, find_layouts(scene, tops, self.setup.rules, self.setup.game)
         found = self._searched[1]
         if isinstance(found, list):
-            is_steady = self._is_steady(found[0])
-            return self._begin(found, tops) if is_steady and self._is_new(found[0]) else []
+            if not self._is_steady(found[0]):
+                return []
+            if self._is_new(found[0]):
+                return self._begin(found, tops)
+            self._challenge(found[0], tops)
+            return []
         self._found = None
         self._problems.append(found)
         is_over = not self.umpire or self.umpire.phase is Phase.OVER
@@ -159,6 +169,8 @@ class Session:
         """Whether a table that was found is other than the one that is being followed."""
         if not (umpire := self.umpire):
             return True
+        if umpire.is_under_way and self.has_table:
+            return False
         followed = umpire.layout
         since = umpire.played_at if umpire.phase is not Phase.DEALT else umpire.began_at
         has_new_cards = 2 * sum(look.lain_since > since for look in found.faces) > len(found.faces)
@@ -169,19 +181,31 @@ class Session:
         may_be_unfinished = umpire.phase is Phase.DEALT or found.game != followed.game
         return may_be_unfinished and found.is_fresh and found.score > followed.score + BETTER
 
+    def _challenge(self, layout: Layout, tops: list[Look]) -> None:
+        """Where only the deal tells one pile from another, it may have been misunderstood."""
+        contest = self._contest
+        if not contest or contest.leader.phase is Phase.OVER:
+            return
+        is_same_game = layout.game == contest.leader.layout.game
+        if is_same_game and GAMES[layout.game].deal_tells_piles and contest.lacks(layout):
+            contest.admit(self._umpire_for(layout, tops, Match(self._new_record(layout))))
+
     def _begin(self, layouts: list[Layout], tops: list[Look]) -> list[Report]:
         last, best = self.umpire, layouts[0]
         goes_on = last is not None and self._goes_on(last, best)
-        umpires = []
-        for layout in layouts[:1] if goes_on else layouts:
-            match = last.match if last and goes_on else Match(self._new_record(layout))
-            used = set(layout.roles[0].values())
-            strays = [top for top in tops if top.reading and top not in used]
-            umpires.append(GAMES[layout.game].umpire(match, layout, self._arms, strays, self._now))
+        if last and goes_on:
+            umpires = [self._umpire_for(best, tops, last.match)]
+        else:
+            umpires = [self._umpire_for(e, tops, Match(self._new_record(e))) for e in layouts]
         self._contest, self._found = Contest(umpires), None
         self._advised &= {Advice.MIRRORED, Advice.LOST_SIGHT}
         is_first = not last or (last.phase is Phase.OVER and not goes_on)
         return [Advice.READY] if is_first else []
+
+    def _umpire_for(self, layout: Layout, tops: list[Look], match: Match) -> Umpire:
+        used = set(layout.roles[0].values())
+        strays = [top for top in tops if top.reading and top not in used]
+        return GAMES[layout.game].umpire(match, layout, self._arms, strays, self._now)
 
     def _goes_on(self, last: Umpire, layout: Layout) -> bool:
         game = last.match.game

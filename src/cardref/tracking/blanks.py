@@ -40,7 +40,7 @@ def _bare(state: State, place: Place, seen: Evidence, moves: Moves) -> Iterator[
         yield from lifts(state, place, seen, moves)  # only a card that lay wide has gone
         return
     gone = Pile(look)
-    prior = parameters.LOST if pile.beneath is Beneath.BACKS and place.seat else 1
+    prior = moves.running_out(state, place)
     if len(pile.cards) == 1:
         for weight, after in lifts(state, place, seen, moves):
             yield prior * weight, after.with_pile(place, gone)

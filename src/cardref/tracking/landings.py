@@ -137,7 +137,7 @@ def landings(
         landed = Token(
             card.read, card.look, ruling.cards, card.corrected, source, ruling.seat, t,
             disputed=ruling.disputed or ruling.foul is not None or is_blind,
-            is_foul=ruling.foul is not None,
+            foul=ruling.foul,
         )  # fmt: skip
         step = Step(
             move.kind, move.look, landed, target, t, earliest, source, move.onto, move.lifted_at,
@@ -194,7 +194,7 @@ def laid(state: State, place: Place, cards: tuple[Token, ...], seen: Evidence) -
 def _leaving(card: Token, place: Place, t: float) -> float:
     """A card leaves the centre only to go back, and one that was never let go was hardly there."""
     was_let_go = card.look is None or card.look.let_go > 0
-    if card.is_foul and t - card.landed_at < NOTICING_SECONDS:
+    if card.foul and t - card.landed_at < NOTICING_SECONDS:
         return parameters.UNUSUAL
     return 1 if place.seat or (card.disputed and was_let_go) else parameters.UNUSUAL
 

@@ -13,7 +13,7 @@ from cardref.referee.events import Rule
 from cardref.referee.table import Place, Role, Seat
 from cardref.tracking import parameters
 from cardref.tracking.arms import Arms
-from cardref.tracking.state import State, Step
+from cardref.tracking.state import Beneath, State, Step
 from cardref.vision.types import Floats
 
 DEPTH_SPREAD = 0.22
@@ -64,6 +64,11 @@ class Moves(ABC):
     @abstractmethod
     def taking(self, state: State, centre: Place) -> float:
         """How likely it is that a whole centre pile is picked up now."""
+
+    def running_out(self, state: State, place: Place) -> float:
+        """How likely it is that nothing lies under a pile's known cards."""
+        has_backs = place.seat and state.piles[place].beneath is Beneath.BACKS
+        return parameters.LOST if has_backs else 1
 
     def handled(self, state: State, stock: Look) -> Iterable[tuple[float, State]]:  # noqa: ARG002
         """What it may mean that a hand has been on a stock."""

@@ -9,6 +9,7 @@ import numpy as np
 
 from cardref.calibration.look import Look
 from cardref.referee.cards import DECK, JOKER, Card, Rank
+from cardref.referee.events import Rule
 from cardref.referee.table import Place, Seat
 from cardref.tracking import parameters
 from cardref.vision.sighting import COURTS, NAMED_RANK, NAMED_SUIT, RANKS, SUITS, Reading
@@ -52,7 +53,7 @@ class Token:
     landed_at: float = -inf
     disputed: bool = False
     """It came by a foul, a lost race or in a way that was not seen, and so it may go back."""
-    is_foul: bool = False
+    foul: Rule | None = None
 
     @cached_property
     def believed(self) -> Floats:

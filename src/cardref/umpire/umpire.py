@@ -16,6 +16,7 @@ from cardref.referee.table import Place, Role, Seat
 from cardref.tracking.belief import Belief
 from cardref.tracking.moves import Moves
 from cardref.tracking.state import Kind, Pile, State, Step
+from cardref.tracking.surroundings import TOUCHING_MM
 from cardref.tracking.tokens import Token
 from cardref.umpire.findings import ACCUSE, AGREED, Finding, Findings
 from cardref.umpire.notices import Notice, Report
@@ -79,6 +80,14 @@ class Umpire(ABC):
         self.match.overrule(index)
         if self.phase is Phase.OVER and not self._has_ended():
             self.phase = Phase.PLAYING
+
+    def follows(self, face: Look) -> bool:
+        """Whether it has a pile of the game where a card lies."""
+        return any(
+            place.role is not Role.ASIDE and face.distance(pile.look) < TOUCHING_MM
+            for place, pile in self.belief.best.piles.items()
+            if not pile.is_gone
+        )
 
     @property
     def is_under_way(self) -> bool:

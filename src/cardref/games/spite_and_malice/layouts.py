@@ -1,14 +1,16 @@
 """How a table of Spite and Malice looks: a pay-off pile for each player, around a stock."""
 
 from collections.abc import Iterator, Sequence
-from itertools import combinations, product
+from itertools import chain, combinations, product
 from math import log
+from typing import NamedTuple
 
 import numpy as np
 
 from cardref.calibration.advice import Advice
 from cardref.calibration.layout import Layout
-from cardref.calibration.rows import IN_A_ROW, Facing, Pile, Spread, as_point
+from cardref.calibration.look import Look
+from cardref.calibration.rows import IN_A_ROW, ON_A_BOX, Pile, Row, Spread, as_point
 from cardref.referee.rules import HouseRules
 from cardref.referee.spite_and_malice import MOST_CENTRES, MOST_SIDES, PARTNERSHIP, STOCK
 from cardref.referee.table import Place, Role, Seat
@@ -17,104 +19,148 @@ PLAYERS = {2: 1, 3: 0.2, 4: 0.2, 5: 0.05, 6: 0.05}
 """How usual each number is."""
 USUAL_DEPTH_MM = {2: 150, 3: 260, 4: 280, 5: 360, 6: 420}
 LEAST_DEPTH_MM, REACH_MM = 62, 330
-MOST_STRAYS = 3
+MOST_STRAYS, MOST_TO_JOIN = 3, 4
+CENTRE_DEPTH, STRAY_REACH_MM = 0.55, 200
 ALIGNED = np.cos(np.radians(35))
 STOCK_DEPTH, STOCK_FIT = 0.65, 3.0
 """The share of the way to a row within which the stock lies, and its log-odds in the middle."""
 
 
+class Ring(NamedTuple):
+    middle: complex
+    ways: list[complex]
+    """The shortest way from the middle to each row."""
+
+    def depth(self, pile: Pile) -> float:
+        """0 in the middle, and 1 in a row."""
+        return max(((pile.at - self.middle) / way).real for way in self.ways)
+
+
 def layouts(spread: Spread, rules: HouseRules) -> Iterator[Layout | Advice]:
     faces = [face for face in spread.faces if face.look.let_go]
+    plain = sum(not face.strayness and not face.look.is_crowded for face in faces)
     for players, usual in PLAYERS.items():
-        if 0 <= len(faces) - players <= MOST_STRAYS:
+        prior = usual * (0.1 if rules.partners and players != PARTNERSHIP else 1)
+        if plain - players <= MOST_STRAYS and len(faces) <= 2 * players + MOST_STRAYS:
             for payoffs in combinations(faces, players):
-                is_odd = rules.partners and players != PARTNERSHIP
-                yield from _dealt(spread, payoffs, usual * (0.1 if is_odd else 1))
-    for facing in spread.facing_rows:
-        yield from _in_progress(spread, facing)
+                if ring := _ring(payoffs):
+                    yield _dealt(spread, payoffs, ring, prior)
+        for rows, ring in _rings_of_rows(spread, players):
+            yield from _in_progress(spread, rows, ring, prior)
 
 
-def _dealt(spread: Spread, payoffs: Sequence[Pile], usual: float) -> Iterator[Layout]:
-    if not (ring := _ring(payoffs)):
-        return
-    middle, rows = ring
-    seats = spread.seats(middle, rows)
-    by_row = dict(zip(rows, payoffs, strict=True))
-    roles = {Place(Role.PAYOFF, 0, s): by_row[complex(*way)].look for s, way in seats.items()}
-    fit = sum(
+def _dealt(spread: Spread, payoffs: Sequence[Pile], ring: Ring, usual: float) -> Layout:
+    middle, ways = ring
+    seats = spread.seats(middle, ways)
+    by_way = dict(zip(ways, payoffs, strict=True))
+    roles = {Place(Role.PAYOFF, 0, s): by_way[complex(*way)].look for s, way in seats.items()}
+    fit = _depth_fit(ways) + sum(
         IN_A_ROW
         + 0.5
-        - payoff.strayness
-        - (log(abs(row) / USUAL_DEPTH_MM[len(rows)]) / 0.4) ** 2 / 2
-        - (((payoff.at - middle) / row).imag * abs(row) / (0.7 * REACH_MM)) ** 4
-        - (np.angle((payoff.axis / row) ** 4) / 4 / 0.2) ** 2 / 2
-        for row, payoff in by_row.items()
+        - max(payoff.strayness, ON_A_BOX * payoff.look.is_crowded)
+        - (((payoff.at - middle) / way).imag * abs(way) / (0.7 * REACH_MM)) ** 4
+        - (np.angle((payoff.axis / way) ** 4) / 4 / 0.2) ** 2 / 2
+        for way, payoff in by_way.items()
     )
-    stock, stock_fit, prior = _stock(spread, middle, rows)
+    stock, stock_fit, prior = _stock(spread, ring)
     roles |= {STOCK: stock.look} if stock else {}
-    yield Layout(
+    return Layout(
         "spite-and-malice", spread.plane, as_point(middle), seats, [roles],
         float(fit) + stock_fit, prior * usual, is_fresh=True,
     )  # fmt: skip
 
 
-def _in_progress(spread: Spread, facing: Facing) -> Iterator[Layout]:
-    """Either end of a row may be its pay-off pile."""
-    rows = [row.best(1 + MOST_SIDES) for row in facing.rows]
-    centres = facing.between(spread.faces, REACH_MM)
-    centres = [pile for pile in centres if not pile.strayness or abs(facing.offset(pile)) < 200]
-    centres, sides = centres[:MOST_CENTRES], [len(row.gains) - 1 for row in rows]
+def _rings_of_rows(spread: Spread, players: int) -> Iterator[tuple[Sequence[Row], Ring]]:
+    """The ways in which a row for each player can lie around one middle."""
+    if players == 2:
+        for facing in spread.facing_rows:
+            yield facing.rows, Ring(facing.middle, [facing.outward, -facing.outward])
+    elif players <= MOST_TO_JOIN and spread.backs:
+        for rows in combinations(spread.rows, players):
+            piles = [pile for row in rows for pile in row.gains]
+            is_most = len(spread.faces) - len(piles) <= MOST_CENTRES + MOST_STRAYS + players
+            if is_most and len(set(piles)) == len(piles) and (ring := _ring(rows)):
+                yield rows, ring
+
+
+def _in_progress(spread: Spread, rows: Sequence[Row], ring: Ring, usual: float) -> Iterator[Layout]:
+    middle, ways = ring
+    by_way = {way: row.best(1 + MOST_SIDES) for way, row in zip(ways, rows, strict=True)}
+    centres = _centres(spread, rows, ring)
+    sides = [len(row.gains) - 1 for row in by_way.values()]
     if not centres and not any(sides):
         return
-    ways = [facing.outward, -facing.outward]
-    seats = spread.seats(facing.middle, ways)
-    stock, stock_fit, prior = _stock(spread, facing.middle, ways)
+    seats = spread.seats(middle, ways)
+    stock, stock_fit, prior = _stock(spread, ring)
     shared = {Place(Role.CENTRE, n): pile.look for n, pile in enumerate(centres, 1)}
     shared |= {STOCK: stock.look} if stock else {}
     choices = [
-        _row_roles(seat, spread.from_the_left(list(rows[complex(*way) != ways[0]].gains), way))
+        _row_roles(seat, spread.from_the_left(list(by_way[complex(*way)].gains), way))
         for seat, way in seats.items()
     ]
-    roles = [
-        shared | {place: pile.look for row in chosen for place, pile in row.items()}
-        for chosen in product(*choices)
-    ]
+    # To keep the choices few, more than two players are taken to lay out their rows alike.
+    chosen = product(*choices) if len(seats) == 2 else zip(*choices, strict=True)
+    roles = [shared | dict(chain(*each)) for each in dict.fromkeys(chosen)]
     # Each discard takes a turn, and an ace is seldom long in coming.
-    prior *= 0.1 * 0.4 ** abs(sides[0] - sides[1]) * (1 if centres else 0.7 ** sum(sides))
-    prior *= 1 if all(sides) else 0.1 ** (1 + (not any(sides)))
-    fit = sum(row.fit for row in rows) + stock_fit + IN_A_ROW * len(centres)
-    middle = as_point(facing.middle)
-    yield Layout("spite-and-malice", spread.plane, middle, seats, roles, fit, prior, is_fresh=False)
+    prior *= 0.1 * 0.4 ** (max(sides) - min(sides)) * (1 if centres else 0.7 ** sum(sides))
+    prior *= 1 if all(sides) else 0.3 if any(sides) else 0.03
+    fit = sum(row.fit for row in by_way.values()) + _depth_fit(ways)
+    fit += stock_fit + IN_A_ROW * len(centres)
+    yield Layout(
+        "spite-and-malice", spread.plane, as_point(middle), seats, roles,
+        fit, prior * usual, is_fresh=False,
+    )  # fmt: skip
 
 
-def _row_roles(seat: Seat, row: list[Pile]) -> list[dict[Place, Pile]]:
+def _centres(spread: Spread, rows: Sequence[Row], ring: Ring) -> list[Pile]:
+    """The piles in the middle of the table, with the nearest to it first."""
+    inside = [
+        pile
+        for pile in spread.faces
+        if ring.depth(pile) < CENTRE_DEPTH
+        and abs(pile.at - ring.middle) < (STRAY_REACH_MM if pile.strayness else REACH_MM)
+        and not any(pile in row.gains for row in rows)
+    ]
+    return sorted(inside, key=lambda pile: abs(pile.at - ring.middle))[:MOST_CENTRES]
+
+
+def _row_roles(seat: Seat, row: list[Pile]) -> list[tuple[tuple[Place, Look], ...]]:
+    """Either end of a row may be its pay-off pile."""
     return [
-        {Place(Role.PAYOFF, 0, seat): payoff}
-        | {Place(Role.SIDE, n, seat): pile for n, pile in enumerate(row, 1) if pile is not payoff}
-        for payoff in dict.fromkeys((row[0], row[-1]))
+        tuple(
+            (Place(Role.PAYOFF, 0, seat) if pile is payoff else Place(Role.SIDE, n, seat), pile.look)
+            for n, pile in enumerate(row, 1)
+        )
+        for payoff in (row[0], row[-1])
     ]
 
 
-def _stock(
-    spread: Spread, middle: complex, rows: Sequence[complex]
-) -> tuple[Pile | None, float, float]:
+def _depth_fit(ways: Sequence[complex]) -> float:
+    """The log-odds that rows lie this far from the middle, beside the usual distance."""
+    return -sum((log(abs(way) / USUAL_DEPTH_MM[len(ways)]) / 0.4) ** 2 / 2 for way in ways)
+
+
+def _stock(spread: Spread, ring: Ring) -> tuple[Pile | None, float, float]:
     """The back nearest the middle, its log-odds, and how usual it is to see these backs."""
     depths = {
-        back: max(((back.at - middle) / row).real for row in rows)
+        back: ring.depth(back)
         for back in spread.backs
-        if back.look.let_go and abs(back.at - middle) < REACH_MM + abs(rows[0])
+        if back.look.let_go and abs(back.at - ring.middle) < REACH_MM + abs(ring.ways[0])
     }
     stock = min(depths, key=depths.__getitem__, default=None)
     others = [depth for back, depth in depths.items() if back is not stock]
     # A hand that was laid down lies by its player.
-    prior = float(np.prod([0.03 if depth < 1.3 else 0.5 for depth in others]))
+    prior = float(np.prod([0.03 if depth < 1.2 else 0.5 for depth in others]))
     if not stock or depths[stock] > STOCK_DEPTH:
         return None, 0, 0.04 * prior * (0.3 if stock else 1)
     return stock, STOCK_FIT - (depths[stock] / 0.35) ** 2 / 2, prior
 
 
-def _ring(payoffs: Sequence[Pile]) -> tuple[complex, list[complex]] | None:
-    """The middle, and the way from it to each row. A pay-off pile points at its player."""
+def _ring(payoffs: Sequence[Pile] | Sequence[Row]) -> Ring | None:
+    """The ring that these piles or rows lie on, if any. Each points at its player."""
+    least_gap = USUAL_DEPTH_MM[len(payoffs)] * 0.7
+    if any(abs(a - b) < least_gap for a, b in combinations((each.at for each in payoffs), 2)):
+        return None
     centres = np.array([as_point(pile.at) for pile in payoffs])
     axes = np.array([as_point(pile.axis) for pile in payoffs])
     mean = centres.mean(axis=0)
@@ -134,4 +180,4 @@ def _ring(payoffs: Sequence[Pile]) -> tuple[complex, list[complex]] | None:
     depths -= outward @ shift
     if depths.min() < LEAST_DEPTH_MM:
         return None
-    return complex(*(mean + shift)), [complex(*way) for way in outward * depths[:, None]]
+    return Ring(complex(*(mean + shift)), [complex(*way) for way in outward * depths[:, None]])

@@ -47,6 +47,11 @@ class SpiteAndMaliceMoves(Moves):
             return 1
         return parameters.UNUSUAL if self._stacks.lacks(state.piles[centre], 1) else parameters.LOST
 
+    def running_out(self, state: State, place: Place) -> float:
+        """Players may have dealt fewer pay-off cards than the rules say, but they seldom do."""
+        is_early = place.role is Role.PAYOFF and place.seat and self._game.cards_left(place.seat) > 1
+        return min(super().running_out(state, place), parameters.UNUSUAL if is_early else 1)
+
     def handled(self, state: State, stock: Look) -> Iterable[tuple[float, State]]:
         seat = turn_of(state).seat
         return turns.draws(state, self.makers(stock), seat and self._game.after(seat))

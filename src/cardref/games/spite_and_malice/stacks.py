@@ -5,6 +5,7 @@ from functools import lru_cache
 import numpy as np
 
 from cardref.referee.cards import Rank
+from cardref.referee.events import Rule
 from cardref.referee.spite_and_malice import MOST_CENTRES, SpiteAndMalice
 from cardref.referee.table import Role
 from cardref.tracking import parameters
@@ -14,6 +15,8 @@ from cardref.tracking.tokens import CARDS, Token
 from cardref.vision.types import Floats
 
 _RANKS = np.array([card.rank for card in CARDS])
+_FIT_ALL_THE_SAME = frozenset({Rule.NO_DRAW, Rule.OUT_OF_TURN, Rule.OTHER_PLAYERS_PILE})
+"""Fouls that leave no doubt about how high a stack is."""
 
 
 class Stacks:
@@ -40,7 +43,7 @@ class Stacks:
         if self._must_play != "never" and len(stacks) < MOST_CENTRES:
             free[_RANKS == Rank.ACE] = parameters.UNKNOWN
         for pile in stacks if self._must_play == "always" else ():
-            if not pile.cards[-1].disputed:
+            if not pile.cards[-1].disputed or pile.cards[-1].foul in _FIT_ALL_THE_SAME:
                 free *= 1 - (1 - unseen(t - pile.look.last_on_top - 0.3)) * self.fitting(pile)
         return np.asarray((1 - free) * ~self._wild)
 
