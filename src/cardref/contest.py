@@ -15,8 +15,6 @@ BEATEN = 1e-5
 TOO_LONG = 60.0
 """Seconds after which play has nothing more to tell."""
 MOST_RIVALS = 5
-HANDICAP, MOST_HANDICAP = 0.2, 8.0
-"""The log-odds against a late rival: for each action that the leader has followed, and at most."""
 
 
 class Contest:
@@ -35,9 +33,8 @@ class Contest:
         )
 
     def admit(self, rival: Umpire) -> None:
-        """It starts behind the leader, and takes over if it makes better sense of what follows."""
-        handicap = min(HANDICAP * len(self.leader.match.record.actions), MOST_HANDICAP)
-        self._starts[rival] = self._score(self.leader) - handicap
+        """It starts behind by the leader's credit, and must make better sense of what follows."""
+        self._starts[rival] = self._score(self.leader) - max(self.leader.credit, 0)
         self._unheard[rival] = []
         self._rank()
 

@@ -44,20 +44,30 @@ def _bare(state: State, place: Place, seen: Evidence, moves: Moves) -> Iterator[
     if len(pile.cards) == 1:
         for weight, after in lifts(state, place, seen, moves):
             yield prior * weight, after.with_pile(place, gone)
-    elif pile.cards:
-        prior = moves.taking(state, place) if place.role is Role.CENTRE else parameters.UNUSUAL
-        yield prior, state.lifted(place, len(pile.cards), seen.t).with_pile(place, gone)
-        if prior < 1 and place.role is Role.CENTRE:  # its last card may have gone with it
-            for weight, after in unseen_landings(
-                state, place, seen, moves, prior, only_from_air=False
-            ):
-                if moves.taking(after, place) == 1:
-                    yield (
-                        weight,
-                        after.lifted(place, len(pile.cards) + 1, seen.t).with_pile(place, gone),
-                    )
-    else:
+    elif not pile.cards:
         yield max(prior, parameters.UNUSUAL), state.with_pile(place, gone)
+    elif place.role is Role.CENTRE:
+        yield from _centre_taken(state, place, seen, moves)
+    else:
+        yield parameters.UNUSUAL, _taken(state, place, seen)
+
+
+def _centre_taken(
+    state: State, centre: Place, seen: Evidence, moves: Moves
+) -> Iterator[Explanation]:
+    """With or without a last card that was never seen on it."""
+    prior = moves.taking(state, centre)
+    yield prior, _taken(state, centre, seen)
+    least = prior * state.survival(seen.t + parameters.AIR_SECONDS)
+    for weight, after in unseen_landings(state, centre, seen, moves, least, only_from_air=prior == 1):
+        if moves.taking(after, centre) == 1:
+            yield weight, _taken(after, centre, seen)
+
+
+def _taken(state: State, place: Place, seen: Evidence) -> State:
+    """With a whole pile in the air."""
+    cards = len(state.piles[place].cards)
+    return state.lifted(place, cards, seen.t).with_pile(place, Pile(seen.look))
 
 
 def _back(state: State, place: Place, seen: Evidence, moves: Moves) -> Iterator[Explanation]:
@@ -71,19 +81,14 @@ def _back(state: State, place: Place, seen: Evidence, moves: Moves) -> Iterator[
         yield parameters.UNUSUAL, state
     elif place.role in moves.face_down_roles:
         prior = parameters.LOST if pile.beneath is Beneath.TABLE else 1
+        prior *= parameters.UNUSUAL ** (len(pile.cards) - 1)
         for weight, after in lifts(state, place, seen, moves):
-            yield (
-                prior * weight * parameters.UNUSUAL ** (len(pile.cards) - 1),
-                (after.with_pile(place, backs)),
-            )
+            yield prior * weight, after.with_pile(place, backs)
     else:  # a card has landed face down, or a finished stack is turned over
         prior = parameters.LOST if place.seat else parameters.UNUSUAL
         yield prior, state.with_pile(place, replace(pile, look=seen.look))
         if place.role is Role.CENTRE and (prior := moves.taking(state, place)) == 1:
-            yield (
-                prior,
-                state.lifted(place, len(pile.cards), seen.t).with_pile(place, Pile(seen.look)),
-            )
+            yield prior, _taken(state, place, seen)
 
 
 def _new_back(state: State, seen: Evidence, moves: Moves) -> Iterator[Explanation]:

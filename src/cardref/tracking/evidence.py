@@ -58,16 +58,11 @@ class Evidence:
         previous = self.look.previous
         return previous is not None and previous.is_left and previous.let_go > AIMING_FRAMES
 
-    @property
-    def on_top(self) -> float:
-        """How likely the look is if the card is on top, beside one that plainly is."""
-        return 1 if self.look.on_top > 0.3 * self.look.frames else parameters.UNUSUAL
-
     @cached_property
     def hidden(self) -> float:
         """How likely a bare spot is if a hand hides the cards, beside their being gone."""
         lasts = exp(-self.look.frames / parameters.HIDDEN_FRAMES) + parameters.LOST
-        return max(self.buried, 3 * self._missed_hands * lasts)
+        return max(self.buried, parameters.UNSEEN * self._missed_hands * lasts)
 
     @cached_property
     def strayness(self) -> float:

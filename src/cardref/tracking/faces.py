@@ -57,7 +57,7 @@ class FaceExplainer:
         found += [*turned, *staying.held(state, nearest, seen, moves, novelty)]
         found.append(staying.ignored(state, seen, around))
         if has_settled(seen.look):
-            self._add_landings(found, [(near * seen.on_top, place) for near, place in targets])
+            self._add_landings(found, [(near * around.on_top, place) for near, place in targets])
             found += staying.set_aside(state, seen, around, moves, nearness)
             found.append(self._unknown(nearness, nearest))
         return found
@@ -86,8 +86,12 @@ class FaceExplainer:
     def _turned(self, prior: float, place: Place, state: State) -> Iterator[Explanation]:
         """The card was in the pile, and shows for the first time."""
         seen, pile = self._seen, state.piles.get(place)
-        if not pile or pile.cards or pile.is_gone:
+        if not pile or pile.cards:
             return
+        if pile.is_gone:  # its back may have been taken for the table
+            if place.role not in self._moves.face_down_roles:
+                return
+            prior *= parameters.LOST
         glimpses = {f: seen.likeness(f.cards[-1]) for f in state.air if not f.source}
         after = state.with_air(tuple(f for f in state.air if glimpses.get(f, 0) < 1))
         after = after.with_pile(place, Pile(seen.look, (seen.new,), Beneath.UNKNOWN))

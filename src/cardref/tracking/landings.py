@@ -11,13 +11,12 @@ from cardref.referee.table import Place, Role
 from cardref.tracking import parameters
 from cardref.tracking.evidence import Evidence, unseen
 from cardref.tracking.moves import Moves
-from cardref.tracking.state import Beneath, Flight, Kind, Pile, State, Step
+from cardref.tracking.state import DEEPEST_PILE, Beneath, Flight, Kind, Pile, State, Step
 from cardref.tracking.tokens import ANY_CARD, Token
 
 Explanation: TypeAlias = tuple[float, State]
 """A state, and how likely it makes a look: its steps' priors times the look's likelihood."""
 
-DEEPEST_PILE = 14
 LEAST_LIKENESS = 0.01
 SECOND_THOUGHTS = 6.0
 """Seconds in which a card may go back to the hand that it came from."""
@@ -214,9 +213,14 @@ def _times(departure: Departure, pile: Pile | None, seen: Evidence) -> tuple[flo
     if pile and pile.top and pile.look.shows is Shows.BACK:  # it landed face down
         return pile.look.first_seen - 1, pile.look.first_seen
     earliest = min(pile.look.last_on_top if pile else seen.t - 0.5, seen.t - 0.05)
-    after = max(earliest, pile.top.landed_at if pile and pile.top else -inf)
+    covers_from = pile.top.landed_at if pile and pile.top else -inf
+    after = max(earliest, covers_from)
     if departure.source and departure.source in departure.state.piles:
         after = max(after, departure.state.piles[departure.source].look.last_seen)
     # A card mostly shows as it lands, unless a hand lingers over it.
     gap = max(seen.t - after, 0)
-    return earliest, seen.t - min(gap / 2, max(gap / 2 - 0.6, 0.03), 0.6)
+    shown = seen.t - min(gap / 2, max(gap / 2 - 0.6, 0.03), 0.6)
+    # One that is known to have left did not stay in the air while the pile was hidden.
+    free_at = after if departure.cards[-1].look else covers_from
+    flown = max(departure.lifted_at + parameters.AIR_SECONDS / 2, free_at)
+    return earliest, flown if flown < shown - parameters.AIR_SECONDS else shown

@@ -91,7 +91,9 @@ class Moves(ABC):
     def new_piles(self, state: State, look: Look) -> Iterator[tuple[float, Place]]:
         """The places that a card on the bare table may begin, each with how likely it is there."""
         seat, depth, aside = self.position(look)
-        for role, owner, usual in ((Role.CENTRE, None, 0), (self.own_role, seat, 1)):
+        in_row = _at_depth(depth - 1)
+        in_centre = _at_depth(depth) * (1 - in_row)
+        for role, owner, fit in ((Role.CENTRE, None, in_centre), (self.own_role, seat, in_row)):
             gone = {
                 place: look.distance(pile.look)
                 for place, pile in state.piles.items()
@@ -101,9 +103,13 @@ class Moves(ABC):
             if nearest and gone[nearest] < OLD_SPOT_MM:
                 yield 1, nearest
                 continue
-            off = max(abs(depth - usual) - DEPTH_SPREAD, 0) / DEPTH_SPREAD
             beyond = max(abs(aside) - self.reach_mm[role], 0) / (2 * parameters.SCATTER_MM)
-            yield exp(-(off**2) - beyond**2), nearest or unused(state, role, owner)
+            yield fit * exp(-(beyond**2)), nearest or unused(state, role, owner)
+
+
+def _at_depth(error: float) -> float:
+    """How likely a pile is to lie this far from its usual depth, beside lying just there."""
+    return exp(-((max(abs(error) - DEPTH_SPREAD, 0) / DEPTH_SPREAD) ** 2))
 
 
 def unused(state: State, role: Role, seat: Seat | None = None) -> Place:

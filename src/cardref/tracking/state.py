@@ -13,6 +13,8 @@ from cardref.tracking import parameters
 from cardref.tracking.tokens import Token
 
 SAME_MOVE_SECONDS = 1.5
+DEEPEST_PILE = 14
+"""The most cards of a pile that are remembered."""
 
 
 class Beneath(Enum):

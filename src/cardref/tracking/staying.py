@@ -1,6 +1,7 @@
 """The explanations of a face by which no card has landed."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from math import inf
 
 from cardref.referee.table import Place, Role
@@ -13,6 +14,8 @@ from cardref.tracking.surroundings import TOUCHING_MM, Surroundings
 from cardref.tracking.tokens import Token
 
 DEEPEST_UNCOVERED, MOST_IN_A_FAN = 2, 6
+AWAY_SECONDS = 2.0
+"""A pile that is out of sight for so long, and then lies differently, has been moved."""
 VAGUE, PHANTOM = 0.35, 10
 """A face whose rank is less sure than this, on the bare table, is so much likelier to be none."""
 
@@ -66,8 +69,11 @@ def held(
 
 def ignored(state: State, seen: Evidence, around: Surroundings) -> Explanation:
     """It is no card, or one that lies buried and was never known."""
-    is_vague = seen.look.reading is not None and seen.look.reading.rank_odds < VAGUE
-    return PHANTOM if is_vague and around.is_apart else seen.buried, state
+    reading = seen.look.reading
+    if reading and reading.rank_odds < VAGUE and around.is_apart:
+        return PHANTOM, state
+    has_no_room = reading and reading.beyond_doubt and around.are_all_known
+    return seen.buried * (parameters.UNUSUAL if has_no_room else 1), state
 
 
 def set_aside(
@@ -107,7 +113,11 @@ def _with_top_seen(state: State, place: Place, seen: Evidence) -> State:
     pile = state.piles[place]
     card = seen.of(pile.cards[-1])
     after = state.with_pile(place, Pile(seen.look, (*pile.cards[:-1], card), pile.beneath))
-    return after if seen.look.is_repeat else _noted(after, Kind.STAY, card, place, seen)
+    if seen.look.is_repeat:
+        return after
+    if seen.gap(pile) > AWAY_SECONDS and seen.stillness(pile.cards[-1]) < 1:
+        after = replace(after, moved_at=max(after.moved_at, seen.t))
+    return _noted(after, Kind.STAY, card, place, seen)
 
 
 def _noted(state: State, kind: Kind, card: Token, place: Place, seen: Evidence) -> State:

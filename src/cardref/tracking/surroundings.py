@@ -6,10 +6,12 @@ from cardref.referee.table import Place, Role
 from cardref.tracking import parameters
 from cardref.tracking.evidence import Evidence
 from cardref.tracking.moves import Moves
-from cardref.tracking.state import State
+from cardref.tracking.state import DEEPEST_PILE, Beneath, State
 
 TOUCHING_MM = 45
 """A card whose middle is nearer than this to a pile's lies on it."""
+LAPPING_MM = 70
+"""And one that is nearer than this may lie partly under it."""
 _NO_TARGETS = frozenset({Role.STOCK, Role.ASIDE})
 
 
@@ -21,6 +23,22 @@ class Surroundings:
         self._nearest = min(self._piles.values(), default=4 * TOUCHING_MM)
         self.is_apart = self._nearest > TOUCHING_MM
         """It lies on no pile of the game."""
+
+    @property
+    def are_all_known(self) -> bool:
+        """Whether it lies on piles of which every card has been seen to land."""
+        piles = [self._state.piles[at] for at, mm in self._piles.items() if mm < LAPPING_MM]
+        return not self.is_apart and all(
+            pile.beneath is Beneath.TABLE and len(pile.cards) < DEEPEST_PILE for pile in piles
+        )
+
+    @property
+    def on_top(self) -> float:
+        """How likely the look is if the card is on top of its pile, beside one that plainly is."""
+        if self._seen.look.on_top > 0.3 * self._seen.look.frames:
+            return 1
+        has_neighbour = sum(mm < LAPPING_MM for mm in self._piles.values()) > 1
+        return parameters.UNSEEN if has_neighbour else parameters.UNUSUAL
 
     def nearness(self, place: Place) -> float:
         """How well its position agrees with a nearby pile, beside the best that it could."""

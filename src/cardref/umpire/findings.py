@@ -47,7 +47,7 @@ class Findings:
         self._settled = {
             step
             for step in steps
-            if step in self._settled or not step.changes_table or any(map(step.is_like, self._told))
+            if step in self._settled or not step.changes_table or self._was_told(step)
         }
         untold = [step for step in steps if step not in self._settled]
         for turn in [step for step in untold if step.kind is Kind.TURN]:
@@ -77,6 +77,10 @@ class Findings:
                 due.insert(0, step)
         self._told.extend(due)
         return [self._finding(step) for step in due]
+
+    def _was_told(self, step: Step) -> bool:
+        """A card lands once, though the belief may change its mind about the pile."""
+        return any(step.is_like(told) or _is_same_landing(step, told) for told in self._told)
 
     def _comes_before(self, step: Step, later: Step) -> bool:
         return self._in_order or bool(
@@ -123,6 +127,11 @@ class Findings:
             lambda state: any(s.foul is step.foul and _is_about(s, step) for s in state.steps)
         )
         return agreed if named > LIKELY * agreed else named
+
+
+def _is_same_landing(step: Step, other: Step) -> bool:
+    is_one_look = step.look is other.look and step.is_seen and other.is_seen
+    return is_one_look and step.kind is other.kind and step.target.role is other.target.role
 
 
 def _uncovers(move: Step, turn: Step) -> bool:

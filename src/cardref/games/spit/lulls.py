@@ -7,6 +7,7 @@ from cardref.games.spit.moves import SpitMoves
 from cardref.games.spit.rows import Rows
 from cardref.referee.actions import Alternative, CallSpit, Move, Out, Wait
 from cardref.referee.events import Rule
+from cardref.referee.spit_cards import CENTRES
 from cardref.referee.table import Role, Seat
 from cardref.tracking import parameters
 from cardref.tracking.state import State
@@ -67,7 +68,7 @@ class Lulls:
         has_rows = all(best.standing(Role.ROW, seat) for seat in self._game.seats)
         if not has_rows or (best_stuck := self._moves.stuck(best)) < 1 - LIKELY:
             return
-        stuck = umpire.belief.probability(lambda s: 0 if self._chores(s) else self._moves.stuck(s))
+        stuck = umpire.belief.probability(self._waits_for_the_call)
         # Lesser explanations that linger hold it back only until they would have been told.
         if stuck < (AGREED if umpire.still_for < UNCERTAIN_WAIT else 0.5) or best_stuck < AGREED:
             if umpire.still_for >= REMINDER_WAIT:
@@ -78,6 +79,9 @@ class Lulls:
             else:
                 umpire.phase = Phase.OVER
                 umpire.apply(Out(round(umpire.still_since, 2), None, probability=rounded(stuck)))
+
+    def _waits_for_the_call(self, state: State) -> float:
+        return 0 if self._chores(state) or _is_centre_lifted(state) else self._moves.stuck(state)
 
     def _wait(self) -> float:
         umpire, foul = self._umpire, self._game.disputed
@@ -109,7 +113,7 @@ class Lulls:
     def _can_play(self, seat: Seat, state: State) -> float:
         """The probability that a player has a play, with it and the whole centre in plain view."""
         in_view = self._umpire.is_in_view
-        if not all(map(in_view, state.standing(Role.CENTRE).values())):
+        if _is_centre_lifted(state) or not all(map(in_view, state.standing(Role.CENTRE).values())):
             return 0
         plays = self._moves.plays(state, seat).items()
         return 1 - prod(1 - fit for (own, _), fit in plays if in_view(state.piles[own]))
@@ -123,3 +127,7 @@ class Lulls:
             place = min(tops, key=lambda at: round(tops[at].rank_probability, 2))
             glare = self._moves.arms.glares(best.piles[place].look)
             self._umpire.say_once(Unreadable(self._umpire.still_since, place, glare))
+
+
+def _is_centre_lifted(state: State) -> bool:
+    return any(flight.source in CENTRES and len(flight.cards) > 1 for flight in state.air)

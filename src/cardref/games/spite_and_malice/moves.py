@@ -20,7 +20,7 @@ from cardref.referee.spite_and_malice import (
 from cardref.referee.table import Place, Role, Seat
 from cardref.tracking import parameters
 from cardref.tracking.arms import Arms
-from cardref.tracking.moves import Moves, Ruling
+from cardref.tracking.moves import OLD_SPOT_MM, Moves, Ruling
 from cardref.tracking.state import Beneath, State, Step
 
 CHOICE = 13
@@ -57,6 +57,10 @@ class SpiteAndMaliceMoves(Moves):
         return turns.draws(state, self.makers(stock), seat and self._game.after(seat))
 
     def new_piles(self, state: State, look: Look) -> Iterator[tuple[float, Place]]:
+        payoff = Place(Role.PAYOFF, 0, self.position(look).seat)
+        if state.piles[payoff].is_gone and look.distance(state.piles[payoff].look) < OLD_SPOT_MM:
+            yield 1, payoff
+            return
         for weight, place in super().new_piles(state, look):
             is_odd = place.seat and self._is_behind_payoff(state, place.seat, look)
             yield weight * (parameters.LOST if is_odd else 1), place
