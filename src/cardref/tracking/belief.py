@@ -9,7 +9,7 @@ from cardref.referee.cards import Card
 from cardref.referee.table import Place, Role
 from cardref.tracking import parameters
 from cardref.tracking.blanks import SAME_PILE_MM, explain_blank
-from cardref.tracking.evidence import Evidence, has_settled
+from cardref.tracking.evidence import AIMING_FRAMES, Evidence, has_settled
 from cardref.tracking.faces import FAINTEST, FaceExplainer
 from cardref.tracking.landings import Explanation
 from cardref.tracking.moves import Moves
@@ -35,13 +35,15 @@ class _Scored:
     before: Beam
     blind_at: float
     sharpness: Hashable = None
+    was_left: bool = False
     evidence: float = 0
     is_plain: bool = False
     """Every state had the card there already, so there is nothing more to learn."""
 
-    @property
-    def is_stale(self) -> bool:
-        return not self.is_plain and self.sharpness != _sharpness(self.look)
+    def is_stale(self, now: float, *, may_accuse: bool) -> bool:
+        """That a card was left where it lay is worth too little to matter, except to a foul."""
+        is_sharper = self.sharpness != _sharpness(self.look, now)
+        return not self.is_plain and (is_sharper or (may_accuse and self.look.is_left != self.was_left))
 
 
 class Belief:
@@ -80,11 +82,12 @@ class Belief:
                 self._open.append(_Scored(look, self._beam, blind_at))
             elif look.reading and look.let_go and not look.is_repeat:
                 self._closed_evidence += log(parameters.UNUSUAL)
-        stale = [n for n, each in enumerate(self._open) if each.is_stale]
+        may_accuse = any(step.foul for step in self.best.steps)
+        stale = [n for n, e in enumerate(self._open) if e.is_stale(now, may_accuse=may_accuse)]
         if stale:
             self._beam = self._open[stale[0]].before
             for scored in self._open[stale[0] :]:
-                self._score(scored)
+                self._score(scored, now)
         while self._open and now - self._open[0].look.first_seen > OPEN_SECONDS:
             self._closed_evidence += self._open.pop(0).evidence
         weighed = [(weight * state.survival(now), state) for weight, state in self._beam]
@@ -111,9 +114,10 @@ class Belief:
         card = Token(probabilities(look.reading), look)
         return Pile(look, (card,), Beneath.TABLE if is_single else Beneath.UNKNOWN)
 
-    def _score(self, scored: _Scored) -> None:
+    def _score(self, scored: _Scored, now: float) -> None:
         look, moves = scored.look, self._moves
-        scored.before, scored.sharpness = self._beam, _sharpness(look)
+        scored.before, scored.sharpness = self._beam, _sharpness(look, now)
+        scored.was_left = look.is_left
         seen = Evidence(
             look,
             is_flat=look.shows is not Shows.FACE or moves.layout.plane.holds(look.quad),
@@ -156,19 +160,15 @@ def _seen_again(state: State, seen: Evidence) -> State | None:
     return None
 
 
-def _sharpness(look: Look) -> Hashable:
+def _sharpness(look: Look, now: float) -> Hashable:
     """Changes whenever the look says enough more to be worth scoring again."""
     if look.shows is Shows.BARE:
         return look.frames > 4, look.frames > 12, look.frames > 26
     if not look.reading:
         return look.on_top > 3, look.let_go >= 4.5
-    return (
-        has_settled(look),
-        look.let_go >= 2,
-        look.let_go >= 4.5,
-        look.is_left,
-        look.reading.beyond_doubt,
-    )
+    was_brief = 2 <= look.let_go < 4.5 and look.last_seen < now
+    lingers = look.let_go < 4.5 and look.frames >= 2 * AIMING_FRAMES
+    return has_settled(look), was_brief, lingers, look.let_go >= 4.5, look.reading.beyond_doubt
 
 
 def _aged(weight: float, state: State, t: float) -> Explanation:

@@ -58,8 +58,9 @@ def _centre_taken(
     """With or without a last card that was never seen on it."""
     prior = moves.taking(state, centre)
     yield prior, _taken(state, centre, seen)
-    least = prior * state.survival(seen.t + parameters.AIR_SECONDS)
-    for weight, after in unseen_landings(state, centre, seen, moves, least, only_from_air=prior == 1):
+    if prior == 1:
+        return
+    for weight, after in unseen_landings(state, centre, seen, moves, prior / 10, only_from_air=False):
         if moves.taking(after, centre) == 1:
             yield weight, _taken(after, centre, seen)
 

@@ -40,10 +40,16 @@ class Evidence:
         """How likely the look is if the card is in a hand, beside its lying on the pile."""
         look = self.look
         frames = look.let_go * (1 if self._is_flat else 0.1) + 0.5 * has_settled(look)
+        frames += self.rests_under_a_finger
         # If no hand was seen to bring it, none would be seen to hold it.
         missed = self._missed_hands if look.came_by_hand else max(self._missed_hands, 0.2)
         unseen_hand = 0 if look.is_left else missed * parameters.UNUSUAL
         return max(exp(-parameters.FRAME_EVIDENCE * frames), unseen_hand, parameters.UNKNOWN)
+
+    @property
+    def rests_under_a_finger(self) -> bool:
+        """Whether one card has lain flat and still for longer than any is held out."""
+        return self._is_flat and not self.look.is_crowded and self.look.frames >= 2 * AIMING_FRAMES
 
     @cached_property
     def buried(self) -> float:

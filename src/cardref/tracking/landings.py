@@ -221,6 +221,8 @@ def _times(departure: Departure, pile: Pile | None, seen: Evidence) -> tuple[flo
     gap = max(seen.t - after, 0)
     shown = seen.t - min(gap / 2, max(gap / 2 - 0.6, 0.03), 0.6)
     # One that is known to have left did not stay in the air while the pile was hidden.
-    free_at = after if departure.cards[-1].look else covers_from
-    flown = max(departure.lifted_at + parameters.AIR_SECONDS / 2, free_at)
+    flown = departure.lifted_at + parameters.AIR_SECONDS / 4
+    if not departure.cards[-1].look:
+        return earliest, min(max(flown, covers_from), shown)
+    flown = max(flown, after)
     return earliest, flown if flown < shown - parameters.AIR_SECONDS else shown

@@ -68,4 +68,5 @@ class Surroundings:
         clear = exp(-((max(TOUCHING_MM + edge - self._nearest, 0) / edge) ** 2))
         is_fan = look.is_crowded and self._nearest > 2 * TOUCHING_MM
         let_go = min(look.let_go / 2, 1) ** 2 + parameters.UNKNOWN
+        let_go = max(let_go, self._seen.rests_under_a_finger)
         return clear * let_go * (parameters.UNSEEN / 2 if is_fan else 1)

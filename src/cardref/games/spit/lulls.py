@@ -70,7 +70,7 @@ class Lulls:
             return
         stuck = umpire.belief.probability(self._waits_for_the_call)
         # Lesser explanations that linger hold it back only until they would have been told.
-        if stuck < (AGREED if umpire.still_for < UNCERTAIN_WAIT else 0.5) or best_stuck < AGREED:
+        if stuck < (AGREED if umpire.still_for < UNCERTAIN_WAIT else LIKELY) or best_stuck < AGREED:
             if umpire.still_for >= REMINDER_WAIT:
                 self._ask_for_a_better_look()
         elif umpire.still_for >= self._wait() and umpire.standing > LIKELY:

@@ -85,9 +85,9 @@ class SpitMoves(Moves):
         return [SPIT_CARDS]
 
     def taking(self, state: State, centre: Place) -> float:  # noqa: ARG002
-        rows = (state.standing(Role.ROW, seat).values() for seat in self.layout.seats)
-        is_over = any(not any(pile.top for pile in row) for row in rows)
-        return 1 if is_over else parameters.UNUSUAL
+        showing = {place.seat for place, pile in state.piles.items() if pile.top}
+        holding = {flight.source.seat for flight in state.air if flight.source}
+        return 1 if set(self.layout.seats) - showing - holding else parameters.UNUSUAL
 
     def new_piles(self, state: State, look: Look) -> Iterator[tuple[float, Place]]:
         for weight, place in super().new_piles(state, look):

@@ -115,7 +115,8 @@ class SpitUmpire(Umpire):
             return
         if self.phase is Phase.PLAYING and self.is_settled:
             self._end_round()
-        self._follow_slaps()
+        if self.phase is Phase.OVER or self.is_settled:
+            self._follow_slaps()
         if self.phase is Phase.PLAYING and self.is_settled and not self._taken:
             self._ask_about_the_centre()
             self._lulls.watch()

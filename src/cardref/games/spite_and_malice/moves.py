@@ -127,7 +127,7 @@ class SpiteAndMaliceMoves(Moves):
                 yield ruling.times(4 * parameters.UNKNOWN + parameters.UNUSUAL * self.arms.missed)
 
     def _jumped_in(self, state: State, move: Step, seat: Seat) -> Ruling:
-        ruling = Ruling(parameters.FOUL / 2, shaken(state), seat, Rule.OUT_OF_TURN)
+        ruling = Ruling(parameters.FOUL / 2 / (len(self.layout.seats) - 1), shaken(state), seat, Rule.OUT_OF_TURN)
         if move.source != HAND or move.target.seat:
             return ruling
         fits = self._stacks.fitting(state.piles.get(move.target))
