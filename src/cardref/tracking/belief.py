@@ -43,7 +43,9 @@ class _Scored:
     def is_stale(self, now: float, *, may_accuse: bool) -> bool:
         """That a card was left where it lay is worth too little to matter, except to a foul."""
         is_sharper = self.sharpness != _sharpness(self.look, now)
-        return not self.is_plain and (is_sharper or (may_accuse and self.look.is_left != self.was_left))
+        return not self.is_plain and (
+            is_sharper or (may_accuse and self.look.is_left != self.was_left)
+        )
 
 
 class Belief:

@@ -60,7 +60,9 @@ def _centre_taken(
     yield prior, _taken(state, centre, seen)
     if prior == 1:
         return
-    for weight, after in unseen_landings(state, centre, seen, moves, prior / 10, only_from_air=False):
+    for weight, after in unseen_landings(
+        state, centre, seen, moves, prior / 10, only_from_air=False
+    ):
         if moves.taking(after, centre) == 1:
             yield weight, _taken(after, centre, seen)
 

@@ -128,7 +128,10 @@ def _row_roles(seat: Seat, row: list[Pile]) -> list[tuple[tuple[Place, Look], ..
     """Either end of a row may be its pay-off pile."""
     return [
         tuple(
-            (Place(Role.PAYOFF, 0, seat) if pile is payoff else Place(Role.SIDE, n, seat), pile.look)
+            (
+                Place(Role.PAYOFF, 0, seat) if pile is payoff else Place(Role.SIDE, n, seat),
+                pile.look,
+            )
             for n, pile in enumerate(row, 1)
         )
         for payoff in (row[0], row[-1])

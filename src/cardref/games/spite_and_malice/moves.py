@@ -49,7 +49,9 @@ class SpiteAndMaliceMoves(Moves):
 
     def running_out(self, state: State, place: Place) -> float:
         """Players may have dealt fewer pay-off cards than the rules say, but they seldom do."""
-        is_early = place.role is Role.PAYOFF and place.seat and self._game.cards_left(place.seat) > 1
+        is_early = (
+            place.role is Role.PAYOFF and place.seat and self._game.cards_left(place.seat) > 1
+        )
         return min(super().running_out(state, place), parameters.UNUSUAL if is_early else 1)
 
     def handled(self, state: State, stock: Look) -> Iterable[tuple[float, State]]:
@@ -127,7 +129,12 @@ class SpiteAndMaliceMoves(Moves):
                 yield ruling.times(4 * parameters.UNKNOWN + parameters.UNUSUAL * self.arms.missed)
 
     def _jumped_in(self, state: State, move: Step, seat: Seat) -> Ruling:
-        ruling = Ruling(parameters.FOUL / 2 / (len(self.layout.seats) - 1), shaken(state), seat, Rule.OUT_OF_TURN)
+        ruling = Ruling(
+            parameters.FOUL / 2 / (len(self.layout.seats) - 1),
+            shaken(state),
+            seat,
+            Rule.OUT_OF_TURN,
+        )
         if move.source != HAND or move.target.seat:
             return ruling
         fits = self._stacks.fitting(state.piles.get(move.target))
