@@ -54,7 +54,9 @@ def _is_plausible(layout: Layout, spread: Spread, *, is_hampered: bool) -> bool:
     """In a poor view, what seems an odd table may be part of a usual one."""
     used = set(layout.faces)
     strays = sum(face.look not in used and not face.strayness for face in spread.faces)
-    is_usual = layout.prior >= (USUAL if is_hampered and layout.fit < PLAIN_FIT else PLAUSIBLE)
+    runs_out_of_view = any(face.look in used and face.is_cut_off for face in spread.faces)
+    may_be_a_part = is_hampered and (runs_out_of_view or layout.fit < PLAIN_FIT)
+    is_usual = layout.prior >= (USUAL if may_be_a_part else PLAUSIBLE)
     return is_usual and layout.score > LEAST_SCORE and strays <= max(3, len(layout.faces) // 2)
 
 
