@@ -30,7 +30,6 @@ class Advice(Enum):
     NOT_SPIT = "I can't see a game. Deal two facing rows of piles, with room between them."
     NOT_SPITE = "I can't see a game. Deal a pay-off pile each, and put the stock in the middle."
     NOT_A_DEAL = "I can't see a new game. Deal for Spit, or for Spite and Malice."
-    WHICH_GAME = "I can't tell which game this is. Deal again, or name the game when you start me."
     FACE_DOWN = "Turn up the top card of every pile."
     UNKNOWN_DECK = "I can't read this deck. You can teach me, with cardref learn deck."
     MIRRORED = "The picture is mirrored. I will allow for that."
