@@ -245,7 +245,8 @@ class Looks:
 
     def _first_glimpse(self, reading: Reading) -> Look | None:
         for glimpse in self._glimpses:
-            is_recent = self.now - glimpse.last_seen < FLIGHT_SECONDS
+            # One that still shows elsewhere is this card's twin.
+            is_recent = 0 < self.now - glimpse.last_seen < FLIGHT_SECONDS
             if is_recent and glimpse.reading and glimpse.reading.same_card(reading) > 0.5:
                 return glimpse
         return None

@@ -101,6 +101,19 @@ def test_spite_and_malice_is_told_from_its_deal_with_its_seats_clockwise(seats):
     assert found(table, "spit") is Advice.NOT_SPIT
 
 
+@pytest.mark.parametrize("players", [3, 4])
+def test_spite_and_malice_is_found_in_progress_with_more_than_two_players(players):
+    camera = replace(OVERHEAD, pixels_per_mm=0.7)
+    table = [sighting(BACK, -100, 0, camera), sighting("3S", 20, 0, camera)] + [
+        sighting(name, *(turn(bearing) @ (x, ROW_DEPTHS[players], 0))[:2], camera, bearing)
+        for bearing in SEATS[players].values()
+        for name, x in (("9H", -150), ("KD", -60), ("7C", 20))
+    ]
+    layout = found(table)
+    assert (layout.game, layout.seats) == ("spite-and-malice", tuple(SEATS[players]))
+    assert (layout.is_fresh, len(layout.faces)) == (False, 3 * players + 1)
+
+
 def test_neither_a_thick_stock_nor_a_checked_cloth_misleads_about_spite_and_malice():
     lid = replace(OVERHEAD, elevation=24, azimuth=90)
     stock = sighting(BACK, -150, 0, lid)

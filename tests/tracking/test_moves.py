@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from cardref.referee import parse_record
 from tests.support.scenes import BACK
-from tests.support.table import SPOTS, Table, begun, spite_and_malice
+from tests.support.table import SPOTS, Table, begun, rules_called, spite_and_malice
 
 
 @pytest.mark.parametrize("fps", [10, 15, 30])
@@ -205,3 +205,15 @@ def test_no_run_of_scenes_is_an_error(seed):
         table.wait(rng.choice([0.07, 0.2, 0.4]))
     record = table.session.match.record
     assert list(parse_record(str(record)).judged()) == table.session.match.events
+
+
+@pytest.mark.parametrize(("seconds", "fouls"), [(0.5, []), (1, []), (2, ["wrong_rank"])])
+def test_a_card_that_goes_back_at_once_may_have_been_in_a_hand_that_did_not_show(seconds, fouls):
+    table = begun()
+    card = table.take("t1")
+    table.wait(0.3)
+    table.put("c0", card)
+    table.wait(seconds)
+    table.put("t1", table.take("c0"))
+    table.wait(2)
+    assert rules_called(table) == fouls

@@ -436,3 +436,17 @@ def test_piles_that_were_taken_for_spit_cards_join_their_row_once_they_are_turne
         table.put("t4", "2C", y=-95)
     table.wait(3)
     assert table.said() == ["spit"]
+
+
+def test_spit_waits_for_a_centre_pile_that_is_lifted_to_be_squared():
+    table = begun(centre=STUCK)
+    table.wait(2)
+    table.flip("4D", "4C")
+    table.events.clear()
+    with table.hand_over("c0", by="b"):
+        pile, table.piles["c0"] = table.piles["c0"], []
+    table.wait(1.5)
+    assert table.said("spit") == []
+    table.piles["c0"] = pile
+    table.wait(3)
+    assert table.said("spit", "foul") == ["spit"]

@@ -454,3 +454,34 @@ def test_a_doubtful_court_that_an_arm_carries_onto_another_court_is_judged():
     draw(table, "b")
     table.move("b2", "b0", by="b", then=2.5, angle=15)
     assert [said.split()[:2] for said in table.said("foul")] == [["foul", "side_to_payoff"]]
+
+
+def test_a_discard_is_told_though_a_finger_rests_on_it():
+    table = spite_and_malice()
+    with table.hand_over("b1", by="b"):
+        table.put("b1", "KH", under_hand=True)
+    table.wait(5)
+    assert table.said("discard") == ["discard bottom KH"]
+
+
+def test_a_player_who_was_overlooked_at_the_deal_is_seated_once_they_play():
+    table = Table("", "")
+    table.camera = replace(table.camera, pixels_per_mm=0.9)
+    table.put("s", BACK, x=0)
+    table.put("b0", "9H", y=260)
+    table.put("t4", "QC", y=-260)
+    table.wait(2)
+    table.put("b1", "KH", y=260)
+    table.wait(2)
+    assert len(table.session.match.game.seats) == 2
+    table.put("c0", "7D", x=-260, y=-152, angle=90)
+    for number, card in enumerate(["JS", "8C", "5D"], 1):
+        for place, spot in (
+            (f"c{number}", {"x": -260, "y": 76 * (number - 2), "angle": 90}),
+            (f"t{4 - number}", {"y": -260}),
+            (f"b{1 + number}", {"y": 260}),
+        ):
+            table.put(place, card, **spot)
+            table.wait(3)
+    assert table.session.match.game.seats == ("bottom", "left", "top")
+    assert table.said("foul") == []

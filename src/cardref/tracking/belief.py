@@ -178,7 +178,7 @@ def _aged(weight: float, state: State, t: float) -> Explanation:
     if state.steps and t - state.steps[0].t > KEEP_STEP + FORGET_EVERY:
         state = replace(state, steps=tuple(s for s in state.steps if t - s.t < KEEP_STEP))
     for flight in state.air:
-        if t - flight.since > (KEEP_FLIGHT if flight.source else KEEP_GLIMPSE):
+        if flight.unseen_for(t) > (KEEP_FLIGHT if flight.source else KEEP_GLIMPSE):
             weight *= flight.survival(t)
             state = state.with_air(tuple(other for other in state.air if other is not flight))
     return weight, state

@@ -63,13 +63,16 @@ class Flight:
     since: float
     """When it was known to have left."""
 
+    def unseen_for(self, t: float) -> float:
+        """The seconds since it left, or since it last showed in a hand."""
+        look = self.cards[-1].look
+        return max(t - (max(self.since, look.last_seen) if look else self.since), 0)
+
     def survival(self, t: float) -> float:
         """The probability of its being in the air for so long."""
         if not self.source or len(self.cards) > 1:
             return 1
-        look = self.cards[-1].look
-        since = max(self.since, look.last_seen) if look else self.since
-        usual = max(t - since, 0) / parameters.AIR_SECONDS
+        usual = self.unseen_for(t) / parameters.AIR_SECONDS
         return parameters.LOST + 0.95 * exp(-(usual**2)) + 0.05 * exp(-usual)
 
 

@@ -85,11 +85,12 @@ def set_aside(
     strays = {at: seen.distance(pile) for at, pile in state.piles.items() if at.role is Role.ASIDE}
     nearest = min(strays, key=strays.__getitem__, default=None)
     distance = strays[nearest] if nearest else inf
-    place = nearest if nearest and distance < TOUCHING_MM else unused(state, Role.ASIDE)
+    is_on_one = distance < TOUCHING_MM
+    place = nearest if nearest and is_on_one else unused(state, Role.ASIDE)
     others = state.piles[place].cards[-MOST_IN_A_FAN:] if place in state.piles else ()
     stray = Pile(seen.look, (*others, seen.new))
     prior = parameters.UNUSUAL * (1 if seen.look.is_crowded else max(1 - in_play, parameters.LOST))
-    if distance < 2 * TOUCHING_MM and (in_play < 0.5 or seen.look.is_crowded):
+    if distance < 2 * TOUCHING_MM and (seen.look.is_crowded or (is_on_one and in_play < 0.5)):
         prior = 1  # where a player holds a fan, one card after another shows
     yield prior * seen.strayness, state.with_pile(place, stray)
     for each in known_departures(state, seen, moves, 1):
