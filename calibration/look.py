@@ -98,6 +98,10 @@ class Look:
             ranks, suits = np.exp(self._log_ranks), np.exp(self._log_suits)
             self.reading = Reading(ranks / ranks.sum(), suits / suits.sum())
 
+    def is_same_card(self, other: "Look") -> bool:
+        """Whether both show a face, and more likely than not the same one."""
+        return bool(self.reading and other.reading and self.reading.same_card(other.reading) > 0.5)
+
     def millimetres_to(self, x: float, y: float) -> float:
         """From its middle to a point of the picture, by the card's own size and slant."""
         (a, b), (c, d) = self._to_millimetres

@@ -9,7 +9,7 @@ import numpy as np
 from cardref.calibration.look import ON_TOP, Look, Shows, topness
 from cardref.calibration.movement import Steadier
 from cardref.vision import quads
-from cardref.vision.sighting import Reading, Scene, Sighting
+from cardref.vision.sighting import Scene, Sighting
 from cardref.vision.types import Quad
 
 LEAST_SCORE = 0.18
@@ -239,26 +239,33 @@ class Looks:
                 self._spots.remove(spot)
                 self._matches = {s: m for s, m in self._matches.items() if not m or m.spot != spot}
             elif look.first_seen == self.now and look.reading and not look.is_repeat:
-                look.glimpsed = self._first_glimpse(look.reading)
+                look.glimpsed = self._first_glimpse(look)
                 self._glimpses.append(look)
         return sorted(opened, key=lambda look: look.shows is Shows.FACE)
 
-    def _first_glimpse(self, reading: Reading) -> Look | None:
+    def _first_glimpse(self, look: Look) -> Look | None:
         for glimpse in self._glimpses:
             # One that still shows elsewhere is this card's twin.
-            is_recent = 0 < self.now - glimpse.last_seen < FLIGHT_SECONDS
-            if is_recent and glimpse.reading and glimpse.reading.same_card(reading) > 0.5:
+            if 0 < self.now - glimpse.last_seen < FLIGHT_SECONDS and glimpse.is_same_card(look):
                 return glimpse
         return None
 
     def _cover_with(self, top: _Spot) -> None:
         top.depth = 0
-        for spot in self._spots:
-            if spot is not top and spot.is_open and top.look.distance(spot.look) < OVERLAP_MM:
-                is_built_on = top.look.reading and not top.look.is_repeat and spot.look.frames > 3
-                spot.look.is_left |= bool(is_built_on) and self.now - spot.look.last_seen < 0.5
-                spot.covered_by = top.look
-                spot.depth += DEEPEST if spot.look.shows is Shows.BARE else not top.look.is_repeat
+        under = [
+            spot
+            for spot in self._spots
+            if spot is not top and spot.is_open and top.look.distance(spot.look) < OVERLAP_MM
+        ]
+        # A card that was in the pile before may only have been uncovered.
+        is_new_card = top.look.reading is not None and not (
+            top.look.is_repeat or any(top.look.is_same_card(spot.look) for spot in under)
+        )
+        for spot in under:
+            is_built_on = is_new_card and self.now - spot.look.last_seen < 0.5
+            spot.look.is_left |= is_built_on and spot.look.frames > 3
+            spot.covered_by = top.look
+            spot.depth += DEEPEST if spot.look.shows is Shows.BARE else not top.look.is_repeat
         self._spots = [
             spot
             for spot in self._spots

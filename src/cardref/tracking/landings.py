@@ -49,7 +49,8 @@ def lifts(state: State, place: Place, seen: Evidence, moves: Moves) -> Iterator[
         move = Step(Kind.MOVE, seen.look, card, home, seen.t, source=place)
         in_hand = after.with_air((*state.air, Flight((card,), None, seen.t)))
         for ruling in moves.rulings(in_hand, move):
-            yield ruling.prior, ruling.state.with_step(replace(move, seat=ruling.seat))
+            prior = ruling.prior * _noticing(card, seen.t)
+            yield prior, ruling.state.with_step(replace(move, seat=ruling.seat))
 
 
 def known_departures(
@@ -193,9 +194,13 @@ def laid(state: State, place: Place, cards: tuple[Token, ...], seen: Evidence) -
 def _leaving(card: Token, place: Place, t: float) -> float:
     """A card leaves the centre only to go back, and one that was never let go was hardly there."""
     was_let_go = card.look is None or card.look.let_go > 0
-    if card.foul and t - card.landed_at < NOTICING_SECONDS:
-        return parameters.UNUSUAL
-    return 1 if place.seat or (card.disputed and was_let_go) else parameters.UNUSUAL
+    is_free = place.seat or (card.disputed and was_let_go)
+    return _noticing(card, t) if is_free else parameters.UNUSUAL
+
+
+def _noticing(card: Token, t: float) -> float:
+    """How likely it is that a foul is put right as soon as this."""
+    return parameters.UNUSUAL if card.foul and t - card.landed_at < NOTICING_SECONDS else 1
 
 
 def _was_held_over(look: Look | None, pile: Pile | None) -> bool:

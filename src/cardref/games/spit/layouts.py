@@ -35,7 +35,8 @@ def _readings(spread: Spread, facing: Facing, full: int) -> Iterator[Layout | Ad
     sizes = sorted(len(row.gains) for row in facing.rows)
     centres = facing.between(spread.faces, CENTRE_REACH_MM)
     if any(_has_unturned(spread, row, full) for row in facing.rows):
-        yield from [Advice.FACE_DOWN] * (not centres and sizes[0] >= full - 2)
+        if not centres and sizes[0] >= full - 2:
+            yield Advice.FACE_DOWN
     elif sizes[1] >= full and sizes[0] <= full:  # one player has half the deck, and so a full row
         yield _layout(spread, facing, [], 1 if sizes == [full, full] else _odd_deal(facing, full))
     if centres and sizes[1] <= full:

@@ -65,8 +65,8 @@ class Lulls:
 
     def _call_stuck(self) -> None:
         umpire, best = self._umpire, self._umpire.belief.best
-        has_rows = all(best.standing(Role.ROW, seat) for seat in self._game.seats)
-        if not has_rows or (best_stuck := self._moves.stuck(best)) < 1 - LIKELY:
+        may_be_over = any(self._rows.is_out(best, seat, umpire.now) for seat in self._game.seats)
+        if may_be_over or (best_stuck := self._moves.stuck(best)) < 1 - LIKELY:
             return
         stuck = umpire.belief.probability(self._waits_for_the_call)
         # Lesser explanations that linger hold it back only until they would have been told.

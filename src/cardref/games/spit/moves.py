@@ -27,7 +27,7 @@ LATE_FLIP = 3.0
 ONE_PAIR = 1.2
 """Seconds within which two flips are surely of one pair."""
 LONG_WAIT = 2.0
-BOTH_HELD, LONGEST_HOLD = 0.06, 3.5
+BOTH_HELD, LONGEST_HOLD = 0.06, 2.5 * parameters.AIR_SECONDS
 """Seconds for which two cards must be in the air together, and past which one was only lost."""
 _SAME_RANK = fitting(lambda card, onto: card.rank is onto.rank)
 

@@ -101,7 +101,8 @@ class SpiteAndMaliceMoves(Moves):
         turn = turn_of(state)._replace(is_firm=card.disputed and not to_hand)
         if to_hand and source.role is Role.SIDE:  # so that discard ended no turn
             turn = turn._replace(seat=card.by)
-        return Ruling(1 if card.disputed else parameters.UNUSUAL, state.with_turn(turn), card.by)
+        is_owed = card.disputed and card.foul is not Rule.NO_DRAW  # a late draw puts that right
+        return Ruling(1 if is_owed else parameters.UNUSUAL, state.with_turn(turn), card.by)
 
     def _by(self, seat: Seat, state: State, move: Step, source: Place) -> Iterator[Ruling]:
         """How it can be that this player moves: in turn, after an unseen discard, or by a foul."""
@@ -114,11 +115,13 @@ class SpiteAndMaliceMoves(Moves):
         if owners - {None, seat}:
             rule = Rule.OTHER_PLAYERS_PILE if is_plain else None
             prior = parameters.FOUL / 3 if is_plain else parameters.LOST
-            yield from [Ruling(prior, shaken(state), seat, rule, disputed=True)] * has_turn
+            if has_turn:
+                yield Ruling(prior, shaken(state), seat, rule, disputed=True)
             return
         if not has_turn and turn.is_firm and is_plain:
             yield self._jumped_in(state, move, seat)
-        prior = 1 if has_turn else turns.unseen_discard(state, t)
+        unseen_reach = self.arms.missed**2  # both there and back
+        prior = 1 if has_turn else turns.unseen_discard(state, t, unseen_reach)
         if turn.seat and seat is self._game.after(turn.seat):
             state = turns.with_twin(state, turn.seat) or state
         for ruling in self._routes(turns.taken_by(state, seat), move, source, seat):
@@ -126,15 +129,11 @@ class SpiteAndMaliceMoves(Moves):
                 yield ruling.times(prior)
             else:
                 yield ruling._replace(foul=Rule.NO_DRAW).times(parameters.FOUL)
-                yield ruling.times(4 * parameters.UNKNOWN + parameters.UNUSUAL * self.arms.missed)
+                yield ruling.times(4 * parameters.UNKNOWN + unseen_reach)
 
     def _jumped_in(self, state: State, move: Step, seat: Seat) -> Ruling:
-        ruling = Ruling(
-            parameters.FOUL / 2 / (len(self.layout.seats) - 1),
-            shaken(state),
-            seat,
-            Rule.OUT_OF_TURN,
-        )
+        others = len(self.layout.seats) - 1
+        ruling = Ruling(parameters.FOUL / 2 / others, shaken(state), seat, Rule.OUT_OF_TURN)
         if move.source != HAND or move.target.seat:
             return ruling
         fits = self._stacks.fitting(state.piles.get(move.target))

@@ -60,7 +60,7 @@ def draws(
         yield (prior, twinned) if twinned else (prior / 3, handed_on)
 
 
-def unseen_discard(state: State, t: float) -> float:
+def unseen_discard(state: State, t: float, unseen_reach: float) -> float:
     """How likely it is that the turn has ended, with nothing to show for it."""
     turn = turn_of(state)
     if not turn.is_firm:
@@ -69,7 +69,7 @@ def unseen_discard(state: State, t: float) -> float:
     hidden = max((unseen(t - pile.look.last_on_top) for pile in sides), default=0)
     stocks = state.standing(Role.STOCK).values()
     unwatched = parameters.LOST * all(pile.look.last_seen < t - PASSING for pile in stocks)
-    return 4 * parameters.UNKNOWN + hidden * parameters.UNSEEN + unwatched
+    return 4 * parameters.UNKNOWN + (hidden + unseen_reach) * parameters.UNSEEN + unwatched
 
 
 def has_not_drawn(state: State, seat: Seat, t: float) -> bool:
