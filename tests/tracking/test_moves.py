@@ -1,11 +1,14 @@
 """From sightings to events: what is called, and what must be left alone."""
 
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from cardref.referee import parse_record
+from cardref.referee.table import Place, Role, Seat
 from tests.support.scenes import BACK
 from tests.support.table import SPOTS, Table, begun, rules_called, spite_and_malice
 
@@ -217,3 +220,11 @@ def test_a_card_that_goes_back_at_once_may_have_been_in_a_hand_that_did_not_show
     table.put("t1", table.take("c0"))
     table.wait(2)
     assert rules_called(table) == fouls
+
+
+def test_explanations_that_differ_only_in_a_piles_number_are_one():
+    state = begun().session.umpire.belief.best
+    old, new = (Place(Role.ROW, number, Seat.BOTTOM) for number in (1, 6))
+    others = {place: pile for place, pile in state.piles.items() if place != old}
+    assert replace(state, piles=others | {new: state.piles[old]}).key(0) == state.key(0)
+    assert replace(state, piles=others).key(0) != state.key(0)

@@ -1,5 +1,6 @@
 """One explanation of all that has been seen: how the table lies, and the steps that led there."""
 
+from collections import Counter
 from collections.abc import Hashable, Mapping
 from dataclasses import dataclass, replace
 from enum import Enum, auto
@@ -179,22 +180,20 @@ class State:
         return prod(flight.survival(t) for flight in self.air) if self.air else 1
 
     def key(self, since: float) -> Hashable:
-        """Equal for two states that differ in nothing that matters from now on."""
-        return (
-            frozenset(
-                [
-                    (place, pile.key)
-                    for place, pile in self.piles.items()
-                    if not pile.is_gone and place.role is not Role.ASIDE
-                ]
-            ),
-            frozenset(
-                [(each.source, each.cards[-1].likeliest) for each in self.air if each.source]
-            ),
-            self.turn,
-            frozenset(
-                (step.card.likeliest, step.source, step.target, step.seat, step.foul)
-                for step in self.steps
-                if step.t > since and step.changes_table
-            ),
+        """Equal for two states that differ in nothing that matters, such as a pile's number."""
+        piles = Counter(
+            (place.role, place.seat, pile.key)
+            for place, pile in self.piles.items()
+            if not pile.is_gone and place.role is not Role.ASIDE
         )
+        air = {(_kind(each.source), each.cards[-1].likeliest) for each in self.air if each.source}
+        steps = {
+            (step.card.likeliest, _kind(step.source), _kind(step.target), step.seat, step.foul)
+            for step in self.steps
+            if step.t > since and step.changes_table
+        }
+        return frozenset(piles.items()), frozenset(air), frozenset(steps), self.turn
+
+
+def _kind(place: Place | None) -> Hashable:
+    return place and (place.role, place.seat)
