@@ -22,6 +22,8 @@ SECOND_THOUGHTS = 6.0
 """Seconds in which a card may go back to the hand that it came from."""
 NOTICING_SECONDS = 1.3
 """Before which a player has hardly noticed a foul, and taken the card back."""
+OWN_LANDING = 0.1
+"""Seconds for which a card hides a pile as it lands. Only one from another pile can race it."""
 REACH_MM = 70
 STALE_SECONDS = 4.0
 
@@ -174,7 +176,8 @@ def unseen_landings(
         departures += hidden_departures(state, Token(ANY_CARD), centre, seen, moves)
     for departure in departures:
         last_look, card = departure.cards[0].look, replace(departure.cards[0], look=None)
-        prior = unseen(gap + (departure.lifted_at < inf) * parameters.UNSEEN_SECONDS / 2)
+        seconds = gap if last_look else gap - OWN_LANDING
+        prior = unseen(seconds + (departure.lifted_at < inf) * parameters.UNSEEN_SECONDS / 2)
         prior = 1 if _was_held_over(last_look, pile) else prior
         if prior * departure.weight < least / 20:
             continue
