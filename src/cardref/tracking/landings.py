@@ -63,7 +63,8 @@ def known_departures(
         if seen.likeness(flight.cards[-1]) < likeness:
             continue
         rest = tuple(other for other in state.air if other is not flight)
-        yield Departure(1, state.with_air(rest), flight.cards, flight.source, flight.since)
+        prior = flight.survival(seen.t - parameters.AIR_SECONDS)  # it may have landed out of sight
+        yield Departure(prior, state.with_air(rest), flight.cards, flight.source, flight.since)
     for place, pile in state.piles.items():
         if pile.top and seen.has_left(pile.top.look) and seen.likeness(pile.top) >= likeness:
             prior = _leaving(pile.top, place, seen.t)
