@@ -176,7 +176,7 @@ class Session:
         has_new_cards = 2 * sum(look.lain_since > since for look in found.faces) > len(found.faces)
         if umpire.phase is Phase.OVER:
             return has_new_cards
-        if umpire.is_lost or (has_new_cards and self._looks.interrupted_at > since):
+        if umpire.grasp.is_lost or (has_new_cards and self._looks.interrupted_at > since):
             return True
         may_be_unfinished = umpire.phase is Phase.DEALT or found.game != followed.game
         return may_be_unfinished and found.is_fresh and found.score > followed.score + BETTER

@@ -130,3 +130,15 @@ def test_a_foul_carries_its_probability_and_the_best_innocent_explanation():
     (foul,) = (event for event in table.events if event["type"] == "foul")
     assert 0.99 <= foul["probability"] < 1
     assert foul["alternative"] in set(Alternative)
+
+
+@pytest.mark.parametrize(("seconds", "fouls"), [(3, []), (40, ["wrong_rank"])])
+def test_nobody_is_accused_for_a_while_after_the_table_had_to_be_guessed(seconds, fouls):
+    table = begun(centre=("4H", "4S"))
+    for place, name in (("b2", "QH"), ("t3", "JS")):
+        table.piles[place][-1] |= {"name": name, "angle": 9}  # as no move explains
+        table.wait(1)
+    table.wait(seconds)
+    table.flip("5H", "9S")
+    table.move("t1", "c0", then=3)
+    assert rules_called(table) == fouls

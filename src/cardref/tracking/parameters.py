@@ -15,6 +15,8 @@ UNUSUAL = 0.02
 """The same for what is allowed and seldom done, such as picking up a centre pile to tidy it."""
 UNKNOWN = 2e-5
 """The same for what the model has no step for."""
+ASTRAY = 0.01
+"""The odds that every explanation has the table wrong, just after a step was guessed."""
 
 UNSEEN = 0.2
 """The probability of one more move on a pile while it is hidden for long."""

@@ -110,6 +110,10 @@ class Step:
         return self.card.look is self.look
 
     @property
+    def is_fair_move(self) -> bool:
+        return self.kind is Kind.MOVE and not self.foul
+
+    @property
     def changes_table(self) -> bool:
         return self.kind not in (Kind.HELD, Kind.STAY)
 

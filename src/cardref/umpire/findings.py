@@ -58,16 +58,17 @@ class Findings:
                 untold.insert(untold.index(cover) + 1, turn)
         return untold
 
-    def due(self, now: float, must_wait: Callable[[Step], bool]) -> list[Finding]:
+    def due(self, now: float, must_wait: Callable[[Step], bool], trust: float) -> list[Finding]:
         """In the order in which they happened.
 
         A step that is due takes its causes with it, but it waits for a foul that is undecided.
+        `trust` is the probability that the belief itself is sound, which a foul needs too.
         """
         untold, ready, waiting = self.untold, list[Step](), list[Step]()
         for step in untold:
             if must_wait(step) or any(self._comes_before(foul, step) for foul in waiting):
                 waiting.append(step)
-            elif self._is_due(step, now):
+            elif self._is_due(step, now, trust):
                 ready.append(step)
             elif step.foul and now - step.look.first_seen < PATIENCE:
                 waiting.append(step)
@@ -87,12 +88,13 @@ class Findings:
             {step.source, step.target} & {later.source, later.target} - {None}
         )
 
-    def _is_due(self, step: Step, now: float) -> bool:
+    def _is_due(self, step: Step, now: float, trust: float) -> bool:
         belief, age = self._belief, now - step.look.first_seen
         is_cover_in_the_air = any(flight.source == step.target for flight in belief.best.air)
         if step.kind is Kind.TURN and is_cover_in_the_air and age < PATIENCE:
             return False
-        if self._probability(step) >= (ACCUSE if step.foul else AGREED):
+        probability = self._probability(step)
+        if probability * trust >= ACCUSE if step.foul else probability >= AGREED:
             return not step.foul or age > PATIENCE / 2 or self._is_plain_what_it_covers(step)
         happened = belief.probability(lambda state: any(map(step.is_like, state.steps)))
         if step.look.last_seen == now and not step.look.let_go:

@@ -15,10 +15,11 @@ from cardref.referee.events import Foul, Rule
 from cardref.referee.table import Place, Role, Seat
 from cardref.tracking.belief import Belief
 from cardref.tracking.moves import Moves
-from cardref.tracking.state import Kind, Pile, State, Step
+from cardref.tracking.state import Pile, State, Step
 from cardref.tracking.surroundings import TOUCHING_MM
 from cardref.tracking.tokens import Token
 from cardref.umpire.findings import ACCUSE, AGREED, Finding, Findings
+from cardref.umpire.grasp import Grasp
 from cardref.umpire.notices import Notice, Report
 
 ADOPT_WAIT = 1.0
@@ -29,7 +30,6 @@ IN_VIEW = 0.3
 WIDE_MM = 65
 CLEARING_SECONDS = 12.0
 """After the last move, for which the table is still followed."""
-UNDER_WAY, MOST_CREDIT = 4, 6
 
 
 class Phase(Enum):
@@ -50,8 +50,7 @@ class Umpire(ABC):
         self.phase = Phase.DEALT
         self.standing = 1.0
         """The probability that these players are playing this game."""
-        self.credit = 0
-        """Rises with each move that makes sense in this layout, and falls with each unknown."""
+        self.grasp = Grasp(now)
         self.began_at = self.played_at = now
         self.found: list[Finding] = []
         """What the last update told."""
@@ -66,10 +65,13 @@ class Umpire(ABC):
             self.found = []
             return []
         self.belief.update(opened, now, blind_at)
-        self.found = self._findings.due(now, self._must_wait)
+        self.found = self._findings.due(now, self._must_wait, self._trust)
         for finding in self.found:
-            self._count(finding)
+            is_over = self.phase is Phase.OVER
             self._follow(finding)
+            if not is_over:
+                self.grasp.note(finding, now)
+                self.played_at = now if finding.step.is_fair_move else self.played_at
         if self.phase is Phase.PLAYING and self.still_for >= ADOPT_WAIT and self.is_settled:
             self._adopt_table()
         self._call()
@@ -92,11 +94,7 @@ class Umpire(ABC):
     @property
     def is_under_way(self) -> bool:
         """Until then, the cards may turn out to be another deal."""
-        return self.phase is Phase.PLAYING and self.credit >= UNDER_WAY
-
-    @property
-    def is_lost(self) -> bool:
-        return self.credit <= -UNDER_WAY
+        return self.phase is Phase.PLAYING and self.grasp.is_firm
 
     @property
     def has_been_blind(self) -> bool:
@@ -129,14 +127,10 @@ class Umpire(ABC):
         """Whether what happens next decides how a step is called."""
         return False
 
-    def _count(self, finding: Finding) -> None:
-        step = finding.step
-        if self.phase is Phase.OVER:
-            return
-        if step.kind is Kind.UNKNOWN:
-            self.credit = max(self.credit - 2, -MOST_CREDIT)
-        elif step.kind is Kind.MOVE and not step.foul:
-            self.credit, self.played_at = min(self.credit + 1, MOST_CREDIT), self.now
+    @property
+    def _trust(self) -> float:
+        """The probability that the game, its players and its table are as the belief has them."""
+        return self.standing * self.grasp.probability(self.now)
 
     def apply(self, action: Action, rule: Rule | None = None) -> None:
         """It accuses only of `rule`: the referee and the belief must agree."""
@@ -146,8 +140,8 @@ class Umpire(ABC):
         self._reports += events
 
     def accuse(self, action: Action, rule: Rule, probability: float, instead: Alternative) -> None:
-        probability *= self.standing
-        is_sure = action.sure and probability >= ACCUSE and self.credit >= 0
+        probability *= self._trust
+        is_sure = action.sure and probability >= ACCUSE
         explained = replace(action, probability=rounded(probability), alternative=instead)
         self.apply(replace(explained, sure=is_sure), rule)
 
