@@ -67,6 +67,11 @@ class Look:
         return self.lain_since < self.first_seen
 
     @property
+    def is_plain(self) -> bool:
+        """Whether it shows a face that is read beyond doubt."""
+        return self.reading is not None and self.reading.beyond_doubt
+
+    @property
     def let_go(self) -> float:
         """The frames in which it lay on top, and no hand held it."""
         return self._untouched if self.is_left else self._free

@@ -32,6 +32,8 @@ FINGERS = 2.6
 """In sizes of a card: how far from it a hand may be found whose fingers are on it."""
 PLAINLY_LET_GO, NEAR_A_HAND = 6, 0.12
 """Frames after which a card is known to lie, and what one counts for with a hand nearby."""
+STILL_GRIPPED = 0.75
+"""The share of a hand that stays around a card which it has not let go."""
 DEEPEST = 5
 """A spot is forgotten when so many later ones lie on it."""
 
@@ -43,6 +45,8 @@ class _Spot:
     """The look has lasted two frames, and has been handed on."""
     covered_by: Look | None = None
     depth: int = 0
+    grip: float | None = None
+    """How much of a hand was around its card, when a finger was last seen on it."""
 
 
 @dataclass(frozen=True)
@@ -122,10 +126,12 @@ class Looks:
             spot.look.came_by_hand = _has_hand_near(seen.quad, self._last_scene or scene)
             self._spots.append(spot)
         touched = seen.under_hand or scene.hands.within(seen.quad, outside=0) > TRACE
+        if touched and seen.reading and not spot.look.is_left:
+            spot.grip = _hand_around(seen, scene)
         # The eye looks again only where the picture has changed.
         if (
             spot.look.frames > 2
-            and not touched
+            and not (touched or _is_still_held(spot, seen, scene))
             and quads.distance(spot.look.quad, quad) < SAME_SPOT / 2
         ):
             spot.look.is_left = True
@@ -168,9 +174,7 @@ class Looks:
             spot.look = Look(self.now, look.quad, look.shows, look)
             spot.look.read(look.quad, seen.reading, match.on_top * (0.05 if match.touched else 1))
             spot.is_open, spot.covered_by = False, None
-        spot.look.see(
-            self.now, match.on_top, 0 if match.touched else _freedom(spot.look, seen, scene)
-        )
+        spot.look.see(self.now, match.on_top, 0 if match.touched else _freedom(spot, seen, scene))
 
     def _is_in_view(self, look: Look) -> bool:
         return any(match and match.spot.look is look for match in self._matches.values())
@@ -279,11 +283,24 @@ def _overlap(seen: Sighting, other: Sighting) -> bool:
     return seen.near(other) and quads.overlap(seen.quad, other.quad) > 0.3
 
 
-def _freedom(look: Look, seen: Sighting, scene: Scene) -> float:
+def _freedom(spot: _Spot, seen: Sighting, scene: Scene) -> float:
     """The detector often finds a hand, but not the fingers with which it holds a card."""
-    if look.let_go > PLAINLY_LET_GO or look.is_left or not seen.reading:
+    if spot.look.let_go > PLAINLY_LET_GO or spot.look.is_left or not seen.reading:
         return 1
+    if _is_still_held(spot, seen, scene):
+        return NEAR_A_HAND / 2
     return NEAR_A_HAND if _has_hand_near(seen.quad, scene) else 1
+
+
+def _is_still_held(spot: _Spot, seen: Sighting, scene: Scene) -> bool:
+    """A finger is easily missed, so a card is let go only once its hand is seen to draw back."""
+    if spot.grip is None or spot.look.is_left:
+        return False
+    return _hand_around(seen, scene) >= STILL_GRIPPED * spot.grip
+
+
+def _hand_around(seen: Sighting, scene: Scene) -> float:
+    return scene.hands.within(quads.enlarged(seen.quad, FINGERS), outside=0)
 
 
 def _has_hand_near(quad: Quad, scene: Scene) -> bool:

@@ -21,6 +21,7 @@ SPOTS = {
     **{f"c{n}": (x, 0) for n, x in enumerate((-45, 45, 125, 205))},
     "s": (-150, 0),
     "short of s": (-150, -118),
+    "short of c0": (-45, 83),
     "behind b1": (-76, 230),
 }
 ARM_ENDS = {"b": 420, "t": -420}

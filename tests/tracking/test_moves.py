@@ -228,3 +228,16 @@ def test_explanations_that_differ_only_in_a_piles_number_are_one():
     others = {place: pile for place, pile in state.piles.items() if place != old}
     assert replace(state, piles=others | {new: state.piles[old]}).key(0) == state.key(0)
     assert replace(state, piles=others).key(0) != state.key(0)
+
+
+def test_a_card_is_held_until_its_hand_draws_back_though_the_finger_is_missed():
+    table = begun()
+    card = table.take("b1")
+    with table.hand_over("short of c0"):
+        table.put("c0", card, under_hand=True, x=-45, y=0)
+        table.wait(0.3)
+        table.piles["c0"][-1]["under_hand"] = False
+        table.wait(0.6)
+        table.put("b1", table.take("c0"))
+    table.wait(3)
+    assert table.said("play", "foul") == []

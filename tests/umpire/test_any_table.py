@@ -132,13 +132,17 @@ def test_a_foul_carries_its_probability_and_the_best_innocent_explanation():
     assert foul["alternative"] in set(Alternative)
 
 
-@pytest.mark.parametrize(("seconds", "fouls"), [(3, []), (40, ["wrong_rank"])])
+@pytest.mark.parametrize(("seconds", "fouls"), [(1, []), (40, ["wrong_rank"])])
 def test_nobody_is_accused_for_a_while_after_the_table_had_to_be_guessed(seconds, fouls):
-    table = begun(centre=("4H", "4S"))
-    for place, name in (("b2", "QH"), ("t3", "JS")):
-        table.piles[place][-1] |= {"name": name, "angle": 9}  # as no move explains
-        table.wait(1)
+    table = begun("6S 7H 8D 9C 2S", "6D KC KD 2H 2C", centre=("5H", "4S"))
+    with table.hand_over("b0", "b1", "b2", "b3", "c0"):
+        for place in ("b0", "b1", "b2", "b3"):
+            table.put("c0", table.take(place))
+            table.wait(0.5)
+    for place, name in (("b1", "QH"), ("b2", "QS"), ("b3", "QD")):
+        table.turn(place, name)
     table.wait(seconds)
-    table.flip("5H", "9S")
-    table.move("t1", "c0", then=3)
+    table.flip("7S", "9S")
+    table.wait(0.5)
+    table.move("t3", "c0", then=3)
     assert rules_called(table) == fouls

@@ -485,3 +485,16 @@ def test_a_player_who_was_overlooked_at_the_deal_is_seated_once_they_play():
             table.wait(3)
     assert table.session.match.game.seats == ("bottom", "left", "top")
     assert table.said("foul") == []
+
+
+def test_a_card_from_the_hand_may_have_landed_unseen_before_the_next_was_lifted():
+    table = spite_and_malice(bottom="3H")
+    table.lay("AS", "c0", by="b")
+    with table.hand_over("c0", by="b"):
+        table.put("c0", "2D")
+        table.wait(0.6)
+        card = table.take("b0")
+        table.wait(0.4)
+        table.put("c0", card)
+    table.wait(3)
+    assert rules_called(table) == []

@@ -170,7 +170,7 @@ def _sharpness(look: Look, now: float) -> Hashable:
         return look.on_top > 3, look.let_go >= 4.5
     was_brief = 2 <= look.let_go < 4.5 and look.last_seen < now
     lingers = look.let_go < 4.5 and look.frames >= 2 * AIMING_FRAMES
-    return has_settled(look), was_brief, lingers, look.let_go >= 4.5, look.reading.beyond_doubt
+    return has_settled(look), was_brief, lingers, look.let_go >= 4.5, look.is_plain
 
 
 def _aged(weight: float, state: State, t: float) -> Explanation:

@@ -55,7 +55,7 @@ class Evidence:
     def buried(self) -> float:
         """The same if it lies under other cards, or is no card at all."""
         frames = min(self.look.on_top, 6 * self.look.on_top / self.look.frames)
-        frames += 1 if self.look.reading and self.look.reading.beyond_doubt and frames > 1 else 0
+        frames += 1 if self.look.is_plain and frames > 1 else 0
         return max(exp(-parameters.FRAME_EVIDENCE * (frames - 0.5)), parameters.UNKNOWN)
 
     @property

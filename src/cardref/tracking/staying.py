@@ -72,7 +72,7 @@ def ignored(state: State, seen: Evidence, around: Surroundings) -> Explanation:
     reading = seen.look.reading
     if reading and reading.rank_odds < VAGUE and around.is_apart:
         return PHANTOM, state
-    has_no_room = reading and reading.beyond_doubt and around.are_all_known
+    has_no_room = seen.look.is_plain and around.are_all_known
     return seen.buried * (parameters.UNUSUAL if has_no_room else 1), state
 
 

@@ -58,9 +58,11 @@ class Surroundings:
     def _aim(self, place: Place) -> float:
         """Cards are thrown at the centre, but they are put on a player's own piles."""
         wide = max(self._piles[place] - TOUCHING_MM, 0) / parameters.SCATTER_MM
-        is_uncovered = self._state.piles[place].look.last_on_top >= self._seen.t
-        fell_off = parameters.UNUSUAL if is_uncovered and wide > 1 else 1
-        return fell_off * (exp(-2 * wide) if place.seat else 1)
+        old, new = self._state.piles[place].look, self._seen.look
+        # The old top card stays in view if the new one falls off it, or is no card at all.
+        is_suspect = wide > 1 or (old.is_plain and not new.is_plain)
+        covers = parameters.UNUSUAL if is_suspect and old.last_on_top >= self._seen.t else 1
+        return covers * (exp(-2 * wide) if place.seat else 1)
 
     def _apart(self) -> float:
         """How far it looks like the first card of a pile: clear of others, alone and let go."""

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from itertools import chain, combinations, product
-from math import log
+from math import log, prod
 from typing import NamedTuple
 
 import numpy as np
@@ -18,7 +18,7 @@ from cardref.referee.table import Place, Role, Seat
 PLAYERS = {2: 1, 3: 0.2, 4: 0.2, 5: 0.05, 6: 0.05}
 """How usual each number is."""
 USUAL_DEPTH_MM = {2: 150, 3: 260, 4: 280, 5: 360, 6: 420}
-LEAST_DEPTH_MM, REACH_MM = 62, 330
+LEAST_DEPTH_MM, REACH_MM, BEHIND_MM = 62, 330, 30
 MOST_STRAYS, MOST_TO_JOIN = 3, 4
 CENTRE_DEPTH, STRAY_REACH_MM = 0.55, 200
 ALIGNED = np.cos(np.radians(35))
@@ -148,15 +148,21 @@ def _stock(spread: Spread, ring: Ring) -> tuple[Pile | None, float, float]:
     depths = {
         back: ring.depth(back)
         for back in spread.backs
-        if back.look.let_go and abs(back.at - ring.middle) < REACH_MM + abs(ring.ways[0])
+        if back.look.let_go
+        and not back.is_cut_off
+        and abs(back.at - ring.middle) < REACH_MM + abs(ring.ways[0])
     }
     stock = min(depths, key=depths.__getitem__, default=None)
-    others = [depth for back, depth in depths.items() if back is not stock]
-    # A hand that was laid down lies by its player.
-    prior = float(np.prod([0.03 if depth < 1.2 else 0.5 for depth in others]))
-    if not stock or depths[stock] > STOCK_DEPTH:
-        return None, 0, 0.04 * prior * (0.3 if stock else 1)
-    return stock, STOCK_FIT - (depths[stock] / 0.35) ** 2 / 2, prior
+    # A player's hand lies behind the row.
+    behind = 1 + BEHIND_MM / abs(ring.ways[0])
+    prior = prod(0.03 if depths[back] < behind else 0.5 for back in depths if back is not stock)
+    if not stock:
+        return None, 0, 0.04 * prior
+    # It lies beside the centre stacks, and among more than two that is towards somebody's row.
+    off = max(depths[stock] - (CENTRE_DEPTH / 2 if len(ring.ways) > 2 else 0), 0)
+    if off > STOCK_DEPTH:
+        return None, 0, 0.012 * prior
+    return stock, STOCK_FIT - (off / 0.35) ** 2 / 2, prior
 
 
 def _ring(payoffs: Sequence[Pile] | Sequence[Row]) -> Ring | None:

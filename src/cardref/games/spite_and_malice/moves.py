@@ -21,11 +21,13 @@ from cardref.referee.table import Place, Role, Seat
 from cardref.tracking import parameters
 from cardref.tracking.arms import Arms
 from cardref.tracking.moves import OLD_SPOT_MM, Moves, Ruling
-from cardref.tracking.state import Beneath, State, Step
+from cardref.tracking.state import Beneath, Flight, State, Step
 
 CHOICE = 13
 """A card that a player chooses from the hand to fit is so much likelier than any one card."""
 PLAINLY_ASIDE_MM = 50
+LONGEST_CARRY = 5.0
+"""Seconds after which a card in the air is taken for lost."""
 
 
 class SpiteAndMaliceMoves(Moves):
@@ -78,8 +80,7 @@ class SpiteAndMaliceMoves(Moves):
             prior = parameters.UNUSUAL if is_usual else parameters.LOST / 10
             yield Ruling(prior, state, card.by, disputed=not move.target.seat)
         else:
-            # A player with one card in the air seldom moves another.
-            is_busy = any(f.source and f.source.seat and move.t - f.since < 5 for f in state.air)
+            is_busy = any(_is_carried_during(flight, move) for flight in state.air)
             makers = dict.fromkeys(self.layout.seats, 1.0)
             if move.is_seen:
                 by_arm = self.arms.likelihoods(self.layout, move.look)
@@ -179,3 +180,10 @@ class SpiteAndMaliceMoves(Moves):
         yield Ruling(
             parameters.FOUL, state.with_turn(turn), seat, Rule.MISSED_PLAY, cards=1 - innocent
         )
+
+
+def _is_carried_during(flight: Flight, move: Step) -> bool:
+    """A player with one card in the air seldom moves another, but may have done so before."""
+    may_follow = not move.is_seen and flight.since > move.earliest
+    is_from_a_row = flight.source is not None and flight.source.seat is not None
+    return is_from_a_row and not may_follow and move.t - flight.since < LONGEST_CARRY

@@ -112,12 +112,11 @@ class SpiteAndMaliceUmpire(Umpire):
             self._payoff_played_at.pop(seat, None)  # that was not its last card
             if not pile.top and self.still_for >= THINKING_WAIT and not self.belief.best.air:
                 self.say_once(Reminder(self.still_since, seat, Chore.TURN_CARD))
-        elif (
-            pile.look.first_seen - played_at < PAYOFF_GONE and (gone := self._gone(payoff)) > LIKELY
-        ):
+        elif pile.look.first_seen - played_at < PAYOFF_GONE:
+            gone = self._gone(payoff) * self.standing
             # The players may have dealt fewer than the rules say, or the pile may be overlooked.
             is_plain = pile.look.last_seen - pile.look.lain_since > UNCOUNTED_WAIT
-            if is_plain or not self._game.cards_left(seat):
+            if gone > LIKELY and (is_plain or not self._game.cards_left(seat)):
                 del self._payoff_played_at[seat]
                 self.apply(Out(round(played_at, 2), seat, probability=rounded(gone)))
 
