@@ -73,7 +73,7 @@ class Looks:
         before, self.now = self.now, scene.t
         if scene.t - before > LOST_FRAMES:
             self.interrupted_at = scene.t
-        sightings = [seen for seen in scene.sightings if seen.score >= LEAST_SCORE]
+        sightings = [seen for seen in scene.sightings if _is_credible(seen)]
         known = [spot.look for spot in self._spots if self._is_a_top(spot)]
         if len(sightings) <= len(known) // 6:
             self.interrupted_at, self._matches = scene.t, {}
@@ -277,6 +277,12 @@ class Looks:
         ]
         kept = set(self._spots)
         self._matches = {s: m for s, m in self._matches.items() if not m or m.spot in kept}
+
+
+def _is_credible(seen: Sighting) -> bool:
+    """The detector is faint on a white heap, where the reader may still be sure of the top card."""
+    is_plain = seen.reading is not None and seen.reading.beyond_doubt and not seen.under_card
+    return seen.score >= LEAST_SCORE or is_plain
 
 
 def _overlap(seen: Sighting, other: Sighting) -> bool:

@@ -497,4 +497,4 @@ def test_a_card_from_the_hand_may_have_landed_unseen_before_the_next_was_lifted(
         table.wait(0.4)
         table.put("c0", card)
     table.wait(3)
-    assert rules_called(table) == []
+    assert table.said("play", "doubt", "foul")[-1].split()[::4] == ["play", "legal"]

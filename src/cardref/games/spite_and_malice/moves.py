@@ -8,7 +8,7 @@ from typing import ClassVar
 from cardref.calibration.layout import Layout
 from cardref.calibration.look import Look
 from cardref.games.spite_and_malice import turns
-from cardref.games.spite_and_malice.stacks import Stacks
+from cardref.games.spite_and_malice.stacks import Stacks, unchanged
 from cardref.games.spite_and_malice.turns import HAND, Turn, shaken, turn_of
 from cardref.referee.events import Rule
 from cardref.referee.spite_and_malice import (
@@ -173,9 +173,13 @@ class SpiteAndMaliceMoves(Moves):
         turn = Turn(
             self._game.after(seat), not may_be_a_fan, turn.undrawn | {seat}, turn.draws_show
         )
-        owed = self._stacks.owed(state, move.look.first_seen)
-        own = filter(None, (state.top(place) for place in state.piles if place.seat is seat))
-        innocent = (1 - owed) * prod(1 - float(top.believed.dot(owed)) for top in own)
+        t = move.look.first_seen
+        owed = self._stacks.owed(state, t)
+        innocent = (1 - owed) * prod(
+            1 - float(pile.top.believed.dot(owed)) * unchanged(pile, t)
+            for place, pile in state.piles.items()
+            if place.seat is seat and pile.top
+        )
         yield Ruling(1, state.with_turn(turn), seat, cards=innocent)
         yield Ruling(
             parameters.FOUL, state.with_turn(turn), seat, Rule.MISSED_PLAY, cards=1 - innocent

@@ -19,6 +19,11 @@ _FIT_ALL_THE_SAME = frozenset({Rule.NO_DRAW, Rule.OUT_OF_TURN, Rule.OTHER_PLAYER
 """Fouls that leave no doubt about how high a stack is."""
 
 
+def unchanged(pile: Pile, t: float) -> float:
+    """The probability that a pile still has the top card that it was last seen with."""
+    return 1 - unseen(t - pile.look.last_on_top - 0.3)
+
+
 class Stacks:
     def __init__(self, game: SpiteAndMalice) -> None:
         self._last_rank, self._must_play = game.last_rank, game.rules.must_play
@@ -44,7 +49,7 @@ class Stacks:
             free[_RANKS == Rank.ACE] = parameters.UNKNOWN
         for pile in stacks if self._must_play == "always" else ():
             if not pile.cards[-1].disputed or pile.cards[-1].foul in _FIT_ALL_THE_SAME:
-                free *= 1 - (1 - unseen(t - pile.look.last_on_top - 0.3)) * self.fitting(pile)
+                free *= 1 - unchanged(pile, t) * self.fitting(pile)
         return np.asarray((1 - free) * ~self._wild)
 
     def _heights_of(self, stack: tuple[Token, ...]) -> Floats:
