@@ -121,8 +121,7 @@ class SpiteAndMaliceMoves(Moves):
             return
         if not has_turn and turn.is_firm and is_plain:
             yield self._jumped_in(state, move, seat)
-        unseen_reach = self.arms.missed**2  # both there and back
-        prior = 1 if has_turn else turns.unseen_discard(state, t, unseen_reach)
+        prior = 1 if has_turn else turns.unseen_discard(state, t, self.arms.missed)
         if turn.seat and seat is self._game.after(turn.seat):
             state = turns.with_twin(state, turn.seat) or state
         for ruling in self._routes(turns.taken_by(state, seat), move, source, seat):
@@ -130,11 +129,11 @@ class SpiteAndMaliceMoves(Moves):
                 yield ruling.times(prior)
             else:
                 yield ruling._replace(foul=Rule.NO_DRAW).times(parameters.FOUL)
-                yield ruling.times(4 * parameters.UNKNOWN + unseen_reach)
+                unseen_draw = self.arms.missed**2  # the hand is missed both ways
+                yield ruling.times(4 * parameters.UNKNOWN + unseen_draw)
 
     def _jumped_in(self, state: State, move: Step, seat: Seat) -> Ruling:
-        others = len(self.layout.seats) - 1
-        ruling = Ruling(parameters.FOUL / 2 / others, shaken(state), seat, Rule.OUT_OF_TURN)
+        ruling = Ruling(parameters.FOUL / 2, shaken(state), seat, Rule.OUT_OF_TURN)
         if move.source != HAND or move.target.seat:
             return ruling
         fits = self._stacks.fitting(state.piles.get(move.target))

@@ -60,7 +60,7 @@ def draws(
         yield (prior, twinned) if twinned else (prior / 3, handed_on)
 
 
-def unseen_discard(state: State, t: float, unseen_reach: float) -> float:
+def unseen_discard(state: State, t: float, missed_hands: float) -> float:
     """How likely it is that the turn has ended, with nothing to show for it."""
     turn = turn_of(state)
     if not turn.is_firm:
@@ -69,7 +69,8 @@ def unseen_discard(state: State, t: float, unseen_reach: float) -> float:
     hidden = max((unseen(t - pile.look.last_on_top) for pile in sides), default=0)
     stocks = state.standing(Role.STOCK).values()
     unwatched = parameters.LOST * all(pile.look.last_seen < t - PASSING for pile in stocks)
-    return 4 * parameters.UNKNOWN + (hidden + unseen_reach) * parameters.UNSEEN + unwatched
+    overlooked = missed_hands**3  # on the way to the side stack, to the stock, and back
+    return 4 * parameters.UNKNOWN + (hidden + overlooked) * parameters.UNSEEN + unwatched
 
 
 def has_not_drawn(state: State, seat: Seat, t: float) -> bool:
