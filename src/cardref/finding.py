@@ -18,6 +18,7 @@ PLAIN_FIT = 15
 """The log-odds at which cards hardly lie so by chance."""
 FAINTEST_RIVAL = log(1e-5)
 MOST_OF_A_GAME = 4
+AT_THE_EDGE = frozenset({Advice.CUT_OFF, Advice.TILT_DOWN, Advice.TILT_UP})
 
 
 def find_layouts(
@@ -38,7 +39,7 @@ def find_layouts(
         for each in description.layouts(spread, rules)
     ]
     layouts = sorted((e for e in found if isinstance(e, Layout)), key=lambda each: -each.score)
-    if not layouts or not _is_plausible(layouts[0], spread, is_hampered=problem is not None):
+    if not layouts or not _is_plausible(layouts[0], spread, problem):
         return problem or next((each for each in found if isinstance(each, Advice)), no_deal)
     kept: list[Layout] = []
     for layout in layouts:
@@ -50,12 +51,14 @@ def find_layouts(
     return kept
 
 
-def _is_plausible(layout: Layout, spread: Spread, *, is_hampered: bool) -> bool:
+def _is_plausible(layout: Layout, spread: Spread, problem: Advice | None) -> bool:
     """In a poor view, what seems an odd table may be part of a usual one."""
     used = set(layout.faces)
     strays = sum(face.look not in used and not face.strayness for face in spread.faces)
     runs_out_of_view = any(face.look in used and face.is_cut_off for face in spread.faces)
-    may_be_a_part = is_hampered and (runs_out_of_view or layout.fit < PLAIN_FIT)
+    # What is cut off beside a plain table is likely to be the cards in somebody's hand.
+    is_whole = problem in AT_THE_EDGE and layout.fit >= PLAIN_FIT and not runs_out_of_view
+    may_be_a_part = problem is not None and not is_whole
     is_usual = layout.prior >= (USUAL if may_be_a_part else PLAUSIBLE)
     return is_usual and layout.score > LEAST_SCORE and strays <= max(3, len(layout.faces) // 2)
 

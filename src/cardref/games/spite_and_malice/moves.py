@@ -67,7 +67,9 @@ class SpiteAndMaliceMoves(Moves):
             return
         for weight, place in super().new_piles(state, look):
             is_odd = place.seat and self._is_behind_payoff(state, place.seat, look)
-            yield weight * (parameters.LOST if is_odd else 1), place
+            # A card that was never let go is in a hand, unless it lies just where piles do.
+            is_in_place = look.let_go or weight > 0.5
+            yield weight * (1 if is_in_place and not is_odd else parameters.LOST), place
 
     def rulings(self, state: State, move: Step) -> Iterator[Ruling]:
         source, card = move.source, move.card
