@@ -14,6 +14,8 @@ from cardref.tracking import parameters
 from cardref.tracking.tokens import Token
 
 SAME_MOVE_SECONDS = 1.5
+LONGEST_FLIGHT = 5.0
+"""Seconds after which a card that has not landed is taken for lost."""
 DEEPEST_PILE = 14
 """The most cards of a pile that are remembered."""
 

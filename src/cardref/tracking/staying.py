@@ -90,7 +90,7 @@ def set_aside(
     others = state.piles[place].cards[-MOST_IN_A_FAN:] if place in state.piles else ()
     stray = Pile(seen.look, (*others, seen.new))
     prior = parameters.UNUSUAL * (1 if seen.look.is_crowded else max(1 - in_play, parameters.LOST))
-    if distance < 2 * TOUCHING_MM and (seen.look.is_crowded or (is_on_one and in_play < 0.5)):
+    if (seen.look.is_crowded and distance < 2 * TOUCHING_MM) or (is_on_one and in_play < 0.5):
         prior = 1  # where a player holds a fan, one card after another shows
     yield prior * seen.strayness, state.with_pile(place, stray)
     for each in known_departures(state, seen, moves, 1):

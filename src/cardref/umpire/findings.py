@@ -94,7 +94,8 @@ class Findings:
         if step.kind is Kind.TURN and is_cover_in_the_air and age < PATIENCE:
             return False
         probability = self._probability(step)
-        if probability * trust >= ACCUSE if step.foul else probability >= AGREED:
+        is_sure = (probability * trust >= ACCUSE) if step.foul else (probability >= AGREED)
+        if is_sure:
             return not step.foul or age > PATIENCE / 2 or self._is_plain_what_it_covers(step)
         happened = belief.probability(lambda state: any(map(step.is_like, state.steps)))
         if step.look.last_seen == now and not step.look.let_go:

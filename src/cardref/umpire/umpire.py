@@ -69,9 +69,11 @@ class Umpire(ABC):
         for finding in self.found:
             is_over = self.phase is Phase.OVER
             self._follow(finding)
-            if not is_over:
-                self.grasp.note(finding, now)
-                self.played_at = now if finding.step.is_fair_move else self.played_at
+            if is_over:
+                continue
+            self.grasp.note(finding, now)
+            if finding.step.is_fair_move:
+                self.played_at = now
         if self.phase is Phase.PLAYING and self.still_for >= ADOPT_WAIT and self.is_settled:
             self._adopt_table()
         self._call()

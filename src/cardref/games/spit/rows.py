@@ -6,11 +6,8 @@ from cardref.referee.actions import Deal
 from cardref.referee.spit import Spit
 from cardref.referee.spit_cards import CENTRES
 from cardref.referee.table import Place, Role, Seat
-from cardref.tracking.state import Beneath, State
+from cardref.tracking.state import LONGEST_FLIGHT, Beneath, State
 from cardref.umpire.notices import Chore
-
-LONGEST_FLIGHT = 5.0
-"""Seconds after which a card that has not landed is taken for lost."""
 
 
 @dataclass(frozen=True)

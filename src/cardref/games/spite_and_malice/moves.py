@@ -21,13 +21,11 @@ from cardref.referee.table import Place, Role, Seat
 from cardref.tracking import parameters
 from cardref.tracking.arms import Arms
 from cardref.tracking.moves import OLD_SPOT_MM, Moves, Ruling
-from cardref.tracking.state import Beneath, Flight, State, Step
+from cardref.tracking.state import LONGEST_FLIGHT, Beneath, Flight, State, Step
 
 CHOICE = 13
 """A card that a player chooses from the hand to fit is so much likelier than any one card."""
 PLAINLY_ASIDE_MM = 50
-LONGEST_CARRY = 5.0
-"""Seconds after which a card in the air is taken for lost."""
 
 
 class SpiteAndMaliceMoves(Moves):
@@ -191,4 +189,4 @@ def _is_carried_during(flight: Flight, move: Step) -> bool:
     """A player with one card in the air seldom moves another, but may have done so before."""
     may_follow = not move.is_seen and flight.since > move.earliest
     is_from_a_row = flight.source is not None and flight.source.seat is not None
-    return is_from_a_row and not may_follow and move.t - flight.since < LONGEST_CARRY
+    return is_from_a_row and not may_follow and move.t - flight.since < LONGEST_FLIGHT
