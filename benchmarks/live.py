@@ -17,7 +17,7 @@ from benchmarks.films import round_of_spit, still_table
 from benchmarks.running import Run, cardref, measured
 from benchmarks.scoring import KINDS, Json
 from cardref import cli
-from cardref.live_game import LiveGame
+from cardref.live.game import LiveGame
 from cardref.pipeline import FRAMES_PER_SECOND
 from cardref.sources.video import VideoFile
 from cardref.vision.sighting import Frame, Scene

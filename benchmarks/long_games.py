@@ -13,8 +13,8 @@ from pathlib import Path
 from benchmarks.films import repeated, round_of_spit
 from benchmarks.running import cardref, truth_of
 from cardref.announcer import Announcer
-from cardref.jobs.live import watch
-from cardref.live_game import LiveGame
+from cardref.live.game import LiveGame
+from cardref.live.replays import Replays
 from cardref.pipeline import FRAMES_PER_SECOND, Sight
 from cardref.session import Session
 from cardref.sources.video import VideoFile
@@ -39,16 +39,19 @@ def replays(folder: Path) -> None:
 
 
 def an_hour_live(folder: Path) -> None:
-    game = LiveGame(Session(), Announcer(aloud=False), RecordKeeper(folder / "game.txt"))
+    keeper = RecordKeeper(folder / "game.txt")
+    game = LiveGame(Session(), Announcer(aloud=False), keeper, replays=Replays())
     sight, frames = Sight(), VideoFile(str(repeated(rounds_in(60)))).frames(FRAMES_PER_SECOND)
     for part, its_frames in groupby(frames, lambda frame: int(frame.t // 600)):
         with redirect_stdout(io.StringIO()), redirect_stderr(io.StringIO()):
-            watch(its_frames, sight, game)
+            for frame in its_frames:
+                game.see(frame, sight.see(frame))
         pages = int(Path("/proc/self/statm").read_text().split()[1])
         print(f"live, from minute {10 * part}: {pages * os.sysconf('SC_PAGE_SIZE') / 1e6:.0f} MB")
 
 
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as scratch:
+        os.environ["CARDREF_HOME"] = scratch
         replays(Path(scratch))
         an_hour_live(Path(scratch))

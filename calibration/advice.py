@@ -2,21 +2,11 @@
 
 from enum import Enum
 
-import numpy as np
-
 from cardref.calibration.look import Look
 from cardref.referee.cards import Rank
-from cardref.vision import quads
-from cardref.vision.sighting import Reading, Scene
+from cardref.vision.sighting import Reading
 
-DARK = 0.12
-LEAST_THICKNESS = 16
-"""Pixels across a card, below which it cannot be read."""
-GLARE_SHARE = 0.012
-"""Of the picture: about one card."""
 MOST_JOKERS = 4
-EDGE = 0.5
-"""The odds of a card, in a cell at the picture's edge, at which it is cut off."""
 
 
 class Advice(Enum):
@@ -57,15 +47,6 @@ class Advice(Enum):
     DISK_FULL = "I can't save to the disk. I will keep trying."
 
 
-def why_unreadable(scene: Scene, tops: list[Look]) -> Advice | None:
-    """What is wrong with the view of these piles, whichever game they are."""
-    if not tops:
-        return Advice.TOO_DARK if scene.brightness < DARK else Advice.NO_CARDS
-    if np.percentile([quads.thickness(top.quad) for top in tops], 20) < LEAST_THICKNESS:
-        return Advice.TOO_SMALL
-    return _cut_off(scene, tops) or _glare(scene)
-
-
 def is_unknown_deck(tops: list[Look]) -> bool:
     return are_unreadable([top.reading for top in tops if top.reading and top.let_go])
 
@@ -76,24 +57,3 @@ def are_unreadable(faces: list[Reading]) -> bool:
     jokers = ranks.count(Rank.JOKER)
     unread = ranks.count(None) + jokers * (jokers > MOST_JOKERS)
     return len(ranks) >= 2 and 2 * unread > len(ranks)
-
-
-def _cut_off(scene: Scene, tops: list[Look]) -> Advice | None:
-    x, y = np.concatenate([top.quad for top in tops]).T
-    width, height = scene.size
-    rows, columns = (max(int(side / scene.cards.cell), 1) for side in (height, width))
-    # A card that is mostly outside is not named, but its cells still show at the edge.
-    cards = scene.cards.odds[:rows, :columns] > EDGE
-    near, far = y.max() > height or cards[-1].sum() > 2, y.min() < 0 or cards[0].sum() > 2
-    aside = x.min() < 0 or x.max() > width or cards[:, [0, -1]].sum() > 2
-    if aside or (near and far):
-        return Advice.CUT_OFF
-    return Advice.TILT_DOWN if near else Advice.TILT_UP if far else None
-
-
-def _glare(scene: Scene) -> Advice | None:
-    burnt = (scene.glare.odds > 0.5) & (scene.cards.odds < 0.3)
-    if burnt.mean() < GLARE_SHARE:
-        return None
-    third = int(3 * np.nonzero(burnt)[1].mean() / burnt.shape[1])
-    return (Advice.GLARE_LEFT, Advice.GLARE_MIDDLE, Advice.GLARE_RIGHT)[third]

@@ -49,9 +49,11 @@ class Lesson:
     def __init__(self) -> None:
         self._looks: list[Image] = []
         self._cleared = True
+        self.cards_in_view = 0
 
     def watch(self, picture: Image) -> Image | None:
         faces = suit_in_order(picture)
+        self.cards_in_view = faces if isinstance(faces, int) else len(faces)
         if isinstance(faces, int):
             self._looks, self._cleared = [], self._cleared or faces <= FIRST_ROW // 2
             return None

@@ -165,7 +165,14 @@ class Result(_Action):
     """None for a draw."""
 
 
+@dataclass(frozen=True, slots=True)
+class SetTurn(_Action):
+    """The players say whose turn it is, whatever the moves so far say."""
+
+    seat: Seat
+
+
 Action: TypeAlias = (
     Deal | Move | TurnUp | Take | Wait | CallSpit | Out | See | Count
-    | Claim | Pause | Resume | Result
+    | Claim | Pause | Resume | Result | SetTurn
 )  # fmt: skip

@@ -16,6 +16,7 @@ from cardref.referee.actions import (
     Result,
     Resume,
     See,
+    SetTurn,
     Take,
     TurnUp,
     Wait,
@@ -265,8 +266,10 @@ class Game(ABC):
             named = action.seat, action.place
         elif isinstance(action, TurnUp | See | Count):
             named = (action.place,)
+        elif isinstance(action, Deal | Wait | Out | Result | SetTurn):
+            named = (action.seat,)
         else:
-            named = (action.seat,) if isinstance(action, Deal | Wait | Out | Result) else ()
+            named = ()
         if self._known.issuperset(named):
             return
         for name in named:

@@ -19,6 +19,7 @@ from cardref.referee.actions import (
     Result,
     Resume,
     See,
+    SetTurn,
     Take,
     TurnUp,
     Wait,
@@ -52,6 +53,7 @@ _IMPERSONAL_FORMS = {
     "count": "count 4 in bottom:stock",
     "pause": "pause 12.5",
     "result": "result bottom",
+    "turn": "turn bottom",
 }
 _PREPOSITIONS = frozenset({"to", "on", "onto"})
 _NO_LINE = {
@@ -91,7 +93,7 @@ def _words(action: Action) -> str:
     return _impersonal_words(action)
 
 
-def _impersonal_words(action: CallSpit | See | Count | Pause | Resume | Result) -> str:
+def _impersonal_words(action: CallSpit | See | Count | Pause | Resume | Result | SetTurn) -> str:
     match action:
         case CallSpit():
             return "spit"
@@ -105,6 +107,8 @@ def _impersonal_words(action: CallSpit | See | Count | Pause | Resume | Result) 
             return "resume"
         case Result():
             return f"result {action.seat or DRAW}"
+        case SetTurn():
+            return f"turn {action.seat}"
 
 
 def _move_words(move: Move) -> str:
@@ -199,6 +203,8 @@ class ActionReader:
                 return Resume(t)
             case ["result", *name] if name == [DRAW] or self._players.get(" ".join(name)):
                 return Result(t, self._players.get(" ".join(name)))
+            case ["turn", *name] if seat := self._players.get(" ".join(name)):
+                return SetTurn(t, seat)
         raise self._why_meaningless(words[0])
 
     def _why_meaningless(self, word: str) -> RefereeError:

@@ -4,7 +4,7 @@ import json
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 
-from cardref.referee.actions import Action, Claim, Pause, Result, Resume, Wait
+from cardref.referee.actions import Action, Claim, Pause, Result, Resume, SetTurn, Wait
 from cardref.referee.errors import ActionError, RecordError
 from cardref.referee.events import Event
 from cardref.referee.game import Game
@@ -92,7 +92,7 @@ class Record:
 def _is_later(action: Action) -> bool:
     is_explained = action.probability is not None or action.alternative is not None
     is_timed = isinstance(action, Wait) and action.seconds is not None
-    return is_explained or is_timed or isinstance(action, Claim | Pause | Resume | Result)
+    return is_explained or is_timed or isinstance(action, Claim | Pause | Resume | Result | SetTurn)
 
 
 def _as_text(value: str) -> str:

@@ -13,6 +13,7 @@ from cardref.referee.actions import (
     Deal,
     Move,
     Out,
+    SetTurn,
     Take,
     TurnUp,
     Wait,
@@ -135,6 +136,8 @@ class Spit(Game):
                 return self._end_round(action.t, action.seat)
             case Count():
                 self.cards.recount(action.place, action.cards)
+            case SetTurn():
+                raise ActionError(f"{self.name} has no turns")
         return []
 
     def _deal(self, deal: Deal) -> list[Event]:

@@ -6,7 +6,7 @@ from itertools import count
 from math import ceil, inf
 
 from cardref.referee import events
-from cardref.referee.actions import Action, Count, Deal, Move, Out, See, Take
+from cardref.referee.actions import Action, Count, Deal, Move, Out, See, SetTurn, Take
 from cardref.referee.cards import DECK, Card, Rank
 from cardref.referee.errors import ActionError
 from cardref.referee.events import Cause, Event, Foul, Rule
@@ -214,6 +214,10 @@ class SpiteAndMalice(Game):
             case Count():
                 self.table.recount(action.place, action.cards)
                 return []
+            case SetTurn(seat=seat):
+                found = [] if seat is self.turn else self._begin_turn(action.t, seat)
+                self.turn_is_sure, self.must_draw = True, False
+                return found
         raise ActionError(f"this has no meaning in {self.name}")
 
     def _starter(self) -> Seat | None:

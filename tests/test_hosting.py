@@ -6,8 +6,7 @@ import pytest
 
 from cardref.host import Host
 from cardref.match import Match
-from cardref.referee import HouseRules, parse_record, read_record
-from cardref.session import Session, Setup
+from cardref.referee import parse_record, read_record
 from cardref.storage.records import Unfinished
 from cardref.storage.settings import load_settings
 from cardref.umpire.notices import Custom, NewRound, Opening
@@ -37,18 +36,17 @@ def record(tmp_path):
 
 
 def hosted(table, record, **rules):
-    live = go_live(table, record, NAMES)
-    live.session = table.session = Session(Setup(None, HouseRules().with_settings(rules), NAMES))
-    live.host = Host(Custom)
-    return live
+    station = go_live(table, record, NAMES, rules)
+    station.game.host = Host(Custom)
+    return station
 
 
 def spit(record, **rules):
     table = Table("6S 8H KD KC 2S", "6D TC TD 2H 2C")
-    live = hosted(table, record, **rules)
+    station = hosted(table, record, **rules)
     table.wait(2.5)
     table.flip("5H", "9S")
-    return table, live
+    return table, station
 
 
 def deal_spite(table, bottom="AH", top="QC"):
@@ -95,15 +93,15 @@ def test_a_card_that_must_go_back_holds_up_the_game_and_is_asked_for(record, hea
 
 
 def test_overruling_the_foul_that_lost_the_round_lets_play_go_on(record, heard):
-    table, live = spit(record, foul_limit=1)
+    table, station = spit(record, foul_limit=1)
     table.move("t1", "c0", then=8)
     assert "Ann wins the round." in heard()
-    live.press("O")
+    station.press("O")
     table.wait(2)
-    assert (heard(), live.notice) == ([], "That result no longer stands. Play on.")
+    assert (heard(), station.game.notice) == ([], "That result no longer stands. Play on.")
     table.move("b1", "c1", then=1)
     assert "bottom plays 8H" in record.read_text()
-    assert not live.session.match.game.round_end
+    assert not station.game.session.match.game.round_end
 
 
 @pytest.mark.parametrize(
@@ -111,14 +109,14 @@ def test_overruling_the_foul_that_lost_the_round_lets_play_go_on(record, heard):
     [("y", 0, True, ()), ("n", 2, False, ("stack-equal",)), ("", 2, False, ())],
 )
 def test_it_asks_once_about_a_common_house_rule(record, heard, key, fouls, allows, refused):
-    table, live = spit(record)
+    table, station = spit(record)
     heard()
     table.move("b3", "b2", then=1.5)
     assert heard() == [
         "Do you allow stacking equal cards? Press Y or N. Ann: if not, take it back."
     ]
     assert fouls_in(record) == ["layout_stack"]
-    live.press(key)
+    station.press(key)
     table.move("t2", "t1", then=1.5)
     assert heard() == ([] if allows else ["Foul, Bob: move a card only to a space. Take it back."])
     assert len(fouls_in(record)) == fouls
@@ -133,16 +131,16 @@ def test_nobody_is_called_for_listening_to_a_question(record, heard):
 
 def test_kings_that_are_allowed_in_mid_game_are_wild_from_then_on(record, heard):
     table = Table("", "")
-    live = hosted(table, record)
+    station = hosted(table, record)
     deal_spite(table, "9H")
     for card in ("AS", "2S", "KD"):
         table.lay(card, "c0", by="b")
     assert heard()[-1].startswith("Do you play with kings wild?")
-    live.press("y")
+    station.press("y")
     for card in ("4S", "KH"):
         table.lay(card, "c0", by="b")
     assert (heard(), fouls_in(record)) == ([], [])
-    assert live.session.match.events[-1][0].stands_for == 5
+    assert station.game.session.match.events[-1][0].stands_for == 5
 
 
 def win(table, payoff, by):
@@ -172,7 +170,7 @@ def test_a_match_is_scored_game_by_game_and_then_begins_afresh(record, heard):
 
 def test_an_illegal_last_payoff_card_loses_unless_it_is_overruled(record, heard):
     table = Table("", "")
-    live = hosted(table, record, payoff=1)
+    station = hosted(table, record, payoff=1)
     deal_spite(table, "9H")
     for card in ("AS", "2S"):
         table.lay(card, "c0", by="b")
@@ -183,9 +181,9 @@ def test_an_illegal_last_payoff_card_loses_unless_it_is_overruled(record, heard)
         "Ann ended with a wrong card.",
         "Bob wins the game!",
     ]
-    live.press("o")
+    station.press("o")
     assert {"Ann wins the game!", "Games won: Ann 1, Bob 0."} <= set(heard())
-    assert live.calls[0].words == "Ann wins the game!"
+    assert station.game.sheet.calls[0].words == "Ann wins the game!"
 
 
 def test_a_game_is_offered_after_a_break_and_goes_on_with_its_counts_and_turn(record, heard):
@@ -203,12 +201,12 @@ def test_a_game_is_offered_after_a_break_and_goes_on_with_its_counts_and_turn(re
     heard()
 
     table.t = 0
-    live = hosted(table, record.with_stem("next-day"))
+    station = hosted(table, record.with_stem("next-day"))
     assert load_settings().last_game == str(record)
-    live.unfinished = Unfinished.of(Match(read_record(record)), record)
+    station.game.unfinished = Unfinished.of(Match(read_record(record)), record)
     table.wait(0.2)
-    assert "Press R" in live.notice
-    live.press("r")
+    assert "Press R" in station.game.notice
+    station.press("r")
     table.wait(4)
     table.lay("4D", "c0", by="t")
     assert heard() == [
@@ -226,9 +224,9 @@ def test_a_game_is_not_resumed_on_another_games_cards(record):
     )
     record.write_text(text)
     table = Table("", "")
-    live = hosted(table, record.with_stem("new"))
-    live.unfinished = Unfinished.of(Match(read_record(record)), record)
-    assert live.resume()
+    station = hosted(table, record.with_stem("new"))
+    station.game.unfinished = Unfinished.of(Match(read_record(record)), record)
+    assert station.game.resume()
     deal_spite(table, "3S", "5D")
     table.lay("AS", "c0", by="b")
     assert (record.read_text(), len(read_record(record.with_stem("new")).actions)) == (text, 3)
@@ -240,9 +238,9 @@ def test_a_later_sitting_begins_after_the_last_pause():
 
 
 def test_a_pause_goes_in_the_record(record):
-    table, live = spit(record)
-    live.press(" ")
+    table, station = spit(record)
+    station.press(" ")
     table.wait(20)
-    live.press(" ")
+    station.press(" ")
     table.wait(0.5)
     assert read_record(record).actions[-1].seconds == pytest.approx(20, abs=0.1)

@@ -4,11 +4,12 @@ import cv2
 import numpy as np
 import pytest
 
-from cardref.page.state import PICTURE_WIDTH, picture
+from cardref.page.play import PICTURE_WIDTH
 from cardref.referee import Card
-from cardref.secrecy import by_name, by_place
+from cardref.secrecy import by_name, by_place, spots_of
 from cardref.session import Session
 from cardref.vision.sighting import Frame
+from tests.support.browser import client_of
 from tests.support.scenes import OVERHEAD, cover_map, scene, sighting
 from tests.support.table import SPOTS, Table, spite_and_malice
 from tests.support.watching import go_live
@@ -40,7 +41,7 @@ def is_marked(drawn, seen):
 def test_only_the_cards_on_the_piles_are_public():
     table = spite_and_malice("9H", "QC")
     held_over_a_pile = sighting("2D", *SPOTS["t4"])
-    found = by_place([*table.scene().sightings, *FAN, held_over_a_pile], table.session)
+    found = by_place([*table.scene().sightings, *FAN, held_over_a_pile], spots_of(table.session))
     assert (names(found.public), names(found.secret)) == (["9H", "QC"], ["2D", "4S", "9H"])
 
 
@@ -48,11 +49,11 @@ def test_a_fan_that_stays_in_view_does_not_become_public():
     table = spite_and_malice("9H", "QC")
     table.piles["behind b1"].append({"name": "4S", "x": 345, "y": 200, "under_hand": True})
     table.wait(5)
-    assert names(by_place(table.scene().sightings, table.session).secret) == ["4S"]
+    assert names(by_place(table.scene().sightings, spots_of(table.session)).secret) == ["4S"]
 
 
 def test_before_a_game_is_found_no_card_is_public():
-    assert by_place(FAN, Session()).public == []
+    assert by_place(FAN, spots_of(Session())).public == []
 
 
 @pytest.mark.parametrize("pile", ["9H", "4S 9H", "9?"])
@@ -74,14 +75,21 @@ def test_a_fan_whose_cards_were_not_made_out_is_blurred_too():
     assert (is_sharp(drawn, top), is_sharp(drawn, FAN[0])) == (True, False)
 
 
-@pytest.mark.parametrize(("seconds", "shown"), [(0, True), (2.5, False)], ids=["set-up", "game"])
-def test_the_page_shows_every_card_only_until_there_is_a_game(tmp_path, seconds, shown):
+@pytest.mark.parametrize("seconds", [0, 2.5], ids=["set-up", "game"])
+def test_the_page_shows_the_cards_on_the_table_and_never_a_hand(tmp_path, seconds):
     table = Table("6S 8H KD KC 2S", "6D TC TD 2H 2C")
-    live = go_live(table, tmp_path / "game.txt")
+    station = go_live(table, tmp_path / "game.txt")
     table.wait(seconds)
-    dealt = table.scene().sightings
-    live.view = Frame(table.t, PICTURE), scene([*dealt, *FAN])
-    drawn = cv2.imdecode(np.frombuffer(picture(live), np.uint8), cv2.IMREAD_COLOR)
+    dealt, far_end_of_fan = table.scene().sightings, sighting("7C", 360, 200)
+    station.game.view = Frame(table.t, PICTURE), scene([*dealt, *FAN, far_end_of_fan])
+    jpeg = client_of(station).get("/picture.jpg").data
+    drawn = cv2.imdecode(np.frombuffer(jpeg, np.uint8), cv2.IMREAD_COLOR)
     assert drawn.shape[1] == PICTURE_WIDTH
     assert (is_sharp(drawn, dealt[0]), is_marked(drawn, dealt[0])) == (True, True)
-    assert (is_sharp(drawn, FAN[0]), is_marked(drawn, FAN[0])) == (shown, shown)
+    for held in (FAN[0], far_end_of_fan):
+        assert (is_sharp(drawn, held), is_marked(drawn, held)) == (False, False)
+
+
+def test_a_replay_shows_a_fouls_card_in_flight_but_not_while_it_is_in_a_fan():
+    in_flight, cards = sighting("9H", 0, 100, under_hand=True), [Card.parse("9H")]
+    assert by_place([*FAN, in_flight], []).revealing(cards).public == [in_flight]

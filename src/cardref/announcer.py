@@ -15,6 +15,7 @@ from cardref.referee.table import Seat
 from cardref.storage.home import cache_folder
 from cardref.storage.settings import load_settings
 from cardref.umpire.notices import MatchOver, NewRound, Opening, Question, Report
+from cardref.voice.manner import Manner
 from cardref.voice.script import Call, Script
 from cardref.voice.speaker import NoSpeakerError, Speaker
 from cardref.voice.voice import Voice
@@ -63,12 +64,22 @@ class Announcer:
         if self.voice:
             self.voice.speaker.close()
 
+    def learn(self, names: Sequence[str]) -> None:
+        """Takes the names of the players to come."""
+        if self.voice and not set(names) <= {"", *self.names}:
+            self.voice.learn(names)
+        self.names = names
+
+    def change_manner(self, manner: Manner) -> None:
+        if self.voice:
+            self.voice.diction.manner = manner
+
     def introduce(self, record: Record) -> None:
         """Takes a new game's seats and rules."""
         names = [name for name in record.players.values() if name]
         if self.voice and not set(names) <= set(self.names):  # those of a game that is resumed
             self.voice.learn(names)
-        if self.names and not names:
+        if any(self.names) and not names:
             given, players = len(self.names), len(record.players)
             note(f"There are {given} names for {players} players, who go by their seats.")
         self.script, self._payoff_said = replace(self.script, names=record.players), {}
@@ -108,10 +119,13 @@ class Announcer:
                 show("")
             show(line, **STYLES.get(type(report), {}))
 
-    def say_standing(self, turn: NextTurn) -> None:
-        note(" ".join(self.script.turn(turn)))
+    def say_standing(self, turn: NextTurn) -> str:
+        """Returns the words."""
+        words = " ".join(self.script.turn(turn))
+        note(words)
         if self.voice:
             self.voice.say([turn], replace(self.script, say_turns=True))
+        return words
 
     def hush(self) -> None:
         if self.voice:

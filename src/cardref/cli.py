@@ -41,6 +41,17 @@ def cardref() -> None:
     """A camera referee for Spit, and for Spite and Malice, played with a real deck."""
 
 
+@cardref.command("open")
+@with_announcer(live=True)
+@with_rules
+@with_aids
+def open_page(announcer: Announcer, rules: HouseRules, aids: Aids) -> None:
+    """Open the page, where everything is done. `cardref` alone does the same."""
+    from cardref.jobs.live import open_page
+
+    open_page(setup_for(None, rules, announcer), aids, announcer)
+
+
 @cardref.command()
 @with_announcer(live=False)
 def demo(announcer: Announcer) -> None:
@@ -50,7 +61,7 @@ def demo(announcer: Announcer) -> None:
 
     note("Refereeing a rendered round of Spit.")
     replay(str(DEMO), setup_for(None, HouseRules(), announcer), Aids(), announcer, Wanted())
-    note("Now try it on your own table: cardref live --players Ann,Bob")
+    note("Now try it on your own table: run cardref with nothing after it.")
 
 
 @cardref.command()
@@ -89,7 +100,7 @@ def live(
 @with_aids
 @click.option("--report", type=OUTPUT, help="Write the analysis, as one HTML page.")
 @click.option(
-    "--annotate", type=OUTPUT, help="Write a .webm or .mp4 with cards and calls drawn on."
+    "--annotate", type=OUTPUT, help="Write an .mp4 or .webm with the score and the calls on it."
 )
 @click.option("--csv", type=OUTPUT, help="Write the events for a spreadsheet.")
 @click.option("--save", type=OUTPUT, help="Write the game record.")
@@ -288,8 +299,10 @@ def main() -> None:
         sys.stdout.reconfigure(errors="backslashreplace")  # names that the console cannot show
     for stop in (signal.SIGINT, signal.SIGTERM):  # to tidy up, however it was started
         signal.signal(stop, signal.default_int_handler)
+    is_at_a_terminal = all(stream and stream.isatty() for stream in (sys.stdin, sys.stdout))
+    arguments = ["open"] if is_at_a_terminal and not sys.argv[1:] else None
     try:
-        cardref(prog_name="cardref", standalone_mode=False)
+        cardref(arguments, prog_name="cardref", standalone_mode=False)
     except click.exceptions.NoArgsIsHelpError as error:
         click.echo(error.format_message())
     except NobodyReadsError:

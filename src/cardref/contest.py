@@ -25,6 +25,10 @@ class Contest:
         self._heard_until = -inf
         self._rank()
 
+    @property
+    def umpires(self) -> list[Umpire]:
+        return list(self._unheard)
+
     def lacks(self, layout: Layout) -> bool:
         """Whether there is room for a layout, and no umpire follows all its piles."""
         return len(self._unheard) <= MOST_RIVALS and not any(

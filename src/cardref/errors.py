@@ -12,6 +12,7 @@ class InputError(Exception):
 
     def __init__(self, subject: object, cause: object) -> None:
         super().__init__(printable(f"{subject}: {cause}"))
+        self.cause = printable(str(cause))
 
 
 def printable(text: str) -> str:

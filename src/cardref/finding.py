@@ -3,7 +3,8 @@
 from collections.abc import Sequence
 from math import log
 
-from cardref.calibration.advice import Advice, is_unknown_deck, why_unreadable
+from cardref.calibration.advice import Advice, is_unknown_deck
+from cardref.calibration.aim import fault_in
 from cardref.calibration.layout import Layout
 from cardref.calibration.look import Look
 from cardref.calibration.rows import Spread
@@ -25,7 +26,8 @@ def find_layouts(
     scene: Scene, tops: Sequence[Look], rules: HouseRules, game: GameName | None
 ) -> list[Layout] | Advice:
     """The best few, with the best first."""
-    problem = why_unreadable(scene, list(tops))
+    fault = fault_in(scene, [top.quad for top in tops])
+    problem = fault.advice if fault else None
     if problem is Advice.TOO_SMALL or is_unknown_deck(list(tops)):
         return problem or Advice.UNKNOWN_DECK
     no_deal = problem or (GAMES[game].no_deal if game else Advice.NOT_A_DEAL)

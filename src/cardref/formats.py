@@ -84,6 +84,10 @@ def damage_note(name: str, t: float) -> str:
     return f"{name} is damaged: it breaks off at {clock(t)}."
 
 
+def cut_short_note(name: object, line: int) -> str:
+    return f"{name}: line {line} is cut short or cannot be read, and is left out."
+
+
 def nameable(sightings: list[Sighting], *, unread: bool = False) -> list[Sighting]:
     """The backs, and the faces that show enough to be named, from left to right.
 

@@ -46,6 +46,10 @@ class Host:
     def carry_score_from(self, match: Match) -> None:
         self._earlier[_company(match.record)] = match
 
+    def begin_afresh(self) -> None:
+        """The next game is introduced, though it is just like the last."""
+        self._opening = self.question = None
+
     def comment(self, reports: Sequence[Report], umpire: Umpire | None, now: float) -> list[Report]:
         """The reports of one moment, with what should be said around them."""
         if not umpire:
@@ -109,7 +113,7 @@ class Host:
             case RoundOver() | NextTurn():
                 self._called = {seat for seat in self._called if match.game.fouls.owed_by(seat)}
             case GameOver():
-                yield from _summary(match, report.t)
+                yield from summary(match, report.t)
 
 
 def _company(record: Record) -> object:
@@ -128,7 +132,8 @@ def _position(match: Match, t: float) -> Iterator[Report]:
         yield Standing(t, display.measure, tuple((s, display.score(s)) for s in game.seats))
 
 
-def _summary(match: Match, t: float) -> Iterator[Report]:
+def summary(match: Match, t: float) -> Iterator[Report]:
+    """What is said after a game's result."""
     game, display, score = match.game, display_of(match.game), _score_after(match)
     fouls = [event.seat for events in match.events for event in events if isinstance(event, Foul)]
     if not any(map(game.last_card_is_illegal, game.seats)):  # its player would seem to have won

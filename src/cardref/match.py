@@ -1,6 +1,6 @@
 """One game as it is played: its record, its state and its calls, kept in step."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
 from cardref.referee.actions import Action, Deal, Move, Pause, Resume, See, TurnUp
@@ -8,7 +8,7 @@ from cardref.referee.cards import Card
 from cardref.referee.events import Event, Foul, GameOver, RoundOver
 from cardref.referee.record import Record
 from cardref.referee.rules import HouseRules
-from cardref.referee.table import Place
+from cardref.referee.table import Place, Seat
 
 BREAK_SECONDS = 2.0
 """What a break of any length takes on a record's clock."""
@@ -40,6 +40,9 @@ class Match:
     def stored(self) -> Record:
         """The record, by its own clock."""
         return _shifted(self.record, self.head_start) if self.head_start else self.record
+
+    def stored_time(self, t: float) -> float:
+        return round(t + (self.head_start or 0), 2)
 
     @property
     def was_resumed(self) -> bool:
@@ -96,23 +99,55 @@ class Match:
         action = self.record.actions[index]
         self.amend(index, replace(action, overruled=not action.overruled))
 
-    def correct(self, place: Place, card: Card) -> None:
-        """Renames the top card of a place, in each action that brought it there."""
-        wrong = self.game.table.top(place)
-        at: Place | None = place
-        for index, action in reversed(list(enumerate(self.record.actions))):
-            if not wrong or not at:
-                return
+    def rewrite(self, actions: Sequence[Action]) -> None:
+        """Puts these in the place of all the record's actions."""
+        self.record.actions[:] = self.game.history[:] = actions
+        self.events = self.game.change_rules(self.game.rules)
+        self.amendments += 1
+
+    def rename(self, players: Mapping[Seat, str]) -> None:
+        self.record.players = dict(players)
+        self.amendments += 1
+
+    def correct(self, place: Place, wrong: Card, card: Card) -> Place | None:
+        """Renames a card that has lately been on top of a place, in each action that moved it.
+
+        Returns where it lies now, or None if no such card has been there.
+        """
+        if not (found := self._whereabouts(place, wrong)):
+            return None
+        actions, (last, lies_at) = list(self.record.actions), found
+        at: Place | None = lies_at
+        for index in range(last, -1, -1):
+            action = actions[index]
             if isinstance(action, Move) and action.target == at and action.card.may_be(wrong):
-                self.amend(index, replace(action, card=card))
-                at = action.source
+                actions[index], at = replace(action, card=card), action.source
             elif isinstance(action, TurnUp | See) and action.place == at and action.card:
-                self.amend(index, replace(action, card=card))
+                actions[index] = replace(action, card=card)
                 at = at if isinstance(action, See) else None
-            elif isinstance(action, Deal) and action.seat is at.seat and wrong in action.tops:
+            elif (
+                isinstance(action, Deal) and at and action.seat is at.seat and wrong in action.tops
+            ):
                 tops = tuple(card if top == wrong else top for top in action.tops)
-                self.amend(index, replace(action, tops=tops))
-                return
+                actions[index], at = replace(action, tops=tops), None
+            if not at or (isinstance(action, Deal) and not at.seat):
+                break
+        self.rewrite(actions)
+        return lies_at
+
+    def _whereabouts(self, place: Place, card: Card) -> tuple[int, Place] | None:
+        """The last action after which a card from `place` was on top of a pile, and that pile."""
+        game, found = self.record.new_game(), None
+        for index, action in enumerate(self.record.actions):
+            was_on_top = found and found[0] == index - 1
+            game.apply(action)
+            if game.table.top(place) == card:
+                found = index, place
+            elif found and game.table.top(found[1]) == card:
+                found = index, found[1]
+            elif found and was_on_top and isinstance(action, Move) and action.source == found[1]:
+                found = index, action.target
+        return found
 
     def amend(self, index: int, action: Action) -> None:
         self.events = self.game.amend(index, action)

@@ -12,17 +12,17 @@ from cardref.announcer import Announcer
 from cardref.console import note
 from cardref.errors import InputError, blamed_on
 from cardref.games import GAMES
+from cardref.players import MOST_PLAYERS, tidy_names
 from cardref.referee.reading import seconds_in
 from cardref.referee.rules import GAME_NAMES, PRESETS, GameName, HouseRules
 from cardref.session import Setup
 from cardref.storage.decks import usable_decks
 from cardref.storage.own_model import load_model
-from cardref.storage.settings import load_settings, small_text
+from cardref.storage.settings import Settings, load_settings, small_text
 from cardref.vision.photo import Aids
 from cardref.voice.script import Script
 
 Command: TypeAlias = Callable[..., None]
-LONGEST_NAME, MOST_PLAYERS = 40, 6
 
 
 class _Output(click.Path):
@@ -152,7 +152,8 @@ def with_announcer(*, live: bool) -> Callable[[Command], Command]:
         ) -> None:
             is_remembered = players is None and (live or rest.get("history"))
             names = load_settings().players if is_remembered else _names(players or "")
-            script = Script(coach=coach, say_turns=say_turns)
+            usual = load_settings() if live else Settings()
+            script = Script(coach=coach or usual.coach, say_turns=say_turns or usual.say_turns)
             command(
                 announcer=Announcer(script, names, as_json, not mute and (live or not as_json)),
                 **rest,
@@ -173,13 +174,9 @@ def setup_for(game: GameName | None, rules: HouseRules, announcer: Announcer) ->
 
 
 def _names(players: str) -> tuple[str, ...]:
-    names = tuple(" ".join(name.split()) for name in players.split(",")) if players else ()
-    if names and not (all(names) and 2 <= len(names) <= MOST_PLAYERS):
+    typed = players.split(",") if players else []
+    if typed and not (all(map(str.strip, typed)) and 2 <= len(typed) <= MOST_PLAYERS):
         raise InputError(
             f"--players {players}", "give two to six names with commas between, as in Ann,Bob"
         )
-    if len({name.casefold() for name in names}) < len(names):
-        raise InputError(f"--players {players}", "two players have one name")
-    if not all(name.isprintable() and len(name) <= LONGEST_NAME for name in names):
-        raise InputError("--players", f"a name is at most {LONGEST_NAME} printable characters")
-    return names
+    return tidy_names(typed, f"--players {players}")

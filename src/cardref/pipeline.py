@@ -1,6 +1,7 @@
 """Frames in, scenes out. Live play and replay differ only in where the frames come from."""
 
-from collections.abc import Iterator
+from collections.abc import Generator, Iterator
+from contextlib import closing
 
 import cv2
 
@@ -21,7 +22,11 @@ class Sight:
     def see(self, frame: Frame) -> Scene:
         return self._eye.look(self._scanner.scan(frame))
 
-    def see_all(self, frames: Iterator[Frame]) -> Iterator[tuple[Frame, Scene]]:
+    def see_all(self, frames: Iterator[Frame]) -> Generator[tuple[Frame, Scene], None, None]:
         """The scenes that `see` would give, while later frames are decoded and scanned."""
-        for scan in ahead(map(self._scanner.scan, ahead(frames))):
-            yield scan.frame, self._eye.look(scan)
+        with (
+            closing(ahead(frames)) as decoded,
+            closing(ahead(map(self._scanner.scan, decoded))) as scans,
+        ):
+            for scan in scans:
+                yield scan.frame, self._eye.look(scan)

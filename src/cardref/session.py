@@ -15,10 +15,9 @@ from cardref.finding import PLAIN_FIT, USUAL, find_layouts
 from cardref.games import GAMES
 from cardref.match import Match
 from cardref.referee.actions import Pause
-from cardref.referee.cards import Card
 from cardref.referee.record import Record
 from cardref.referee.rules import GameName, HouseRules
-from cardref.referee.table import Place, Seat
+from cardref.referee.table import Seat
 from cardref.resuming import table_of
 from cardref.tracking.arms import Arms
 from cardref.umpire.findings import Finding
@@ -67,7 +66,8 @@ class Session:
         self._contest: Contest | None = None
         self._resumed: Match | None = None
         """A game that goes on at the next table of its kind."""
-        self._now, self._searched_at = start, -inf
+        self._now, self._searched_at, self._given_up_at = start, -inf, -inf
+        self._paused_at: float | None = None
         self._searched: tuple[list[Look], list[Layout] | Advice] = [], Advice.NO_CARDS
         self._found: tuple[Layout, float] | None = None
         self._next_advice_at = start + ADVICE_SECONDS
@@ -96,7 +96,8 @@ class Session:
         return "A deal was seen, but nobody played." if self.match else self.problem.value
 
     def update(self, scene: Scene) -> list[Report]:
-        self._note_pause(scene.t - self._now)
+        if scene.t - self._now > PAUSE_SECONDS and not self.is_paused:
+            self._note_pause(self._now, scene.t)
         self._now = scene.t
         self._arms.note(scene)
         opened = self._looks.update(scene)
@@ -108,26 +109,48 @@ class Session:
             reports += self._search(scene)
         return reports
 
-    def overrule(self, index: int) -> None:
-        if umpire := self.umpire:
-            umpire.overrule(index)
+    @property
+    def is_paused(self) -> bool:
+        return self._paused_at is not None
 
-    def correct(self, place: Place, card: Card) -> None:
-        if umpire := self.umpire:
-            umpire.match.correct(place, card)
-            umpire.belief.correct(place, card)
+    def pause(self) -> None:
+        """The table is still followed, so that the counts stay right, but nothing is judged."""
+        if self._paused_at is None:
+            self._paused_at = self._now
 
-    def change_rules(self, setting: str) -> None:
-        """For this game and the next, by a setting such as `centre-stacks=4`."""
-        self.setup = replace(self.setup, rules=self.setup.rules.with_typed(setting))
-        if umpire := self.umpire:
-            umpire.change_rules(umpire.match.record.rules.with_typed(setting))
+    def play_on(self) -> None:
+        since, self._paused_at = self._paused_at, None
+        if since is not None:
+            self._note_pause(since, self._now)
+
+    def change_setup(self, setup: Setup) -> None:
+        """For the next game, and for this one unless it is finished."""
+        before, self.setup = self.setup, setup
+        match = self.match
+        if match and match.game.outcome:
+            return
+        if not (self._contest and match and match.record.actions):
+            self._look_afresh()
+            return
+        for umpire in self._contest.umpires:
+            wanted = self._new_record(umpire.layout)
+            if setup.names != before.names:
+                umpire.match.rename(wanted.players)
+            if wanted.rules != umpire.match.record.rules:
+                umpire.match.change_rules(wanted.rules)
+                umpire.follow_the_record()
+
+    def await_a_deal(self) -> None:
+        """Gives up the game, and does not join it again from the cards that are left."""
+        self._resumed, self._given_up_at = None, self._now
+        self._look_afresh()
 
     def begin_again(self, record: Record) -> None:
         """Gives up whatever is being followed, and takes on a record's players and rules."""
         names = tuple(record.players[seat] for seat in Seat if seat in record.players)
         self.setup = replace(self.setup, rules=record.rules, names=names if all(names) else ())
-        self._contest, self._found, self._searched = None, None, ([], Advice.NO_CARDS)
+        self._given_up_at = -inf
+        self._look_afresh()
 
     def resume(self, record: Record) -> Match:
         """Looks for the table of an unfinished game."""
@@ -135,16 +158,23 @@ class Session:
         self._resumed = Match.resumed(record, self._now)
         return self._resumed
 
-    def _note_pause(self, seconds: float) -> None:
+    def _look_afresh(self) -> None:
+        self._contest, self._found, self._searched = None, None, ([], Advice.NO_CARDS)
+
+    def _note_pause(self, start: float, end: float) -> None:
         match = self.match
-        if seconds > PAUSE_SECONDS and match and match.record.actions and not match.game.outcome:
-            match.apply(Pause(round(self._now, 2), round(seconds, 2)))
+        if not match or not match.record.actions or end <= start:
+            return
+        if not match.game.outcome or match.game.outcome.t > start:
+            match.apply(Pause(round(start, 2), round(end - start, 2)))
 
     @property
     def _blind_for(self) -> float:
         return self._now - self._looks.saw_cards_at
 
     def _follow(self, contest: Contest, opened: Sequence[Look]) -> list[Report]:
+        for each in contest.umpires if self.is_paused else ():
+            each.stand_by(self._now)
         reports = contest.update(opened, self._now, self._looks.interrupted_at)
         umpire = contest.leader
         if self.trace:
@@ -200,8 +230,8 @@ class Session:
 
     def _seconds_to_believe(self, layout: Layout) -> float:
         last = self.umpire
-        is_between_rounds = last and last.phase is Phase.OVER and self._has_more_rounds(last)
-        if last and is_between_rounds and layout.game != last.layout.game:
+        ended = last if last and last.phase is Phase.OVER else None
+        if ended and self._has_more_rounds(ended) and layout.game != ended.layout.game:
             return UNUSUAL_SECONDS  # the half-made deal of the next round can look like it
         if layout.fit > PLAIN_FIT:
             return STEADY_SECONDS
@@ -210,12 +240,12 @@ class Session:
     def _is_new(self, found: Layout) -> bool:
         """Whether a table that was found is other than the one that is being followed."""
         if not (umpire := self.umpire):
-            return True
+            return found.is_fresh or _is_laid_since(found, self._given_up_at)
         if umpire.is_under_way and self.has_table:
             return False
         followed = umpire.layout
         since = umpire.played_at if umpire.phase is not Phase.DEALT else umpire.began_at
-        has_new_cards = 2 * sum(look.lain_since > since for look in found.faces) > len(found.faces)
+        has_new_cards = _is_laid_since(found, since)
         if umpire.phase is Phase.OVER:
             return has_new_cards
         if umpire.grasp.is_lost or (has_new_cards and self._looks.interrupted_at > since):
@@ -281,3 +311,8 @@ class Session:
         is_new = advice not in self._advised
         self._advised.add(advice)
         return [advice] if is_new else []
+
+
+def _is_laid_since(layout: Layout, t: float) -> bool:
+    """Whether most of its cards have come since then."""
+    return 2 * sum(look.lain_since > t for look in layout.faces) > len(layout.faces)

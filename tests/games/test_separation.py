@@ -19,7 +19,7 @@ MODULES = [
     module for part in PARTS for module in (part, *part.rglob("*")) if module.suffix == ".py"
 ]
 CLASSES = {game.__name__ for game in record.GAMES.values()}
-NOT_A_GAME = [("report/page.py", "spit")]
+NOT_A_GAME = [("report/timeline.py", "spit")]
 """The timeline's mark for the call "Spit!"."""
 
 

@@ -2,7 +2,7 @@
 
 import pytest
 
-from cardref.referee import Seat
+from cardref.referee import RecordError, Seat, parse_record
 from tests.support.records import SPIT, SPITE, final, lines, said
 
 ENDS = "forfeit", "round_over", "game_over"
@@ -95,6 +95,19 @@ def test_a_forfeit_among_three_goes_to_whoever_is_nearest_to_winning():
 def test_the_players_have_the_last_word_on_the_result():
     assert final(SPIT.format("") + lines("result Bob")).outcome.seat is Seat.TOP
     assert final(SPIT.format("") + lines("result Bob; result draw")).outcome.seat is None
+
+
+def test_the_players_say_whose_turn_it_is():
+    text = SPITE.format("") + lines("Ann discards 7D to side1; turn Ann; Ann discards 8D to side2")
+    assert not said(text, "foul")
+    assert said(text.replace("turn Ann", ""), "foul")
+    assert str(parse_record(text)).startswith("cardref record 2")
+    assert parse_record(str(parse_record(text))) == parse_record(text)
+
+
+def test_spit_has_no_turn_to_give():
+    with pytest.raises(RecordError, match="spit has no turns"):
+        final(SPIT.format("") + "turn Ann\n")
 
 
 def test_nobody_loses_by_an_opponents_foul():

@@ -1,11 +1,20 @@
 """Chromium, with everything that a page complains of or asks for noted."""
 
+import re
 import shutil
+import threading
 from contextlib import contextmanager
 
 import pytest
-from playwright.sync_api import sync_playwright
+from axe_playwright_python.sync_playwright import Axe
+from playwright.sync_api import expect, sync_playwright
 
+from cardref.page import play, setup
+from cardref.page.app import make_app
+from tests.support.watching import read_until, running
+
+HERE = "127.0.0.1:8752"
+expect.set_options(timeout=30_000)
 CHROMIUM = next(
     filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None
 )
@@ -25,3 +34,46 @@ def opened(address, width=1280, **looks):
         page.on("request", lambda request: page.requested.append(request.url))
         page.goto(address)
         yield page
+
+
+@contextmanager
+def driven(*arguments, width=1280):
+    """The real command, and its page. The browser starts first, so that it misses nothing."""
+    with opened("about:blank", width) as page, running(*arguments, "--mute") as process:
+        page.address = re.search(r"http\S+", read_until(process, "The live page is at"))[0]
+        threading.Thread(target=process.stdout.readlines, daemon=True).start()
+        page.process = process
+        page.goto(page.address)
+        yield page
+        assert all(
+            url.removeprefix("blob:").startswith(page.address[:-1]) for url in page.requested
+        )
+
+
+def wait_until(page, seconds):
+    """By the referee's clock."""
+    while page.request.get(f"{page.address}state").json()["now"] < seconds:
+        page.wait_for_timeout(50)
+
+
+def plays(video):
+    """Waits until a video element has played some of its frames."""
+    video.evaluate("video => video.play()")
+    expect(video).not_to_have_js_property("currentTime", 0)
+    return video.evaluate("video => video.videoWidth > 0 && !video.error")
+
+
+def accessibility_faults(page):
+    found = Axe().run(page).response["violations"]
+    return [(fault["id"], [node["target"] for node in fault["nodes"]]) for fault in found]
+
+
+def client_of(station, token=""):
+    """The routes, with no server."""
+    app = make_app([play.routes(station), setup.routes(station)], {"127.0.0.1"}, token)
+    app.config["SERVER_NAME"] = HERE
+    return app.test_client()
+
+
+def control(client, path="/control", **request):
+    return client.post(path, json=request, headers={"Origin": f"http://{HERE}"})

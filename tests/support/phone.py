@@ -22,7 +22,7 @@ class PhoneCamera:
 
         class Stream(BaseHTTPRequestHandler):
             def do_GET(self):
-                if self.path != "/video":
+                if self.path.partition("?")[0] != "/video":
                     return self.send_error(404)
                 self.send_response(200)
                 self.send_header("Content-Type", "multipart/x-mixed-replace; boundary=frame")

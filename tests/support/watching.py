@@ -8,11 +8,15 @@ from functools import cache
 from cardref.announcer import Announcer
 from cardref.calibration.advice import Advice
 from cardref.formats import event_json
-from cardref.live_game import LiveGame
+from cardref.live.game import LiveGame
+from cardref.live.replays import Replays
+from cardref.live.station import Keeping, Station
 from cardref.pipeline import FRAMES_PER_SECOND, Sight
+from cardref.referee import HouseRules
 from cardref.session import Session, Setup
 from cardref.sources.video import VideoFile
 from cardref.storage.records import RecordKeeper
+from cardref.vision.photo import Aids
 from cardref.vision.sighting import Frame
 from tests.support.fixtures import FOUL_VIDEO
 
@@ -38,12 +42,17 @@ def refereed(frames, setup=None):
     return events, advice
 
 
-def go_live(table, record, names=()):
-    """Puts a hand-played table, not yet looked at, behind a LiveGame."""
-    table.session = Session(Setup(names=names))
-    live = LiveGame(table.session, Announcer(names=names, aloud=False), RecordKeeper(record))
+def go_live(table, record, names=(), rules=None, *, replays=False):
+    """Puts a hand-played table, not yet looked at, in front of a Station."""
+    setup = Setup(None, HouseRules().with_settings(rules or {}), names)
+    table.session, announcer = Session(setup), Announcer(names=names, aloud=False)
+    live = LiveGame(table.session, announcer, RecordKeeper(record))
+    live.replays = Replays() if replays else None
+    station = Station(setup, Aids(), announcer, Keeping())
+    station.seat(live)
+    station.is_watching = True
     table.see = lambda scene: live.see(Frame(scene.t, foul_frames()[0].picture), scene) or []
-    return live
+    return station
 
 
 @contextmanager

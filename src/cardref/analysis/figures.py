@@ -83,7 +83,9 @@ def _seconds_of_play(story: Story) -> float:
 def _count_plays(story: Story, found: dict[Seat, Figures]) -> None:
     runner, run = None, 0
     for event in (event for moment in story.moments for event in moment.events):
-        if isinstance(event, Play) and event.verdict is not Verdict.ILLEGAL:
+        if story.is_paused_at(event.t):
+            runner = None
+        elif isinstance(event, Play) and event.verdict is not Verdict.ILLEGAL:
             runner, run = event.seat, run + 1 if event.seat is runner else 1
             found[event.seat].plays += 1
             found[event.seat].longest_run = max(found[event.seat].longest_run, run)
@@ -99,7 +101,8 @@ def _time_reactions(story: Story, found: dict[Seat, Figures]) -> None:
         t = story.played(action.t)
         if play and play.card.rank and isinstance(action, Move) and play.verdict is Verdict.LEGAL:
             made = (pair for pair in before.plays[play.seat] if pair[1] == action.target)
-            if pair := next((pair for pair in made if before.top(pair[0]) == play.card), None):
+            pair = next((pair for pair in made if before.top(pair[0]) == play.card), None)
+            if pair and not story.is_paused_at(action.t):
                 reaction = Reaction(max(t - since.get(pair, t), 0), play.card.rank, pair[0].number)
                 found[play.seat].timed_plays.append(reaction)
         for seat, plays in before.plays.items():
@@ -116,7 +119,7 @@ def _time_reactions(story: Story, found: dict[Seat, Figures]) -> None:
 def _time_turns(story: Story, found: dict[Seat, Figures]) -> None:
     """From one discard to the next player's. The first turn has no start to time."""
     for earlier, discard in pairwise(story.all(Discard)):
-        if discard.seat is not earlier.seat:
+        if discard.seat is not earlier.seat and not story.is_paused_at(discard.t):
             found[discard.seat].turns.append(story.played(discard.t) - story.played(earlier.t))
 
 
@@ -124,7 +127,7 @@ def _time_turning(story: Story, found: dict[Seat, Figures]) -> None:
     uncovered: dict[Place, float] = {}
     for before, moment in pairwise(story.moments):
         action, t = moment.action, story.played(moment.action.t)
-        if isinstance(action, Deal):
+        if isinstance(action, Deal) or story.is_paused_at(action.t):
             uncovered.clear()
         elif isinstance(action, TurnUp) and action.place.seat and action.place in uncovered:
             found[action.place.seat].turning.append(max(t - uncovered.pop(action.place), 0))

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from cardref.formats import card_text
 from cardref.referee.actions import Action, Deal, Move, See
 from cardref.referee.cards import Card
 from cardref.referee.events import Doubt, PutBack, Rule
@@ -21,7 +22,9 @@ def with_hindsight(record: Record) -> tuple[Record, dict[int, str]]:
         doubted = any(isinstance(e, Doubt) and e.rule is Rule.WRONG_RANK for e in judged[index])
         if card := _better_look(actions[later], move):
             actions[index] = replace(move, card=card)
-            settled[index] = f"It could not be read then, and was seen later to be {card}."
+            settled[index] = (
+                f"It could not be read then, and was seen later to be {card_text(card)}."
+            )
         elif doubted and any(isinstance(e, PutBack) and e.seat is move.seat for e in judged[later]):
             settled[index] = "It went back to its player, so it most likely did not fit."
     return replace(record, actions=actions), settled

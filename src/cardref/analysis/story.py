@@ -6,8 +6,8 @@ from functools import cached_property
 from typing import TypeVar
 
 from cardref.analysis.slips import checked
-from cardref.diagram import Pile, table_rows
-from cardref.referee.actions import Action, Pause
+from cardref.diagram import Pile, counted_backs, table_rows
+from cardref.referee.actions import Action, Move, Pause
 from cardref.referee.cards import Card
 from cardref.referee.events import Event, GameOver
 from cardref.referee.game import Game
@@ -28,6 +28,7 @@ class Moment:
     left: Mapping[Seat, int]
     plays: Mapping[Seat, list[tuple[Place, Place]]]
     rows: dict[str, list[Pile]]
+    backs: list[str]
 
     def top(self, place: Place) -> Card | None:
         pile = self.piles.get(place)
@@ -55,6 +56,7 @@ class Story:
                 {seat: game.cards_left(seat) for seat in game.seats},
                 {seat: game.plays(seat) for seat in game.seats},
                 table_rows(game),
+                counted_backs(game),
             )
             for action, (events, _) in zip(record.actions, checked(record, game), strict=True)
         ]
@@ -67,6 +69,18 @@ class Story:
     def played(self, t: float) -> float:
         """A time on a clock that stands still in the pauses."""
         return t - sum(min(max(t - pause.t, 0), pause.seconds) for pause in self._pauses)
+
+    def is_paused_at(self, t: float) -> bool:
+        return any(0 < t - pause.t <= pause.seconds for pause in self._pauses)
+
+    def is_excused(self, index: int) -> bool:
+        """Whether an action was made in a pause, or takes away a card that came in one."""
+        action = self.moments[index].action
+        if self.is_paused_at(action.t) or not isinstance(action, Move) or not self._pauses:
+            return self.is_paused_at(action.t)
+        earlier = (moment.action for moment in reversed(self.moments[:index]))
+        came = next((e for e in earlier if isinstance(e, Move) and e.target == action.source), None)
+        return came is not None and self.is_paused_at(came.t)
 
     @cached_property
     def _pauses(self) -> list[Pause]:

@@ -32,13 +32,19 @@ def turning_point(story: Story) -> TurningPoint | None:
         others = [cards for seat, cards in moment.left.items() if seat not in side]
         return (sum(others) if side[1:] else min(others)) - sum(moment.left[seat] for seat in side)
 
+    deals = [n for n in range(last + 1) if isinstance(story.moments[n].action, Deal)]
+    if not deals or lead(story.moments[last]) <= 0 or _is_uncounted(story.moments[deals[-1]]):
+        return None
     ahead_at = last
-    for index in range(last, -1, -1):
-        moment = story.moments[index]
-        ahead_at = index if lead(moment) > 0 else ahead_at
-        if lead(moment) < 0 or isinstance(moment.action, Deal):
-            return TurningPoint(ahead_at, side, ahead_at == index)
-    return None
+    for index in range(last, deals[-1] - 1, -1):
+        if (cards := lead(story.moments[index])) < 0:
+            break
+        ahead_at = index if cards else ahead_at
+    return TurningPoint(ahead_at, side, ahead_at == deals[-1])
+
+
+def _is_uncounted(moment: Moment) -> bool:
+    return isinstance(moment.action, Deal) and moment.action.joined
 
 
 def _gives(moment: Moment) -> bool:

@@ -4,11 +4,18 @@ from importlib.resources import files
 
 from cardref.games import display_of
 from cardref.referee.game import Game
-from cardref.referee.table import Place, Seat
+from cardref.referee.table import Place, Role, Seat
 
 Pile = tuple[str, str | None]
 """A place's name, and its top card if that is face up."""
-SCRIPT, STYLE = ((files(__name__) / name).read_text("utf-8") for name in ("table.js", "table.css"))
+SCRIPT = "".join((files(__name__) / name).read_text("utf-8") for name in ("table.js", "result.js"))
+STYLE = (files(__name__) / "table.css").read_text("utf-8")
+
+
+def counted_backs(game: Game) -> list[str]:
+    """The stocks and other piles that have cards face down, by the game's count."""
+    counts = game.table.face_down.items()
+    return [str(at) for at, cards in counts if cards > 0 and at.role in {Role.STOCK, Role.PAYOFF}]
 
 
 def table_rows(game: Game) -> dict[str, list[Pile]]:

@@ -28,6 +28,8 @@ class Description:
     display: Callable[[Game], Display]
     tactics: Callable[[Game], Tactics] = Tactics
     no_deal: Advice
+    winning_feat: str
+    """What the winners did, in the words that follow their names."""
     has_rounds: bool
     """A new deal goes on with the same game."""
     takes_turns: bool
@@ -36,6 +38,8 @@ class Description:
     """Later in the game, one kind of pile looks like another."""
     custom_in: Callable[[Foul, HouseRules], Custom | None] = lambda _foul, _rules: None
     """The common house rule that would allow a foul, if there is one."""
+    leniency_for: Callable[[Foul, HouseRules], str | None] = lambda _foul, _rules: None
+    """A rarer one that would, as in `wrap=true`."""
     rules_for: Callable[[HouseRules, int], HouseRules] = lambda rules, _: rules
     """The house rules as they apply to this many players."""
     objection: Callable[[HouseRules, int], str | None] = lambda _rules, _players: None

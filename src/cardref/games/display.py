@@ -53,6 +53,10 @@ class Display(ABC):
     def centre_places(self) -> list[Place]:
         """The diagram's middle row."""
 
+    @abstractmethod
+    def counted_place(self, seat: Seat) -> Place:
+        """Where the face-down part of a player's cards left is counted."""
+
     @property
     def turn(self) -> Seat | None:
         """Whose turn it is, or was at the end. None in a game without turns."""

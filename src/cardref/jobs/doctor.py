@@ -9,10 +9,10 @@ from itertools import takewhile
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from cardref.calibration.advice import DARK
+from cardref.calibration.aim import DARK
 from cardref.console import note, show
 from cardref.errors import InputError
-from cardref.jobs.live import chosen_camera
+from cardref.live.cameras import chosen_camera
 from cardref.pipeline import FRAMES_PER_SECOND, Sight
 from cardref.session import Session
 from cardref.sources.cameras import HEIGHT, attached

@@ -4,27 +4,22 @@ from collections.abc import Iterator, Sequence
 from contextlib import closing
 from pathlib import Path
 
-import numpy as np
-
 from cardref.announcer import Announcer
 from cardref.calibration.advice import Advice
-from cardref.calibration.lesson import Lesson, suit_in_order
-from cardref.calibration.lesson_order import CheckedLesson, MuddleError
+from cardref.calibration.lesson import suit_in_order
+from cardref.calibration.lesson_order import CheckedLesson
 from cardref.console import note
 from cardref.errors import InputError
-from cardref.jobs.live import chosen_camera
+from cardref.live.cameras import chosen_camera
+from cardref.live.deck_lesson import LOOKS_PER_SECOND, DeckLesson, learned
 from cardref.referee.cards import DECK, Suit
 from cardref.sources.live import is_file, open_live
 from cardref.sources.pictures import load_picture
 from cardref.sources.video import VideoFile
-from cardref.storage.decks import deck_file, save_deck
+from cardref.storage.decks import deck_file
 from cardref.storage.outputs import unused
 from cardref.vision.sighting import Frame
 from cardref.vision.types import Image
-
-LOOKS_PER_SECOND = 3
-ORDINALS = ("first", "second", "third", "fourth")
-PROMPTS = (Advice.LAY_SPADES, Advice.LAY_HEARTS, Advice.LAY_DIAMONDS, Advice.LAY_CLUBS)
 
 
 def learn_deck(
@@ -35,12 +30,7 @@ def learn_deck(
         suits = (
             _from_pictures(pictures) if pictures else _from_camera(chosen_camera(camera), announcer)
         )
-        try:
-            lesson = CheckedLesson(np.concatenate(list(suits)))
-        except MuddleError as muddle:
-            which = (pictures or [f"the {nth} suit" for nth in ORDINALS])[muddle.suit]
-            raise InputError(which, f"{muddle}; nothing was learned") from None
-        save_deck(path, lesson.faces_of(DECK))
+        lesson = learned(list(suits), path, list(pictures))
         announcer.announce([Advice.DECK_LEARNED], 0)
     _show_what_was_learned(lesson, path)
 
@@ -73,18 +63,18 @@ def _from_pictures(names: Sequence[str]) -> Iterator[Image]:
 
 
 def _from_camera(camera: str, announcer: Announcer) -> Iterator[Image]:
-    lesson, prompts = Lesson(), iter(PROMPTS)
+    lesson = DeckLesson()
     frames = (
         (frame for frame in VideoFile(camera).frames(LOOKS_PER_SECOND))
         if is_file(camera)
         else open_live(camera, LOOKS_PER_SECOND)
     )
-    announcer.announce([next(prompts)], 0)
+    announcer.announce([Advice.LAY_SPADES], 0)
     with closing(frames):
         for frame in frames:
-            if isinstance(frame, Frame) and (faces := lesson.watch(frame.picture)) is not None:
-                yield faces
-                if not (prompt := next(prompts, None)):
+            if isinstance(frame, Frame) and lesson.watch(frame):
+                yield lesson.suits[-1]
+                if not lesson.prompt:
                     return
-                announcer.announce([prompt], frame.t)
+                announcer.announce([lesson.prompt], frame.t)
     raise InputError(camera, "ended before all four suits were laid out")

@@ -7,7 +7,7 @@ from pathlib import Path
 from cardref.analysis.slips import checked
 from cardref.console import note, show
 from cardref.errors import blamed_on
-from cardref.formats import event_json
+from cardref.formats import cut_short_note, event_json
 from cardref.referee.events import (
     Doubt,
     Event,
@@ -32,7 +32,7 @@ _NOTABLE = (Foul, Doubt, Mismatch, Penalty, Forfeit, Slap, RoundOver, GameOver)
 def opened(name: str | Path) -> Record:
     record = load_record(name)
     if record.cut_short:
-        note(f"{name}: line {record.cut_short} is cut short or cannot be read, and is left out.")
+        note(cut_short_note(name, record.cut_short))
     return record
 
 

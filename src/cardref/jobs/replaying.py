@@ -11,10 +11,11 @@ from tempfile import TemporaryDirectory
 
 from tqdm import tqdm
 
+from cardref.analysis.archive import Filmed
 from cardref.announcer import Announcer
 from cardref.calibration.advice import Advice
 from cardref.console import note
-from cardref.errors import InputError, blamed_on, readable
+from cardref.errors import InputError, readable
 from cardref.formats import clock, damage_note
 from cardref.host import Host
 from cardref.pipeline import FRAMES_PER_SECOND, Sight
@@ -23,13 +24,10 @@ from cardref.referee.table import Seat
 from cardref.report.annotated import annotating
 from cardref.report.page import report_html
 from cardref.report.spreadsheet import events_csv
-from cardref.secrecy import by_place
 from cardref.session import Session, Setup
 from cardref.sources.video import VideoFile
-from cardref.storage.home import games_folder
 from cardref.storage.outputs import check_outputs, unused, write_whole
 from cardref.storage.problems import is_problem, unpack
-from cardref.storage.records import DATE
 from cardref.storage.trace import trace_line
 from cardref.vision.photo import Aids
 
@@ -103,7 +101,9 @@ def _referee(
         tqdm(total=total, bar_format=PROGRESS, disable=None, leave=False) as bar,
         ExitStack() as stack,
     ):
-        film = wanted.annotate and stack.enter_context(annotating(wanted.annotate, wanted.start))
+        film = wanted.annotate and stack.enter_context(
+            annotating(wanted.annotate, Path(video.name), wanted.start)
+        )
         for frame, scene in Sight(aids).see_all(
             video.frames(FRAMES_PER_SECOND, wanted.start, wanted.end)
         ):
@@ -116,7 +116,7 @@ def _referee(
                 announcer.finish_speaking()
             if film:
                 calls = [" ".join(call) for _, call in announcer.script.calls(reports)]
-                film.add(frame, by_place(scene.sightings, session).public, calls)
+                film.add(frame, scene, session, calls)
             bar.update(min(frame.t - wanted.start, total or inf) - bar.n)
     return [record for record in records if record.actions]
 
@@ -145,19 +145,13 @@ def _write(
 
 
 def _add_to_history(records: list[Record], video: Path) -> None:
-    """A game's name has its film's date and size, so that it cannot be added twice."""
-    filmed = datetime.fromtimestamp(video.stat().st_mtime)
-    details = {"date": filmed.strftime(DATE), "video": str(video.resolve())}
+    film = Filmed(datetime.fromtimestamp(video.stat().st_mtime), video.stat().st_size)
     for record in records:
-        which = f"{video.stat().st_size}-{record.actions[0].t:.0f}"
-        path = games_folder() / f"{filmed:%Y-%m-%d-%H%M%S}-film-{which}.txt"
-        if path.exists():
+        path = film.path_of(record)
+        if film.add(record, {"video": str(video.resolve())}):
+            note(f"Saved {path}")
+        else:
             note(f"This game is among the saved games already, as {path.name}.")
-            continue
-        with blamed_on(path, "written"):
-            path.parent.mkdir(parents=True, exist_ok=True)
-        write_whole(path, str(replace(record, details=details | record.details)).encode())
-        note(f"Saved {path}")
 
 
 def _as_seen_from(folder: Path, path: Path) -> str:

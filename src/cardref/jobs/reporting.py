@@ -34,7 +34,8 @@ def report(name: str | None, video: str | None, out: Path | None) -> None:
     out = out or unused(Path(f"{path.stem}.html"))
     check_outputs([(out, ".html")], [path, film])
     with blamed_on(path):
-        write_whole(out, report_html([record], record.details.get("title", path.stem), film, []))
+        title = record.details.get("title", path.stem)
+        write_whole(out, report_html([record], title, film, [], saved_as=path))
     note(f"Saved {out}")
 
 

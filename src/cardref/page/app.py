@@ -1,34 +1,52 @@
-"""The live page's routes, and who may use them."""
+"""The page's routes put together, and who may use them."""
 
-from collections.abc import Collection
+import mimetypes
+from collections.abc import Collection, Iterable
+from http import HTTPStatus
 from secrets import compare_digest
 
-from flask import Flask, Response, abort, jsonify, request
+from flask import Blueprint, Flask, Response, abort, jsonify, request
 
 from cardref import diagram
-from cardref.live_game import LiveGame
-from cardref.page import state
-from cardref.referee.cards import SPELLINGS
+from cardref.errors import InputError
+from cardref.referee.errors import RefereeError
 
 HEADERS = {
-    "Content-Security-Policy": "default-src 'self'; img-src 'self' data:; frame-ancestors 'none'",
+    "Content-Security-Policy": (
+        "default-src 'self'; img-src 'self' data: blob:; frame-ancestors 'none'"
+    ),
     "Cross-Origin-Resource-Policy": "same-origin",
     "Referrer-Policy": "same-origin",
     "X-Content-Type-Options": "nosniff",
     "Cache-Control": "no-store",
 }
-NO_CONTENT, BAD_REQUEST, FORBIDDEN, NOT_FOUND = 204, 400, 403, 404
+LARGEST_REQUEST = 10_000
+
+mimetypes.add_type("text/javascript", ".js")  # Windows' registry may say otherwise
 
 
-def make_app(live: LiveGame, hosts: Collection[str], token: str = "") -> Flask:
+def make_app(screens: Iterable[Blueprint], hosts: Collection[str], token: str = "") -> Flask:
     """With a token, every route lies under `/TOKEN/`."""
     base = f"/{token}" if token else ""
     app = Flask(__name__, static_url_path=f"{base}/static")
-    app.config["MAX_CONTENT_LENGTH"] = 1000
+    app.config["MAX_CONTENT_LENGTH"] = LARGEST_REQUEST
     _guard(app, hosts, base)
-    _views(app, live, base)
-    _controls(app, live, base)
+    app.get(f"{base}/", endpoint="page")(lambda: app.send_static_file("index.html"))
+    app.get(f"{base}/table.js", endpoint="script")(
+        lambda: Response(diagram.SCRIPT, mimetype="text/javascript")
+    )
+    app.get(f"{base}/table.css", endpoint="style")(
+        lambda: Response(diagram.STYLE, mimetype="text/css")
+    )
+    for screen in screens:
+        app.register_blueprint(screen, url_prefix=base)
+    for kind in (InputError, RefereeError):
+        app.register_error_handler(kind, _refusal)
     return app
+
+
+def _refusal(error: Exception) -> tuple[Response, int]:
+    return jsonify(error=f"{error}."), HTTPStatus.BAD_REQUEST
 
 
 def _guard(app: Flask, hosts: Collection[str], base: str) -> None:
@@ -41,49 +59,10 @@ def _guard(app: Flask, hosts: Collection[str], base: str) -> None:
         )
         has_token = compare_digest(request.path[: len(base)].encode(), base.encode())
         if request.host.rpartition(":")[0] not in hosts or not from_this_page or not has_token:
-            abort(FORBIDDEN)
+            abort(HTTPStatus.FORBIDDEN)
 
     @app.after_request
     def harden(response: Response) -> Response:
-        response.headers.update(HEADERS)
+        for name, value in HEADERS.items():
+            response.headers.setdefault(name, value)
         return response
-
-
-def _views(app: Flask, live: LiveGame, base: str) -> None:
-    app.get(f"{base}/", endpoint="page")(lambda: app.send_static_file("index.html"))
-    app.get(f"{base}/table.js", endpoint="script")(
-        lambda: Response(diagram.SCRIPT, mimetype="text/javascript")
-    )
-    app.get(f"{base}/table.css", endpoint="style")(
-        lambda: Response(diagram.STYLE, mimetype="text/css")
-    )
-    app.get(f"{base}/state", endpoint="state")(lambda: jsonify(state.state(live)))
-
-    @app.get(f"{base}/picture.jpg")
-    def picture() -> Response:
-        jpeg = state.picture(live)
-        return Response(jpeg, mimetype="image/jpeg") if jpeg else Response(status=NO_CONTENT)
-
-
-def _controls(app: Flask, live: LiveGame, base: str) -> None:
-    @app.post(f"{base}/control")
-    def control() -> Response:
-        found = True
-        match request.get_json():
-            case {"pause": bool(paused)}:
-                live.paused = paused
-            case {"overrule": "last foul"}:
-                live.overrule_last_foul()
-            case {"overrule": int(action)}:
-                found = live.overrule(action)
-            case {"correct": str(name), "card": str(card)} if card.lower() in SPELLINGS:
-                found = live.correct(name, SPELLINGS[card.lower()])
-            case {"answer": bool(allowed)}:
-                found = live.answer(allowed=allowed)
-            case {"resume": True}:
-                found = live.resume()
-            case {"say": "standing"}:
-                live.say_standing()
-            case _:
-                abort(BAD_REQUEST)
-        return jsonify(state.state(live)) if found else abort(NOT_FOUND)

@@ -1,4 +1,4 @@
-"""Serves the live page while a game runs."""
+"""Serves the page: to this computer, and on request to the home network."""
 
 import io
 import logging
@@ -8,7 +8,7 @@ import sys
 import threading
 import webbrowser
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from ipaddress import IPv4Address
 from secrets import token_urlsafe
 
@@ -18,8 +18,10 @@ from werkzeug.serving import make_server
 
 from cardref.console import note
 from cardref.errors import InputError
-from cardref.live_game import LiveGame
+from cardref.live.station import Station
+from cardref.page import computer, decks, history, play, setup
 from cardref.page.app import make_app
+from cardref.page.uploads import Uploads
 
 LOOPBACK, EVERYWHERE = "127.0.0.1", "0.0.0.0"
 USUAL_PORT = 8752
@@ -27,26 +29,53 @@ VIRTUAL_ADAPTERS = ("docker", "br-", "veth", "virbr", "vmnet", "vbox", "utun", "
 
 
 @contextmanager
-def serving(live: LiveGame, *, phone: bool = False) -> Iterator[str]:
-    """Yields the page's address on this computer."""
-    addresses = home_addresses() if phone else []
-    if phone and not addresses:
-        raise InputError("--phone", "this computer is on no home network")
-    token = token_urlsafe(16) if phone else ""
-    app = make_app(live, {LOOPBACK, "localhost", *addresses}, token)
+def serving(station: Station, *, phone: bool = False, always_opens: bool = False) -> Iterator[str]:
+    """Yields the page's address on this computer. A browser opens it, if there is a terminal."""
     logging.getLogger("werkzeug").setLevel(logging.CRITICAL)
-    with _listening(EVERYWHERE if phone else LOOPBACK) as listener:
+    with ExitStack() as stack:
+        server = _Server(station, stack)
+        here, *elsewhere = server.for_phones() if phone else server.listen([])
+        _invite(here, elsewhere)
+        if always_opens or sys.stdout.isatty():
+            _open_browser(here)
+        yield here
+
+
+class _Server:
+    def __init__(self, station: Station, stack: ExitStack) -> None:
+        self._stack, self._lock = stack, threading.Lock()
+        self._phone_addresses: list[str] = []
+        uploads = Uploads()
+        stack.callback(uploads.cancel)
+        self._screens = [
+            play.routes(station),
+            setup.routes(station),
+            history.routes(station, uploads),
+            decks.routes(station),
+            computer.routes(station, lambda: self.for_phones()[1]),
+        ]
+
+    def for_phones(self) -> list[str]:
+        """Opens the page to the home network, once."""
+        with self._lock:
+            if not self._phone_addresses:
+                if not (addresses := home_addresses()):
+                    raise InputError(
+                        "No phone can be let in", "this computer is on no home network"
+                    )
+                self._phone_addresses = self.listen(addresses)
+            return self._phone_addresses
+
+    def listen(self, home: list[str]) -> list[str]:
+        """Returns its address here, and at each `home` address. Those need a token."""
+        token = token_urlsafe(16) if home else ""
+        app = make_app(self._screens, {LOOPBACK, "localhost", *home}, token)
+        listener = self._stack.enter_context(_listening(EVERYWHERE if home else LOOPBACK))
         host, port = listener.getsockname()
         server = make_server(host, port, app, threaded=True, fd=listener.fileno())
         threading.Thread(target=server.serve_forever, args=(0.25,), daemon=True).start()
-        here, *elsewhere = (
-            f"http://{at}:{port}/{token}{'/' * phone}" for at in (LOOPBACK, *addresses)
-        )
-        _invite(here, elsewhere)
-        try:
-            yield here
-        finally:
-            server.shutdown()
+        self._stack.callback(server.shutdown)
+        return [f"http://{at}:{port}/{token}{'/' * bool(token)}" for at in (LOOPBACK, *home)]
 
 
 def home_addresses() -> list[str]:
@@ -79,7 +108,10 @@ def _invite(here: str, elsewhere: list[str]) -> None:
         for line in code.getvalue().splitlines():
             note(line)
         note(f"On a phone, scan that or open {' or '.join(elsewhere)}")
+
+
+def _open_browser(address: str) -> None:
     # Without a desktop, Python would start a text browser in this terminal.
     desktop = sys.platform != "linux" or "DISPLAY" in os.environ or "WAYLAND_DISPLAY" in os.environ
-    if desktop and sys.stdout.isatty():
-        threading.Thread(target=webbrowser.open, args=(here,), daemon=True).start()
+    if desktop:
+        threading.Thread(target=webbrowser.open, args=(address,), daemon=True).start()

@@ -1,65 +1,153 @@
-"""What the live page shows."""
+"""What the page shows of the game."""
 
-from dataclasses import asdict
+from functools import lru_cache
 
-import cv2
-
-from cardref.diagram import table_rows
-from cardref.formats import Json, clock, nameable
-from cardref.games import display_of
-from cardref.live_game import LiveGame
-from cardref.secrecy import by_place
-from cardref.vision.drawing import fitted, marked
+from cardref import host
+from cardref.analysis.story import Story
+from cardref.diagram import counted_backs, table_rows
+from cardref.formats import Json, clock
+from cardref.games import GAMES, display_of
+from cardref.live.calls import Call
+from cardref.live.game import LiveGame
+from cardref.live.station import Station
+from cardref.match import Match
+from cardref.questionnaire import rules_in_force
+from cardref.referee.events import Collect, Foul, Race, Spit
+from cardref.referee.table import Role
+from cardref.report.summary import Summary
+from cardref.report.words import Words
+from cardref.umpire.notices import MatchOver, Measure, Standing
+from cardref.umpire.umpire import Umpire
 from cardref.voice.phrases import QUESTIONS
+from cardref.voice.script import Script
 
-PICTURE_WIDTH = 960
 FRESH_SECONDS = 5.0
+OTHER_CALLS_SHOWN = 8
+"""Every foul is shown, however old."""
 
 
-def state(live: LiveGame) -> Json:
+def state(station: Station) -> Json:
+    live = station.game
     with live.lock:
-        shown: Json = {"paused": live.paused, "notice": live.notice, "calls": [], "table": None}
-        question = live.host.question
-        shown["question"] = QUESTIONS[question.custom] if question else None
-        shown["can_resume"] = live.unfinished is not None
-        if not (match := live.session.match):
-            return shown
-        game, name = match.game, live.announcer.script.name
-        display = display_of(game)
-        return shown | {
-            "table": list(table_rows(game).items()),
-            "names": {seat: name(seat) for seat in game.seats},
-            "left": {seat: game.cards_left(seat) for seat in game.seats},
-            "turn": None if game.outcome else display.turn,
-            "score": {
-                "of": display.score_title,
-                "values": [(name(seat), display.score(seat)) for seat in game.seats],
-            },
-            "calls": [
-                asdict(call)
-                | {
-                    "at": clock(call.said_at),
-                    "is_fresh": live.now - call.said_at < FRESH_SECONDS,
-                    "overruled": match.record.actions[call.action].overruled,
-                }
-                for call in live.calls
+        question, umpire = live.host.question, live.session.umpire
+        won = live.finished
+        shown: Json = {
+            "changes": live.changes,
+            "now": round(live.now, 2),
+            "needs_setup": station.is_new_here or bool(station.trouble),
+            "paused": live.paused,
+            "notice": live.notice,
+            "question": QUESTIONS[question.custom] if question else None,
+            "can_resume": live.unfinished is not None,
+            "undo": station.corrections.undoable,
+            "captions": [
+                {"number": e.number, "words": e.words, "tone": e.tone, "at": _at(e.said_at)}
+                | {"is_fresh": e.is_fresh(live.now)}
+                for e in live.captions.latest
             ],
+            "win": _win(won, len(won.events), won.amendments) if won else None,
+            "camera": {
+                "is_demo": station.is_demo,
+                "is_watching": station.is_watching,
+                "has_picture": live.view is not None,
+                "is_learning": station.lesson is not None,
+                "trouble": station.trouble,
+            },
+            "calls": [],
+            "table": None,
         }
+        return shown | (_game(live, umpire) if umpire and umpire.match is live.match else {})
 
 
-def picture(live: LiveGame) -> bytes | None:
-    """The camera's picture as a JPEG, with the piles' cards marked and other faces blurred.
+def call_in_full(station: Station, call: Call) -> Json:
+    """With its reason, and what allowing it would mean."""
+    live, corrections = station.game, station.corrections
+    assert live.match
+    words, event = Words(live.announcer.script), call.event
+    reason = words.race(event) if isinstance(event, Race) else ""
+    allowing = None
+    if isinstance(event, Foul):
+        sureness = words.sureness(live.match.record.actions[call.action], exact=False)
+        reason = f"{event.rule.sentence} {sureness}"
+        setting = corrections.allowance(call)
+        allowing = corrections.rule_in_words(setting) if setting else None
+    return _call(live, live.match, call) | {"reason": reason, "allowing": allowing}
 
-    It is drawn only when a page asks, so that it costs nothing while nobody looks.
-    """
-    with live.lock:
-        if not live.view:
-            return None
-        frame, scene = live.view
-        screening = by_place(scene.sightings, live.session) if live.session.umpire else None
-    if screening:
-        shown, cards = screening.applied_to(frame.picture, scene.cards), screening.public
-    else:  # seeing what it makes of every card helps to set the camera up
-        shown, cards = frame.picture, scene.sightings
-    drawn = fitted(marked(shown, nameable(cards, unread=True)), PICTURE_WIDTH)
-    return cv2.imencode(".jpg", drawn, [cv2.IMWRITE_JPEG_QUALITY, 75])[1].tobytes()
+
+def _game(live: LiveGame, umpire: Umpire) -> Json:
+    match, game, name = umpire.match, umpire.shown_game, live.announcer.script.name
+    display, description = display_of(game), GAMES[game.name]
+    others = [call for call in live.sheet.calls if not call.is_foul][OTHER_CALLS_SHOWN:]
+    too_old = {call.action for call in others}
+    seen_backs = (str(place) for place in umpire.face_down if place.role is not Role.STOCK)
+    return {
+        "table": list(table_rows(game).items()),
+        "backs": sorted({*counted_backs(game), *seen_backs}),
+        "seats": game.seats,
+        "names": {seat: name(seat) for seat in game.seats},
+        "left": {seat: game.cards_left(seat) for seat in game.seats},
+        "turn": None if game.outcome else display.turn,
+        "score": {
+            "of": display.score_title,
+            "values": [(name(seat), display.score(seat)) for seat in game.seats],
+        },
+        "game": {
+            "title": description.title,
+            "has_rounds": description.has_rounds,
+            "takes_turns": description.takes_turns,
+            "is_over": game.outcome is not None,
+            "rules": rules_in_force(match.record),
+            "match": _match_score(match),
+            "is_saved": live.is_saved and live.keeper.path_of(match) is not None,
+            "cannot_save": not live.is_saved,
+        },
+        "calls": [_call(live, match, c) for c in live.sheet.calls if c.action not in too_old],
+    }
+
+
+def _call(live: LiveGame, match: Match, call: Call) -> Json:
+    return {
+        "action": call.action,
+        "words": call.words,
+        "is_foul": call.is_foul,
+        "said_at": call.said_at,
+        "at": clock(max(call.said_at, 0)),
+        "is_fresh": live.now - call.said_at < FRESH_SECONDS,
+        "overruled": match.record.actions[call.action].overruled,
+        "upheld": call.key in live.sheet.upheld,
+        "is_disputable": call.is_disputable,
+        "is_a_ruling": not isinstance(call.event, Spit | Collect),
+        "is_last_foul": call is live.sheet.last_foul,
+    }
+
+
+def _at(seconds: float) -> str:
+    return clock(seconds).partition(".")[0]
+
+
+def _match_score(match: Match) -> str:
+    record, name = match.record, Script(match.record.players).name
+    score, best_of = record.score(match.game), record.rules.best_of
+    rows = {f"Games won{f', in the best of {best_of}' * (best_of > 1)}": score.wins}
+    rows |= {"Points": score.points} if any(score.points.values()) else {}
+    return " ".join(
+        f"{title}: {', '.join(f'{name(seat)} {n}' for seat, n in row.items())}."
+        for title, row in rows.items()
+    )
+
+
+@lru_cache(maxsize=1)
+def _win(match: Match, _actions: int, _amendments: int) -> Json:
+    """The counts tell a game from what it was before."""
+    summary, script = Summary.of(Story.of(match.record)), Script(match.record.players)
+    remarks = [
+        " ".join(script.call(remark))
+        for remark in host.summary(match, 0)
+        if isinstance(remark, MatchOver)
+        or (isinstance(remark, Standing) and remark.of is not Measure.ROUNDS)
+    ]
+    return {
+        "headline": summary.headline,
+        "sentences": [*summary.sentences, *remarks],
+        "picture": summary.picture,
+    }

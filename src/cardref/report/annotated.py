@@ -1,47 +1,93 @@
-"""A video with the piles' cards and the calls drawn on, in a codec that browsers play."""
+"""A video to share: the game's own picture and sound, with its names, score, cards and calls."""
 
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
-from dataclasses import replace
+from contextlib import closing, contextmanager, suppress
+from functools import cache
 from math import inf
 from pathlib import Path
+from textwrap import wrap
+
+import numpy as np
+import PIL.Image
+from PIL import ImageDraw, ImageFont
 
 from cardref.errors import InputError, blamed_on
-from cardref.formats import nameable
-from cardref.storage.film import Film, is_footage
+from cardref.games import display_of
+from cardref.secrecy import screened
+from cardref.session import Session
+from cardref.storage.clips import FORMS, Clip, is_footage
 from cardref.storage.outputs import replacing
-from cardref.vision.drawing import captioned, fitted, marked
-from cardref.vision.sighting import Frame, Sighting
+from cardref.vision.drawing import fitted
+from cardref.vision.sighting import Frame, Scene
+from cardref.vision.types import Image
+from cardref.voice.script import Script
 
-# OpenCV has no H.264 encoder. Its VP9, which MP4 needs, is seven times slower than its VP8.
-FORMS = {".webm": ("VP80", 960), ".mp4": ("vp09", 640)}
-CAPTION_SECONDS = 2.5
+LONGEST_SIDE = 1280
+CAPTION_SECONDS, LETTERS_A_SECOND = 2.5, 20
+LETTERS_A_LINE = 56
+FONTS = ("DejaVuSans-Bold.ttf", "arialbd.ttf", "Arial Bold.ttf")
+"""One that each system has. Pillow's own has too few letters for many names."""
 
 
 class Annotator:
-    def __init__(self, film: Film, longest_side: int, target: Path) -> None:
-        self._film, self._longest_side, self._target = film, longest_side, target
-        self._caption = ("", -inf)
+    def __init__(self, clip: Clip) -> None:
+        self._clip = clip
+        self._caption, self._shown_until = "", -inf
 
-    def add(self, frame: Frame, cards: list[Sighting], calls: list[str]) -> None:
+    def add(self, frame: Frame, scene: Scene, session: Session, calls: list[str]) -> None:
         if any(calls):
-            self._caption = " ".join(filter(None, calls)), frame.t
-        picture = fitted(marked(frame.picture, nameable(cards)), self._longest_side)
-        words, said_at = self._caption
-        picture = captioned(picture, words) if frame.t - said_at < CAPTION_SECONDS else picture
-        with blamed_on(self._target, "written"):
-            self._film.add(replace(frame, picture=picture))
+            self._caption = " ".join(filter(None, calls))
+            self._shown_until = frame.t + max(
+                CAPTION_SECONDS, len(self._caption) / LETTERS_A_SECOND
+            )
+        picture = screened(scene, session).drawn_on(fitted(frame.picture, LONGEST_SIDE), scene)
+        caption = self._caption if frame.t < self._shown_until else ""
+        self._clip.add(Frame(frame.t, _lettered(picture, scoreboard(session), caption)))
 
 
 @contextmanager
-def annotating(path: Path, start: float) -> Iterator[Annotator]:
+def annotating(path: Path, video: Path, start: float) -> Iterator[Annotator]:
     if path.suffix.lower() not in FORMS:
-        raise InputError(path, "give a name that ends in .webm, or in .mp4, which takes longer")
-    codec, longest_side = FORMS[path.suffix.lower()]
+        raise InputError(path, "give a name that ends in .webm, or in .mp4, which iPhones play")
     if path.is_file() and is_footage(path):
         raise InputError(path, "is a video that cardref did not make; choose another name")
-    with replacing(path) as partial:
-        with closing(Film(partial, codec, start)) as film:
-            yield Annotator(film, longest_side, path)
-        if not film.is_whole():
-            raise InputError(path, "could not be written whole; the disk may be full")
+    with (
+        blamed_on(path, "written"),
+        replacing(path) as partial,
+        closing(Clip(partial, start, sound_of=video)) as clip,
+    ):
+        yield Annotator(clip)
+
+
+def scoreboard(session: Session) -> str:
+    if not session.umpire:
+        return ""
+    script, game = Script(session.umpire.match.record.players), session.umpire.shown_game
+    display = display_of(game)
+    scores = ", ".join(f"{script.name(seat)} {display.score(seat)}" for seat in game.seats)
+    return f"{display.score_title}: {scores}"
+
+
+def _lettered(picture: Image, heading: str, caption: str) -> Image:
+    """With a heading along the top, and a caption along the bottom."""
+    height, width = picture.shape[:2]
+    canvas = PIL.Image.fromarray(picture)
+    pen, font = ImageDraw.Draw(canvas, "RGBA"), _font(round(1.5 * width / LETTERS_A_LINE))
+    line_height = 2.2 * width / LETTERS_A_LINE
+    above, below = wrap(heading, LETTERS_A_LINE), wrap(caption, LETTERS_A_LINE)
+    for lines, top in ((above, 0), (below, height - len(below) * line_height)):
+        for number, line in enumerate(lines):
+            middle = width / 2, top + (number + 0.5) * line_height
+            reach = font.getlength(line) / 2 + line_height / 2, line_height / 2
+            corners = np.subtract(middle, reach).tolist() + np.add(middle, reach).tolist()
+            pen.rectangle(corners, (0, 0, 0, 170))
+            pen.text(middle, line, "white", font, anchor="mm")
+    return np.asarray(canvas)
+
+
+@cache
+def _font(size: int) -> ImageFont.FreeTypeFont | ImageFont.ImageFont:
+    for name in FONTS:
+        with suppress(OSError):
+            return ImageFont.truetype(name, size)
+    return ImageFont.load_default(size)

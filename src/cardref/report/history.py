@@ -1,4 +1,4 @@
-"""Past games and careers, as text for the terminal."""
+"""Past games and careers, in words."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import astuple
@@ -28,21 +28,22 @@ def games_text(games: Sequence[PastGame], remarks: Sequence[str] = ()) -> list[s
     return _table(numbered or rows)
 
 
+def career_notes(career: Career) -> dict[str, str]:
+    """What stands out in it, under each heading that has something."""
+    parts = {
+        "Head to head": [f"{e.won} to {e.lost} against {e.opponent}" for e in career.head_to_head],
+        "Lately": _trend(career.trend) if career.trend else [],
+        "Best": [f"{_BESTS[n].format(b.value)} ({b.date[:10]})" for n, b in career.bests.items()],
+        "Habits": _habits(career.habits),
+    }
+    return {heading: f"{'; '.join(words)}." for heading, words in parts.items() if words}
+
+
 def careers_text(careers: Sequence[Career]) -> Iterator[str]:
     values = (astuple(career)[: len(_HEADS)] for career in careers)
     yield from _table([_HEADS, *(["-" if v is None else str(v) for v in row] for row in values)])
     for career in careers:
-        parts = {
-            "Head to head": [
-                f"{e.won} to {e.lost} against {e.opponent}" for e in career.head_to_head
-            ],
-            "Lately": _trend(career.trend) if career.trend else [],
-            "Best": [
-                f"{_BESTS[n].format(b.value)} ({b.date[:10]})" for n, b in career.bests.items()
-            ],
-            "Habits": _habits(career.habits),
-        }
-        if lines := [f"  {title}: {'; '.join(words)}." for title, words in parts.items() if words]:
+        if lines := [f"  {heading}: {words}" for heading, words in career_notes(career).items()]:
             yield from ("", f"{career.player}, at {GAMES[career.game].title}", *lines)
 
 

@@ -11,20 +11,22 @@ from cardref.analysis.coaching import lessons
 from cardref.analysis.figures import figures
 from cardref.analysis.hindsight import with_hindsight
 from cardref.analysis.story import Moment, Story
-from cardref.analysis.turning_point import turning_point
 from cardref.formats import Json, card_text, clock
 from cardref.games import GAMES
-from cardref.referee.actions import Deal, Move
-from cardref.referee.events import Doubt, Foul, GameOver, Race, RoundOver, Spit, Unexplained
+from cardref.questionnaire import rules_in_force
+from cardref.referee.actions import Move
+from cardref.referee.events import Doubt, Foul, Race, Unexplained
 from cardref.referee.record import Record
 from cardref.report import charts
 from cardref.report.proof import Picture, Proofs
+from cardref.report.summary import Summary
+from cardref.report.timeline import timeline
 from cardref.report.words import Words
+from cardref.storage.replays import cards_in
 from cardref.voice.script import Script
 
 STILL_FOR = 4.0
 """Seconds into the lull of a call about a still table, at which its second frame is taken."""
-_MARKS = {Foul: "foul", GameOver: "end", RoundOver: "end", Race: "race", Spit: "spit"}
 
 
 @dataclass(frozen=True)
@@ -32,19 +34,26 @@ class Entry:
     """A foul, a race or an unsure move."""
 
     moment: int
-    t: float
     heading: str
     sentences: tuple[str, ...]
-    rule: str = ""
+    is_foul: bool = False
     pictures: tuple[Picture, Picture] | None = None
+    clip: str | None = None
+    """As a data address."""
 
 
 def report_html(
-    records: Sequence[Record], title: str, video: Path | None, remarks: Sequence[str]
+    records: Sequence[Record],
+    title: str,
+    video: Path | None,
+    remarks: Sequence[str],
+    saved_as: Path | None = None,
 ) -> bytes:
+    """`saved_as` is the record's file, for which replays may have been kept."""
     hindsights = [with_hindsight(record) for record in records]
     stories = [Story.of(record) for record, _ in hindsights]
-    proofs = Proofs(video, sum(len(story.all(Foul)) + len(story.all(Race)) for story in stories))
+    calls = sum(len(story.all(Foul)) + len(story.all(Race)) for story in stories)
+    proofs = Proofs(video, calls, saved_as)
     games = [
         _game(story, settled, proofs)
         for story, (_, settled) in zip(stories, hindsights, strict=True)
@@ -67,18 +76,13 @@ def _game(story: Story, settled: dict[int, str], proofs: Proofs) -> Json:
     record, script = story.record, Script(story.record.players, coach=True)
     words, own = Words(script), figures(story)
     names = {seat: script.name(seat) for seat in story.game.seats}
-    moments = list(enumerate(story.moments))
+    moments, line = list(enumerate(story.moments)), timeline(story, words)
     return {
         "title": GAMES[record.game].title,
         "date": record.details.get("date", ""),
-        "result": _result(story, words),
-        "turning_point": turning_point(story),
+        "result": Summary.of(story),
         "names": names,
-        "rules": [
-            str(setting)
-            for setting in record.rules.changed()
-            if setting.game in {None, record.game}
-        ],
+        "rules": rules_in_force(record),
         "figures": own,
         "span": charts.span(story),
         "lines": charts.lines(story),
@@ -86,40 +90,14 @@ def _game(story: Story, settled: dict[int, str], proofs: Proofs) -> Json:
         "fouls": [entry for n, _ in moments for entry in _fouls(story, n, words, proofs)],
         "races": [entry for n, _ in moments for entry in _races(story, n, words, proofs)],
         "unsure": [
-            entry for n, moment in moments for entry in _doubts(n, moment, words, settled.get(n))
+            entry
+            for n, moment in moments
+            for entry in _doubts(n, moment, words, settled.get(n))
+            if not story.is_excused(n)
         ],
         "lessons": lessons(story),
         "words": words,
-        "moments": story.moments,
-        "timeline": {
-            "names": names,
-            "moments": [_moment(moment, words) for moment in story.moments],
-        },
-    }
-
-
-def _result(story: Story, words: Words) -> str:
-    if story.outcome:
-        return words.outcome(story.outcome)
-    ends = story.all(RoundOver)
-    if len(ends) == 1:
-        return words.event(ends[0])
-    return f"No winner yet, after {len(ends)} rounds." if ends else "The game is not finished."
-
-
-def _moment(moment: Moment, words: Words) -> Json:
-    action = moment.action
-    text = " ".join(filter(None, map(words.event, moment.events)))
-    if isinstance(action, Deal):
-        text = f"{words.script.name(action.seat)} has dealt. {text}".rstrip()
-    return {
-        "t": action.t,
-        "at": clock(action.t),
-        "text": text + " The players overruled the referee." * action.overruled,
-        "mark": next((mark for kind, mark in _MARKS.items() if moment.first(kind)), ""),
-        "rows": list(moment.rows.items()),
-        "left": moment.left,
-        "marked": str(action.target) if isinstance(action, Move) else None,
+        "timeline": {"names": names, "moments": line},
     }
 
 
@@ -127,14 +105,15 @@ def _fouls(story: Story, index: int, words: Words, proofs: Proofs) -> Iterator[E
     moment = story.moments[index]
     sureness = words.sureness(moment.action, exact=story.record.exact)
     for foul in (event for event in moment.events if isinstance(event, Foul)):
-        cards = set(filter(None, (foul.card, foul.onto, foul.missed)))
+        cards = cards_in(foul)
         pictures = (
             proofs.around(story, foul.t, cards)
             if isinstance(moment.action, Move) or not cards
             else proofs.around(story, foul.t + 1.5, cards, STILL_FOR - 1.5)
         )
         heading = " ".join(words.script.accusation(foul)).rstrip(".")
-        yield Entry(index, foul.t, heading, (foul.rule.sentence, sureness), foul.rule, pictures)
+        clip = proofs.clip(story, moment, foul, is_this_game=pictures is not None)
+        yield Entry(index, heading, (foul.rule.sentence, sureness), True, pictures, clip)
 
 
 def _races(story: Story, index: int, words: Words, proofs: Proofs) -> Iterator[Entry]:
@@ -143,7 +122,6 @@ def _races(story: Story, index: int, words: Words, proofs: Proofs) -> Iterator[E
         pictures = proofs.around(story, race.t - race.margin, {moment.action.card}, race.margin)
         yield Entry(
             index,
-            race.t,
             words.race(race),
             ("No foul: the later card goes back.",),
             pictures=pictures,
@@ -159,4 +137,4 @@ def _doubts(index: int, moment: Moment, words: Words, hindsight: str | None) -> 
         )
         why = f"It may have broken this rule: {doubt.rule.sentence}" if doubt else ""
         later = f"With hindsight: {hindsight}" if hindsight else "Nothing seen later settles it."
-        yield Entry(index, moment.action.t, heading, tuple(filter(None, (why, later))))
+        yield Entry(index, heading, tuple(filter(None, (why, later))))

@@ -1,4 +1,4 @@
-"""The frames before and after a call, with the piles' cards marked and other faces blurred."""
+"""A call's frames and its clip, with the piles' cards marked and other faces blurred."""
 
 import base64
 from collections.abc import Collection, Sequence
@@ -8,11 +8,16 @@ from pathlib import Path
 import cv2
 import numpy as np
 
-from cardref.analysis.story import Story
+from cardref.analysis.story import Moment, Story
 from cardref.formats import nameable
+from cardref.pipeline import FRAMES_PER_SECOND, Sight
 from cardref.referee.cards import Card
+from cardref.referee.events import Foul
 from cardref.secrecy import Screening, by_name
 from cardref.sources.video import VideoFile
+from cardref.storage import replays
+from cardref.storage.clips import mp4_of
+from cardref.storage.replays import cards_in, climax, kept_replay
 from cardref.vision.drawing import fitted, marked
 from cardref.vision.eye import Eye
 from cardref.vision.photo import find_cards
@@ -21,6 +26,8 @@ from cardref.vision.sighting import Frame
 
 BUDGET_BYTES = 5_000_000
 """For all of a report's pictures."""
+CLIP_BUDGET_BYTES = 10_000_000
+"""Once a report's clips have this much, later fouls get none."""
 LONGEST_SIDE, SMALLEST_SIDE, QUALITY = 720, 160, 70
 MARGIN = 0.12
 TRIES_BEFORE, TRIES_AFTER = (-0.6, -1.0, -1.5), (0.4, 0.8, 1.3)
@@ -35,9 +42,20 @@ class Picture:
 
 
 class Proofs:
-    def __init__(self, video: Path | None, calls: int) -> None:
+    def __init__(self, video: Path | None, calls: int, saved_as: Path | None = None) -> None:
         self._video = VideoFile(str(video)) if video and calls else None
         self._most_bytes = BUDGET_BYTES // max(2 * calls, 1)
+        self._saved_as, self._room_for_clips = saved_as, CLIP_BUDGET_BYTES
+
+    def clip(self, story: Story, moment: Moment, foul: Foul, *, is_this_game: bool) -> str | None:
+        """The replay that was kept, or else one from the video, if that shows this game."""
+        if self._room_for_clips <= 0:
+            return None
+        mp4 = kept_replay(self._saved_as, foul.t) if self._saved_as else None
+        if not mp4 and self._video and is_this_game:
+            mp4 = filmed_replay(self._video, story, moment, foul)
+        self._room_for_clips -= len(mp4 or b"")
+        return _address("video/mp4", mp4) if mp4 else None
 
     def around(
         self, story: Story, t: float, cards: Collection[Card], until: float = 0
@@ -88,10 +106,26 @@ class Proofs:
         while True:
             jpeg = cv2.imencode(".jpg", fitted(drawn, side), [cv2.IMWRITE_JPEG_QUALITY, QUALITY])[1]
             if len(jpeg) <= self._most_bytes or side < SMALLEST_SIDE:
-                address = f"data:image/jpeg;base64,{base64.b64encode(jpeg.tobytes()).decode()}"
                 shown = frozenset(seen.reading.named for seen in tops if seen.reading)
-                return Picture(frame.t, address, shown)
+                return Picture(frame.t, _address("image/jpeg", jpeg.tobytes()), shown)
             side = side * 3 // 4
+
+
+def filmed_replay(video: VideoFile, story: Story, moment: Moment, foul: Foul) -> bytes | None:
+    """The seconds around a foul, as an MP4."""
+    start = max(climax(moment.action) - replays.BEFORE, 0)
+    frames = video.frames(FRAMES_PER_SECOND, start, start + replays.BEFORE + replays.AFTER)
+    cards, sight, drawn = cards_in(foul), Sight(), []
+    for frame in frames:
+        scene = sight.see(frame)
+        screening = by_name(scene.sightings, _piles_at(story, frame.t)).revealing(cards)
+        picture = fitted(frame.picture, replays.LONGEST_SIDE)
+        drawn.append(Frame(frame.t, screening.drawn_on(picture, scene, cards)))
+    return mp4_of(drawn, drawn[0].t) if drawn else None
+
+
+def _address(kind: str, data: bytes) -> str:
+    return f"data:{kind};base64,{base64.b64encode(data).decode()}"
 
 
 def _piles_at(story: Story, t: float) -> list[tuple[Card, ...]]:

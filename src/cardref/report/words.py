@@ -1,5 +1,6 @@
 """Events as sentences for the report."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 from cardref.analysis.coaching import Lesson
@@ -7,6 +8,7 @@ from cardref.formats import card_text
 from cardref.referee import events
 from cardref.referee.actions import Action, Move
 from cardref.referee.events import Event, Verdict
+from cardref.referee.table import Seat
 from cardref.voice.script import Script
 
 _VERBS = {
@@ -69,8 +71,10 @@ class Words:
     def outcome(self, end: events.GameOver) -> str:
         if not end.seat:
             return "The game is drawn."
-        winners = " and ".join(map(self.script.name, end.seats or (end.seat,)))
-        return f"{winners} win{'' if end.seats else 's'} the game."
+        return f"{self.names(end.seats or (end.seat,))} win{'' if end.seats else 's'} the game."
+
+    def names(self, seats: Iterable[Seat]) -> str:
+        return " and ".join(map(self.script.name, seats))
 
     def race(self, race: events.Race) -> str:
         winner, loser = self.script.name(race.winner), self.script.name(race.seat)

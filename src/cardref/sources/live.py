@@ -57,9 +57,15 @@ def open_live(camera: str, per_second: float) -> Generator[Frame | Outage, None,
     return newest_frames(connect(), connect, per_second)
 
 
-def at_own_speed(frames: Iterator[Frame]) -> Generator[Frame, None, None]:
+def at_own_speed(
+    frames: Iterator[Frame], is_held: Callable[[], bool] = lambda: False
+) -> Generator[Frame, None, None]:
+    """While it `is_held`, the video stands still."""
     started = None
     for frame in frames:
+        while started is not None and is_held():
+            time.sleep(LATE_SECONDS)
+            started = time.monotonic() - frame.t
         if started is None:
             yield frame  # the first look loads the models; a camera would not start without them
             started = time.monotonic()

@@ -65,6 +65,10 @@ class VideoFile:
     def frame_at(self, t: float) -> Frame | None:
         return next(self.frames(1000, max(t, 0)), None)
 
+    def close(self) -> None:
+        """Windows will not delete a file that is open."""
+        self._capture.release()
+
     def _now(self) -> float:
         return (self._capture.get(cv2.CAP_PROP_POS_MSEC) - self._start) / 1000
 

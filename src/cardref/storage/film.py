@@ -2,6 +2,7 @@
 
 import shutil
 import threading
+from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 from queue import Full, Queue
@@ -21,10 +22,10 @@ RESERVE_BYTES = 100_000_000
 
 
 class Film:
-    """By default MPEG-4 in Matroska: quick to encode, and playable up to where it was cut off."""
+    """MPEG-4 in Matroska: quick to encode, and playable up to where it was cut off."""
 
-    def __init__(self, path: Path, codec: str = "mp4v", start: float = 0) -> None:
-        self.path, self._codec, self._start = path, codec, start
+    def __init__(self, path: Path) -> None:
+        self.path = path
         self._writer: cv2.VideoWriter | None = None
         self._last: Image = np.empty(0)
         self._written = 0
@@ -36,7 +37,7 @@ class Film:
         )
         picture = cv2.resize(frame.picture, (width, height))
         if not self._writer:
-            fourcc = cv2.VideoWriter.fourcc(*self._codec)
+            fourcc = cv2.VideoWriter.fourcc(*"mp4v")
             with native_errors_hidden():
                 self._writer = cv2.VideoWriter(
                     str(self.path.resolve()), cv2.CAP_FFMPEG, fourcc, RATE, (width, height)
@@ -44,7 +45,7 @@ class Film:
             self._last = picture
         if not self._writer.isOpened():
             raise OSError("the video encoder cannot open it")
-        missing = int((frame.t - self._start) * RATE + 0.05) - self._written
+        missing = int(frame.t * RATE + 0.05) - self._written
         filler = self._last if missing < LONGEST_HOLD * RATE else np.zeros_like(picture)
         for each in [filler] * missing + [picture] * (missing >= 0):
             self._writer.write(each)
@@ -55,25 +56,12 @@ class Film:
         if self._writer:
             self._writer.release()
 
-    def is_whole(self) -> bool:
-        """Once closed. OpenCV reports no error in writing, but then the header is not finished."""
-        stored = cv2.VideoCapture(str(self.path.resolve()), cv2.CAP_FFMPEG)
-        return bool(self._written) and abs(stored.get(cv2.CAP_PROP_FRAME_COUNT) - self._written) < 2
-
-
-def is_footage(path: Path) -> bool:
-    """Whether it is a video that no `Film` in VP8 or VP9 wrote."""
-    stored = cv2.VideoCapture(str(path.resolve()), cv2.CAP_FFMPEG)
-    codec = int(stored.get(cv2.CAP_PROP_FOURCC)).to_bytes(4, "little", signed=True)
-    is_ours = codec[:2].upper() == b"VP" and round(stored.get(cv2.CAP_PROP_FPS)) == RATE
-    return stored.isOpened() and not is_ours
-
 
 class Recorder:
     """Films in a thread, so that it never holds up a call, and stops before the disk is full."""
 
-    def __init__(self, path: Path) -> None:
-        self._film = Film(path)
+    def __init__(self, path: Path, warn: Callable[[str], None]) -> None:
+        self._film, self._warn = Film(path), warn
         self._frames: Queue[Frame | None] = Queue(maxsize=RATE)
         self.stopped = False
         self._thread = threading.Thread(target=self._run, daemon=True)
@@ -88,13 +76,19 @@ class Recorder:
         self._thread.join()
 
     def _run(self) -> None:
-        folder = self._film.path.parent
         for frame in iter(self._frames.get, None):
-            try:
-                folder.mkdir(parents=True, exist_ok=True)
-                self.stopped |= shutil.disk_usage(folder).free < RESERVE_BYTES
-                if not self.stopped:
-                    self._film.add(frame)
-            except OSError:
+            if not self.stopped and not self._write(frame):
                 self.stopped = True
+                self._warn(
+                    "The video has stopped, as the disk is nearly full or cannot be written."
+                )
         self._film.close()
+
+    def _write(self, frame: Frame) -> bool:
+        folder = self._film.path.parent
+        with suppress(OSError):
+            folder.mkdir(parents=True, exist_ok=True)
+            if shutil.disk_usage(folder).free >= RESERVE_BYTES:
+                self._film.add(frame)
+                return True
+        return False

@@ -4,6 +4,7 @@ import os
 from dataclasses import dataclass
 from mimetypes import guess_type
 from pathlib import Path
+from weakref import WeakKeyDictionary
 
 from cardref.errors import InputError, blamed_on, readable
 from cardref.match import Match
@@ -87,6 +88,7 @@ class RecordKeeper:
         self._first_path = first_path
         self._kept: dict[Match, _Kept] = {}
         self._homes: dict[Match, Path] = {}
+        self._written_to = WeakKeyDictionary[Match, Path]()
         self.paths: list[Path] = []
 
     @property
@@ -94,8 +96,8 @@ class RecordKeeper:
         return [match.stored for match, kept in self._kept.items() if _is_behind(match, kept)]
 
     def path_of(self, match: Match) -> Path | None:
-        kept = self._kept.get(match)
-        return kept.path if kept else None
+        """It is known once the game has been written, and still after it is over."""
+        return self._written_to.get(match)
 
     def continue_in(self, path: Path, match: Match) -> None:
         """A game that is resumed goes on in its own file."""
@@ -126,7 +128,7 @@ class RecordKeeper:
             path = kept.path or self._homes.get(match) or unused(self._first_path)
             with replacing(path) as partial:
                 _write_text(partial, "w", str(match.stored))
-            kept.path = path
+            kept.path = self._written_to[match] = path
             self.paths += [] if path in self.paths else [path]
         kept.actions, kept.amendments = len(match.record.actions), match.amendments
         kept.version, kept.intact = match.record.version, True

@@ -14,7 +14,7 @@ from cardref.storage.outputs import replacing
 from cardref.voice.manner import FASTEST, SLOWEST, Manner
 
 VERSION = 2
-"""Version 1 lacks `refused`, `voice` and `last_game`."""
+"""Version 1 lacks `refused`, `voice`, `last_game`, `coach` and `say_turns`."""
 LARGEST_FILE = 100_000
 
 
@@ -28,6 +28,9 @@ class Settings:
     manner: Manner = field(default_factory=Manner)
     last_game: str | None = None
     """The record of the last game that `live` saw played."""
+    coach: bool = False
+    say_turns: bool = False
+    """Both are as the options of `live`, which they stand in for."""
 
 
 def settings_file() -> Path:
@@ -61,7 +64,9 @@ def load_settings() -> Settings:
             if manner and isinstance(refused, list) and isinstance(last_game, str | None):
                 with blamed_on(path):
                     house = HouseRules().with_settings(rules)
-                return Settings(camera, _texts(players), house, _texts(refused), manner, last_game)
+                coach, say_turns = (stored.get(name) is True for name in ("coach", "say_turns"))
+                names, customs = _texts(players), _texts(refused)
+                return Settings(camera, names, house, customs, manner, last_game, coach, say_turns)
     raise InputError(path, "is damaged; mend it, or delete it to start afresh")
 
 
@@ -95,6 +100,8 @@ def save_settings(settings: Settings) -> None:
         "rules": rules,
         "refused": settings.refused,
         "last_game": settings.last_game,
+        "coach": settings.coach,
+        "say_turns": settings.say_turns,
         "voice": asdict(settings.manner),
     }
     settings_file().parent.mkdir(parents=True, exist_ok=True)

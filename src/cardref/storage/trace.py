@@ -38,6 +38,10 @@ class TraceFile:
         if not self.stopped:
             self._append(trace_line(finding, now))
 
+    def close(self) -> None:
+        if not self.stopped:
+            note(f"Saved {self.path}")
+
     def _append(self, text: str) -> None:
         try:
             with self.path.open("a", encoding="utf-8") as file:

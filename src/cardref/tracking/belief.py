@@ -5,7 +5,6 @@ from dataclasses import dataclass, replace
 from math import log
 
 from cardref.calibration.look import Look, Shows
-from cardref.referee.cards import Card
 from cardref.referee.table import Place, Role
 from cardref.tracking import parameters
 from cardref.tracking.blanks import SAME_PILE_MM, explain_blank
@@ -96,18 +95,10 @@ class Belief:
         total = sum(weight for weight, _ in weighed)
         self.beam = sorted(((w / total, state) for w, state in weighed), key=lambda pair: -pair[0])
 
-    def correct(self, place: Place, card: Card) -> None:
-        """The players name the top card of a place. The name stays with the card as it moves."""
-
-        def corrected(state: State) -> State:
-            if not (top := state.top(place)):
-                return state
-            pile = state.piles[place]
-            cards = (*pile.cards[:-1], replace(top, corrected=card))
-            return state.with_pile(place, replace(pile, cards=cards))
-
+    def amend(self, amended: Callable[[State], State]) -> None:
+        """Changes every explanation, as the players say. Earlier looks are not scored again."""
         self._closed_evidence, self._open = self.evidence, []
-        self._beam = self.beam = [(weight, corrected(state)) for weight, state in self.beam]
+        self._beam = self.beam = [(weight, amended(state)) for weight, state in self.beam]
 
     def _pile(self, place: Place, look: Look) -> Pile:
         if not look.reading:

@@ -8,6 +8,7 @@ from functools import cached_property
 from math import exp, inf, prod
 
 from cardref.calibration.look import Look
+from cardref.referee.cards import Card
 from cardref.referee.events import Rule
 from cardref.referee.table import Place, Role, Seat
 from cardref.tracking import parameters
@@ -174,6 +175,31 @@ class State:
 
     def with_beneath(self, place: Place, beneath: Beneath) -> "State":
         return self.with_pile(place, replace(self.piles[place], beneath=beneath))
+
+    def renamed(self, place: Place, wrong: Card, card: Card) -> "State":
+        """With a new name for a card that lies at `place`, or has just left it."""
+
+        def named(token: Token, *places: Place | None) -> Token:
+            is_meant = token.card == wrong and place in {*places, token.came_from}
+            return replace(token, corrected=card) if is_meant else token
+
+        piles = {
+            at: replace(pile, cards=tuple(named(token, at) for token in pile.cards))
+            for at, pile in self.piles.items()
+        }
+        air = tuple(
+            replace(flight, cards=tuple(named(token, flight.source) for token in flight.cards))
+            for flight in self.air
+        )
+        steps = tuple(
+            replace(
+                step,
+                card=named(step.card, step.source, step.target),
+                onto=step.onto and named(step.onto, step.target),
+            )
+            for step in self.steps
+        )
+        return State(piles, self.moved_at, air, self.turn, steps)
 
     def lifted(self, place: Place, cards: int, t: float) -> "State":
         """With the top cards of a pile in the air, as one."""

@@ -10,14 +10,14 @@ from typing import ClassVar
 from cardref.calibration.advice import Advice
 from cardref.calibration.look import Look, Shows
 from cardref.match import Match
-from cardref.referee.actions import Action, Alternative, Move, See, TurnUp
+from cardref.referee.actions import Action, Alternative, Deal, Move, See, TurnUp
 from cardref.referee.cards import JOKER, Card
 from cardref.referee.events import Foul, Rule
-from cardref.referee.rules import HouseRules
+from cardref.referee.game import Game
 from cardref.referee.table import Place, Role, Seat
 from cardref.tracking.belief import Belief
 from cardref.tracking.moves import Moves
-from cardref.tracking.state import Pile, State, Step
+from cardref.tracking.state import Beneath, Pile, State, Step
 from cardref.tracking.surroundings import TOUCHING_MM
 from cardref.tracking.tokens import Token
 from cardref.umpire.findings import ACCUSE, AGREED, Finding, Findings
@@ -33,6 +33,8 @@ PLAIN_SECONDS = 0.5
 """After which a fair move is as sure as an accusation must be."""
 TO_GET_READY = 3.0
 """After the players have overruled or answered, and turn back to their cards."""
+PAUSE_MARGIN = 0.5
+"""After a pause, in which a card that lands was lifted during it."""
 IN_VIEW = 0.3
 """Seconds since a pile was seen, within which it counts as in view."""
 WIDE_MM = 65
@@ -55,12 +57,16 @@ class Umpire(ABC):
     def __init__(self, match: Match, moves: Moves, strays: Iterable[Look], now: float) -> None:
         self.match, self.moves, self.layout, self.now = match, moves, moves.layout, now
         self.belief = Belief(moves, strays, now)
+        self._dealt = self.belief.best
+        """The table before the first move."""
         self.phase = Phase.DEALT
         self.standing = 1.0
         """The probability that these players are playing this game."""
         self.grasp = Grasp(now)
         self.began_at = self.played_at = self._ended_at = now
-        self._held_until = -inf
+        self._held_until = self._paused_until = -inf
+        self._moved_in_a_pause: set[Place] = set()
+        """The piles whose top card came there while nothing was judged."""
         self.found: list[Finding] = []
         """What the last update told."""
         self._findings = Findings(self.belief, in_order=self.takes_turns)
@@ -85,31 +91,71 @@ class Umpire(ABC):
                 continue
             self.grasp.note(finding, now)
             if finding.step.is_fair_move:
-                self.played_at, self._held_until = now, min(self._held_until, now)
+                self.played_at = now
+            if finding.step.is_fair_move and not self._was_in_a_pause(finding.step.t):
+                self._held_until = min(self._held_until, now)
         if self.phase is Phase.PLAYING and self.still_for >= ADOPT_WAIT and self.is_settled:
             self._adopt_table()
             self._ask_for_cards_back()
         self._call()
         return self._reports
 
-    def overrule(self, index: int) -> None:
-        """Strikes out the calls of one action, or restores them."""
-        self.match.overrule(index)
-        self._follow_the_result()
+    def stand_by(self, now: float) -> None:
+        """The game is paused: what moves until `now` is followed, and is not judged or timed."""
+        self._paused_until = now
+        self._held_until = now + TO_GET_READY
 
-    def change_rules(self, rules: HouseRules) -> None:
-        self.match.change_rules(rules)
-        self._follow_the_result()
+    def correct(self, place: Place, wrong: Card, card: Card) -> Place | None:
+        """Renames a card that has lately been on top of a place. Returns where it lies now."""
+        if self.phase is Phase.DEALT:
+            lies_at = place if self.shown_game.table.top(place) == wrong else None
+        else:
+            lies_at = self.match.correct(place, wrong, card)
+        if lies_at:
+            self.believe(lies_at, wrong, card)
+        return lies_at
+
+    def believe(self, place: Place, wrong: Card, card: Card) -> None:
+        """Has the belief know a card by another name, which stays with it as it moves."""
+        self._dealt = self._dealt.renamed(place, wrong, card)
+        self.belief.amend(lambda state: state.renamed(place, wrong, card))
+
+    def open_the_record(self) -> None:
+        """Takes the deal as made, so that the players can correct it."""
+        if self.phase is Phase.DEALT:
+            self._begin()
+
+    def follow_the_record(self) -> None:
+        """The players have amended it, which may have ended the deal or undone its end."""
+        self.allow_time(TO_GET_READY)
+        game = self.match.game
+        if self.phase is not Phase.DEALT:
+            self.phase = Phase.OVER if game.deal_is_over or game.outcome else Phase.PLAYING
+            self._ended_at = self.now
+
+    def follow_the_turn(self) -> None:  # noqa: B027 - only a game with turns has one
+        """The players have said whose it is."""
+
+    @property
+    def shown_game(self) -> Game:
+        """The game as the table has it: with a deal that is not in the record yet."""
+        if self.phase is not Phase.DEALT or self.match.is_resuming:
+            return self.match.game
+        record = self.match.record
+        return Match(replace(record, actions=[*record.actions, *self._deals()])).game
+
+    @property
+    def face_down(self) -> list[Place]:
+        """The game's piles that show a back."""
+        return [
+            place
+            for place, pile in self.belief.best.piles.items()
+            if not pile.top and pile.beneath is Beneath.BACKS and place.role is not Role.ASIDE
+        ]
 
     def allow_time(self, seconds: float) -> None:
         """No wait runs for so long, or until play goes on: the players attend to the referee."""
         self._held_until = self.now + seconds
-
-    def _follow_the_result(self) -> None:
-        """An amendment to the record may have ended the deal, or undone its end."""
-        self.allow_time(TO_GET_READY)
-        if self.phase is not Phase.DEALT:
-            self.phase = Phase.OVER if self.match.game.deal_is_over else Phase.PLAYING
 
     def follows(self, face: Look) -> bool:
         """Whether it has a pile of the game where a card lies."""
@@ -141,6 +187,14 @@ class Umpire(ABC):
         return not self._findings.untold
 
     @abstractmethod
+    def _deals(self) -> list[Deal]:
+        """Each player's, as the table lay before the first move."""
+
+    @abstractmethod
+    def _begin(self) -> None:
+        """Puts the deal in the record."""
+
+    @abstractmethod
     def _follow(self, finding: Finding) -> None: ...
 
     @abstractmethod
@@ -168,9 +222,20 @@ class Umpire(ABC):
 
     def accuse(self, action: Action, rule: Rule, probability: float, instead: Alternative) -> None:
         probability *= self._trust
-        is_sure = action.sure and probability >= ACCUSE
+        is_sure = action.sure and probability >= ACCUSE and not self._was_in_a_pause(action.t)
         explained = replace(action, probability=rounded(probability), alternative=instead)
         self.apply(replace(explained, sure=is_sure), rule)
+
+    def _was_in_a_pause(self, t: float) -> bool:
+        return t <= self._paused_until + PAUSE_MARGIN
+
+    def _is_excused(self, step: Step) -> bool:
+        """Whether a move was made in a pause, or takes away a card that came in one."""
+        is_in_a_pause = self._was_in_a_pause(step.t)
+        undoes_one = step.source in self._moved_in_a_pause
+        self._moved_in_a_pause -= {step.source, step.target}
+        self._moved_in_a_pause |= {step.target} if is_in_a_pause else set()
+        return is_in_a_pause or undoes_one
 
     def _move(self, finding: Finding, seat: Seat | None, source: Place | None) -> None:
         step, card = finding.step, finding.step.card
@@ -189,12 +254,13 @@ class Umpire(ABC):
             odds=round(card.rank_probability, 4),
             within=round(min(step.look.first_seen - step.t + 0.04, 1), 2),
         )  # fmt: skip
+        is_excused = self._is_excused(step)
         if not step.foul:
-            self._fair_move(replace(move, sure=finding.is_sure), finding)
+            self._fair_move(replace(move, sure=finding.is_sure and not is_excused), finding)
             return
         cards = filter(None, (card, step.onto)) if step.foul is Rule.WRONG_RANK else ()
         is_plain = all(each.is_read for each in cards) and not self._is_stray(card)
-        is_plain &= step.look.let_go >= 1
+        is_plain &= step.look.let_go >= 1 and not is_excused
         self.accuse(
             replace(move, sure=is_plain), step.foul, finding.probability, finding.alternative
         )

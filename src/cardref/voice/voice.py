@@ -37,7 +37,8 @@ class Voice:
 
     def learn(self, names: Sequence[str]) -> None:
         """Renders the names in the background."""
-        self.rendering = threading.Thread(target=self._render, args=(names,), daemon=True)
+        given = [name for name in names if name]
+        self.rendering = threading.Thread(target=self._render, args=(given,), daemon=True)
         self.rendering.start()
 
     def say(self, reports: Sequence[Report], script: Script) -> None:

@@ -18,5 +18,8 @@ class SpitDisplay(Display):
     def own_places(self, seat: Seat) -> list[Place]:
         return self._places(Role.ROW, seat, fewest=self.game.cards.piles)
 
+    def counted_place(self, seat: Seat) -> Place:
+        return self.game.cards.covered[seat]
+
     def centre_places(self) -> list[Place]:
         return self._places(Role.CENTRE, None, fewest=len(CENTRES))

@@ -48,7 +48,7 @@ class SpitUmpire(Umpire):
         self._lulls = Lulls(self, moves, self._rows)
         winner = game.round_end.seat if game.round_end else None
         self._flippers = Flippers(moves, winner and game.cards.opponent[winner])
-        self._dealt, self._dealt_from = self.belief.best, len(match.record.actions)
+        self._dealt_from = len(match.record.actions)
         self._objected: set[Seat] = set()
         self._last_play: dict[Seat, float] = {}
         self._emptied: set[Seat] = set()

@@ -14,6 +14,8 @@ from cardref.referee.rules import HouseRules
 from cardref.referee.spite_and_malice import PARTNERSHIP, objection
 from cardref.umpire.notices import Custom
 
+LENIENCIES = {Rule.MISSED_PLAY: "must-play=never", Rule.SIDE_ORDER: "side-order=any"}
+
 
 def _rules_for(rules: HouseRules, players: int) -> HouseRules:
     """The players are as the camera finds them, so a rule that they cannot keep gives way."""
@@ -36,10 +38,12 @@ DESCRIPTION = Description(
     display=SpiteAndMaliceDisplay,
     tactics=SpiteAndMaliceTactics,
     no_deal=Advice.NOT_SPITE,
+    winning_feat="played the last pay-off card",
     has_rounds=False,
     takes_turns=SpiteAndMaliceUmpire.takes_turns,
     deal_tells_piles=True,
     custom_in=_custom_in,
+    leniency_for=lambda foul, _: LENIENCIES.get(foul.rule),
     rules_for=_rules_for,
     objection=objection,
 )

@@ -33,6 +33,9 @@ class SpiteAndMaliceDisplay(Display):
         sides = self._places(Role.SIDE, seat, fewest=self.game.rules.side_stacks)
         return [Place(Role.PAYOFF, 0, seat), *sides]
 
+    def counted_place(self, seat: Seat) -> Place:
+        return Place(Role.PAYOFF, 0, seat)
+
     def centre_places(self) -> list[Place]:
         return self._places(Role.CENTRE, None, fewest=self.game.rules.centre_stacks or 1)
 

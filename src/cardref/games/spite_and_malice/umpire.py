@@ -7,7 +7,7 @@ from cardref.calibration.advice import Advice
 from cardref.calibration.layout import Layout
 from cardref.calibration.look import Look
 from cardref.games.spite_and_malice.moves import SpiteAndMaliceMoves
-from cardref.games.spite_and_malice.turns import HAND
+from cardref.games.spite_and_malice.turns import HAND, taken_by
 from cardref.match import Match
 from cardref.referee.actions import Deal, Move, Out, Take
 from cardref.referee.spite_and_malice import FINISHED, STOCK, SpiteAndMalice
@@ -36,10 +36,13 @@ class SpiteAndMaliceUmpire(Umpire):
         assert isinstance(match.game, SpiteAndMalice)
         self._game = match.game
         super().__init__(match, SpiteAndMaliceMoves(match.game, layout, arms), strays, now)
-        self._dealt = self.belief.best
         self._payoff_played_at: dict[Seat, float] = {}
         self._in_dispute: set[Seat] = set()
         """Whose pay-off card last left by what seemed a foul."""
+
+    def follow_the_turn(self) -> None:
+        if seat := self._game.turn:
+            self.belief.amend(lambda state: taken_by(state, seat))
 
     def _follow(self, finding: Finding) -> None:
         step, seat = finding.step, finding.step.seat
@@ -70,14 +73,19 @@ class SpiteAndMaliceUmpire(Umpire):
             self._catch_up(self._dealt)
             return
         self.phase, state = Phase.PLAYING, self._dealt
-        t = round(state.moved_at, 2)
-        for place in state.piles:
-            if not (top := state.top(place)) or place.role is Role.ASIDE:
-                continue
-            if place.seat and place.role is Role.PAYOFF:
-                self.apply(Deal(t, place.seat, (top.card,), joined=not self.layout.is_fresh))
-            else:
-                self._see(t, place, top.card, quietly=True)
+        for deal in self._deals():
+            self.apply(deal)
+        for place, pile in state.piles.items():
+            if pile.top and place.role not in {Role.PAYOFF, Role.ASIDE}:
+                self._see(state.moved_at, place, pile.top.card, quietly=True)
+
+    def _deals(self) -> list[Deal]:
+        t, joined = round(self._dealt.moved_at, 2), not self.layout.is_fresh
+        return [
+            Deal(t, place.seat, (pile.top.card,), joined)
+            for place, pile in self._dealt.piles.items()
+            if place.seat and place.role is Role.PAYOFF and pile.top
+        ]
 
     def _call(self) -> None:
         if self.phase is Phase.DEALT and not self.layout.is_fresh and self.standing > LIKELY:

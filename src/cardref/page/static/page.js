@@ -1,104 +1,77 @@
-"use strict";
+// Switches between the screens, and follows the referee for all of them.
 
-const STATE_MS = 250;
-const PICTURE_MS = 200;
-const byId = (id) => document.getElementById(id);
-let state = { calls: [] };
-let drawn = "";
+import { ask, byId, isShown, isStopped, post, repeatOn, setText, tell } from "./common.js";
+import { showDecks } from "./decks.js";
+import { follow, onState } from "./game.js";
+import { showHistory } from "./history.js";
+import { drawPlay } from "./play.js";
+import { showSetup } from "./setup.js";
 
-async function control(request) {
-  const headers = { "Content-Type": "application/json" };
-  const reply = await fetch("control", { method: "POST", headers, body: JSON.stringify(request) });
-  if (reply.ok) draw(await reply.text());
-}
+const SCREENS = { play() {}, setup: showSetup, history: showHistory, decks: showDecks };
+/** The rest between pictures. Each costs the referee some time, which is scarcest in play. */
+const PICTURE_MS = { play: 330, setup: 100, decks: 250 };
+let lastCaption;
 
-const lastFoul = () => state.calls.find((call) => call.is_foul);
-
-function pickCard(place) {
-  const cards = [..."SHDC"].flatMap((suit) => [..."A23456789TJQK"].map((rank) => rank + suit));
-  byId("deck").replaceChildren(...cards.map((card) => {
-    const button = cardElement(card, "button");
-    button.dataset.card = card;
-    button.onclick = () => {
-      byId("picker").close();
-      control({ correct: place, card });
-    };
-    return button;
-  }));
-  byId("picker").showModal();
-}
-
-function headline() {
-  const [last] = state.calls;
-  if (state.paused) return ["Paused", false];
-  if (state.question) return [state.question, false];
-  if (last?.is_fresh && !last.overruled) return [last.words, last.is_foul];
-  if (state.turn) return [`${state.names[state.turn]}'s turn`, false];
-  return [state.table ? "Watching" : "Watching for a deal", false];
-}
-
-function callElement(call) {
-  const button = element("button", "", call.overruled ? "Restore" : "Overrule");
-  button.onclick = () => control({ overrule: call.action });
-  const look = call.overruled ? "overruled" : call.is_foul ? "foul" : "";
-  return element("li", look, element("time", "", call.at), element("span", "", call.words), button);
-}
-
-function draw(json) {
-  if (json === drawn) return; // redrawing would swallow a tap
-  drawn = json;
-  state = JSON.parse(json);
-  const [words, isFoul] = headline();
-  byId("headline").textContent = words;
-  byId("headline").classList.toggle("foul", isFoul);
-  byId("notice").textContent = state.notice;
-  byId("pause").firstChild.data = state.paused ? "Resume " : "Pause ";
-  byId("overrule").firstChild.data = lastFoul()?.overruled ? "Restore " : "Overrule ";
-  byId("overrule").disabled = !lastFoul();
-  byId("standing").hidden = !state.turn;
-  byId("yes").hidden = byId("no").hidden = !state.question;
-  byId("resume").hidden = !state.can_resume;
-  byId("table").hidden = byId("hint").hidden = !state.table;
-  byId("calls").replaceChildren(...state.calls.map(callElement));
-  if (!state.table) return;
-  drawTable(byId("table"), state.table, { ...state, onPick: pickCard });
-  const scores = state.score.values.flatMap(([name, value]) => [name, element("b", "", value)]);
-  byId("score").replaceChildren(element("small", "", state.score.of), ...scores);
-}
-
-async function follow() {
-  try {
-    const reply = await fetch("state");
-    if (!reply.ok) throw new Error(reply.statusText);
-    draw(await reply.text());
-  } catch {
-    drawn = "";
-    byId("headline").textContent = "The referee has stopped";
+function showScreen() {
+  const wanted = location.hash.slice(1);
+  const current = Object.hasOwn(SCREENS, wanted) ? wanted : "play";
+  for (const link of document.querySelectorAll("nav a")) {
+    const screen = link.hash.slice(1);
+    byId(`${screen}-screen`).hidden = screen !== current;
+    link.ariaCurrent = screen === current ? "page" : null;
+    if (screen === current) document.title = `${link.textContent} · cardref`;
   }
-  setTimeout(follow, drawn ? STATE_MS : 8 * STATE_MS);
+  scrollTo(0, 0);
+  byId(`${current}-title`)?.focus();
+  if (!isStopped()) SCREENS[current]();
 }
 
-function nextPicture() {
-  if (document.hidden || !drawn) setTimeout(nextPicture, PICTURE_MS);
-  else byId("picture").src = `picture.jpg?${Date.now()}`;
+async function showPicture() {
+  try {
+    const blob = await (await fetch("picture.jpg")).blob();
+    const address = blob.type === "image/jpeg" ? URL.createObjectURL(blob) : null;
+    for (const picture of document.querySelectorAll("img.live")) {
+      URL.revokeObjectURL(picture.src);
+      if (address) picture.src = address;
+      picture.hidden = !address;
+    }
+  } catch {
+    // `follow` says that the referee has stopped.
+  }
 }
 
-const actions = {
-  " ": (byId("pause").onclick = () => control({ pause: !state.paused })),
-  // The referee picks the foul, since the voice can be ahead of this page.
-  o: (byId("overrule").onclick = () => control({ overrule: "last foul" })),
-  t: (byId("standing").onclick = () => control({ say: "standing" })),
-  y: (byId("yes").onclick = () => control({ answer: true })),
-  n: (byId("no").onclick = () => control({ answer: false })),
-  r: (byId("resume").onclick = () => control({ resume: true })),
+/** A screen reader gets every call, and so does whoever is on another screen. */
+function passOn(captions) {
+  const news = captions.filter((caption) => caption.number > (lastCaption ?? Infinity)).reverse();
+  lastCaption = captions[0]?.number ?? 0;
+  if (!news.length) return;
+  byId("spoken").replaceChildren(...news.map((caption) => element("p", "", caption.words)));
+  const calls = news.filter((caption) => caption.tone !== "plain");
+  if (calls.length && !isShown("play")) tell(calls.map((caption) => caption.words).join(" "));
+}
+
+function draw(state) {
+  byId("stopped").hidden = Boolean(state);
+  byId("screens").disabled = byId("quit").disabled = !state;
+  drawPlay(state);
+  if (!state) {
+    document.querySelectorAll("dialog[open]").forEach((dialog) => dialog.close());
+    return;
+  }
+  if (!location.hash) location.replace(state.needs_setup ? "#setup" : "#play");
+  passOn(state.captions);
+  for (const words of document.querySelectorAll(".view > p")) {
+    setText(words, state.camera.trouble ? "There is no picture." : "Waiting for the camera.");
+  }
+}
+
+byId("quit").onclick = async () => {
+  if (await ask("Stop the referee? Your games are saved.", [["quit", "Quit"]])) {
+    post("computer", { quit: true });
+  }
 };
-addEventListener("keydown", (event) => {
-  const action = actions[event.key.toLowerCase()];
-  if (!action || event.repeat || event.ctrlKey || event.metaKey || byId("picker").open) return;
-  event.preventDefault();
-  document.activeElement.blur(); // or the space bar would press that button too
-  action();
-});
-byId("picture").onload = byId("picture").onerror = () => setTimeout(nextPicture, PICTURE_MS);
+addEventListener("hashchange", showScreen);
+onState(draw);
+showScreen();
 follow();
-nextPicture();
+for (const [screen, ms] of Object.entries(PICTURE_MS)) repeatOn(screen, ms, showPicture);

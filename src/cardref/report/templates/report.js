@@ -1,11 +1,13 @@
 function setUp(article) {
   const find = (selector) => article.querySelector(selector);
   const { names, moments } = JSON.parse(find("script").textContent);
+  find(".share").onclick = () => saveResult(JSON.parse(find(".share").dataset.result));
   if (!moments.length) return;
   const [slider, log] = [find("input"), find(".log")];
   const told = [...moments.keys()].filter((index) => moments[index].text);
   const lines = new Map();
-  let current = 0;
+  const dealt = told[0] ?? 0;
+  let current = dealt;
 
   const draw = (into, index) => drawTable(into, moments[index].rows, { names, ...moments[index] });
 
@@ -15,6 +17,7 @@ function setUp(article) {
     draw(find(".timeline > .table"), index);
     find(".now").textContent = `${moments[index].at} ${moments[index].text}`;
     slider.value = moments[index].t;
+    slider.setAttribute("aria-valuetext", moments[index].at);
     const line = lines.get(index);
     line?.setAttribute("aria-current", true);
     if (line) log.scrollTop = line.offsetTop - log.clientHeight / 2 + line.clientHeight / 2;
@@ -36,7 +39,7 @@ function setUp(article) {
     tick.style.left = `${(100 * (t - slider.min)) / (slider.max - slider.min)}%`;
     find(".marks").append(tick);
   }
-  slider.oninput = () => pick(told.findLast((n) => moments[n].t <= Number(slider.value)) ?? 0);
+  slider.oninput = () => pick(told.findLast((n) => moments[n].t <= Number(slider.value)) ?? dealt);
   slider.onkeydown = (event) => {
     const way = { ArrowLeft: -1, ArrowRight: 1 }[event.key];
     if (!way) return;
@@ -54,7 +57,7 @@ function setUp(article) {
   }
   for (const table of article.querySelectorAll("[data-table]")) draw(table, Number(table.dataset.table));
   const firstFoul = moments.findIndex((moment) => moment.mark === "foul");
-  pick(firstFoul >= 0 ? firstFoul : Math.min(Object.keys(names).length, moments.length) - 1);
+  pick(firstFoul >= 0 ? firstFoul : dealt);
 }
 
 document.querySelectorAll("article").forEach(setUp);

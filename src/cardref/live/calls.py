@@ -1,0 +1,152 @@
+"""What the players can read: the calls that stand in the record, and all that was said."""
+
+from collections import deque
+from collections.abc import Hashable, Sequence
+from dataclasses import dataclass, replace
+from enum import StrEnum, auto
+
+from cardref.match import Match
+from cardref.referee.actions import Action
+from cardref.referee.events import (
+    Collect,
+    Event,
+    Foul,
+    GameOver,
+    NextTurn,
+    Play,
+    Race,
+    RoundOver,
+    Slap,
+    Spit,
+)
+from cardref.umpire.notices import MatchOver, Question, Report
+from cardref.voice.script import Script
+
+CAPTIONS_KEPT = 30
+CAPTION_SECONDS, GO_SECONDS, LETTERS_A_SECOND = 5.0, 2.5, 12
+
+
+@dataclass(frozen=True)
+class Call:
+    action: int
+    """Its index in the record."""
+    key: Hashable
+    """Stays the same while the record is amended."""
+    event: Event
+    words: str
+    said_at: float
+
+    @property
+    def is_foul(self) -> bool:
+        return isinstance(self.event, Foul)
+
+    @property
+    def is_disputable(self) -> bool:
+        """Whether it is worth a replay."""
+        return isinstance(self.event, Foul | Race | Slap | Collect)
+
+
+class CallSheet:
+    """Follows a record, so that the page and the record cannot disagree."""
+
+    def __init__(self) -> None:
+        self.calls: list[Call] = []
+        """The newest first."""
+        self.upheld: set[Hashable] = set()
+        self._followed: tuple[int, int] | None = None
+
+    def follow(self, match: Match, script: Script, now: float) -> list[Call]:
+        """Returns the calls that are new."""
+        version = len(match.events), match.amendments
+        if version == self._followed:
+            return []
+        is_history = self._followed is None and match.was_resumed
+        known, calls = {call.key: call for call in self.calls}, []
+        for index, action in enumerate(match.record.actions):
+            events, key = match.events[index], _key(action)
+            if action.overruled and key in known:  # it has no events now
+                calls.append(replace(known[key], action=index))
+            elif event := _main_event(events):
+                said_at = known[key].said_at if key in known else action.t if is_history else now
+                calls.append(Call(index, key, event, _words(events, script), said_at))
+        self.calls, self._followed = calls[::-1], version
+        return [] if is_history else [call for call in calls if call.key not in known]
+
+    def of_action(self, action: int) -> Call | None:
+        return next((call for call in self.calls if call.action == action), None)
+
+    @property
+    def last_foul(self) -> Call | None:
+        fouls = (call for call in self.calls if call.is_foul)
+        return max(fouls, key=lambda call: call.said_at, default=None)
+
+
+def _key(action: Action) -> Hashable:
+    return type(action).__name__, action.t, getattr(action, "seat", None)
+
+
+def _main_event(events: list[Event]) -> Event | None:
+    """A pile that nobody takes is only a finished stack."""
+    listed = [event for event in events if not isinstance(event, Collect) or event.seat]
+    kinds = Foul, GameOver, RoundOver, Race, Slap, Collect, Spit
+    return next((event for kind in kinds for event in listed if isinstance(event, kind)), None)
+
+
+def _words(events: list[Event], script: Script) -> str:
+    """As the voice has them. It says nothing of a close race, or of a pile that is taken."""
+    said = script.calls([event for event in events if not isinstance(event, NextTurn | Play)])
+    if words := " ".join(word for _, call in said for word in call):
+        return words
+    event = _main_event(events)
+    if isinstance(event, Collect) and event.seat:
+        return f"{script.name(event.seat)} takes a pile."
+    return "A close race."
+
+
+class Tone(StrEnum):
+    """From the most pressing to the least."""
+
+    QUESTION = auto()
+    FOUL = auto()
+    WIN = auto()
+    GO = auto()
+    PLAIN = auto()
+
+
+_TONES = {
+    Question: Tone.QUESTION,
+    Foul: Tone.FOUL,
+    **dict.fromkeys((RoundOver, GameOver, MatchOver), Tone.WIN),
+    Spit: Tone.GO,
+}
+
+
+@dataclass(frozen=True)
+class Caption:
+    number: int
+    words: str
+    tone: Tone
+    said_at: float
+
+    def is_fresh(self, now: float) -> bool:
+        shortest = GO_SECONDS if self.tone is Tone.GO else CAPTION_SECONDS
+        return now - self.said_at < max(shortest, len(self.words) / LETTERS_A_SECOND)
+
+
+class Captions:
+    """All that the voice says, for those who cannot hear it."""
+
+    def __init__(self) -> None:
+        self.latest: deque[Caption] = deque(maxlen=CAPTIONS_KEPT)
+        """The newest first."""
+
+    def add_calls(self, reports: Sequence[Report], script: Script, now: float) -> None:
+        said = [(report, call) for report, call in script.calls(reports) if call]
+        if said:
+            tones = (_TONES.get(type(report), Tone.PLAIN) for report, _ in said)
+            words = " ".join(word for _, call in said for word in call)
+            self.add(words, now, min(tones, key=list(Tone).index))
+
+    def add(self, words: str, now: float, tone: Tone = Tone.PLAIN) -> None:
+        number = self.latest[0].number + 1 if self.latest else 1
+        self.latest.appendleft(Caption(number, words, tone, now))

@@ -1,0 +1,107 @@
+"""Instant replay: the last seconds are always kept, and those around a call are set aside."""
+
+import threading
+from collections import OrderedDict, deque
+from collections.abc import Callable, Collection, Hashable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
+
+import cv2
+
+from cardref.referee.cards import Card
+from cardref.secrecy import Spot, by_place
+from cardref.storage.clips import mp4_of
+from cardref.storage.replays import AFTER, BEFORE, LONGEST_SIDE
+from cardref.vision.drawing import fitted
+from cardref.vision.sighting import Frame, Scene
+from cardref.vision.types import Image
+
+RECENT_SECONDS = 7.0
+MOST_REPLAYS = 6
+QUALITY = 80
+LONGEST_WAIT = 2 * AFTER
+"""For the last frames of a replay that is asked for at once."""
+
+
+@dataclass(frozen=True)
+class _Shot:
+    jpeg: Image
+    scene: Scene
+    spots: list[Spot]
+
+
+class Replay:
+    def __init__(self, t: float, cards: Collection[Card], keep: Callable[[bytes], None] | None):
+        self.start, self.end, self._cards, self.keep = t - BEFORE, t + AFTER, cards, keep
+        self.shots: list[_Shot] = []
+        self.is_filmed = threading.Event()
+        self._lock = threading.Lock()
+        self._mp4: bytes | None = None
+
+    def mp4(self) -> bytes:
+        """It is drawn and encoded only once, and only if somebody wants it."""
+        self.is_filmed.wait(LONGEST_WAIT)
+        with self._lock:
+            if self._mp4 is None:
+                shots = list(self.shots)
+                self._mp4 = mp4_of(self._drawn(shots), shots[0].scene.t)
+                self.shots = []
+            return self._mp4
+
+    def _drawn(self, shots: list[_Shot]) -> Iterator[Frame]:
+        for shot in shots:
+            picture = cv2.imdecode(shot.jpeg, cv2.IMREAD_COLOR)
+            assert picture is not None
+            # A card is believed some frames after it has landed.
+            screening = by_place(shot.scene.sightings, [*shot.spots, *shots[-1].spots])
+            drawn = screening.revealing(self._cards).drawn_on(picture, shot.scene, self._cards)
+            yield Frame(shot.scene.t, drawn)
+
+
+class Replays:
+    """Its memory is bounded: `RECENT_SECONDS` of JPEGs, and the last `MOST_REPLAYS` calls'."""
+
+    def __init__(self) -> None:
+        self._recent: deque[_Shot] = deque()
+        self._replays: OrderedDict[Hashable, Replay] = OrderedDict()
+        self._encoder = ThreadPoolExecutor(max_workers=1)
+
+    def get(self, key: Hashable) -> Replay | None:
+        return self._replays.get(key)
+
+    def film(self, frame: Frame, scene: Scene, spots: list[Spot]) -> None:
+        picture = fitted(frame.picture, LONGEST_SIDE)
+        jpeg = cv2.imencode(".jpg", picture, [cv2.IMWRITE_JPEG_QUALITY, QUALITY])[1]
+        self._recent.append(_Shot(jpeg, scene, spots))
+        while frame.t - self._recent[0].scene.t > RECENT_SECONDS:
+            self._recent.popleft()
+        for replay in self._unfinished():
+            if frame.t > replay.end:
+                self._finish(replay)
+            else:
+                replay.shots.append(self._recent[-1])
+
+    def set_aside(self, key: Hashable, replay: Replay) -> None:
+        """Nothing is, if its seconds have gone."""
+        replay.shots = [shot for shot in self._recent if replay.start <= shot.scene.t <= replay.end]
+        if replay.shots:
+            self._replays[key] = replay
+        if len(self._replays) > MOST_REPLAYS:
+            self._finish(self._replays.popitem(last=False)[1])
+
+    def cut(self) -> None:
+        """No more frames are coming for now."""
+        for replay in self._unfinished():
+            self._finish(replay)
+
+    def close(self) -> None:
+        self.cut()
+        self._encoder.shutdown()
+
+    def _unfinished(self) -> list[Replay]:
+        return [replay for replay in self._replays.values() if not replay.is_filmed.is_set()]
+
+    def _finish(self, replay: Replay) -> None:
+        if not replay.is_filmed.is_set() and (keep := replay.keep):
+            self._encoder.submit(lambda: keep(replay.mp4()))
+        replay.is_filmed.set()

@@ -1,0 +1,128 @@
+"""The routes of the history: past games, their reports, the statistics and filmed games."""
+
+from dataclasses import asdict
+from datetime import datetime
+from http import HTTPStatus
+
+from flask import Blueprint, Response, abort, jsonify, request
+
+from cardref.analysis import archive
+from cardref.analysis.archive import SavedGame
+from cardref.analysis.careers import Career, careers
+from cardref.analysis.history import PastGame
+from cardref.errors import InputError
+from cardref.formats import Json
+from cardref.games import GAMES
+from cardref.live.station import Station
+from cardref.page import responses
+from cardref.page.uploads import LARGEST_VIDEO, Uploads
+from cardref.referee.notation import DRAW
+from cardref.referee.table import Seat
+from cardref.report.history import career_notes
+from cardref.storage.home import saved_games
+from cardref.storage.records import load_record
+from cardref.voice.script import Script
+
+GAMES_IN_A_CHART = 20
+LATEST_DATE = 4e9
+"""In seconds: later than any file's, and early enough for every system."""
+
+
+def routes(station: Station, uploads: Uploads) -> Blueprint:
+    screen = Blueprint("history", __name__)
+    screen.get("/games", endpoint="shown")(lambda: jsonify(_history()))
+    screen.get("/videos", endpoint="progress")(lambda: jsonify(_progress(uploads)))
+
+    @screen.get("/games/<name>/report")
+    def report(name: str) -> Response:
+        path = _named(name).path
+        return responses.report(load_record(path), path)
+
+    @screen.post("/games/<name>")
+    def change(name: str) -> Response:
+        _change(station, _named(name), request.get_json())
+        return jsonify(_history())
+
+    @screen.post("/videos")
+    def upload() -> Response:
+        """The body is the file. `modified` is its date, in seconds."""
+        request.max_content_length = LARGEST_VIDEO + 1
+        seconds = request.args.get("modified", 0.0, float)
+        date = datetime.fromtimestamp(seconds) if 1e9 < seconds < LATEST_DATE else datetime.now()
+        size = request.content_length or 0
+        uploads.receive(lambda: request.stream, size, date, station.setup, station.aids)
+        return jsonify(_progress(uploads))
+
+    @screen.post("/videos/cancel")
+    def cancel() -> Response:
+        uploads.cancel()
+        return jsonify(_progress(uploads))
+
+    return screen
+
+
+def _progress(uploads: Uploads) -> Json:
+    return asdict(uploads.progress) | {"largest": LARGEST_VIDEO}
+
+
+def _named(name: str) -> SavedGame:
+    path = next((each for each in saved_games() if each.stem == name), None)
+    return archive.opened(path or abort(HTTPStatus.NOT_FOUND), lambda _: None)
+
+
+def _change(station: Station, saved: SavedGame, wanted: object) -> None:
+    live = station.game
+    with live.lock:
+        if live.match and live.keeper.path_of(live.match) == saved.path:
+            raise InputError(
+                "That game", "is on the table; change it under Play, or press New game"
+            )
+        match wanted:
+            case {"delete": True}:
+                archive.delete(saved)
+            case {"winner": str(seat)} if seat in {DRAW, *saved.players}:
+                archive.give_result(saved, None if seat == DRAW else Seat(seat))
+            case _:
+                abort(HTTPStatus.BAD_REQUEST)
+        live.forget(saved.path)
+
+
+def _history() -> Json:
+    problems: list[str] = []
+    saved = archive.games(problems.append)
+    counted = [each.game for each in saved if each.counts]
+    return {
+        "games": [_game(each) for each in reversed(saved)],
+        "careers": [_career(career, counted) for career in careers(counted)],
+        "problems": problems,
+    }
+
+
+def _game(saved: SavedGame) -> Json:
+    game, script = saved.game, Script(saved.players)
+    rounds = ", ".join(f"{player.name} {player.rounds_won}" for player in game.players)
+    return {
+        "name": saved.path.stem,
+        "date": game.date,
+        "title": GAMES[game.game].title,
+        "players": [(seat, script.name(seat)) for seat in saved.players],
+        "result": game.result[0].upper() + game.result[1:],
+        "rounds": rounds if any(player.rounds_won for player in game.players) else None,
+        "counts": saved.counts,
+    }
+
+
+def _career(career: Career, games: list[PastGame]) -> Json:
+    showings = [
+        (game.date, player.figures.plays_a_minute)
+        for game in games
+        for player in game.players
+        if (game.game, player.name.casefold()) == (career.game, career.player.casefold())
+    ]
+    return {
+        **{name: getattr(career, name) for name in ("player", "played", "won", "fouls")},
+        "title": GAMES[career.game].title,
+        "plays_a_minute": career.plays_a_minute,
+        "notes": list(career_notes(career).items()),
+        "paces": [(date, round(pace, 1)) for date, pace in showings if pace][-GAMES_IN_A_CHART:],
+    }

@@ -1,0 +1,197 @@
+"""The routes of the set-up: the camera and its aim, the names, the house rules and the voice."""
+
+from contextlib import closing
+from dataclasses import replace
+from http import HTTPStatus
+from itertools import islice
+from urllib.parse import urlsplit
+
+from flask import Blueprint, Response, abort, jsonify, request
+
+from cardref.calibration.advice import Advice
+from cardref.calibration.aim import fault_in
+from cardref.console import note
+from cardref.errors import InputError
+from cardref.formats import Json, nameable
+from cardref.games import GAMES
+from cardref.live.station import Station
+from cardref.page import responses
+from cardref.pipeline import FRAMES_PER_SECOND, Sight
+from cardref.players import MOST_PLAYERS, tidy_names
+from cardref.questionnaire import PRESETS, QUESTIONS, in_words
+from cardref.referee.events import Spit
+from cardref.referee.rules import HouseRules, Setting
+from cardref.referee.table import Seat
+from cardref.secrecy import at_rest
+from cardref.sources.cameras import attached
+from cardref.sources.live import open_live
+from cardref.storage.settings import load_settings, remember
+from cardref.vision.drawing import fitted
+from cardref.vision.sighting import Frame
+from cardref.voice.manner import FASTEST, SLOWEST
+from cardref.voice.script import Script
+
+STREAMS = frozenset({"http", "https", "rtsp", "rtsps"})
+THUMBNAIL_WIDTH, WARM_UP_FRAMES = 480, 8
+ABOUT_THE_DEAL = frozenset(
+    {Advice.NOT_SPIT, Advice.NOT_SPITE, Advice.NOT_A_DEAL, Advice.FACE_DOWN, Advice.UNKNOWN_DECK}
+)
+
+
+def routes(station: Station) -> Blueprint:
+    screen = Blueprint("setup", __name__)
+    screen.get("/setup", endpoint="shown")(lambda: jsonify(_shown(station)))
+    screen.get("/aim", endpoint="aim")(lambda: jsonify(_aim(station)))
+    screen.get("/cameras/<int:index>.jpg", endpoint="thumbnail")(_thumbnail)
+
+    @screen.post("/setup")
+    def change() -> Response:
+        _change(station, request.get_json())
+        return jsonify(_shown(station))
+
+    return screen
+
+
+def _shown(station: Station) -> Json:
+    setup, settings, script = station.setup, load_settings(), station.announcer.script
+    in_use = None if station.is_demo or not station.is_watching else station.camera
+    return {
+        "cameras": [
+            {"index": index, "name": name, "is_in_use": in_use in {str(index), name}}
+            for index, name in attached().items()
+        ],
+        "names": setup.names,
+        "game": setup.game,
+        "games": [(name, game.title) for name, game in GAMES.items()],
+        "presets": [
+            (name, words, setup.rules == HouseRules().with_settings({"preset": name}))
+            for name, words in PRESETS.items()
+        ],
+        "questions": _questions(setup.rules),
+        "changed_rules": [in_words(setting, {}) for setting in setup.rules.changed()],
+        "voice": {
+            "has_speaker": station.announcer.voice is not None,
+            "is_muted": not station.announcer.aloud,
+            "volume": settings.manner.volume,
+            "speed": settings.manner.speed,
+            "countdown": settings.manner.countdown,
+            "coach": script.coach,
+            "say_turns": script.say_turns,
+        },
+    }
+
+
+def _questions(rules: HouseRules) -> list[Json]:
+    def asked(setting: Setting) -> Json:
+        question = QUESTIONS[setting.name]
+        return {
+            "name": setting.name,
+            "game": setting.game,
+            "words": question.words,
+            "answered": question.answered,
+            "answers": list(question.answers.items()),
+            "value": setting.value,
+        }
+
+    settings = {setting.name: setting for setting in rules.settings()}
+    return [asked(settings[name]) for name in QUESTIONS]
+
+
+def _aim(station: Station) -> Json:
+    """What to change, with its places in shares of the picture, and where the players sit."""
+    live = station.game
+    with live.lock:
+        if not live.view:
+            words = station.trouble or "Starting the camera."
+            return {"is_good": not station.trouble, "words": words, "marks": [], "seats": None}
+        scene, match, problem = live.view[1], live.session.match, live.session.problem
+        is_found = match is not None and live.session.has_table and not match.game.outcome
+    cards = [seen.quad for seen in nameable(scene.sightings, unread=True) if not seen.lifted]
+    fault, is_seated = fault_in(scene, cards), is_found and not station.is_demo
+    if station.is_demo:
+        words = "This is the demo's picture. Leave the demo under Play, or choose a camera."
+    elif match and is_found:
+        words = f"All set: I can see your game of {GAMES[match.record.game].title}."
+    elif fault:
+        words = fault.advice.value
+    else:
+        words = f"The view is good. {problem.value if problem in ABOUT_THE_DEAL else ''}".rstrip()
+    return {
+        "is_good": is_found or not fault,
+        "words": words,
+        "marks": [(q / scene.size).tolist() for q in fault.regions]
+        if fault and not is_found
+        else [],
+        "seats": [seat for seat in Seat if seat in match.game.seats]
+        if match and is_seated
+        else None,
+    }
+
+
+def _thumbnail(index: int) -> Response:
+    """Of a camera that is not in use, once it has found its exposure."""
+    with closing(open_live(str(index), FRAMES_PER_SECOND)) as frames:
+        for frame in islice(frames, WARM_UP_FRAMES):
+            if not isinstance(frame, Frame):
+                abort(HTTPStatus.NOT_FOUND)
+    assert isinstance(frame, Frame)
+    scene = Sight().see(frame)
+    return responses.jpeg(at_rest(scene).drawn_on(fitted(frame.picture, THUMBNAIL_WIDTH), scene))
+
+
+def _change(station: Station, wanted: object) -> None:
+    setup = station.setup
+    match wanted:
+        case {"camera": int(index)} if index in attached():
+            station.switch_to(str(index))
+        case {"camera": "own"}:
+            station.switch_to(station.camera)
+        case {"camera": "demo"}:
+            station.show_demo()
+        case {"stream": str(address)}:
+            station.switch_to(_stream(address.strip()))
+        case {"names": list(names)} if 2 <= len(names) <= MOST_PLAYERS:
+            station.change_setup(replace(setup, names=tidy_names(map(str, names), "Names")))
+        case {"game": str(game)}:
+            station.change_setup(replace(setup, game=next((g for g in GAMES if g == game), None)))
+        case {"preset": str(name)}:
+            station.change_setup(replace(setup, rules=HouseRules().with_settings({"preset": name})))
+        case {"rules": dict(rules)}:
+            station.change_setup(replace(setup, rules=setup.rules.with_settings(rules)))
+        case _:
+            _change_voice(station, wanted)
+
+
+def _change_voice(station: Station, wanted: object) -> None:
+    announcer, manner = station.announcer, load_settings().manner
+    match wanted:
+        case {"volume": int(volume)} if 0 <= volume <= 100:
+            manner = replace(manner, volume=volume)
+        case {"speed": int() | float() as speed} if SLOWEST <= speed <= FASTEST:
+            manner = replace(manner, speed=speed)
+        case {"countdown": bool(countdown)}:
+            manner = replace(manner, countdown=countdown)
+        case {"coach": bool(coach)}:
+            announcer.script = replace(announcer.script, coach=coach)
+            remember(note, coach=coach)
+        case {"say_turns": bool(say_turns)}:
+            announcer.script = replace(announcer.script, say_turns=say_turns)
+            remember(note, say_turns=say_turns)
+        case {"check": "sound"}:
+            if announcer.voice:
+                announcer.voice.say([Advice.READY, Spit(0)], Script())
+        case _:
+            abort(HTTPStatus.BAD_REQUEST)
+    announcer.change_manner(manner)
+    remember(note, manner=manner)
+
+
+def _stream(address: str) -> str:
+    """The page may name no file, nor anything else that FFmpeg can open."""
+    try:
+        parts = urlsplit(address)
+    except ValueError:
+        parts = urlsplit("")
+    if parts.scheme not in STREAMS or not parts.netloc or not address.isprintable():
+        raise InputError("That address", "should be like http://192.168.1.20:8080/video")
+    return address

@@ -1,0 +1,51 @@
+// A call in slow motion, with its reason, and the players' ruling on it.
+
+import { byId, get, isStopped, tell } from "./common.js";
+import { control, state } from "./game.js";
+
+const SLOW = 0.5;
+const [dialog, video] = [byId("review"), byId("replay")];
+
+function setSpeed(speed) {
+  video.defaultPlaybackRate = video.playbackRate = speed;
+  for (const choice of byId("speeds").children) {
+    choice.ariaPressed = Number(choice.dataset.speed) === speed;
+  }
+}
+
+/** The game waits meanwhile, or watching would be a missed play. */
+export async function review(action) {
+  const call = await get(`calls/${action}`);
+  if (!call) return tell("That call no longer stands.");
+  if (dialog.open) return;
+  const pauses = !state.paused && state.camera.is_watching;
+  byId("review-title").textContent = call.words;
+  byId("reason").textContent = call.reason;
+  byId("player").hidden = !call.has_replay;
+  byId("waiting").textContent = state.camera.is_watching ? "The game is paused while you look." : "";
+  byId("no-replay").textContent = !call.has_replay && call.is_disputable ? "There is no replay of this call." : "";
+  byId("allowing").textContent = call.allowing ? `From now on: ${call.allowing}` : "Just this once.";
+  for (const choice of byId("rulings").children) {
+    const { ruling } = choice.dataset;
+    choice.hidden = !call.is_a_ruling || (ruling === "allow" && (!call.is_foul || call.overruled));
+    choice.onclick = async () => {
+      await control({ call: action, ruling });
+      dialog.close();
+    };
+  }
+  const paused = pauses && control({ pause: true });
+  dialog.onclose = async () => {
+    video.removeAttribute("src");
+    video.load();
+    if ((await paused) && !isStopped()) control({ pause: false });
+  };
+  dialog.showModal();
+  if (!call.has_replay) return;
+  video.autoplay = true;
+  video.src = `calls/${action}/replay.mp4?at=${call.said_at}`;
+  setSpeed(SLOW);
+}
+
+for (const choice of byId("speeds").children) {
+  choice.onclick = () => setSpeed(Number(choice.dataset.speed));
+}

@@ -1,0 +1,86 @@
+// The screen of the set-up.
+
+import { button, byId, fill, get, post, repeatOn, setText, svg, tell } from "./common.js";
+import { drawRules } from "./rules.js";
+import { drawNames, drawSeats } from "./seats.js";
+
+const AIM_MS = 300;
+const SETUP_MS = 1500;
+let changes = 0;
+
+async function change(request) {
+  changes++;
+  const setup = await post("setup", request);
+  changes++;
+  if (setup) draw(setup);
+  return setup;
+}
+
+function cameraElement({ index, name, is_in_use }) {
+  const choice = button(name, () => change({ camera: index }), { key: index });
+  const picture = Object.assign(element("img", is_in_use ? "live" : ""), { alt: "", hidden: true });
+  if (!is_in_use) {
+    picture.onload = () => (picture.hidden = false);
+    picture.src = `cameras/${index}.jpg`;
+  }
+  choice.prepend(picture);
+  choice.ariaPressed = is_in_use;
+  return choice;
+}
+
+function draw(setup) {
+  fill(byId("cameras"), setup.cameras, cameraElement);
+  drawNames(setup.names);
+  drawRules(setup, change);
+  for (const input of byId("voice").querySelectorAll("input:not(:focus)")) {
+    input[input.type === "checkbox" ? "checked" : "value"] = setup.voice[input.name];
+  }
+}
+
+export async function showSetup() {
+  const before = changes;
+  const setup = await get("setup");
+  if (setup && changes === before) draw(setup); // or it may be older than what is shown
+}
+
+async function showAim() {
+  const aim = await get("aim");
+  if (!aim) return;
+  setText(byId("aim"), aim.words);
+  byId("aim").classList.toggle("good", aim.is_good);
+  byId("marks").replaceChildren(...aim.marks.map((corners) => svg("polygon", { points: corners.join(" ") })));
+  drawSeats(aim.seats);
+}
+
+function soundWords({ has_speaker, is_muted }) {
+  if (has_speaker) return 'You should hear "Ready. Spit!" from the laptop. If not, turn its sound up.';
+  const why = is_muted ? "cardref was started with its voice off." : "No speaker was found.";
+  return `${why} Every call is also written on the Play screen.`;
+}
+
+byId("voice").onchange = ({ target }) =>
+  change({ [target.name]: target.type === "checkbox" ? target.checked : Number(target.value) });
+byId("sound-check").onclick = async () => {
+  const setup = await change({ check: "sound" });
+  if (setup) byId("sound").textContent = soundWords(setup.voice);
+};
+byId("demo").onclick = async () => {
+  if (await change({ camera: "demo" })) location.hash = "#play";
+};
+byId("stream").onsubmit = async (event) => {
+  event.preventDefault();
+  if (await change({ stream: byId("address").value })) byId("stream").reset(); // it may hold a password
+};
+byId("shortcut").onclick = async () => {
+  const made = await post("computer", { make: "shortcut" });
+  if (made) tell(`${made.shortcut} is on your desktop. Open it to start cardref.`);
+};
+byId("phone").onclick = async () => {
+  const opened = await post("computer", { admit: "phones" });
+  if (!opened) return;
+  byId("phone-code").querySelector("img").src = opened.code;
+  byId("phone-code").querySelector(".address").textContent = opened.address;
+  byId("phone-code").hidden = false;
+};
+repeatOn("setup", AIM_MS, showAim);
+repeatOn("setup", SETUP_MS, showSetup);

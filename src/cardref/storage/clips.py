@@ -1,0 +1,108 @@
+"""Videos to watch and to share, in forms that phones and browsers play."""
+
+from collections.abc import Iterable, Iterator
+from contextlib import closing, suppress
+from dataclasses import dataclass
+from fractions import Fraction
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import av
+
+from cardref.storage.film import RATE
+from cardref.vision.sighting import Frame
+
+SIGNATURE = "Made by cardref"
+MILLISECOND = Fraction(1, 1000)
+SAMPLE_RATE = 48_000
+
+
+@dataclass(frozen=True)
+class Form:
+    video: str
+    audio: str
+    quality: dict[str, str]
+    container: dict[str, str]
+
+
+FORMS = {
+    ".mp4": Form("libx264", "aac", {"preset": "veryfast", "crf": "26"}, {"movflags": "faststart"}),
+    ".webm": Form("libvpx", "libopus", {"deadline": "realtime", "cpu-used": "8", "b": "2M"}, {}),
+}
+
+
+class Clip:
+    """Each frame keeps its time, counted from `start`. Raises OSError if the disk refuses it."""
+
+    def __init__(self, path: Path, start: float = 0, sound_of: Path | None = None) -> None:
+        """`sound_of` is the video that the frames are from."""
+        form, self._start = FORMS[path.suffix.lower()], start
+        self._file = av.open(str(path.resolve()), "w", options=form.container)
+        self._file.metadata["comment"] = SIGNATURE
+        video = self._file.add_stream(form.video, RATE, form.quality)
+        assert isinstance(video, av.VideoStream)
+        self._video, self._is_begun = video, False
+        video.pix_fmt, video.codec_context.time_base, video.thread_count = "yuv420p", MILLISECOND, 1
+        self._sounds = _sounds(sound_of, start) if sound_of else iter(())
+        self._next_sound = next(self._sounds, None)
+        self._audio = None
+        if self._next_sound:
+            audio = self._file.add_stream(form.audio, SAMPLE_RATE, layout="stereo")
+            assert isinstance(audio, av.AudioStream)
+            self._audio = audio
+
+    def add(self, frame: Frame) -> None:
+        height, width = (side // 2 * 2 for side in frame.picture.shape[:2])
+        if not self._is_begun:
+            self._video.width, self._video.height, self._is_begun = width, height, True
+        encoded = av.VideoFrame.from_ndarray(frame.picture[:height, :width], format="bgr24")
+        encoded.pts, encoded.time_base = round(1000 * (frame.t - self._start)), MILLISECOND
+        self._file.mux(self._video.encode(encoded))
+        until = frame.t - self._start + 1 / RATE
+        while self._audio and (sound := self._next_sound) and (sound.time or 0) < until:
+            self._file.mux(self._audio.encode(sound))
+            self._next_sound = next(self._sounds, None)
+
+    def close(self) -> None:
+        with self._file:
+            if self._is_begun:
+                self._file.mux(self._video.encode())
+                self._file.mux(self._audio.encode() if self._audio else [])
+
+
+def mp4_of(frames: Iterable[Frame], start: float) -> bytes:
+    """A short, silent clip."""
+    with TemporaryDirectory() as folder:  # its index goes first, which takes a file
+        path = Path(folder) / "clip.mp4"
+        with closing(Clip(path, start)) as clip:
+            for frame in frames:
+                clip.add(frame)
+        return path.read_bytes()
+
+
+def is_footage(path: Path) -> bool:
+    """Whether it is a video that cardref did not make. Early releases left theirs unsigned."""
+    with suppress(av.FFmpegError), av.open(str(path.resolve()), metadata_errors="ignore") as file:
+        return SIGNATURE not in file.metadata.values() and not all(
+            video.codec.canonical_name in {"vp8", "vp9"} and video.guessed_rate == RATE
+            for video in file.streams.video
+        )
+    return False
+
+
+def _sounds(video: Path, start: float) -> Iterator[av.AudioFrame]:
+    """A video's sound from `start`, which is timed from its first frame, up to any damage."""
+    with suppress(av.FFmpegError), av.open(str(video.resolve()), metadata_errors="ignore") as file:
+        pictures, track = file.streams.video[0], file.streams.best("audio")
+        if not isinstance(track, av.AudioStream):
+            return
+        zero = float((pictures.start_time or 0) * (pictures.time_base or 0)) + start
+        resampler, position = av.AudioResampler("fltp", "stereo", SAMPLE_RATE), 0
+        for heard in file.decode(track):
+            if heard.time is None or heard.time < zero:
+                continue
+            position = max(position, round((heard.time - zero) * SAMPLE_RATE))
+            for sound in resampler.resample(heard):
+                sound.pts, sound.time_base = position, Fraction(1, SAMPLE_RATE)
+                position += sound.samples
+                yield sound

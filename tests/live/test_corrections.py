@@ -1,0 +1,213 @@
+"""What the players change, while the cards go on moving."""
+
+import os
+from dataclasses import replace
+
+import pytest
+
+from cardref.live.replays import MOST_REPLAYS, RECENT_SECONDS
+from cardref.referee import Seat, read_record
+from cardref.referee.events import Foul
+from cardref.storage import replays
+from cardref.storage.settings import load_settings
+from tests.support.browser import client_of, control
+from tests.support.scenes import BACK
+from tests.support.table import Table
+from tests.support.watching import go_live
+
+
+@pytest.fixture
+def record(tmp_path):
+    return tmp_path / "game.txt"
+
+
+def spit(record, **options):
+    table = Table("6S 8H KD KC 2S", "7D TC TD 2H 2C")
+    station = go_live(table, record, ("Ann", "Bob"), **options)
+    table.wait(2.5)
+    table.flip("5H", "9S")
+    return table, station, client_of(station)
+
+
+def spite(record):
+    table = Table("", "")
+    station = go_live(table, record, ("Ann", "Bob"))
+    for place, name in (("s", BACK), ("b0", BACK), ("b0", "9H"), ("t4", BACK), ("t4", "QC")):
+        table.put(place, name)
+    table.wait(2)
+    return table, station, client_of(station)
+
+
+def fouls_in(record):
+    return [
+        e.rule for events in read_record(record).judged() for e in events if isinstance(e, Foul)
+    ]
+
+
+def fouls_shown(client):
+    return [c["words"] for c in client.get("/state").json["calls"] if c["is_foul"]]
+
+
+def test_the_card_that_was_tapped_is_renamed_though_others_have_covered_it(record):
+    table, _, client = spit(record)
+    table.move("b0", "c0", then=1)
+    table.move("t0", "c0", then=1)
+    control(client, correct="centre1", was="6S", card="6C")
+    table.move("b1", "c0", then=3)
+    text = record.read_text()
+    assert all(line in text for line in ("deals 6C", "plays 6C", "plays 7D", "plays 8H"))
+    assert ("6S" in text, fouls_in(record)) == (False, [])
+
+
+def test_it_is_renamed_though_it_has_been_played_since_or_is_in_the_air(record):
+    table, _, client = spit(record)
+    table.move("b0", "c0", then=1)
+    control(client, correct="bottom:row1", was="6S", card="6C")
+    with table.hand_over("b1", "c1"):
+        table.put("c1", table.take("b1"))
+        control(client, correct="bottom:row2", was="8H", card="8D")
+    table.wait(3)
+    assert client.get("/state").json["table"][1][1] == [["centre1", "6C"], ["centre2", "8D"]]
+
+
+def test_a_foul_that_a_correction_makes_is_shown_and_undone_with_it(record):
+    table, _, client = spit(record)
+    table.move("b0", "c0", then=1)
+    table.move("t0", "c0", then=1)
+    before = record.read_text()
+    state = control(client, correct="centre1", was="7D", card="QD").json
+    assert "That makes a foul." in state["captions"][0]["words"]
+    assert (fouls_in(record), len(fouls_shown(client))) == (["wrong_rank"], 1)
+    control(client, undo=True)
+    table.wait(2)
+    assert (record.read_text(), fouls_shown(client)) == (before, [])
+
+
+def test_a_card_that_lies_elsewhere_is_queried(record):
+    _, _, client = spit(record)
+    request = {"correct": "centre1", "was": "5H", "card": "KD"}
+    assert control(client, **request, sure=False).json == {"query": "bottom:row3"}
+    assert "flips 5H" in record.read_text()
+    control(client, **request, sure=True)
+    assert "flips KD" in record.read_text()
+
+
+def test_every_foul_stays_on_the_page_and_the_replays_stay_few(record, home):
+    table, station, client = spit(record, replays=True)
+    for _ in range(MOST_REPLAYS + 3):
+        table.move("b2", "c0", then=2)
+        table.move("c0", "b2", then=2)
+    calls = [call for call in client.get("/state").json["calls"] if call["is_foul"]]
+    assert len(calls) == len(fouls_in(record)) == MOST_REPLAYS + 3
+    kept = [client.get(f"/calls/{call['action']}").json["has_replay"] for call in calls]
+    assert kept == [True] * MOST_REPLAYS + [False] * 3
+    assert len(station.game.replays._recent) <= 15 * RECENT_SECONDS + 2
+    station.game.replays.close()
+    assert len(list((home / "cache").rglob("*.mp4"))) == len(calls)
+
+
+def test_the_oldest_kept_replays_make_room(record, monkeypatch):
+    monkeypatch.setattr(replays, "MOST_BYTES", 25)
+    for t in range(4):
+        replays.keep_replay(record, t, b"0123456789")
+        os.utime(replays._file(record, t), (t, t))
+    assert [bool(replays.kept_replay(record, t)) for t in range(4)] == [False, False, True, True]
+
+
+@pytest.mark.parametrize(
+    ("move", "setting", "words"),
+    [
+        (("b3", "b2"), "stack-equal", "May you stack equal cards in your own row? Yes."),
+        (("b4", "b2"), "ignore", "Which fouls do you let go? Stacking cards in your row."),
+        (("b2", "c0"), None, None),
+    ],
+)
+def test_we_allow_that_changes_the_narrowest_rule_for_good(record, move, setting, words):
+    table, station, client = spit(record)
+    table.move(*move, then=1.5)
+    action = client.get("/state").json["calls"][0]["action"]
+    assert client.get(f"/calls/{action}").json["allowing"] == words
+    control(client, call=action, ruling="allow")
+    for rules in (load_settings().rules, station.setup.rules, read_record(record).rules):
+        assert [each.name for each in rules.changed()] == [setting] * bool(setting)
+    assert fouls_in(record) == []
+    control(client, undo=True)
+    assert (len(fouls_in(record)), load_settings().rules.changed()) == (1, [])
+
+
+def test_the_diagram_is_full_from_the_deal_and_a_count_can_be_set_then(record):
+    table, _, client = spite(record)
+    state = client.get("/state").json
+    assert dict(state["table"])["bottom"][0] == ["bottom:payoff", "9H"]
+    assert "stock" in state["backs"]
+    assert control(client, count=12, seat="top").json["left"] == {"bottom": 20, "top": 12}
+    table.lay("AS", "c0", by="b")
+    assert control(client, undo=True).json["left"] == {"bottom": 20, "top": 20}
+    assert "plays AS" in record.read_text()
+
+
+def test_a_pile_that_has_not_been_turned_up_shows_its_back(record):
+    table, _, client = spit(record)
+    table.move("b1", "c1", then=1.5)
+    table.move("b0", "c0", then=1.5)
+    backs = client.get("/state").json["backs"]
+    assert ("bottom:row2" in backs, "bottom:row1" in backs) == (True, False)
+
+
+@pytest.mark.parametrize(("gives_turn", "fouls"), [(False, ["out_of_turn"]), (True, [])])
+def test_the_turn_goes_where_the_players_say(record, gives_turn, fouls):
+    table, _, client = spite(record)
+    for card, place, by in (("AS", "c0", "b"), ("9S", "b1", "b"), ("2D", "c0", "t")):
+        table.lay(card, place, by)
+    if gives_turn:
+        assert control(client, turn="bottom").json["turn"] == "bottom"
+    table.lay("3D", "c0", by="b", then=3)
+    assert fouls_in(record) == fouls
+
+
+def test_a_round_and_a_game_go_to_whoever_the_players_say(record):
+    table, _, client = spit(record)
+    control(client, round="top")
+    assert control(client, round="bottom").json["score"]["values"] == [["Ann", 1], ["Bob", 0]]
+    assert control(client, result="top").json["win"]["headline"] == "Bob wins the game."
+    for _ in range(3):
+        state = control(client, undo=True).json
+    assert (state["win"], state["undo"], state["score"]["values"][0]) == (None, None, ["Ann", 0])
+    table.move("b0", "c0", then=1)
+    assert "plays 6S" in record.read_text()
+
+
+def test_names_and_rules_change_in_mid_game(record):
+    table, station, client = spit(record)
+    table.move("t1", "c0", then=1)
+    control(client, "/setup", names=["Bob", "Ann"])
+    control(client, "/setup", rules={"best-of": 3})
+    assert read_record(record).players == {Seat.BOTTOM: "Bob", Seat.TOP: "Ann"}
+    assert fouls_shown(client) == ["Foul, Ann: ten on a five. Take it back."]
+    assert (load_settings().players, read_record(record).rules.best_of) == (("Bob", "Ann"), 3)
+    control(client, result="top")
+    station.change_setup(replace(station.setup, names=("Cy", "Di")))
+    assert read_record(record).players[Seat.TOP] == "Ann"
+
+
+def test_a_new_game_waits_for_a_new_deal_and_a_win_stays_until_it_is_under_way(record):
+    table, station, client = spit(record)
+    table.move("b0", "c0", then=1)
+    control(client, new="game")
+    table.wait(5)
+    assert client.get("/state").json["table"] is None
+
+    def deal_again(*rows):
+        for pile in table.piles.values():
+            pile.clear()
+        table.wait(3)
+        table.piles = Table(*rows).piles
+        table.wait(3)
+
+    deal_again("3S 4S 5S 6S 7S", "3D 4D 5D 6D 7D")
+    assert station.game.captions.latest[1].words.startswith("This is a game of Spit.")
+    control(client, result="top")
+    deal_again("8S 9S TS JS QS", "8D 9D TD JD QD")
+    state = client.get("/state").json
+    assert (state["win"]["headline"], state["game"]["is_over"]) == ("Bob wins the game.", False)
+    assert state["game"]["match"] == "Games won: Ann 0, Bob 1."

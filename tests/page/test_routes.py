@@ -1,0 +1,168 @@
+"""The page's routes, as a program would use them."""
+
+import json
+import subprocess
+import sys
+from types import SimpleNamespace
+from urllib.error import HTTPError
+from urllib.request import Request, urlopen
+
+import pytest
+
+from cardref.errors import InputError
+from cardref.live.cameras import shown_name
+from cardref.page import server
+from cardref.page.uploads import LARGEST_VIDEO, Uploads
+from cardref.questionnaire import FOULS, PRESETS, QUESTIONS, Answered
+from cardref.referee import HouseRules, rules
+from cardref.referee.events import Rule
+from cardref.storage import shortcut
+from cardref.storage.settings import load_settings
+from tests.support.browser import HERE, client_of, control
+
+
+def test_the_released_routes_answer_as_they_did(station, record):
+    client = client_of(station)
+    state = client.get("/state").json
+    assert state["table"][1] == ["centre", [["centre1", "TC"], ["centre2", "9S"]]]
+    assert state["score"] == {"of": "Rounds won", "values": [["Ann", 0], ["Bob", 0]]}
+    assert (state["left"], state["turn"]) == ({"bottom": 15, "top": 14}, None)
+    foul = state["calls"][0]
+    assert foul.keys() >= {"action", "words", "is_foul", "said_at", "at", "is_fresh", "overruled"}
+    assert control(client, overrule="last foul").json["calls"][0]["overruled"]
+    assert not control(client, overrule=foul["action"]).json["calls"][0]["overruled"]
+    assert control(client, pause=True).json["paused"]
+    assert control(client, correct="centre1", card="4c").status_code == 200
+    assert "top plays 4C" in record.read_text()
+    for path in ("/", "/table.js", "/table.css", "/static/page.js", "/picture.jpg"):
+        assert client.get(path).status_code == 200
+
+
+@pytest.mark.parametrize(
+    ("path", "request_", "status"),
+    [
+        ("/control", {"overrule": 99}, 404),
+        ("/control", {"correct": "centre3", "card": "4C"}, 404),
+        ("/control", {"correct": "centre1", "card": "4X"}, 400),
+        ("/control", {"correct": "centre1", "card": "4C", "was": "AS"}, 400),
+        ("/control", {"count": 2, "seat": "top"}, 400),
+        ("/control", {"count": 9, "seat": "left"}, 404),
+        ("/control", {"turn": "top"}, 400),
+        ("/control", {"dance": True}, 400),
+        ("/setup", {"names": ["Ann", "ann"]}, 400),
+        ("/setup", {"names": ["Ann", "B" * 41]}, 400),
+        ("/setup", {"rules": {"payoff": 0}}, 400),
+        ("/setup", {"preset": "wild west"}, 400),
+        ("/setup", {"volume": 101}, 400),
+        ("/setup", {"stream": "game.mp4"}, 400),
+        ("/setup", {"stream": "file:///game.mp4"}, 400),
+    ],
+)
+def test_a_request_that_cannot_be_met_changes_nothing(station, record, path, request_, status):
+    before = record.read_text(), load_settings(), station.setup
+    assert control(client_of(station), path, **request_).status_code == status
+    assert (record.read_text(), load_settings(), station.setup) == before
+    assert station.corrections.undoable is None
+
+
+@pytest.mark.parametrize(
+    ("method", "path", "headers", "status"),
+    [
+        ("GET", "/secret/state", {}, 200),
+        ("POST", "/secret/control", {"Origin": f"http://{HERE}"}, 200),
+        ("GET", "/state", {}, 403),
+        ("GET", "/setup", {}, 403),
+        ("GET", "/secreT/picture.jpg", {}, 403),
+        ("GET", "/secret/state", {"Host": "other.example:8752"}, 403),
+        ("GET", "/secret/state", {"Origin": "http://other.example"}, 403),
+        ("POST", "/secret/control", {"Origin": "http://other.example"}, 403),
+        ("POST", "/secret/control", {}, 403),
+    ],
+)
+def test_only_this_page_is_let_in(station, method, path, headers, status):
+    client = client_of(station, "secret")
+    reply = client.open(
+        path, method=method, headers={"Host": HERE, **headers}, json={"pause": True}
+    )
+    assert (reply.status_code, station.game.paused) == (status, (method, status) == ("POST", 200))
+
+
+def test_phone_shows_a_code_for_an_address_with_a_fresh_token(station, monkeypatch, capsys):
+    monkeypatch.setattr(server, "home_addresses", lambda: ["192.168.1.20"])
+    monkeypatch.setattr(server, "EVERYWHERE", server.LOOPBACK)
+    with (
+        server.serving(station, phone=True) as first,
+        server.serving(station, phone=True) as second,
+    ):
+        tokens = {address.split("/")[3] for address in (first, second)}
+    printed = capsys.readouterr().err
+    assert [len(token) for token in tokens] == [22, 22]
+    assert first.replace("127.0.0.1", "192.168.1.20") in printed
+    assert "█" in printed
+
+
+def test_the_page_lets_a_phone_in_only_behind_a_token(station, monkeypatch):
+    monkeypatch.setattr(server, "home_addresses", lambda: ["127.0.0.1"])
+    monkeypatch.setattr(server, "EVERYWHERE", server.LOOPBACK)
+    with server.serving(station) as here:
+        headers = {"Origin": here[:-1], "Content-Type": "application/json"}
+        with urlopen(Request(f"{here}computer", b'{"admit": "phones"}', headers)) as reply:
+            address = json.load(reply)["address"]
+        with urlopen(f"{address}games") as reply:
+            assert reply.status == 200
+        with pytest.raises(HTTPError, match="403"):
+            urlopen(f"{address.rsplit('/', 2)[0]}/games")
+
+
+@pytest.mark.parametrize(
+    "address",
+    [
+        "rtsp://ann:secret@cam.local/video",
+        "http://cam.local/video?user=ann&password=secret",
+        "http://ann:se@cret@cam.local:81/secret",
+        "http://ann:secret/1@cam.local/video",
+        "http://ann:secret#[@cam.local/video",
+    ],
+)
+def test_a_stream_is_shown_without_its_password(address):
+    assert shown_name(address) in {"The camera at cam.local", "The camera on the network"}
+
+
+def test_a_video_past_the_limit_is_refused_before_it_is_read(station):
+    with pytest.raises(InputError, match="is larger than 4 GB"):
+        Uploads().receive(pytest.fail, LARGEST_VIDEO + 1, None, station.setup, station.aids)
+
+
+def test_every_rule_has_a_question_whose_answers_are_allowed():
+    assert QUESTIONS.keys() == {setting.name for setting in HouseRules().settings()}
+    assert (PRESETS.keys(), FOULS.keys()) == (rules.PRESETS.keys(), set(Rule))
+    for name, question in QUESTIONS.items():
+        for answer in question.answers:
+            is_a_share = question.answered is Answered.FOR_EACH_PLAYER
+            changed = HouseRules().with_settings({name: f"Ann:{answer}" if is_a_share else answer})
+            value = next(each.value for each in changed.settings() if each.name == name)
+            assert is_a_share or value == answer
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="it runs a shell script")
+def test_a_shortcut_starts_this_python_and_spares_other_files(tmp_path, monkeypatch):
+    python = tmp_path / "Ann's $HOME 100%" / "python"
+    python.parent.mkdir()
+    python.write_text('#!/bin/sh\necho "$@"\n')
+    python.chmod(0o755)
+    (tmp_path / "cardref.command").write_text("hers")
+    monkeypatch.setattr(shortcut, "user_desktop_path", lambda: tmp_path)
+    monkeypatch.setattr(shortcut, "sys", SimpleNamespace(platform="darwin", executable=str(python)))
+    assert subprocess.check_output(shortcut.make_shortcut(), text=True) == "-m cardref open\n"
+    assert (tmp_path / "cardref.command").read_text() == "hers"
+
+
+@pytest.mark.parametrize(
+    ("platform", "python", "line"),
+    [
+        ("win32", r"C:\100% Zoë\python.exe", r'@"C:\100%% Zoë\python.exe" -m cardref open'),
+        ("linux", "/a b/$x%/python", r'Exec="/a b/\\$x%%/python" -m cardref open'),
+    ],
+)
+def test_a_shortcut_quotes_its_path_as_each_system_asks(platform, python, line):
+    assert line in shortcut.shortcut_for(platform, python)[1].splitlines()
