@@ -13,6 +13,7 @@ settings.load_profile("seeded")
 def home(tmp_path, monkeypatch):
     monkeypatch.setenv("CARDREF_HOME", str(tmp_path / "home"))
     monkeypatch.setenv("no_proxy", "127.0.0.1,localhost")
+    monkeypatch.setenv("BROWSER", "true")
     return tmp_path / "home"
 
 

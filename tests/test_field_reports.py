@@ -64,15 +64,15 @@ def test_a_six_that_reads_as_a_nine_for_three_frames_is_no_event():
 
 def live_with_a_foul(record):
     table = Table("6S 8H KD KC 2S", "6D TC TD 2H 2C")
-    game = go_live(table, record)
+    station = go_live(table, record)
     table.wait(2.5)
     table.flip("5H", "9S")
     table.move("t1", "c0", then=1)
-    return table, game
+    return table, station
 
 
 def test_an_overruled_call_leaves_the_record_and_the_statistics(tmp_path):
-    _, game = live_with_a_foul(record := tmp_path / "game.txt")
+    _, station = live_with_a_foul(record := tmp_path / "game.txt")
 
     def fouls():
         return [player.fouls for player in careers([PastGame.of(read_record(record), "today")])]
@@ -88,7 +88,7 @@ def test_cameras_are_listed_by_name_and_the_choice_is_remembered(monkeypatch, ca
         SimpleNamespace(index=2, name="Logitech C270", path=""),
     ]
     monkeypatch.setattr(cameras, "enumerate_cameras", lambda _: attached)
-    monkeypatch.setattr(live, "open_live", lambda *_: (frame for frame in ()))
+    monkeypatch.setattr("cardref.live.station.open_live", lambda *_: (frame for frame in ()))
     doctor.cameras(as_json=False)
     assert capsys.readouterr().out == "0  Infrared\n2  Logitech C270\n"
 
@@ -205,7 +205,7 @@ def test_a_machine_that_drops_most_frames_accuses_nobody_falsely(every):
 
 
 def test_a_full_disk_is_said_once_and_costs_no_line(tmp_path, monkeypatch, capsys):
-    table, game = live_with_a_foul(record := tmp_path / "game.txt")
+    table, station = live_with_a_foul(record := tmp_path / "game.txt")
 
     def fill_disk(path, mode, text):
         with path.open(mode) as file:
@@ -218,5 +218,5 @@ def test_a_full_disk_is_said_once_and_costs_no_line(tmp_path, monkeypatch, capsy
         table.move("b0", "c0", then=3)
     table.wait(2.5)
     assert capsys.readouterr().err.count(Advice.DISK_FULL.value) == 1
-    assert read_record(record) == game.session.match.record
+    assert read_record(record) == station.game.match.record
     assert [path.name for path in tmp_path.iterdir()] == ["game.txt"]

@@ -1,4 +1,4 @@
-"""The one error that users see."""
+"""The errors that users see."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -13,6 +13,10 @@ class InputError(Exception):
     def __init__(self, subject: object, cause: object) -> None:
         super().__init__(printable(f"{subject}: {cause}"))
         self.cause = printable(str(cause))
+
+
+class RefusalError(Exception):
+    """What the players asked of the page cannot be done. The message is a sentence for them."""
 
 
 def printable(text: str) -> str:

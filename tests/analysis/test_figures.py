@@ -126,6 +126,10 @@ def test_a_round_was_won_when_the_winner_last_took_the_lead():
     assert won.moments[turning_point(won).moment].action.t == 3.5
 
 
+def test_no_lead_is_claimed_in_a_round_that_was_not_counted_from_its_deal():
+    assert turning_point(story(WON.replace(" deals ", " has "))) is None
+
+
 def test_hindsight_names_a_card_that_landed_unread():
     text = ROUND + lines("15 Ann plays ?D from row3 to centre1 (unsure); 16 see 8D on centre1")
     record, settled = with_hindsight(parse_record(text))

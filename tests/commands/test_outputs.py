@@ -7,6 +7,8 @@ import zipfile
 from dataclasses import replace
 from subprocess import DEVNULL
 
+import av
+import numpy as np
 import pytest
 
 from benchmarks.running import json_lines
@@ -57,6 +59,38 @@ def test_an_annotated_video_plays_in_a_browser(cardref, tmp_path, name):
         assert page.evaluate("document.querySelector('video').duration") == pytest.approx(
             2, abs=0.2
         )
+
+
+def with_a_beep(path, at):
+    """The fixture with a sound track, which is silent but for half a second."""
+    with av.open(FOUL_VIDEO) as source, av.open(path, "w") as target:
+        pictures = target.add_stream_from_template(source.streams.video[0])
+        track = target.add_stream("aac", 44100, layout="mono")
+        t = np.arange(8 * 44100) / 44100
+        wave = np.sin(2 * np.pi * 880 * t) * (abs(t - at - 0.25) < 0.25)
+        sound = av.AudioFrame.from_ndarray(np.float32([wave]), "fltp", "mono")
+        sound.sample_rate, sound.pts = 44100, 0
+        for packet in source.demux(video=0):
+            packet.stream = pictures
+            target.mux([packet] if packet.size else [])
+        target.mux([*track.encode(sound), *track.encode()])
+
+
+@pytest.mark.parametrize(
+    ("name", "codecs"), [("a.mp4", ["h264", "aac"]), ("a.webm", ["vp8", "opus"])]
+)
+def test_an_annotated_video_keeps_its_sound_in_step(cardref, tmp_path, name, codecs):
+    with_a_beep(tmp_path / "game.mov", at=3)
+    for _ in range(2):  # it may replace its own work
+        assert (
+            cardref("replay", "game.mov", "--from", 1, "--to", 4, "--annotate", name).returncode
+            == 0
+        )
+    with av.open(tmp_path / name) as clip:
+        assert [stream.codec.canonical_name for stream in clip.streams] == codecs
+        assert clip.streams.video[0].pix_fmt == "yuv420p"
+        loud = [sound.time for sound in clip.decode(audio=0) if sound.to_ndarray().max() > 0.2]
+    assert (loud[0], loud[-1]) == pytest.approx((2, 2.5), abs=0.06)
 
 
 def test_chat_and_several_games_in_one_file_give_a_record_each(cardref, tmp_path):

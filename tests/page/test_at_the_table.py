@@ -127,7 +127,7 @@ def test_setting_up_with_no_flag(home):
     tilted_up = cv2.warpAffine(dealt, np.float32([[1, 0, 0], [0, 1, 110]]), dealt.shape[1::-1])
     with PhoneCamera([tilted_up]) as phone, driven("open") as page:
         expect(page.locator("#setup-title")).to_be_visible()
-        page.click("text=Use a phone as the camera")
+        page.click("summary >> text=Use a phone as the camera")
         page.fill("#address", f"http://ann:secret@{phone.address}/nothing?key=secret")
         page.keyboard.press("Enter")
         expect(page.locator("#aim")).to_contain_text("no video stream answers")
@@ -140,10 +140,10 @@ def test_setting_up_with_no_flag(home):
         expect(page.locator("#aim")).to_have_text("All set: I can see your game of Spit.")
         expect(page.locator("#marks polygon")).to_have_count(0)
 
-        for seat, name in (("bottom", "Zoë"), ("top", "Bob")):
+        for seat, name in (("left", "Zoë"), ("right", "Bob")):
             page.get_by_label(f"The player at the {seat} of").fill(name)
         page.click("#swap")
-        expect(page.get_by_label("The player at the top of")).to_have_value("Zoë")
+        expect(page.get_by_label("The player at the right of")).to_have_value("Zoë")
         page.click("text=Playground Spit")
         page.click("text=Questions about Spit >> nth=0")
         page.get_by_label("May you play with both hands?").select_option("Yes")
@@ -180,7 +180,7 @@ def test_a_dropped_video_joins_the_history_with_its_report(home, tmp_path):
         expect(page.locator("#largest")).to_have_text("It may be up to 4 GB.")
         page.set_input_files("#video-file", tmp_path / "notes.mp4")
         expect(page.locator("#video-status")).to_have_text(
-            "That file: is damaged, or is not a video."
+            "That file is damaged, or is not a video."
         )
 
         dropped = page.evaluate_handle(

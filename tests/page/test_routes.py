@@ -9,7 +9,7 @@ from urllib.request import Request, urlopen
 
 import pytest
 
-from cardref.errors import InputError
+from cardref.errors import RefusalError
 from cardref.live.cameras import shown_name
 from cardref.page import server
 from cardref.page.uploads import LARGEST_VIDEO, Uploads
@@ -129,7 +129,7 @@ def test_a_stream_is_shown_without_its_password(address):
 
 
 def test_a_video_past_the_limit_is_refused_before_it_is_read(station):
-    with pytest.raises(InputError, match="is larger than 4 GB"):
+    with pytest.raises(RefusalError, match="is larger than 4 GB"):
         Uploads().receive(pytest.fail, LARGEST_VIDEO + 1, None, station.setup, station.aids)
 
 

@@ -58,7 +58,7 @@ def test_every_screen_is_accessible_and_fits_long_names(station, home, width, sc
         expect(page.locator("#headline")).to_have_text(
             f"Foul, {MARKUP}: ten on a five. Take it back."
         )
-        expect(page.locator("#picture")).to_have_js_property("naturalWidth", 960)
+        expect(page.locator("#picture")).to_have_js_property("naturalWidth", 640)
         assert_sound(page, width)
         for opener, dialog in (("#watch", "#review"), ("#table button >> nth=0", "#picker")):
             page.click(opener)
@@ -131,7 +131,7 @@ def test_there_is_no_broken_picture_before_the_first_frame(table, record):
         expect(page.locator("#play-screen .view")).to_have_text("Waiting for the camera.")
         expect(page.locator("#picture")).to_be_hidden()
         table.wait(0.1)
-        expect(page.locator("#picture")).to_have_js_property("naturalWidth", 960)
+        expect(page.locator("#picture")).to_have_js_property("naturalWidth", 640)
 
 
 @pytest.mark.parametrize(("button", "allowed"), [("#yes", True), ("#no", False)])

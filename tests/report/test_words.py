@@ -1,8 +1,15 @@
+import re
+
 import pytest
 
+from cardref.analysis.story import Story
 from cardref.referee import parse_record
 from cardref.report.page import report_html
-from tests.support.records import SPIT
+from cardref.report.summary import Summary
+from cardref.report.timeline import timeline
+from cardref.report.words import Words
+from cardref.voice.script import Script
+from tests.support.records import SPIT, lines
 
 CAMERA = "seen by: camera"
 
@@ -24,3 +31,44 @@ CAMERA = "seen by: camera"
 def test_a_foul_says_how_far_it_can_be_trusted(head, notes, sentence):
     record = parse_record(f"{SPIT.format(head)}Bob plays TC to centre1 {notes}\n")
     assert sentence in report_html([record], "game", None, []).decode()
+
+
+ROUNDS = """Bob plays 6D to centre1; Bob is out;
+    Ann deals 3S; Bob deals 6D TC TD 2H 2C; Bob flips 4H to centre1; Ann plays 3S to centre1"""
+
+
+@pytest.mark.parametrize(
+    ("play", "sentences"),
+    [
+        (
+            f"{ROUNDS}; Ann is out",
+            [
+                "Ann got rid of every card, with no spit cards left.",
+                "Rounds won: Ann 1, Bob 1.",
+                "In round 2, Ann led from the deal, and did not fall behind after that.",
+            ],
+        ),
+        (f"{ROUNDS}; result Bob", ["The players gave this result.", "Rounds won: Ann 0, Bob 1."]),
+    ],
+)
+def test_the_summary_says_why_the_game_was_won(play, sentences):
+    record = parse_record(SPIT.format(CAMERA) + lines(play))
+    assert Summary.of(Story.of(record)).sentences == sentences
+
+
+def test_the_timeline_starts_with_the_whole_deal_and_never_runs_backwards():
+    play = "20 Ann plays 6S to centre1; 19.5 Bob plays TC to centre2; 21 Bob turns 3D on row2"
+    story = Story.of(parse_record(SPIT.format(CAMERA) + lines(play)))
+    told = [moment for moment in timeline(story, Words(Script())) if moment["text"]]
+    assert (told[0]["text"], set(told[0]["left"].values())) == ("The cards are dealt.", {15})
+    assert [moment["t"] for moment in told[-3:]] == [20, 20, 21]
+    assert "top:row2" in told[-2]["backs"]
+
+
+def test_a_report_has_no_codes_in_its_words():
+    play = "Bob plays TC to centre1; Ann plays ?D from row3 to centre2; see TD on centre2"
+    record = parse_record(SPIT.format(f"{CAMERA}\nrule: ignore = take_back") + lines(play))
+    page = report_html([record], "game", None, []).decode()
+    words = re.sub(r"(?s)<(script|style).*?</\1>|<.*?>", " ", page)
+    assert "seen later to be 10♦" in words
+    assert not re.search(r"\w_\w|\bT[SHDC]\b", words)

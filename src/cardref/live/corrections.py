@@ -9,7 +9,7 @@ from dataclasses import dataclass, field, replace
 
 from cardref.calibration.advice import Advice
 from cardref.console import note
-from cardref.errors import InputError
+from cardref.errors import RefusalError
 from cardref.formats import card_text
 from cardref.games import GAMES, display_of
 from cardref.live.calls import Call
@@ -125,7 +125,7 @@ class Corrections:
         change = _Change("correcting a card", f"That {card_text(wrong)} is now {card_text(card)}.")
         with self._changing(change) as umpire:
             if not (lies_at := umpire.correct(place, wrong, card)):
-                raise InputError(card_text(wrong), "is no longer there")
+                raise RefusalError(f"The {card_text(wrong)} is no longer there.")
             change.reverse = lambda: umpire.believe(lies_at, card, wrong)
 
     def recount(self, seat: Seat, left: int) -> None:
@@ -136,8 +136,8 @@ class Corrections:
             place = display_of(game).counted_place(seat)
             face_up = game.cards_left(seat) - game.table.face_down[place]
             if not face_up <= left <= MOST_CARDS:
-                raise InputError(
-                    "The count", f"is from {face_up}, which lie face up, to {MOST_CARDS}"
+                raise RefusalError(
+                    f"The count is from {face_up}, which lie face up, to {MOST_CARDS}."
                 )
             umpire.match.apply(Count(self._now, left - face_up, place))
         self._live.caption(f"{self._name(seat)} has {left} left.")
@@ -154,7 +154,7 @@ class Corrections:
             if match.game.deal_is_over and match.ends:
                 index = max(n for n, events in enumerate(match.events) if match.ends[-1] in events)
                 if not isinstance(end := match.record.actions[index], Out):
-                    raise InputError("That round", "was lost by a foul; overrule the foul instead")
+                    raise RefusalError("That round was lost by a foul; overrule the foul instead.")
                 match.amend(index, Out(end.t, seat))
             else:
                 umpire.open_the_record()
@@ -186,7 +186,7 @@ class Corrections:
     @property
     def _umpire(self) -> Umpire:
         if not (umpire := self._live.session.umpire):
-            raise InputError("No game", "has been dealt yet")
+            raise RefusalError("No game has been dealt yet.")
         return umpire
 
     @property

@@ -70,8 +70,11 @@ class Replays:
         return self._replays.get(key)
 
     def film(self, frame: Frame, scene: Scene, spots: list[Spot]) -> None:
-        picture = fitted(frame.picture, LONGEST_SIDE)
-        jpeg = cv2.imencode(".jpg", picture, [cv2.IMWRITE_JPEG_QUALITY, QUALITY])[1]
+        if self._recent and scene.sightings is self._recent[-1].scene.sightings:
+            jpeg = self._recent[-1].jpeg  # the eye has found nothing changed
+        else:
+            picture = fitted(frame.picture, LONGEST_SIDE)
+            jpeg = cv2.imencode(".jpg", picture, [cv2.IMWRITE_JPEG_QUALITY, QUALITY])[1]
         self._recent.append(_Shot(jpeg, scene, spots))
         while frame.t - self._recent[0].scene.t > RECENT_SECONDS:
             self._recent.popleft()

@@ -70,14 +70,16 @@ class Station:
         self._setup_before_demo = setup
         self._wanted: SimpleQueue[str | None] = SimpleQueue()
         self._scratch = TemporaryDirectory(ignore_cleanup_errors=True)
-        self.seat(LiveGame(Session(setup), announcer, RecordKeeper(games_folder() / "game.txt")))
+        self.game = LiveGame(Session(setup), announcer, RecordKeeper(games_folder() / "game.txt"))
+        self.corrections = Corrections(self.game)
 
     @property
     def setup(self) -> Setup:
         return self._setup_before_demo if self.is_demo else self.game.session.setup
 
     def seat(self, game: LiveGame) -> None:
-        self.game, self.corrections = game, Corrections(game)
+        last, self.game, self.corrections = self.game, game, Corrections(game)
+        last.show_change()
 
     def change_setup(self, setup: Setup) -> None:
         if self.is_demo:
@@ -171,6 +173,7 @@ class Station:
         has_none = "://" not in self.camera and not attached()
         self.trouble = NO_CAMERA if has_none else f"{shown_name(self.camera)}: {error.cause}."
         note(self.trouble)
+        self.game.show_change()
 
     def close(self) -> None:
         self._scratch.cleanup()
@@ -204,8 +207,8 @@ class Station:
                 video = unused(path.with_suffix(".mkv"))
                 recorder = stack.enter_context(closing(Recorder(video, note)))
                 game.details["video"] = video.name
-            self.seat(game)
             self.is_watching = True
+            self.seat(game)
             try:
                 yield recorder
             finally:

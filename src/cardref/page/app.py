@@ -8,7 +8,7 @@ from secrets import compare_digest
 from flask import Blueprint, Flask, Response, abort, jsonify, request
 
 from cardref import diagram
-from cardref.errors import InputError
+from cardref.errors import InputError, RefusalError
 from cardref.referee.errors import RefereeError
 
 HEADERS = {
@@ -40,13 +40,13 @@ def make_app(screens: Iterable[Blueprint], hosts: Collection[str], token: str = 
     )
     for screen in screens:
         app.register_blueprint(screen, url_prefix=base)
-    for kind in (InputError, RefereeError):
+    for kind in (InputError, RefereeError, RefusalError):
         app.register_error_handler(kind, _refusal)
     return app
 
 
 def _refusal(error: Exception) -> tuple[Response, int]:
-    return jsonify(error=f"{error}."), HTTPStatus.BAD_REQUEST
+    return jsonify(error=f"{str(error).removesuffix('.')}."), HTTPStatus.BAD_REQUEST
 
 
 def _guard(app: Flask, hosts: Collection[str], base: str) -> None:

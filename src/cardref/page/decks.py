@@ -4,7 +4,7 @@ from http import HTTPStatus
 
 from flask import Blueprint, Response, abort, jsonify, request, send_file
 
-from cardref.errors import InputError
+from cardref.errors import InputError, RefusalError
 from cardref.formats import Json
 from cardref.live.station import Station
 from cardref.storage.decks import deck_file, deck_files, forget_deck
@@ -39,11 +39,11 @@ def routes(station: Station) -> Blueprint:
 
 def _teach(station: Station, name: str) -> None:
     if station.is_demo or not station.is_watching:
-        raise InputError("A lesson", "needs your camera; choose one under Set up")
+        raise RefusalError("A lesson needs your camera; choose one under Set up.")
     try:
         path = unused(deck_file(name))
     except InputError as error:
-        raise InputError("The deck's name", error.cause) from None
+        raise RefusalError(f"For the deck's name, {error.cause}.") from None
     station.teach(path)
 
 

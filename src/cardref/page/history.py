@@ -10,7 +10,7 @@ from cardref.analysis import archive
 from cardref.analysis.archive import SavedGame
 from cardref.analysis.careers import Career, careers
 from cardref.analysis.history import PastGame
-from cardref.errors import InputError
+from cardref.errors import RefusalError
 from cardref.formats import Json
 from cardref.games import GAMES
 from cardref.live.station import Station
@@ -74,8 +74,8 @@ def _change(station: Station, saved: SavedGame, wanted: object) -> None:
     live = station.game
     with live.lock:
         if live.match and live.keeper.path_of(live.match) == saved.path:
-            raise InputError(
-                "That game", "is on the table; change it under Play, or press New game"
+            raise RefusalError(
+                "That game is on the table; change it under Play, or press New game."
             )
         match wanted:
             case {"delete": True}:

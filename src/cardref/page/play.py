@@ -1,6 +1,7 @@
 """The routes of the game itself: its state, its picture, its replays and the players' changes."""
 
 import io
+import time
 from dataclasses import replace
 from http import HTTPStatus
 
@@ -9,6 +10,7 @@ from flask import Blueprint, Response, abort, jsonify, request, send_file
 from cardref.live.calls import Call
 from cardref.live.station import Station
 from cardref.page import responses
+from cardref.page.pacing import Pacer
 from cardref.page.state import call_in_full, state
 from cardref.referee.cards import SPELLINGS, Card
 from cardref.referee.notation import DRAW
@@ -16,12 +18,12 @@ from cardref.referee.table import Place, Seat
 from cardref.secrecy import at_rest, screened
 from cardref.vision.drawing import fitted
 
-PICTURE_WIDTH = 960
-LONGEST_POLL = 1.0
+PICTURE_WIDTH, SMALL_WIDTH = 960, 640
+LONGEST_POLL = 2.0
 
 
 def routes(station: Station) -> Blueprint:
-    screen = Blueprint("play", __name__)
+    screen, pacer = Blueprint("play", __name__), Pacer()
 
     @screen.get("/state")
     def shown() -> Response:
@@ -49,20 +51,23 @@ def routes(station: Station) -> Blueprint:
     screen.get("/calls/<int:action>/replay.mp4", endpoint="replay")(
         lambda action: _replay(station, action)
     )
-    screen.get("/picture.jpg", endpoint="picture")(lambda: _picture(station))
+    screen.get("/picture.jpg", endpoint="picture")(lambda: _picture(station, pacer))
     screen.get("/report", endpoint="report")(lambda: _report(station))
     return screen
 
 
-def _picture(station: Station) -> Response:
-    """It is drawn only when a page asks, so that it costs nothing while nobody looks."""
-    live = station.game
+def _picture(station: Station, pacer: Pacer) -> Response:
+    """It is drawn only when a page asks. `Rest-Seconds` says when to ask for the next."""
+    live, started = station.game, time.thread_time()
     with live.lock:
         if not live.view:
             return Response(status=HTTPStatus.NO_CONTENT)
         frame, scene = live.view
         screening = at_rest(scene) if station.lesson else screened(scene, live.session)
-    return responses.jpeg(screening.drawn_on(fitted(frame.picture, PICTURE_WIDTH), scene))
+    picture = fitted(frame.picture, SMALL_WIDTH if "small" in request.args else PICTURE_WIDTH)
+    response = responses.jpeg(screening.drawn_on(picture, scene))
+    response.headers["Rest-Seconds"] = f"{pacer.rest_after(time.thread_time() - started):.2f}"
+    return response
 
 
 def _replay(station: Station, action: int) -> Response:

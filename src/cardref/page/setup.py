@@ -11,7 +11,7 @@ from flask import Blueprint, Response, abort, jsonify, request
 from cardref.calibration.advice import Advice
 from cardref.calibration.aim import fault_in
 from cardref.console import note
-from cardref.errors import InputError
+from cardref.errors import RefusalError
 from cardref.formats import Json, nameable
 from cardref.games import GAMES
 from cardref.live.station import Station
@@ -193,5 +193,5 @@ def _stream(address: str) -> str:
     except ValueError:
         parts = urlsplit("")
     if parts.scheme not in STREAMS or not parts.netloc or not address.isprintable():
-        raise InputError("That address", "should be like http://192.168.1.20:8080/video")
+        raise RefusalError("That address should be like http://192.168.1.20:8080/video.")
     return address

@@ -12,7 +12,7 @@ from typing import IO
 
 from cardref.analysis.archive import Filmed
 from cardref.analysis.story import Story
-from cardref.errors import InputError, blamed_on
+from cardref.errors import InputError, RefusalError, blamed_on
 from cardref.formats import damage_note
 from cardref.pipeline import FRAMES_PER_SECOND, Sight
 from cardref.referee.events import Foul
@@ -26,7 +26,6 @@ from cardref.storage.replays import keep_replay
 from cardref.vision.photo import Aids
 
 LARGEST_VIDEO = 4 * 10**9
-SUBJECT = "That file"
 WATCHING = 0.9
 """The share of the progress that is not the cutting of replays."""
 
@@ -54,9 +53,9 @@ class Uploads:
     ) -> None:
         """Returns once the file has come. `body` is not opened if it is too large."""
         if size > LARGEST_VIDEO:
-            raise InputError(SUBJECT, f"is larger than {LARGEST_VIDEO / 10**9:g} GB")
+            raise RefusalError(f"That file is larger than {LARGEST_VIDEO / 10**9:g} GB.")
         if not self._turn.acquire(blocking=False):
-            raise InputError(SUBJECT, "must wait until the last video is done")
+            raise RefusalError("That file must wait until the last video is done.")
         with ExitStack() as stack:
             stack.callback(self._turn.release)
             video = _stored(body(), size, stack)
@@ -111,10 +110,10 @@ class Uploads:
 
 def _stored(body: IO[bytes], size: int, stack: ExitStack) -> VideoFile:
     """In the cache, since the system's temporary folder may be in memory."""
-    with blamed_on(SUBJECT, "stored"):
+    with blamed_on("That file", "stored"):
         cache_folder().mkdir(parents=True, exist_ok=True)
         if shutil.disk_usage(cache_folder()).free < size + RESERVE_BYTES:
-            raise InputError(SUBJECT, "needs more room than this computer's disk has")
+            raise RefusalError("That file needs more room than this computer's disk has.")
         folder = TemporaryDirectory(prefix="video-", dir=cache_folder(), ignore_cleanup_errors=True)
         path = Path(stack.enter_context(folder)) / "video"
         with path.open("wb") as file:
@@ -122,4 +121,4 @@ def _stored(body: IO[bytes], size: int, stack: ExitStack) -> VideoFile:
     try:
         return stack.enter_context(closing(VideoFile(str(path))))
     except InputError as error:
-        raise InputError(SUBJECT, error.cause.partition("; `")[0]) from None
+        raise RefusalError(f"That file {error.cause.partition('; `')[0]}.") from None

@@ -1,6 +1,6 @@
 // Switches between the screens, and follows the referee for all of them.
 
-import { ask, byId, isShown, isStopped, post, repeatOn, setText, tell } from "./common.js";
+import { ask, byId, isShown, isStopped, post, repeatOn, setText, sleep, tell } from "./common.js";
 import { showDecks } from "./decks.js";
 import { follow, onState } from "./game.js";
 import { showHistory } from "./history.js";
@@ -8,8 +8,7 @@ import { drawPlay } from "./play.js";
 import { showSetup } from "./setup.js";
 
 const SCREENS = { play() {}, setup: showSetup, history: showHistory, decks: showDecks };
-/** The rest between pictures. Each costs the referee some time, which is scarcest in play. */
-const PICTURE_MS = { play: 330, setup: 100, decks: 250 };
+const PICTURE_MS = 100;
 let lastCaption;
 
 function showScreen() {
@@ -26,15 +25,18 @@ function showScreen() {
   if (!isStopped()) SCREENS[current]();
 }
 
+/** In play, the referee says how long to rest between pictures. Aiming needs them quickly. */
 async function showPicture() {
   try {
-    const blob = await (await fetch("picture.jpg")).blob();
+    const reply = await fetch(isShown("play") ? "picture.jpg?small" : "picture.jpg");
+    const blob = await reply.blob();
     const address = blob.type === "image/jpeg" ? URL.createObjectURL(blob) : null;
     for (const picture of document.querySelectorAll("img.live")) {
       URL.revokeObjectURL(picture.src);
       if (address) picture.src = address;
       picture.hidden = !address;
     }
+    if (isShown("play")) await sleep(1000 * reply.headers.get("Rest-Seconds") - PICTURE_MS);
   } catch {
     // `follow` says that the referee has stopped.
   }
@@ -74,4 +76,5 @@ addEventListener("hashchange", showScreen);
 onState(draw);
 showScreen();
 follow();
-for (const [screen, ms] of Object.entries(PICTURE_MS)) repeatOn(screen, ms, showPicture);
+for (const screen of ["play", "setup"]) repeatOn(screen, PICTURE_MS, showPicture);
+repeatOn("decks", PICTURE_MS, () => byId("lesson").hidden || showPicture());
