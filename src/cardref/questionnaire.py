@@ -1,7 +1,7 @@
 """The house rules in a player's words: a question for each, and a name for each foul."""
 
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import StrEnum, auto
 
 from cardref.referee.cards import Rank, rank_text
@@ -22,7 +22,9 @@ class Answered(StrEnum):
 @dataclass(frozen=True)
 class Question:
     words: str
-    answers: Mapping[Written, str]
+    statement: str
+    """The rule once it is answered, with a gap for the answer or for one of `_VERBS`."""
+    answers: Mapping[Written, str] = field(default_factory=lambda: {False: "No", True: "Yes"})
     """The usual values of its setting, each in words."""
     answered: Answered = Answered.ONCE
 
@@ -31,7 +33,10 @@ def _numbers(numbers: Iterable[int]) -> dict[Written, str]:
     return {number: str(number) for number in numbers}
 
 
-YES_OR_NO: Mapping[Written, str] = {False: "No", True: "Yes"}
+_VERBS = {
+    True: {"may": "may", "must": "must", "are": "are"},
+    False: {"may": "may not", "must": "need not", "are": "are not"},
+}
 FOULS = {
     Rule.WRONG_RANK: "A card that does not fit",
     Rule.MISSED_PLAY: "Missing a play",
@@ -64,52 +69,78 @@ PRESETS = {
 }
 QUESTIONS = {
     "best-of": Question(
-        "How long is a match?", {1: "One game", **{n: f"Best of {n}" for n in (3, 5, 7)}}
+        "How long is a match?",
+        "A match is the {}.",
+        {1: "One game", **{n: f"Best of {n}" for n in range(3, 16, 2)}},
     ),
-    "must-put-back": Question("Must a wrong card go back before you play on?", YES_OR_NO),
-    "penalty-cards": Question("How many cards does a foul cost?", _numbers(range(6))),
+    "must-put-back": Question(
+        "Must a wrong card go back before you play on?", "A wrong card {must} go back first."
+    ),
+    "penalty-cards": Question(
+        "How many cards does a foul cost?", "Penalty cards for a foul: {}.", _numbers(range(6))
+    ),
     "foul-limit": Question(
-        "How many fouls make you lose?", {NONE: "No limit", **_numbers(range(1, 6))}
+        "How many fouls make you lose?",
+        "Fouls that make you lose: {}.",
+        {NONE: "No limit", **_numbers(range(1, 6))},
     ),
     "handicap": Question(
-        "Does anybody start with fewer cards?", _numbers(range(11)), Answered.FOR_EACH_PLAYER
+        "Does anybody start with fewer cards?",
+        "Cards fewer at the start: {}.",
+        _numbers(range(11)),
+        Answered.FOR_EACH_PLAYER,
     ),
     "ignore": Question(
         "Which fouls do you let go?",
+        "Never called: {}.",
         {rule.value: words for rule, words in FOULS.items()},
         Answered.WITH_SEVERAL,
     ),
     "layout": Question(
         "What does each player deal?",
-        {
-            "five-piles": "Five piles",
-            "four-piles": "Four piles",
-            "row-of-four": "A row of four cards",
-        },
+        "Each player deals {}.",
+        {"five-piles": "Five piles", "four-piles": "Four piles", "row-of-four": "A row of four"},
     ),
     "slap": Question(
-        "Who chooses a pile after a round?", {"winner": "The winner", "both": "Both slap for one"}
+        "Who chooses a pile after a round?",
+        "After a round, {}.",
+        {"winner": "The winner chooses", "both": "Both slap for a pile"},
     ),
-    "wrap": Question("May an ace go on a king, and a king on an ace?", YES_OR_NO),
-    "stack-equal": Question("May you stack equal cards in your own row?", YES_OR_NO),
-    "play-equal": Question("May you play a card on an equal one?", YES_OR_NO),
-    "alternate-colours": Question("Must red go on black, and black on red?", YES_OR_NO),
-    "two-hands": Question("May you play with both hands?", YES_OR_NO),
+    "wrap": Question(
+        "May an ace go on a king, and a king on an ace?", "Aces and kings {may} go on each other."
+    ),
+    "stack-equal": Question(
+        "May you stack equal cards in your own row?", "You {may} stack equal cards in your row."
+    ),
+    "play-equal": Question(
+        "May you play a card on an equal one?", "You {may} play a card on an equal one."
+    ),
+    "alternate-colours": Question(
+        "Must red go on black, and black on red?", "Colours {must} alternate."
+    ),
+    "two-hands": Question("May you play with both hands?", "You {may} play with both hands."),
     "extra-time": Question(
         "Does anybody get more seconds to spot a play?",
+        "Extra seconds to spot a play: {}.",
         _numbers((0, 3, 5, 10, 20, 30)),
         Answered.FOR_EACH_PLAYER,
     ),
-    "payoff": Question("How many cards are in a pay-off pile?", _numbers(range(1, 31))),
-    "kings-wild": Question("Are kings wild?", YES_OR_NO),
-    "jokers-wild": Question("Do you play with jokers, as wild cards?", YES_OR_NO),
+    "payoff": Question(
+        "How many cards are in a pay-off pile?",
+        "Cards in a pay-off pile: {}.",
+        _numbers(range(1, 31)),
+    ),
+    "kings-wild": Question("Are kings wild?", "Kings {are} wild."),
+    "jokers-wild": Question("Do you play with jokers, as wild cards?", "Jokers {are} wild."),
     "wild": Question(
         "Are any other cards wild?",
+        "Wild cards: {}.",
         {rank_text(rank): rank.name.capitalize() for rank in Rank},
         Answered.WITH_SEVERAL,
     ),
     "must-play": Question(
         "Which cards must you play before you discard?",
+        "Cards that you must play before a discard: {}.",
         {
             "always": "Any that fit",
             "aces": "Aces",
@@ -118,44 +149,58 @@ QUESTIONS = {
         },
     ),
     "centre-stacks": Question(
-        "How many centre stacks may there be?", {**_numbers(range(1, 7)), "any": "Any number"}
+        "How many centre stacks may there be?",
+        "Centre stacks: {}.",
+        {**_numbers(range(1, 7)), "any": "Any number"},
     ),
-    "side-stacks": Question("How many side stacks may each player have?", _numbers(range(1, 7))),
+    "side-stacks": Question(
+        "How many side stacks may each player have?", "Side stacks: {}.", _numbers(range(1, 7))
+    ),
     "side-order": Question(
-        "What may you discard on?", {"any": "Any card", "descending": "An equal or higher card"}
+        "What may you discard on?",
+        "A discard goes on {}.",
+        {"any": "Any card", "descending": "An equal or higher card"},
     ),
-    "hand-size": Question("How many cards do you draw up to?", _numbers(range(3, 9))),
+    "hand-size": Question(
+        "How many cards do you draw up to?", "Cards in a hand: {}.", _numbers(range(3, 9))
+    ),
     "decks": Question(
-        "How many decks do you shuffle together?", {"one-each": "One each", **_numbers(range(1, 7))}
+        "How many decks do you shuffle together?",
+        "Decks: {}.",
+        {"one-each": "One each", **_numbers(range(1, 7))},
     ),
     "starts": Question(
-        "Who starts?", {"anyone": "Anyone", "higher-payoff": "The highest pay-off card"}
+        "Who starts?",
+        "The first turn goes to {}.",
+        {"anyone": "Anyone", "higher-payoff": "The highest pay-off card"},
     ),
     "scoring": Question(
         "What does the winner score?",
+        "The winner scores {}.",
         {
             NONE: "No points",
-            "cards": "The others' pay-off cards",
-            "cards-plus-five": "Those cards, and five",
+            "cards": "The pay-off cards left",
+            "cards-plus-five": "The pay-off cards left, and five",
         },
     ),
-    "partners": Question("Do four of you play as partners?", YES_OR_NO),
+    "partners": Question("Do four of you play as partners?", "Opposite players {are} partners."),
 }
 
 
 def in_words(setting: Setting, players: Mapping[Seat, str]) -> str:
-    """Its question, with the answer."""
+    """As one sentence."""
     question = QUESTIONS[setting.name]
-    if question.answered is Answered.ONCE:
-        return f"{question.words} {question.answers.get(setting.value, setting.value)}."
+    if isinstance(setting.value, bool):
+        return question.statement.format_map(_VERBS[setting.value])
     items = str(setting.value).split(",")
-    if question.answered is Answered.WITH_SEVERAL:
-        answers = [question.answers.get(item, item.capitalize()) for item in items]
-    else:
+    if question.answered is Answered.FOR_EACH_PLAYER:
         names = {seat.value: Script(players).name(seat) for seat in players}
         shares = (item.rpartition(":") for item in items)
-        answers = [f"{names.get(who, who)}, {number}" for who, _, number in shares]
-    return f"{question.words} {'; '.join(answers)}."
+        answers = [f"{names.get(who, who)} {number}" for who, _, number in shares]
+    else:
+        known = {str(value): words.lower() for value, words in question.answers.items()}
+        answers = [known.get(item, item) for item in items]
+    return question.statement.format("; ".join(answers))
 
 
 def rules_in_force(record: Record) -> list[str]:

@@ -117,8 +117,8 @@ def test_the_oldest_kept_replays_make_room(record, monkeypatch):
 @pytest.mark.parametrize(
     ("move", "setting", "words"),
     [
-        (("b3", "b2"), "stack-equal", "May you stack equal cards in your own row? Yes."),
-        (("b4", "b2"), "ignore", "Which fouls do you let go? Stacking cards in your row."),
+        (("b3", "b2"), "stack-equal", "You may stack equal cards in your row."),
+        (("b4", "b2"), "ignore", "Never called: stacking cards in your row."),
         (("b2", "c0"), None, None),
     ],
 )

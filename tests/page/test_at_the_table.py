@@ -50,7 +50,7 @@ def test_a_whole_game_with_a_pause_a_replay_and_a_win(home, tmp_path):
     with driven("live", "--camera", video, "--players", "Ann,Bob", "--rule", "payoff=2") as page:
         expect(page.locator("#table [data-place='left:payoff']")).to_have_text("6♦")
         expect(page.locator("#table [data-place='stock']")).to_have_class("card back")
-        expect(page.locator("#about")).to_contain_text("How many cards are in a pay-off pile? 2.")
+        expect(page.locator("#about")).to_contain_text("Cards in a pay-off pile: 2.")
         expect(page.locator("#saved")).to_have_text("✓ Saved")
 
         wait_until(page, 12.8)  # Ann moves her pay-off card to a side stack, and later back
@@ -155,7 +155,7 @@ def test_setting_up_with_no_flag(home):
         assert (settings.players, settings.rules.two_hands) == (("Bob", "Zoë"), True)
         assert settings.manner.countdown
         page.click("nav >> text=Play")
-        expect(page.locator("#rules")).to_contain_text("May you play with both hands? Yes.")
+        expect(page.locator("#rules")).to_contain_text("You may play with both hands.")
         expect(page.locator("#table .who").first).to_contain_text("Zoë")
         for route in ("state", "setup", "aim"):
             assert "secret" not in page.request.get(page.address + route).text()

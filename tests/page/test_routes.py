@@ -1,6 +1,7 @@
 """The page's routes, as a program would use them."""
 
 import json
+import re
 import subprocess
 import sys
 from types import SimpleNamespace
@@ -13,7 +14,7 @@ from cardref.errors import RefusalError
 from cardref.live.cameras import shown_name
 from cardref.page import server
 from cardref.page.uploads import LARGEST_VIDEO, Uploads
-from cardref.questionnaire import FOULS, PRESETS, QUESTIONS, Answered
+from cardref.questionnaire import FOULS, PRESETS, QUESTIONS, Answered, in_words
 from cardref.referee import HouseRules, rules
 from cardref.referee.events import Rule
 from cardref.storage import shortcut
@@ -140,8 +141,9 @@ def test_every_rule_has_a_question_whose_answers_are_allowed():
         for answer in question.answers:
             is_a_share = question.answered is Answered.FOR_EACH_PLAYER
             changed = HouseRules().with_settings({name: f"Ann:{answer}" if is_a_share else answer})
-            value = next(each.value for each in changed.settings() if each.name == name)
-            assert is_a_share or value == answer
+            setting = next(each for each in changed.settings() if each.name == name)
+            assert is_a_share or setting.value == answer
+            assert not re.search(r"[{_]|True|False", in_words(setting, {}))
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="it runs a shell script")

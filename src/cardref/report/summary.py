@@ -72,7 +72,9 @@ def _lead(turn: TurningPoint, rounds: int, words: Words) -> str:
 
 
 def _round(end: Moment, words: Words) -> str:
-    return " ".join(words.event(e) for e in end.events if isinstance(e, Forfeit | RoundOver))
+    forfeit, over = end.first(Forfeit), end.first(RoundOver)
+    result = f"won by {words.script.name(over.seat)}." if over and over.seat else "stalled."
+    return f"{result} {words.event(forfeit)}" if forfeit else result
 
 
 def _picture(story: Story, headline: str, words: Words) -> Json:

@@ -4,6 +4,7 @@ import { byId, get, isStopped, tell } from "./common.js";
 import { control, state } from "./game.js";
 
 const SLOW = 0.5;
+const FRAME_SECONDS = 1 / 15;
 const [dialog, video] = [byId("review"), byId("replay")];
 
 function setSpeed(speed) {
@@ -46,6 +47,15 @@ export async function review(action) {
   setSpeed(SLOW);
 }
 
+byId("hold").onclick = () => (video.paused ? video.play() : video.pause());
+byId("frame").step = FRAME_SECONDS;
+byId("frame").oninput = () => {
+  video.pause();
+  video.currentTime = byId("frame").value;
+};
+video.onloadedmetadata = () => (byId("frame").max = video.duration);
+video.ontimeupdate = () => video.paused || (byId("frame").value = video.currentTime);
+video.onplay = video.onpause = () => (byId("hold").textContent = video.paused ? "Play" : "Freeze");
 for (const choice of byId("speeds").children) {
   choice.onclick = () => setSpeed(Number(choice.dataset.speed));
 }
