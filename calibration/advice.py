@@ -23,7 +23,7 @@ class Advice(Enum):
     NOT_SPITE = "I can't see a game. Deal a pay-off pile each, and put the stock in the middle."
     NOT_A_DEAL = "I can't see a new game. Deal for Spit, or for Spite and Malice."
     FACE_DOWN = "Turn up the top card of every pile."
-    UNKNOWN_DECK = "I can't read this deck. You can teach me, with cardref learn deck."
+    UNKNOWN_DECK = "I can't read this deck. You can teach it to me, on my page."
     MIRRORED = "The picture is mirrored. I will allow for that."
     READY = "Ready."
     JOINED = "I have joined your game."

@@ -128,6 +128,8 @@ def test_a_round_was_won_when_the_winner_last_took_the_lead():
 
 def test_no_lead_is_claimed_in_a_round_that_was_not_counted_from_its_deal():
     assert turning_point(story(WON.replace(" deals ", " has "))) is None
+    *play, last = WON.splitlines(keepends=True)
+    assert turning_point(story("".join([*play, "count 2 in top:row\n", last]))) is None
 
 
 def test_hindsight_names_a_card_that_landed_unread():

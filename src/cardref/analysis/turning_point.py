@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from cardref.analysis.story import Moment, Story
-from cardref.referee.actions import Deal, Result
+from cardref.referee.actions import Count, Deal, Result
 from cardref.referee.events import Forfeit, RoundOver
 from cardref.referee.table import Seat
 
@@ -33,7 +33,7 @@ def turning_point(story: Story) -> TurningPoint | None:
         return (sum(others) if side[1:] else min(others)) - sum(moment.left[seat] for seat in side)
 
     deals = [n for n in range(last + 1) if isinstance(story.moments[n].action, Deal)]
-    if not deals or lead(story.moments[last]) <= 0 or _is_uncounted(story.moments[deals[-1]]):
+    if not deals or _is_miscounted(story.moments[deals[-1] : last + 1], winner):
         return None
     ahead_at = last
     for index in range(last, deals[-1] - 1, -1):
@@ -43,8 +43,12 @@ def turning_point(story: Story) -> TurningPoint | None:
     return TurningPoint(ahead_at, side, ahead_at == deals[-1])
 
 
-def _is_uncounted(moment: Moment) -> bool:
-    return isinstance(moment.action, Deal) and moment.action.joined
+def _is_miscounted(moments: list[Moment], winner: Seat) -> bool:
+    """Whether a deal's counts were not known from its start, or proved to be wrong."""
+    deal, *later = (moment.action for moment in moments)
+    was_joined = isinstance(deal, Deal) and deal.joined
+    was_recounted = any(isinstance(action, Count) for action in later)
+    return was_joined or was_recounted or moments[-1].left[winner] > 0
 
 
 def _gives(moment: Moment) -> bool:
