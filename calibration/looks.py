@@ -99,6 +99,19 @@ class Looks:
             if self._is_a_top(spot) and self.now - spot.look.last_seen <= seconds
         ]
 
+    def forget_the_past(self) -> None:
+        """Forgets the cards that were cleared away, since a new deal may put one back just there."""
+        self._spots = [
+            spot
+            for spot in self._spots
+            if not (spot.covered_by and spot.covered_by.shows is Shows.BARE)
+        ]
+        self._forget_lost_matches()
+
+    def _forget_lost_matches(self) -> None:
+        kept = set(self._spots)
+        self._matches = {s: m for s, m in self._matches.items() if not m or m.spot in kept}
+
     @staticmethod
     def _is_a_top(spot: _Spot) -> bool:
         look = spot.look
@@ -275,8 +288,7 @@ class Looks:
             for spot in self._spots
             if spot.depth < DEEPEST or (spot.look.reading and spot.look.last_seen == self.now)
         ]
-        kept = set(self._spots)
-        self._matches = {s: m for s, m in self._matches.items() if not m or m.spot in kept}
+        self._forget_lost_matches()
 
 
 def _is_credible(seen: Sighting) -> bool:

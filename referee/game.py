@@ -81,12 +81,19 @@ class Game(ABC):
 
     def amend(self, index: int, action: Action) -> list[list[Event]]:
         """Replaces one action of the history, and returns the events of each."""
-        self._check(action)
-        original, self.history[index] = self.history[index], action
+        history = list(self.history)
+        history[index] = action
+        return self.rewrite(history)
+
+    def rewrite(self, history: Sequence[Action]) -> list[list[Event]]:
+        """Replaces the whole history, and returns the events of each action."""
+        for action in history:
+            self._check(action)
+        original, self.history[:] = list(self.history), history
         try:
             return self._replay()
         except ActionError:
-            self.history[index] = original
+            self.history[:] = original
             self._replay()
             raise
 

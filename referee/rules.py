@@ -181,6 +181,14 @@ class HouseRules:
 
         return replace(self, handicap=by_seat(self.handicap), extra_time=by_seat(self.extra_time))
 
+    def renamed(self, names: Mapping[Any, str]) -> Self:
+        """With the handicaps of each of these names, or seats, under its new one."""
+
+        def moved(shares: Shares) -> Shares:
+            return tuple((names.get(who, who), number) for who, number in shares)
+
+        return replace(self, handicap=moved(self.handicap), extra_time=moved(self.extra_time))
+
     def absent(self, names: Iterable[str]) -> list[str]:
         """Those with a handicap who are neither among these players nor a seat."""
         known = {name.casefold() for name in (*names, *Seat)}

@@ -32,6 +32,12 @@ class Score:
         rows = {"wins": self.wins.values(), "points": self.points.values()}
         return {name: " ".join(map(str, row)) for name, row in rows.items() if any(row)}
 
+    def reseated(self, moves: Mapping[Seat, Seat], order: Sequence[Seat]) -> "Score":
+        """Once each player has moved to another seat. `order` is the new order of play."""
+        came_from = {new: old for old, new in moves.items()}
+        wins, points = ({s: row[came_from[s]] for s in order} for row in (self.wins, self.points))
+        return Score(wins, points)
+
     def after(self, game: Game) -> "Score":
         """With a game added. One that is drawn or unfinished changes nothing."""
         winner = game.outcome.seat if game.outcome else None

@@ -78,7 +78,7 @@ def test_an_overruled_call_leaves_the_record_and_the_statistics(tmp_path):
         return [player.fouls for player in careers([PastGame.of(read_record(record), "today")])]
 
     assert fouls() == [0, 1]
-    station.corrections.toggle_last_foul()
+    station.corrections.overrule_last_foul()
     assert fouls() == [0, 0]
 
 

@@ -127,6 +127,10 @@ class Announcer:
             self.voice.say([turn], replace(self.script, say_turns=True))
         return words
 
+    def check_sound(self) -> None:
+        if self.voice:
+            self.voice.say([Advice.READY, Spit(0)], self.script)
+
     def hush(self) -> None:
         if self.voice:
             self.voice.speaker.hush()

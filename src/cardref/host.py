@@ -44,7 +44,12 @@ class Host:
         self._called: set[Seat] = set()
 
     def carry_score_from(self, match: Match) -> None:
-        self._earlier[_company(match.record)] = match
+        """Also when its players have been renamed."""
+        others = {company: each for company, each in self._earlier.items() if each is not match}
+        self._earlier = others | {_company(match.record): match}
+
+    def forget_scores(self) -> None:
+        self._earlier.clear()
 
     def begin_afresh(self) -> None:
         """The next game is introduced, though it is just like the last."""
@@ -73,7 +78,10 @@ class Host:
         self._match, self._called, self._is_introduced = match, set(), False
         earlier = self._earlier.get(_company(match.record))
         if earlier and not match.was_resumed:
-            score = _score_after(earlier)
+            players = match.record.players
+            seats = {name or seat: seat for seat, name in players.items()}
+            moves = {seat: seats[name or seat] for seat, name in earlier.record.players.items()}
+            score = _score_after(earlier).reseated(moves, list(players))
             if not score.winners(match.record.rules.best_of):
                 match.add_details(score.details)
         self.carry_score_from(match)
@@ -117,7 +125,8 @@ class Host:
 
 
 def _company(record: Record) -> object:
-    return record.game, tuple(record.players.items())
+    """Players are known by their names, wherever they sit, or else by their seats."""
+    return record.game, frozenset(name or seat for seat, name in record.players.items())
 
 
 def _score_after(match: Match) -> Score:
@@ -135,7 +144,7 @@ def _position(match: Match, t: float) -> Iterator[Report]:
 def summary(match: Match, t: float) -> Iterator[Report]:
     """What is said after a game's result."""
     game, display, score = match.game, display_of(match.game), _score_after(match)
-    fouls = [event.seat for events in match.events for event in events if isinstance(event, Foul)]
+    fouls = [foul.seat for foul in match.fouls]
     if not any(map(game.last_card_is_illegal, game.seats)):  # its player would seem to have won
         yield Standing(t, display.measure, tuple((s, display.score(s)) for s in game.seats))
     yield Standing(t, Measure.FOULS, tuple((s, fouls.count(s)) for s in game.seats if s in fouls))

@@ -1,11 +1,12 @@
 """One game as it is played: its record, its state and its calls, kept in step."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 
 from cardref.referee.actions import Action, Deal, Move, Pause, Resume, See, TurnUp
 from cardref.referee.cards import Card
-from cardref.referee.events import Event, Foul, GameOver, RoundOver
+from cardref.referee.events import Event, Foul, GameOver, RoundOver, Rule
 from cardref.referee.record import Record
 from cardref.referee.rules import HouseRules
 from cardref.referee.table import Place, Seat
@@ -58,19 +59,41 @@ class Match:
     def ends(self) -> list[RoundOver | GameOver]:
         return [e for events in self.events for e in events if isinstance(e, RoundOver | GameOver)]
 
+    @property
+    def fouls(self) -> list[Foul]:
+        return [event for events in self.events for event in events if isinstance(event, Foul)]
+
+    @property
+    def version(self) -> tuple[int, int]:
+        """Changes whenever the record does."""
+        return len(self.record.actions), self.amendments
+
     def add_details(self, details: Mapping[str, str]) -> None:
         """To the head of the record, where it lacks them."""
         self.record.details = {**details, **self.record.details}
         self.amendments += 1
 
+    @contextmanager
+    def sparing(self, may_accuse: Callable[[Foul], bool]) -> Iterator[None]:
+        """What was no foul before the block is none after it, unless it `may_accuse`.
+
+        Nobody was told of a foul that an amendment makes, so nobody could have put it right.
+        """
+        before = set(map(charge, self.fouls))
+        yield
+        while spared := {
+            index
+            for index, events in enumerate(self.events)
+            for event in events
+            if isinstance(event, Foul) and charge(event) not in before and not may_accuse(event)
+        }:
+            actions = enumerate(self.record.actions)
+            self.rewrite([replace(a, sure=False) if n in spared else a for n, a in actions])
+
     def change_rules(self, rules: HouseRules) -> None:
-        """What was no foul before stays none."""
-        before, self.events = self.events, self.game.change_rules(rules)
+        self.events = self.game.change_rules(rules)
         self.record.rules = rules
         self.amendments += 1
-        for index, events in enumerate(before):
-            if _has_foul(self.events[index]) and not _has_foul(events):
-                self.overrule(index)
 
     def apply(self, action: Action) -> list[Event]:
         self.events.append(self.game.apply(action))
@@ -101,12 +124,20 @@ class Match:
 
     def rewrite(self, actions: Sequence[Action]) -> None:
         """Puts these in the place of all the record's actions."""
-        self.record.actions[:] = self.game.history[:] = actions
-        self.events = self.game.change_rules(self.game.rules)
+        self.events = self.game.rewrite(actions)
+        self.record.actions[:] = actions
         self.amendments += 1
 
     def rename(self, players: Mapping[Seat, str]) -> None:
-        self.record.players = dict(players)
+        """A name that moves to another seat takes its handicap and its score along."""
+        record, seats = self.record, {name: seat for seat, name in players.items() if name}
+        moved = {seat: seats.get(name, seat) for seat, name in record.players.items()}
+        if len(set(moved.values())) == len(moved):
+            score = record.score().reseated(moved, list(record.players))
+            record.details = record.details | score.details
+            if (rules := record.rules.renamed(moved)) != record.rules:
+                self.change_rules(rules)
+        record.players = {seat: players[seat] for seat in record.players}
         self.amendments += 1
 
     def correct(self, place: Place, wrong: Card, card: Card) -> Place | None:
@@ -160,5 +191,6 @@ def _shifted(record: Record, seconds: float) -> Record:
     return replace(record, actions=actions, lines=[], details=dict(record.details))
 
 
-def _has_foul(events: list[Event]) -> bool:
-    return any(isinstance(event, Foul) for event in events)
+def charge(foul: Foul) -> tuple[float, Rule, Seat]:
+    """What stays the same in a foul when its cards are renamed."""
+    return foul.t, foul.rule, foul.seat

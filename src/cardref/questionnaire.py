@@ -140,12 +140,12 @@ QUESTIONS = {
     ),
     "must-play": Question(
         "Which cards must you play before you discard?",
-        "Cards that you must play before a discard: {}.",
+        "Before a discard, you have to play {}.",
         {
-            "always": "Any that fit",
-            "aces": "Aces",
-            "aces-and-twos": "Aces and twos",
-            "never": "None",
+            "always": "Every card that fits",
+            "aces": "Your aces",
+            "aces-and-twos": "Your aces and twos",
+            "never": "Nothing",
         },
     ),
     "centre-stacks": Question(

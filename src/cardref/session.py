@@ -44,6 +44,10 @@ PAUSE_SECONDS = 1.5
 """Between two frames, which go in the record as a pause."""
 ABANDONED_SECONDS = 600.0
 """After which a deal is a new game, and not the next round."""
+FIXED_AT_THE_DEAL = (
+    "layout", "payoff", "handicap", "decks", "hand_size", "partners", "penalty_cards", "foul_limit",
+)  # fmt: skip
+"""The rules that would change a game's counts, or punish its earlier fouls."""
 
 
 @dataclass(frozen=True)
@@ -53,6 +57,14 @@ class Setup:
     rules: HouseRules = field(default_factory=HouseRules)
     names: tuple[str, ...] = ()
     """Clockwise, from the bottom or the left of the picture."""
+
+    def renamed(self, names: tuple[str, ...]) -> "Setup":
+        """A name that is only spelt anew keeps its handicap."""
+        pairs = zip(self.names, names, strict=False)
+        respelt = {
+            old: new for old, new in pairs if new and old not in names and new not in self.names
+        }
+        return replace(self, names=names, rules=self.rules.renamed(respelt))
 
 
 class Session:
@@ -123,22 +135,35 @@ class Session:
         if since is not None:
             self._note_pause(since, self._now)
 
-    def change_setup(self, setup: Setup) -> None:
+    @property
+    def open_matches(self) -> list[Match]:
+        """The games that are followed, or waited for, and have no result."""
+        followed = [umpire.match for umpire in self._contest.umpires] if self._contest else []
+        matches = dict.fromkeys(filter(None, (*followed, self._resumed)))
+        return [match for match in matches if not match.game.outcome]
+
+    def rename(self, names: tuple[str, ...]) -> None:
         """For the next game, and for this one unless it is finished."""
-        before, self.setup = self.setup, setup
-        match = self.match
-        if match and match.game.outcome:
-            return
-        if not (self._contest and match and match.record.actions):
+        self.setup = self.setup.renamed(names)
+        for match in self.open_matches:
+            if len(names) == len(match.game.seats):
+                match.rename(_seated(names, match.game.seats))
+
+    def change_rules(self, changed: Callable[[HouseRules], HouseRules]) -> None:
+        """For the next game. One that has begun keeps the rules that it was dealt by."""
+        self.setup = replace(self.setup, rules=changed(self.setup.rules))
+        if self.match and not self.match.record.actions:
             self._look_afresh()
-            return
-        for umpire in self._contest.umpires:
-            wanted = self._new_record(umpire.layout)
-            if setup.names != before.names:
-                umpire.match.rename(wanted.players)
-            if wanted.rules != umpire.match.record.rules:
-                umpire.match.change_rules(wanted.rules)
-                umpire.follow_the_record()
+        for match in self.open_matches:
+            rules = match.record.rules
+            fixed = {name: getattr(rules, name) for name in FIXED_AT_THE_DEAL}
+            match.change_rules(replace(changed(rules).seated(match.record.players), **fixed))
+
+    def look_for(self, game: GameName | None) -> None:
+        """None tells it from the table. A game that has begun goes on."""
+        self.setup = replace(self.setup, game=game)
+        if not (self.match and self.match.record.actions):
+            self._look_afresh()
 
     def await_a_deal(self) -> None:
         """Gives up the game, and does not join it again from the cards that are left."""
@@ -276,6 +301,8 @@ class Session:
             umpires = [self._umpire_for(best, tops, last.match)]
         else:
             umpires = [self._umpire_for(e, tops, Match(self._new_record(e))) for e in layouts]
+        if not last or last.phase is Phase.OVER:
+            self._looks.forget_the_past()
         self._contest, self._found = Contest(umpires), None
         self._advised &= {Advice.MIRRORED, Advice.LOST_SIGHT}
         is_first = not last or (last.phase is Phase.OVER and not goes_on)
@@ -299,18 +326,21 @@ class Session:
         return bool(is_on and GAMES[game.name].has_rounds)
 
     def _new_record(self, layout: Layout) -> Record:
-        clockwise = [seat for seat in Seat if seat in layout.seats]
-        # Names that are too few or too many cannot be matched to seats.
-        fitting = len(self.setup.names) == len(clockwise)
-        names = dict(zip(clockwise, self.setup.names, strict=True)) if fitting else {}
-        rules = GAMES[layout.game].rules_for(self.setup.rules, len(clockwise))
-        players = {seat: names.get(seat, "") for seat in layout.seats}
+        rules = GAMES[layout.game].rules_for(self.setup.rules, len(layout.seats))
+        players = _seated(self.setup.names, layout.seats)
         return Record(layout.game, players, rules.seated(players), exact=False)
 
     def _advise(self, advice: Advice) -> list[Report]:
         is_new = advice not in self._advised
         self._advised.add(advice)
         return [advice] if is_new else []
+
+
+def _seated(names: Sequence[str], seats: Sequence[Seat]) -> dict[Seat, str]:
+    """Names that are too few or too many cannot be matched to seats."""
+    clockwise = [seat for seat in Seat if seat in seats]
+    named = dict(zip(clockwise, names, strict=True)) if len(names) == len(seats) else {}
+    return {seat: named.get(seat, "") for seat in seats}
 
 
 def _is_laid_since(layout: Layout, t: float) -> bool:

@@ -121,15 +121,29 @@ def test_coaching_blames_nobody_for_the_opponents_speed():
     assert all(lesson.instead.seat is seat for seat, own in found.items() for lesson in own)
 
 
-def test_a_round_was_won_when_the_winner_last_took_the_lead():
-    won = story(WON)
-    assert won.moments[turning_point(won).moment].action.t == 3.5
+PAID_OFF = SPITE.format("seen by: camera\nrule: payoff = 2") + lines(
+    """1 Ann moves 9H from payoff to side1; 2 Ann moves 9H from side1 to payoff;
+    3 Ann plays 8S from hand to centre1; 4 Ann plays 9H from payoff to centre1;
+    5 Ann turns TS on payoff; 6 Ann plays TS from payoff to centre1; 6 Ann is out"""
+)
 
 
-def test_no_lead_is_claimed_in_a_round_that_was_not_counted_from_its_deal():
-    assert turning_point(story(WON.replace(" deals ", " has "))) is None
-    *play, last = WON.splitlines(keepends=True)
-    assert turning_point(story("".join([*play, "count 2 in top:row\n", last]))) is None
+def test_a_game_was_won_when_the_winner_took_the_lead_for_good():
+    won = story(PAID_OFF)
+    assert won.moments[turning_point(won).moment].action.t == 4
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        PAID_OFF.replace(" deals ", " has "),
+        PAID_OFF.replace("5 Ann", "count 5 in top:payoff\n5 Ann"),
+        WON,
+    ],
+    ids=["joined", "recounted", "out with cards left"],
+)
+def test_no_lead_is_claimed_from_counts_that_were_wrong(text):
+    assert turning_point(story(text)) is None
 
 
 def test_hindsight_names_a_card_that_landed_unread():

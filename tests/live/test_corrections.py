@@ -1,7 +1,6 @@
 """What the players change, while the cards go on moving."""
 
 import os
-from dataclasses import replace
 
 import pytest
 
@@ -9,6 +8,7 @@ from cardref.live.replays import MOST_REPLAYS, RECENT_SECONDS
 from cardref.referee import Seat, read_record
 from cardref.referee.events import Foul
 from cardref.storage import replays
+from cardref.storage.records import Unfinished
 from cardref.storage.settings import load_settings
 from tests.support.browser import client_of, control
 from tests.support.scenes import BACK
@@ -76,7 +76,7 @@ def test_a_foul_that_a_correction_makes_is_shown_and_undone_with_it(record):
     table.move("t0", "c0", then=1)
     before = record.read_text()
     state = control(client, correct="centre1", was="7D", card="QD").json
-    assert "That makes a foul." in state["captions"][0]["words"]
+    assert state["captions"][0]["words"] == "Foul, Bob: queen on a six. Take it back."
     assert (fouls_in(record), len(fouls_shown(client))) == (["wrong_rank"], 1)
     control(client, undo=True)
     table.wait(2)
@@ -186,7 +186,7 @@ def test_names_and_rules_change_in_mid_game(record):
     assert fouls_shown(client) == ["Foul, Ann: ten on a five. Take it back."]
     assert (load_settings().players, read_record(record).rules.best_of) == (("Bob", "Ann"), 3)
     control(client, result="top")
-    station.change_setup(replace(station.setup, names=("Cy", "Di")))
+    station.rename(("Cy", "Di"))
     assert read_record(record).players[Seat.TOP] == "Ann"
 
 
@@ -211,3 +211,96 @@ def test_a_new_game_waits_for_a_new_deal_and_a_win_stays_until_it_is_under_way(r
     state = client.get("/state").json
     assert (state["win"]["headline"], state["game"]["is_over"]) == ("Bob wins the game.", False)
     assert state["game"]["match"] == "Games won: Ann 0, Bob 1."
+
+
+def test_a_correction_accuses_only_the_play_that_it_bears_on(record):
+    table, _, client = spit(record, rules={"preset": "tournament"})
+    for source, target in (("b0", "c0"), ("t0", "c0"), ("b1", "c0")):
+        table.move(source, target, then=1)
+    control(client, correct="centre1", was="5H", card="QH")
+    assert fouls_in(record) == ["wrong_rank"]
+
+
+def test_undo_accuses_nobody_of_what_was_allowed_meanwhile(record):
+    table, _, client = spit(record, rules={"preset": "tournament"})
+    table.move("b2", "c0", then=1.5)
+    control(client, call="last foul", ruling="overrule")
+    control(client, correct="centre2", was="9S", card="5S")
+    table.move("b0", "c1", then=1.5)
+    control(client, undo=True)
+    assert fouls_in(record) == []
+    control(client, undo=True)
+    assert [
+        e.card.rank for es in read_record(record).judged() for e in es if isinstance(e, Foul)
+    ] == [13]
+
+
+def test_a_correction_is_undone_wherever_its_card_has_gone(record):
+    table, _, client = spit(record)
+    control(client, correct="bottom:row1", was="6S", card="4S")
+    table.move("b0", "c0", then=1.5)
+    state = control(client, undo=True).json
+    assert ("4S" in record.read_text(), state["left"]["bottom"]) == (False, 14)
+
+
+def test_rules_about_the_deal_and_penalties_wait_for_the_next_game(record):
+    table, station, client = spit(record)
+    for _ in range(3):
+        table.move("b2", "c0", then=1.5)
+        table.move("c0", "b2", then=1.5)
+    for preset in ("quick", "tournament"):
+        control(client, "/setup", preset=preset)
+        assert (client.get("/state").json["left"]["top"], station.game.match.ends) == (15, [])
+    assert (station.setup.rules.foul_limit, read_record(record).rules.best_of) == (3, 3)
+
+
+def test_only_the_setting_that_was_changed_is_remembered_or_undone(record):
+    table, _, client = spit(record, rules={"wrap": False})
+    table.move("b3", "b2", then=1.5)
+    control(client, call=client.get("/state").json["calls"][0]["action"], ruling="allow")
+    control(client, "/setup", rules={"play-equal": True})
+    control(client, "/setup", names=["Bob", "Ann"])
+    control(client, undo=True)
+    assert [each.name for each in load_settings().rules.changed()] == ["play-equal"]
+
+
+def test_a_name_keeps_its_handicap_and_its_score(record):
+    table = Table("", "")
+    station = go_live(table, record, ("Ann", "Bob"), {"handicap": "Ann:5"})
+    for place, name in (("s", BACK), ("b0", BACK), ("b0", "9H"), ("t4", BACK), ("t4", "QC")):
+        table.put(place, name)
+    table.wait(2)
+    station.game.match.add_details({"wins": "1 0"})
+    for names, left in ((("Anne", "Bob"), [15, 20]), (("Bob", "Anne"), [20, 15])):
+        station.rename(names)
+        assert list(client_of(station).get("/state").json["left"].values()) == left
+    station.rename(("Bob", "Anne", "Cy"))
+    assert client_of(station).get("/state").json["game"]["match"] == "Games won: Bob 0, Anne 1."
+    assert station.setup.rules.handicap == (("Anne", 5),)
+
+
+def test_a_game_that_is_waited_for_cannot_be_changed_behind_the_referees_back(record):
+    _, station, _ = spit(record)
+    live = station.game
+    live.new_game()
+    assert not live.is_writing(record)
+    live.unfinished = Unfinished(read_record(record), record)
+    live.resume()
+    assert live.is_writing(record)
+
+
+def test_a_card_that_lands_where_it_lay_in_the_last_game_is_a_new_move(record):
+    table, _, client = spite(record)
+    table.lay("9S", "b1", by="b")
+    (discard,) = table.piles["b1"]
+    control(client, result="top")
+    for place in ("b0", "b1", "t4"):
+        table.piles[place].clear()
+    table.wait(3)
+    for place, name in (("b0", "5D"), ("t4", "7C")):
+        table.put(place, name)
+    table.wait(2)
+    with table.hand_over("b1", by="b"):
+        table.piles["b1"].append(discard)
+    table.wait(2)
+    assert "discards 9S" in record.with_stem("game-2").read_text()

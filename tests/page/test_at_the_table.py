@@ -162,6 +162,7 @@ def test_setting_up_with_no_flag(home):
 
         page.click("nav >> text=Set up")
         page.click("#demo")
+        page.click("#asking >> text=Yes")
         expect(page.locator("#headline")).to_contain_text("Foul, Bob: six on a king.")
         page.click("#leave-demo")
         expect(page.locator("#table .who").first).to_contain_text("Zoë")

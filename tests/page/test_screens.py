@@ -125,6 +125,20 @@ def test_a_double_tap_overrules(station, record, button):
     assert "overruled" in record.read_text()
 
 
+def test_two_quick_taps_count_two_cards(station):
+    with server.serving(station) as address, opened(address) as page:
+        page.get_by_label(f"{MARKUP}: one card fewer").dblclick()
+        expect(page.locator("[data-seat=top]")).to_contain_text("12 left")
+
+
+def test_both_screens_say_that_the_camera_has_stopped(station):
+    station.game.lose_camera(station.game.now + 10)
+    with server.serving(station) as address, opened(address) as page:
+        expect(page.locator("#headline")).to_have_text("The camera has stopped")
+        page.click("nav >> text=Set up")
+        expect(page.locator("#aim")).to_contain_text("The camera has stopped")
+
+
 def test_there_is_no_broken_picture_before_the_first_frame(table, record):
     station = go_live(table, record)
     with server.serving(station) as address, opened(address) as page:
@@ -171,4 +185,5 @@ def test_each_camera_shows_its_picture_and_is_chosen_with_a_tap(station, monkeyp
         expect(shelf.locator("img")).to_have_js_property("naturalWidth", 480)
         with page.expect_response(lambda reply: reply.request.method == "POST"):
             shelf.click()
+            page.click("#asking >> text=Yes")
     assert chosen == ["2"]

@@ -45,7 +45,6 @@ ROUNDS = """Bob plays 6D to centre1; Bob is out;
             [
                 "Ann got rid of every card, with no spit cards left.",
                 "Rounds won: Ann 1, Bob 1.",
-                "In round 2, Ann led from the deal, and did not fall behind after that.",
             ],
         ),
         (f"{ROUNDS}; result Bob", ["The players gave this result.", "Rounds won: Ann 0, Bob 1."]),
@@ -53,7 +52,15 @@ ROUNDS = """Bob plays 6D to centre1; Bob is out;
 )
 def test_the_summary_says_why_the_game_was_won(play, sentences):
     record = parse_record(SPIT.format(CAMERA) + lines(play))
-    assert Summary.of(Story.of(record)).sentences == sentences
+    summary = Summary.of(Story.of(record))
+    assert (summary.sentences, summary.rounds[0]) == (sentences, "Round 1: won by Bob.")
+
+
+def test_a_lead_is_claimed_for_its_own_round_alone():
+    summary = Summary.of(
+        Story.of(parse_record(SPIT.format(CAMERA) + lines(f"{ROUNDS}; Ann is out")))
+    )
+    assert summary.lead[0] == "In round 2, Ann led all the way from the deal, at"
 
 
 def test_the_timeline_starts_with_the_whole_deal_and_never_runs_backwards():

@@ -41,6 +41,10 @@ class Filmed:
         which = f"{self.size}-{record.actions[0].t:.0f}"
         return games_folder() / f"{self.date:%Y-%m-%d-%H%M%S}-film-{which}.txt"
 
+    @staticmethod
+    def gave(record: Path) -> bool:
+        return "-film-" in record.name
+
     def add(self, record: Record, details: Mapping[str, str]) -> bool:
         """Returns whether it is new to the saved games."""
         path = self.path_of(record)

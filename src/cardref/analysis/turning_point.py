@@ -1,6 +1,7 @@
 """Where a game was won."""
 
 from dataclasses import dataclass
+from itertools import takewhile
 
 from cardref.analysis.story import Moment, Story
 from cardref.referee.actions import Count, Deal, Result
@@ -16,7 +17,7 @@ class TurningPoint:
 
 
 def turning_point(story: Story) -> TurningPoint | None:
-    """When the winner, or the last round's, took a lead, and never fell behind again."""
+    """When the winner, or the last round's, took the lead for good."""
     ends = [
         (n, over) for n, moment in enumerate(story.moments) if (over := moment.first(RoundOver))
     ]
@@ -35,12 +36,9 @@ def turning_point(story: Story) -> TurningPoint | None:
     deals = [n for n in range(last + 1) if isinstance(story.moments[n].action, Deal)]
     if not deals or _is_miscounted(story.moments[deals[-1] : last + 1], winner):
         return None
-    ahead_at = last
-    for index in range(last, deals[-1] - 1, -1):
-        if (cards := lead(story.moments[index])) < 0:
-            break
-        ahead_at = index if cards else ahead_at
-    return TurningPoint(ahead_at, side, ahead_at == deals[-1])
+    ahead = takewhile(lambda n: lead(story.moments[n]) > 0, range(last, deals[-1] - 1, -1))
+    since = min(ahead, default=None)
+    return None if since is None else TurningPoint(since, side, since == deals[-1])
 
 
 def _is_miscounted(moments: list[Moment], winner: Seat) -> bool:

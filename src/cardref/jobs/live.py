@@ -42,10 +42,11 @@ def live(
         stack.enter_context(announcer)
         if extras.page:
             stack.enter_context(serving(station, phone=extras.phone))
-        note("Watching for a deal. Ctrl-C stops. Space pauses, and O overrules a foul.")
+        note("Watching for a deal. Ctrl-C stops. Space pauses, O overrules, and U undoes.")
         pressed = stack.enter_context(keyboard())
         station.watch(frames, pressed, resume=extras.resume)
-        station.serve(pressed, waits=False)
+        if station.is_asked_for_more:
+            station.serve(pressed)
 
 
 def open_page(setup: Setup, aids: Aids, announcer: Announcer) -> None:
@@ -66,4 +67,4 @@ def open_page(setup: Setup, aids: Aids, announcer: Announcer) -> None:
             station.note_trouble(error)
         else:
             station.watch(frames, pressed)
-        station.serve(pressed, waits=True)
+        station.serve(pressed)

@@ -53,24 +53,28 @@ class CallSheet:
         self.calls: list[Call] = []
         """The newest first."""
         self.upheld: set[Hashable] = set()
+        self._known: dict[Hashable, Call] = {}
+        """Also those that were withdrawn, and may come back."""
         self._followed: tuple[int, int] | None = None
 
     def follow(self, match: Match, script: Script, now: float) -> list[Call]:
         """Returns the calls that are new."""
-        version = len(match.events), match.amendments
-        if version == self._followed:
+        if match.version == self._followed:
             return []
         is_history = self._followed is None and match.was_resumed
-        known, calls = {call.key: call for call in self.calls}, []
+        calls, outcome = [], match.game.outcome
         for index, action in enumerate(match.record.actions):
-            events, key = match.events[index], _key(action)
-            if action.overruled and key in known:  # it has no events now
-                calls.append(replace(known[key], action=index))
-            elif event := _main_event(events):
-                said_at = known[key].said_at if key in known else action.t if is_history else now
+            events, key = match.events[index], key_of(action)
+            known, event = self._known.get(key), _main_event(events)
+            if known and action.overruled:  # it has no events now
+                calls.append(replace(known, action=index))
+            elif event and (not isinstance(event, GameOver) or event == outcome):
+                said_at = known.said_at if known else action.t if is_history else now
                 calls.append(Call(index, key, event, _words(events, script), said_at))
-        self.calls, self._followed = calls[::-1], version
-        return [] if is_history else [call for call in calls if call.key not in known]
+        news = [call for call in calls if call.key not in self._known and not is_history]
+        self._known |= {call.key: call for call in calls}
+        self.calls, self._followed = calls[::-1], match.version
+        return news
 
     def of_action(self, action: int) -> Call | None:
         return next((call for call in self.calls if call.action == action), None)
@@ -81,7 +85,8 @@ class CallSheet:
         return max(fouls, key=lambda call: call.said_at, default=None)
 
 
-def _key(action: Action) -> Hashable:
+def key_of(action: Action) -> Hashable:
+    """What stays the same in an action while its record is amended."""
     return type(action).__name__, action.t, getattr(action, "seat", None)
 
 

@@ -17,7 +17,7 @@ from cardref.live.replays import Replay, Replays
 from cardref.match import Match
 from cardref.referee.events import Event, Foul, GameOver, NextTurn, Play, RoundOver, Spit
 from cardref.secrecy import spots_of
-from cardref.session import Session, Setup
+from cardref.session import Session
 from cardref.storage.records import DATE, RecordKeeper, Unfinished, is_abandoned
 from cardref.storage.replays import cards_in, climax, keep_replay
 from cardref.storage.settings import remember
@@ -56,7 +56,7 @@ class LiveGame:
         """Counts what a page should show without delay."""
         self._changed = threading.Condition(self.lock)
         self._notice = ("", 0.0)
-        self._camera_gone = self._disk_warning_due = False
+        self.camera_is_gone = self._disk_warning_due = False
         self._offered: Unfinished | None = None
         self._committed: Match | None = None
         self._save_again_at: float | None = None
@@ -65,7 +65,7 @@ class LiveGame:
     @property
     def notice(self) -> str:
         words, said_at = self._notice
-        lasting = self._camera_gone or not self.session.has_table
+        lasting = self.camera_is_gone or not self.session.has_table
         return words if lasting or self.now - said_at < ADVICE_SHOWN_SECONDS else ""
 
     @property
@@ -85,15 +85,16 @@ class LiveGame:
             else:
                 self.session.play_on()
                 results, self._results_in_pause = self._results_in_pause, []
-                self.say(results)
+                ends = self.match.ends if self.match else []
+                self.say([result for result in results if result in ends])
             self.catch_up()
             self.show_change()
 
     def see(self, frame: Frame, scene: Scene) -> None:
         with self.lock:
             self.now, self.view = frame.t, (frame, scene)
-            reports: list[Report] = [Advice.BACK] if self._camera_gone else []
-            self._camera_gone = False
+            reports: list[Report] = [Advice.BACK] if self.camera_is_gone else []
+            self.camera_is_gone = False
             reports += self.session.update(scene)
             if (match := self.session.match) and match is not self.match:
                 self._begin(match)
@@ -116,24 +117,23 @@ class LiveGame:
     def lose_camera(self, t: float) -> None:
         with self.lock:
             self.now = t
-            if not self._camera_gone:
-                self._camera_gone = True
+            if not self.camera_is_gone:
+                self.camera_is_gone = True
                 self._stop_filming()
                 self.announce([Advice.CAMERA_GONE])
             self._save()
 
-    def change_setup(self, setup: Setup) -> None:
-        with self.lock:
-            self.session.change_setup(setup)
-            if self.session.match is not self.match:
-                self._give_up()
-            elif self.match:
-                self.host.carry_score_from(self.match)
-                self.announcer.introduce(self.match.record)
-            self.catch_up()
-            self.show_change()
+    def follow_setup(self) -> None:
+        """The names, the rules or the game to look for have changed."""
+        if self.session.match is not self.match:
+            self._give_up()
+        elif self.match:
+            self.host.carry_score_from(self.match)
+            self.announcer.introduce(self.match.record)
+        self.catch_up()
+        self.show_change()
 
-    def new_game(self) -> None:
+    def new_game(self, *, keeps_score: bool = True) -> None:
         """The old one stays saved, and can be resumed until another is under way."""
         with self.lock:
             self.session.play_on()
@@ -142,7 +142,9 @@ class LiveGame:
             self._offered, self.finished = self.unfinished, None
             self.session.await_a_deal()
             self.host.begin_afresh()
-            self.caption("Deal for a new game.")
+            if not keeps_score:
+                self.host.forget_scores()
+            self.caption(f"Deal for a new {'game' if keeps_score else 'match'}. The last is saved.")
 
     def resume(self) -> bool:
         """Goes on with the unfinished game, or match. Returns whether there is one."""
@@ -166,6 +168,11 @@ class LiveGame:
                 self.caption("Leave the cards as they lay, and I will find your game.")
             note(f"Resuming {unfinished.path.name}. Leave the cards as they lay.")
             return True
+
+    def is_writing(self, record: Path) -> bool:
+        """Whether it is the file of the game on the table, or of the one that is waited for."""
+        paths = map(self.keeper.path_of, filter(None, (self.match, *self.session.open_matches)))
+        return any(path.resolve() == record.resolve() for path in paths if path)
 
     def forget(self, record: Path) -> None:
         """A saved game has been deleted or given a result, and so cannot be resumed."""

@@ -1,10 +1,12 @@
 """The laptop at the table: it referees one camera after another, as the players choose."""
 
 import sys
+import threading
 from collections.abc import Callable, Generator, Iterator
 from contextlib import ExitStack, closing, contextmanager, suppress
 from dataclasses import dataclass, replace
 from datetime import datetime
+from enum import Enum, auto
 from pathlib import Path
 from queue import Empty, SimpleQueue
 from tempfile import TemporaryDirectory
@@ -21,6 +23,7 @@ from cardref.live.game import LiveGame
 from cardref.live.replays import Replays
 from cardref.match import Match
 from cardref.pipeline import FRAMES_PER_SECOND, Sight
+from cardref.referee.rules import GameName, HouseRules
 from cardref.session import Session, Setup
 from cardref.sources.ahead import ahead
 from cardref.sources.cameras import attached, lasting_name
@@ -41,6 +44,11 @@ Frames = Generator[Frame | Outage, None, None]
 DEMO_NAMES = ("Ann", "Bob")
 IDLE_SECONDS = 0.2
 NO_CAMERA = "No camera was found. Plug one in, use a phone as the camera, or watch the demo."
+
+
+class _Wanted(Enum):
+    DEMO = auto()
+    NOTHING = auto()
 
 
 @dataclass(frozen=True)
@@ -65,10 +73,12 @@ class Station:
         """The page should open at the set-up."""
         self.trouble = ""
         """Why the camera cannot be used."""
+        self.opening = threading.Lock()
+        """Held while a camera is opened or glanced at, since most serve one reader only."""
         self.lesson: tuple[DeckLesson, Path] | None = None
         self.lesson_result = ""
         self._setup_before_demo = setup
-        self._wanted: SimpleQueue[str | None] = SimpleQueue()
+        self._wanted: SimpleQueue[str | _Wanted] = SimpleQueue()
         self._scratch = TemporaryDirectory(ignore_cleanup_errors=True)
         self.game = LiveGame(Session(setup), announcer, RecordKeeper(games_folder() / "game.txt"))
         self.corrections = Corrections(self.game)
@@ -81,23 +91,45 @@ class Station:
         last, self.game, self.corrections = self.game, game, Corrections(game)
         last.show_change()
 
-    def change_setup(self, setup: Setup) -> None:
+    def rename(self, names: tuple[str, ...]) -> None:
+        before = self.setup
         if self.is_demo:
-            self._setup_before_demo = setup
+            self._setup_before_demo = before.renamed(names)
         else:
-            self.game.change_setup(setup)
+            self.corrections.rename_players(names)
         self.is_new_here = False
-        self.announcer.learn(setup.names)
-        remember(note, players=setup.names, rules=setup.rules)
+        self.announcer.learn(names)
+        stored = replace(before, rules=load_settings().rules).renamed(names)
+        remember(note, players=names, rules=stored.rules)
+
+    def change_rules(self, changed: Callable[[HouseRules], HouseRules]) -> None:
+        """A game that was resumed has rules of its own, which are not remembered."""
+        if self.is_demo:
+            self._setup_before_demo = replace(self.setup, rules=changed(self.setup.rules))
+        else:
+            self.corrections.change_rules(changed)
+        remember(note, rules=changed(load_settings().rules))
+
+    def look_for(self, game: GameName | None) -> None:
+        if self.is_demo:
+            self._setup_before_demo = replace(self.setup, game=game)
+            return
+        with self.game.lock:
+            self.game.session.look_for(game)
+            self.game.follow_setup()
+
+    def uses(self, *names: str) -> bool:
+        """Whether it has a camera of one of these names, or is opening it."""
+        return self.camera in names and not self.is_demo and not self.trouble
 
     def switch_to(self, camera: str) -> None:
         self._wanted.put(camera)
 
     def show_demo(self) -> None:
-        self._wanted.put(str(DEMO))
+        self._wanted.put(_Wanted.DEMO)
 
     def stop(self) -> None:
-        self._wanted.put(None)
+        self._wanted.put(_Wanted.NOTHING)
 
     def teach(self, deck: Path) -> None:
         self.lesson, self.lesson_result = (DeckLesson(), deck), ""
@@ -115,7 +147,9 @@ class Station:
                 game.pause(paused=not game.paused)
                 note("Paused. The space bar goes on." if game.paused else "Watching again.")
             case "o":
-                self.corrections.toggle_last_foul()
+                self.corrections.overrule_last_foul()
+            case "u":
+                self.corrections.undo()
             case "t":
                 game.say_standing()
             case "y" | "n" as answer:
@@ -128,7 +162,8 @@ class Station:
         self.camera = camera
         if is_chosen and "://" not in camera and not is_file(camera):
             self.camera = lasting_name(camera)  # it may come back under another index
-        frames = open_live(self.camera, FRAMES_PER_SECOND)
+        with self.opening:
+            frames = open_live(self.camera, FRAMES_PER_SECOND)
         if is_chosen and not is_file(camera):
             remember(note, camera=self.camera)
         return frames
@@ -140,7 +175,7 @@ class Station:
             if resume:
                 game.resume()
             for frame in frames:
-                if not self._wanted.empty():
+                if self.is_asked_for_more:
                     return
                 if aids is not self.aids:
                     aids, sight = self.aids, Sight(self.aids)
@@ -155,19 +190,22 @@ class Station:
                     if recorder and not game.paused:
                         recorder.add(frame)
 
-    def serve(self, pressed: Callable[[], str], *, waits: bool) -> None:
-        """Watches each camera that the page asks for. Unless it `waits`, one is asked for now."""
-        while (waits or not self._wanted.empty()) and (camera := self._next_wanted()):
-            waits, setup = True, self.setup
-            self._setup_before_demo, self.trouble = setup, ""
-            self.is_demo = camera == str(DEMO)
-            self.seat(LiveGame(Session(setup), self.announcer, self.game.keeper))
+    def serve(self, pressed: Callable[[], str]) -> None:
+        """Watches each camera that the page asks for, until it says to stop."""
+        while (wanted := self._next_wanted()) is not _Wanted.NOTHING:
+            self._setup_before_demo, self.trouble = self.setup, ""
+            self._clear_the_table()
+            self.is_demo = wanted is _Wanted.DEMO
             try:
-                frames = self._demo() if self.is_demo else self.open(camera)
+                frames = self.open(wanted) if isinstance(wanted, str) else self._demo(pressed)
             except InputError as error:
                 self.note_trouble(error)
             else:
                 self.watch(frames, pressed)
+
+    @property
+    def is_asked_for_more(self) -> bool:
+        return not self._wanted.empty()
 
     def note_trouble(self, error: InputError) -> None:
         has_none = "://" not in self.camera and not attached()
@@ -178,11 +216,19 @@ class Station:
     def close(self) -> None:
         self._scratch.cleanup()
 
-    def _demo(self) -> Frames:
-        frames = ahead(VideoFile(str(DEMO)).frames(FRAMES_PER_SECOND))
-        return at_own_speed(frames, is_held=lambda: self.game.paused and self._wanted.empty())
+    def _clear_the_table(self) -> None:
+        """Until a camera is open there is a game with no picture, which holds the set-up."""
+        session = Session(self._setup_before_demo)
+        self.seat(LiveGame(session, self.announcer, self.game.keeper))
 
-    def _next_wanted(self) -> str | None:
+    def _demo(self, pressed: Callable[[], str]) -> Frames:
+        def is_held() -> bool:
+            self.press(pressed())
+            return self.game.paused and not self.is_asked_for_more
+
+        return at_own_speed(ahead(VideoFile(str(DEMO)).frames(FRAMES_PER_SECOND)), is_held)
+
+    def _next_wanted(self) -> str | _Wanted:
         while True:
             with suppress(Empty):  # on Windows, Ctrl-C would not end a longer wait
                 return self._wanted.get(timeout=IDLE_SECONDS)

@@ -7,7 +7,7 @@ from http import HTTPStatus
 from flask import Blueprint, Response, abort, jsonify, request
 
 from cardref.analysis import archive
-from cardref.analysis.archive import SavedGame
+from cardref.analysis.archive import Filmed, SavedGame
 from cardref.analysis.careers import Career, careers
 from cardref.analysis.history import PastGame
 from cardref.errors import RefusalError
@@ -73,7 +73,7 @@ def _named(name: str) -> SavedGame:
 def _change(station: Station, saved: SavedGame, wanted: object) -> None:
     live = station.game
     with live.lock:
-        if live.match and live.keeper.path_of(live.match) == saved.path:
+        if live.is_writing(saved.path):
             raise RefusalError(
                 "That game is on the table; change it under Play, or press New game."
             )
@@ -109,20 +109,23 @@ def _game(saved: SavedGame) -> Json:
         "result": game.result[0].upper() + game.result[1:],
         "rounds": rounds if any(player.rounds_won for player in game.players) else None,
         "counts": saved.counts,
+        "is_filmed": Filmed.gave(saved.path),
     }
 
 
 def _career(career: Career, games: list[PastGame]) -> Json:
     showings = [
-        (game.date, player.figures.plays_a_minute)
+        (game, player.figures.plays_a_minute)
         for game in games
         for player in game.players
         if (game.game, player.name.casefold()) == (career.game, career.player.casefold())
     ]
+    paces = [(game.date, round(pace, 1)) for game, pace in showings if pace]
     return {
+        "finished": sum(game.is_finished for game, _ in showings),
         **{name: getattr(career, name) for name in ("player", "played", "won", "fouls")},
         "title": GAMES[career.game].title,
         "plays_a_minute": career.plays_a_minute,
         "notes": list(career_notes(career).items()),
-        "paces": [(date, round(pace, 1)) for date, pace in showings if pace][-GAMES_IN_A_CHART:],
+        "paces": paces[-GAMES_IN_A_CHART:],
     }

@@ -95,7 +95,7 @@ def _control(station: Station, wanted: object) -> None:
         case {"pause": bool(paused)}:
             live.pause(paused=paused)
         case {"overrule": "last foul"}:
-            corrections.toggle_last_foul()
+            corrections.toggle(live.sheet.last_foul)
         case {"overrule": int(action)}:
             corrections.toggle(_call(station, action))
         case {"answer": bool(allowed)}:
@@ -104,8 +104,8 @@ def _control(station: Station, wanted: object) -> None:
             found = live.resume()
         case {"say": "standing"}:
             live.say_standing()
-        case {"new": "game"}:
-            live.new_game()
+        case {"new": "game" | "match" as what}:
+            live.new_game(keeps_score=what == "game")
         case {"undo": True}:
             corrections.undo()
         case _:
@@ -141,13 +141,10 @@ def _correct(station: Station, wanted: object) -> None:
 
 def _query(station: Station, wanted: object) -> str | None:
     """Where a card lies already, if a correction that is not `sure` would make a second of it."""
-    umpire = station.game.session.umpire
     match wanted:
-        case {"correct": str(), "card": str(name), "was": str(was), "sure": False} if umpire:
-            game, card = umpire.shown_game, _card(name)
-            places = [at for at, pile in game.table.face_up.items() for e in pile if e == card]
-            if card.suit and card != _card(was) and len(places) >= game.decks:
-                return str(places[0])
+        case {"correct": str(), "card": str(card), "was": str(was), "sure": False} if card != was:
+            place = station.corrections.place_of(_card(card))
+            return str(place) if place else None
     return None
 
 

@@ -2,24 +2,27 @@
 
 from contextlib import closing
 from dataclasses import replace
+from functools import partial
 from http import HTTPStatus
-from itertools import islice
+from itertools import islice, takewhile
+from typing import Any
 from urllib.parse import urlsplit
 
 from flask import Blueprint, Response, abort, jsonify, request
 
+from cardref.announcer import Announcer
 from cardref.calibration.advice import Advice
 from cardref.calibration.aim import fault_in
 from cardref.console import note
 from cardref.errors import RefusalError
 from cardref.formats import Json, nameable
 from cardref.games import GAMES
+from cardref.live.cameras import shown_name
 from cardref.live.station import Station
 from cardref.page import responses
 from cardref.pipeline import FRAMES_PER_SECOND, Sight
 from cardref.players import MOST_PLAYERS, tidy_names
 from cardref.questionnaire import PRESETS, QUESTIONS, in_words
-from cardref.referee.events import Spit
 from cardref.referee.rules import HouseRules, Setting
 from cardref.referee.table import Seat
 from cardref.secrecy import at_rest
@@ -29,7 +32,6 @@ from cardref.storage.settings import load_settings, remember
 from cardref.vision.drawing import fitted
 from cardref.vision.sighting import Frame
 from cardref.voice.manner import FASTEST, SLOWEST
-from cardref.voice.script import Script
 
 STREAMS = frozenset({"http", "https", "rtsp", "rtsps"})
 THUMBNAIL_WIDTH, WARM_UP_FRAMES = 480, 8
@@ -42,7 +44,7 @@ def routes(station: Station) -> Blueprint:
     screen = Blueprint("setup", __name__)
     screen.get("/setup", endpoint="shown")(lambda: jsonify(_shown(station)))
     screen.get("/aim", endpoint="aim")(lambda: jsonify(_aim(station)))
-    screen.get("/cameras/<int:index>.jpg", endpoint="thumbnail")(_thumbnail)
+    screen.get("/cameras/<int:index>.jpg", endpoint="thumbnail")(partial(_thumbnail, station))
 
     @screen.post("/setup")
     def change() -> Response:
@@ -54,10 +56,10 @@ def routes(station: Station) -> Blueprint:
 
 def _shown(station: Station) -> Json:
     setup, settings, script = station.setup, load_settings(), station.announcer.script
-    in_use = None if station.is_demo or not station.is_watching else station.camera
     return {
+        "camera": shown_name(station.camera) if station.uses(station.camera) else None,
         "cameras": [
-            {"index": index, "name": name, "is_in_use": in_use in {str(index), name}}
+            {"index": index, "name": name, "is_in_use": station.uses(str(index), name)}
             for index, name in attached().items()
         ],
         "names": setup.names,
@@ -101,9 +103,10 @@ def _aim(station: Station) -> Json:
     """What to change, with its places in shares of the picture, and where the players sit."""
     live = station.game
     with live.lock:
-        if not live.view:
-            words = station.trouble or "Starting the camera."
-            return {"is_good": not station.trouble, "words": words, "marks": [], "seats": None}
+        trouble = Advice.CAMERA_GONE.value if live.camera_is_gone else station.trouble
+        if trouble or not live.view:
+            words = trouble or "Starting the camera."
+            return {"is_good": not trouble, "words": words, "marks": [], "seats": None}
         scene, match, problem = live.view[1], live.session.match, live.session.problem
         is_found = match is not None and live.session.has_table and not match.game.outcome
     cards = [seen.quad for seen in nameable(scene.sightings, unread=True) if not seen.lifted]
@@ -128,22 +131,25 @@ def _aim(station: Station) -> Json:
     }
 
 
-def _thumbnail(index: int) -> Response:
+def _thumbnail(station: Station, index: int) -> Response:
     """Of a camera that is not in use, once it has found its exposure."""
-    with closing(open_live(str(index), FRAMES_PER_SECOND)) as frames:
-        for frame in islice(frames, WARM_UP_FRAMES):
-            if not isinstance(frame, Frame):
-                abort(HTTPStatus.NOT_FOUND)
-    assert isinstance(frame, Frame)
+    with station.opening:
+        if station.uses(str(index), attached().get(index, "")):
+            abort(HTTPStatus.CONFLICT)
+        with closing(open_live(str(index), FRAMES_PER_SECOND)) as frames:
+            shown = takewhile(lambda frame: isinstance(frame, Frame), frames)
+            *_, frame = None, *islice(shown, WARM_UP_FRAMES)
+    if not isinstance(frame, Frame):
+        abort(HTTPStatus.NOT_FOUND)
     scene = Sight().see(frame)
     return responses.jpeg(at_rest(scene).drawn_on(fitted(frame.picture, THUMBNAIL_WIDTH), scene))
 
 
 def _change(station: Station, wanted: object) -> None:
-    setup = station.setup
     match wanted:
-        case {"camera": int(index)} if index in attached():
-            station.switch_to(str(index))
+        case {"camera": int(index)} if name := attached().get(index):
+            if not station.uses(str(index), name):
+                station.switch_to(str(index))
         case {"camera": "own"}:
             station.switch_to(station.camera)
         case {"camera": "demo"}:
@@ -151,43 +157,48 @@ def _change(station: Station, wanted: object) -> None:
         case {"stream": str(address)}:
             station.switch_to(_stream(address.strip()))
         case {"names": list(names)} if 2 <= len(names) <= MOST_PLAYERS:
-            station.change_setup(replace(setup, names=tidy_names(map(str, names), "Names")))
+            station.rename(tidy_names(map(str, names), "Names"))
         case {"game": str(game)}:
-            station.change_setup(replace(setup, game=next((g for g in GAMES if g == game), None)))
+            station.look_for(next((name for name in GAMES if name == game), None))
         case {"preset": str(name)}:
-            station.change_setup(replace(setup, rules=HouseRules().with_settings({"preset": name})))
-        case {"rules": dict(rules)}:
-            station.change_setup(replace(setup, rules=setup.rules.with_settings(rules)))
+            station.change_rules(lambda _: HouseRules().with_settings({"preset": name}))
+        case {"rules": dict(settings)}:
+            station.change_rules(lambda rules: rules.with_settings(settings))
         case _:
-            _change_voice(station, wanted)
+            with station.game.lock:
+                _change_voice(station.announcer, wanted)
 
 
-def _change_voice(station: Station, wanted: object) -> None:
-    announcer, manner = station.announcer, load_settings().manner
+def _change_voice(announcer: Announcer, wanted: object) -> None:
+    def change_manner(**changes: Any) -> None:
+        manner = replace(load_settings().manner, **changes)
+        announcer.change_manner(manner)
+        remember(note, manner=manner)
+
+    def change_script(**changes: Any) -> None:
+        announcer.script = replace(announcer.script, **changes)
+        remember(note, **changes)
+
     match wanted:
         case {"volume": int(volume)} if 0 <= volume <= 100:
-            manner = replace(manner, volume=volume)
+            change_manner(volume=volume)
         case {"speed": int() | float() as speed} if SLOWEST <= speed <= FASTEST:
-            manner = replace(manner, speed=speed)
+            change_manner(speed=speed)
         case {"countdown": bool(countdown)}:
-            manner = replace(manner, countdown=countdown)
+            change_manner(countdown=countdown)
         case {"coach": bool(coach)}:
-            announcer.script = replace(announcer.script, coach=coach)
-            remember(note, coach=coach)
+            change_script(coach=coach)
         case {"say_turns": bool(say_turns)}:
-            announcer.script = replace(announcer.script, say_turns=say_turns)
-            remember(note, say_turns=say_turns)
+            change_script(say_turns=say_turns)
         case {"check": "sound"}:
-            if announcer.voice:
-                announcer.voice.say([Advice.READY, Spit(0)], Script())
+            announcer.check_sound()
         case _:
             abort(HTTPStatus.BAD_REQUEST)
-    announcer.change_manner(manner)
-    remember(note, manner=manner)
 
 
 def _stream(address: str) -> str:
     """The page may name no file, nor anything else that FFmpeg can open."""
+    address = address if "://" in address else f"http://{address}"
     try:
         parts = urlsplit(address)
     except ValueError:

@@ -11,7 +11,7 @@ from cardref.live.calls import Call
 from cardref.live.game import LiveGame
 from cardref.live.station import Station
 from cardref.match import Match
-from cardref.questionnaire import rules_in_force
+from cardref.questionnaire import in_words, rules_in_force
 from cardref.referee.events import Collect, Foul, Race, Spit
 from cardref.referee.table import Role
 from cardref.report.summary import Summary
@@ -45,12 +45,13 @@ def state(station: Station) -> Json:
                 | {"is_fresh": e.is_fresh(live.now)}
                 for e in live.captions.latest
             ],
-            "win": _win(won, len(won.events), won.amendments) if won else None,
+            "win": _win(won, won.version) if won else None,
             "camera": {
                 "is_demo": station.is_demo,
                 "is_watching": station.is_watching,
                 "has_picture": live.view is not None,
                 "is_learning": station.lesson is not None,
+                "is_gone": live.camera_is_gone,
                 "trouble": station.trouble,
             },
             "calls": [],
@@ -67,10 +68,14 @@ def call_in_full(station: Station, call: Call) -> Json:
     reason = words.race(event) if isinstance(event, Race) else ""
     allowing = None
     if isinstance(event, Foul):
-        sureness = words.sureness(live.match.record.actions[call.action], exact=False)
-        reason = f"{event.rule.sentence} {sureness}"
+        doubt = (
+            f" If I am wrong, it may be that {event.alternative.clause}."
+            if event.alternative
+            else ""
+        )
+        reason = event.rule.sentence + doubt
         setting = corrections.allowance(call)
-        allowing = corrections.rule_in_words(setting) if setting else None
+        allowing = in_words(setting, live.match.record.players) if setting else None
     return _call(live, live.match, call) | {"reason": reason, "allowing": allowing}
 
 
@@ -98,6 +103,7 @@ def _game(live: LiveGame, umpire: Umpire) -> Json:
             "is_over": game.outcome is not None,
             "rules": rules_in_force(match.record),
             "match": _match_score(match),
+            "has_a_score": any(match.record.score(match.game).wins.values()),
             "is_saved": live.is_saved and live.keeper.path_of(match) is not None,
             "cannot_save": not live.is_saved,
         },
@@ -137,8 +143,7 @@ def _match_score(match: Match) -> str:
 
 
 @lru_cache(maxsize=1)
-def _win(match: Match, _actions: int, _amendments: int) -> Json:
-    """The counts tell a game from what it was before."""
+def _win(match: Match, _version: tuple[int, int]) -> Json:
     summary, script = Summary.of(Story.of(match.record)), Script(match.record.players)
     remarks = [
         " ".join(script.call(remark))

@@ -81,6 +81,9 @@ class Uploads:
                     self.progress.games.append(film.path_of(record).stem)
         except InputError as error:
             self.progress.remarks.append(f"{error}.")
+        except Exception:
+            self.progress.remarks.append("The video could not be refereed. The terminal says why.")
+            raise
         finally:
             self.progress.is_busy = False
 

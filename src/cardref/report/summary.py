@@ -18,8 +18,8 @@ from cardref.voice.script import Script
 class Summary:
     headline: str
     sentences: list[str]
-    lead_taken_at: int | None
-    """The moment that the last sentence speaks of, if it is about the lead."""
+    lead: tuple[str, int] | None
+    """The words that lead up to the time of the turning point, and its moment."""
     rounds: list[str]
     picture: Json
     """What `saveResult` in diagram/result.js draws."""
@@ -30,10 +30,10 @@ class Summary:
         ends = [moment for moment in story.moments if moment.first(RoundOver)]
         headline = _headline(story, words)
         sentences = [*_why(story, words), *_score_of_rounds(story, words)]
-        sentences += [_lead(turn, len(ends), words)] if turn else []
+        lead = (_lead(turn, len(ends), words), turn.moment) if turn else None
         rounds = [f"Round {n}: {_round(end, words)}" for n, end in enumerate(ends, 1)]
         picture = _picture(story, headline, words)
-        return cls(headline, sentences, turn.moment if turn else None, rounds, picture)
+        return cls(headline, sentences, lead, rounds, picture)
 
 
 def _headline(story: Story, words: Words) -> str:
@@ -67,8 +67,8 @@ def _score_of_rounds(story: Story, words: Words) -> Iterator[str]:
 
 def _lead(turn: TurningPoint, rounds: int, words: Words) -> str:
     when = f"In round {rounds}, " if rounds else ""
-    how = "led from the deal" if turn.from_the_deal else "took the lead"
-    return f"{when}{words.names(turn.side)} {how}, and did not fall behind after that."
+    how = "led all the way from the deal, at" if turn.from_the_deal else "took the lead for good at"
+    return f"{when}{words.names(turn.side)} {how}"
 
 
 def _round(end: Moment, words: Words) -> str:

@@ -87,8 +87,7 @@ class RecordKeeper:
     def __init__(self, first_path: Path) -> None:
         self._first_path = first_path
         self._kept: dict[Match, _Kept] = {}
-        self._homes: dict[Match, Path] = {}
-        self._written_to = WeakKeyDictionary[Match, Path]()
+        self._homes = WeakKeyDictionary[Match, Path]()
         self.paths: list[Path] = []
 
     @property
@@ -97,7 +96,7 @@ class RecordKeeper:
 
     def path_of(self, match: Match) -> Path | None:
         """It is known once the game has been written, and still after it is over."""
-        return self._written_to.get(match)
+        return self._homes.get(match)
 
     def continue_in(self, path: Path, match: Match) -> None:
         """A game that is resumed goes on in its own file."""
@@ -125,17 +124,17 @@ class RecordKeeper:
             _write_text(kept.path, "a", "".join(lines))
         else:
             self._first_path.parent.mkdir(parents=True, exist_ok=True)
-            path = kept.path or self._homes.get(match) or unused(self._first_path)
+            path = self._homes.get(match) or unused(self._first_path)
             with replacing(path) as partial:
                 _write_text(partial, "w", str(match.stored))
-            kept.path = self._written_to[match] = path
+            kept.path = self._homes[match] = path
             self.paths += [] if path in self.paths else [path]
-        kept.actions, kept.amendments = len(match.record.actions), match.amendments
+        kept.actions, kept.amendments = match.version
         kept.version, kept.intact = match.record.version, True
 
 
 def _is_behind(match: Match, kept: _Kept) -> bool:
-    return (kept.actions, kept.amendments) != (len(match.record.actions), match.amendments)
+    return (kept.actions, kept.amendments) != match.version
 
 
 def _write_text(path: Path, mode: str, text: str) -> None:

@@ -1,6 +1,7 @@
 """What is remembered for next time: the camera, the names, the house rules and the voice."""
 
 import json
+import threading
 from collections.abc import Callable
 from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
@@ -16,6 +17,7 @@ from cardref.voice.manner import FASTEST, SLOWEST, Manner
 VERSION = 2
 """Version 1 lacks `refused`, `voice`, `last_game`, `coach` and `say_turns`."""
 LARGEST_FILE = 100_000
+_CHANGING = threading.Lock()
 
 
 @dataclass(frozen=True)
@@ -112,9 +114,10 @@ def save_settings(settings: Settings) -> None:
 
 def remember(warn: Callable[[str], None], **changes: Any) -> None:
     """Changes some of the stored settings. A game goes on, though the disk refuses them."""
-    last = load_settings()
-    if (settings := replace(last, **changes)) != last:
+    with _CHANGING:
+        last = load_settings()
         try:
-            save_settings(settings)
+            if (settings := replace(last, **changes)) != last:
+                save_settings(settings)
         except OSError as error:
             warn(f"These settings cannot be remembered ({error.strerror}).")

@@ -112,13 +112,9 @@ class Umpire(ABC):
         else:
             lies_at = self.match.correct(place, wrong, card)
         if lies_at:
-            self.believe(lies_at, wrong, card)
+            self._dealt = self._dealt.renamed(lies_at, wrong, card)
+            self.belief.amend(lambda state: state.renamed(lies_at, wrong, card))
         return lies_at
-
-    def believe(self, place: Place, wrong: Card, card: Card) -> None:
-        """Has the belief know a card by another name, which stays with it as it moves."""
-        self._dealt = self._dealt.renamed(place, wrong, card)
-        self.belief.amend(lambda state: state.renamed(place, wrong, card))
 
     def open_the_record(self) -> None:
         """Takes the deal as made, so that the players can correct it."""

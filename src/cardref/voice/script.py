@@ -72,6 +72,12 @@ class Script:
         counts = self._counts(Measure.PAYOFF, turn.payoff) if turn.payoff else ()
         return (*counts, *self._to(turn.seat, phrases.YOUR_TURN))
 
+    def seating(self, seats: Sequence[Seat]) -> Call:
+        named = (seat for seat in seats if self.names.get(seat))
+        return tuple(
+            word for seat in named for word in (self.name(seat), phrases.WHEREABOUTS[seat])
+        )
+
     def _ruling(self, event: Event) -> Call:
         match event:
             case events.Spit():
@@ -144,9 +150,7 @@ class Script:
         if opening.number > 1:
             return (phrases.GAME_NUMBER, f"{opening.number}.")
         match = (phrases.BEST_OF, f"{opening.best_of}.") if opening.best_of > 1 else ()
-        named = (seat for seat in opening.seats if self.names.get(seat))
-        seating = (word for seat in named for word in (self.name(seat), phrases.WHEREABOUTS[seat]))
-        return (phrases.OPENINGS[opening.game], *match, *seating)
+        return (phrases.OPENINGS[opening.game], *match, *self.seating(opening.seats))
 
     def _counts(self, measure: Measure, counts: Sequence[tuple[Seat, int]]) -> Call:
         *words, last = (word for seat, n in counts for word in (self.name(seat), f"{n},"))

@@ -27,7 +27,10 @@ export async function post(path, request) {
   try {
     const headers = { "Content-Type": "application/json" };
     const reply = await fetch(path, { method: "POST", headers, body: JSON.stringify(request) });
-    if (reply.ok) return await reply.json();
+    if (reply.ok) {
+      tell("");
+      return await reply.json();
+    }
     const isExplained = reply.headers.get("Content-Type") === "application/json";
     tell(isExplained ? (await reply.json()).error : "That can no longer be done.");
   } catch {

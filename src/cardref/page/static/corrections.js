@@ -4,6 +4,7 @@ import { ask, button, byId } from "./common.js";
 import { control, state } from "./game.js";
 
 const DECK = [..."SHDC"].flatMap((suit) => [..."A23456789TJQK"].map((rank) => rank + suit));
+let counting = Promise.resolve();
 
 /** The request names the card that was tapped, since others may land on it meanwhile. */
 export function pickCard(place, was) {
@@ -29,21 +30,35 @@ export function pickCard(place, was) {
   byId("picker").showModal();
 }
 
-export function playerElement({ seat, name, left, has_rounds, takes_turns }) {
-  const action = (words, label, request, className) =>
-    button(words, () => control(request), { key: `${seat} ${words}`, label: `${name}: ${label}`, className });
-  const row = element(
-    "div",
-    "player",
-    element("b", "", name),
-    action("−", "one card fewer", { seat, count: left - 1 }, "step"),
-    element("output", "", `${left} left`),
-    action("+", "one card more", { seat, count: left + 1 }, "step"),
-    takes_turns ? action("Has the turn", "has the turn", { turn: seat }) : "",
-    has_rounds ? action("Won the round", "won the round", { round: seat }) : "",
-    action("Won the game", "won the game", { result: seat }),
-  );
-  row.querySelector("output").ariaLive = "off";
+/** Each tap waits for the last, so that two quick ones count two cards. */
+function recount(seat, more) {
+  counting = counting.then(() => control({ seat, count: state.left[seat] + more }));
+}
+
+export function playerElement({ seat, name, left, has_rounds, takes_turns, is_over }) {
+  const action = (words, label, onclick, className) =>
+    button(words, onclick, { key: `${seat} ${words}`, label: `${name}: ${label}`, className });
+  const give = (words, request) => action(words, words.toLowerCase(), () => control(request));
+  const inPlay = [
+    action("−", "one card fewer", () => recount(seat, -1), "step"),
+    element("span", "count", `${left} left`),
+    action("+", "one card more", () => recount(seat, 1), "step"),
+    takes_turns ? give("Has the turn", { turn: seat }) : "",
+    has_rounds ? give("Won the round", { round: seat }) : "",
+  ];
+  const controls = [...(is_over ? [] : inPlay), give("Won the game", { result: seat })];
+  const row = element("div", "player", element("b", "", name), ...controls);
   row.dataset.seat = seat;
   return row;
 }
+
+/** The arrow keys move through the deck, whose suits are its rows, or on a phone its columns. */
+byId("picker").onkeydown = (event) => {
+  const cards = [...byId("deck").children];
+  const [across, down] = cards[1].offsetTop === cards[0].offsetTop ? [1, 13] : [13, 1];
+  const step = { ArrowLeft: -across, ArrowRight: across, ArrowUp: -down, ArrowDown: down }[event.key];
+  if (!step) return;
+  event.preventDefault();
+  const index = cards.indexOf(document.activeElement);
+  cards[index < 0 ? 0 : index + step]?.focus();
+};

@@ -7,13 +7,14 @@ import { followVideo, onVideoDone, reportLink } from "./video.js";
 const GAMES_AT_A_TIME = 15;
 let shownGames = GAMES_AT_A_TIME;
 
-function gameElement({ name, date, title, players, result, rounds, counts }) {
+function gameElement({ name, date, title, players, result, rounds, counts, is_filmed }) {
   const change = async (request) => draw(await post(`games/${encodeURIComponent(name)}`, request));
   const which = `${title}, ${date}`;
   const action = (words, onclick) => button(words, onclick, { key: `${words} ${name}`, label: `${words}: ${which}` });
   const details = [
     which,
     rounds ? `Rounds won: ${rounds}` : players.map(([, player]) => player).join(", "),
+    is_filmed ? "From a video" : "",
     counts ? "" : "Too short for the statistics",
   ];
   const report = reportLink(name, "Report");

@@ -16,6 +16,7 @@ function banner() {
   const { camera, win, turn, names } = state;
   const [last, before] = state.captions.filter((caption) => caption.is_fresh);
   if (camera.trouble) return ["The camera cannot be used", "", camera.trouble];
+  if (camera.is_gone) return ["The camera has stopped", "foul", "I will carry on when it is back."];
   if (camera.is_learning) return ["Learning a deck", "", last?.words ?? "No game is watched meanwhile."];
   if (camera.is_demo && camera.has_picture && !camera.is_watching) {
     return ["That was the demo", "", "Watch its fouls again below, or leave it and deal your own cards."];
@@ -90,8 +91,9 @@ function drawGame() {
   redraw(byId("table"), [table, names, left, backs, turn], () =>
     drawTable(byId("table"), table, { names, left, backs, turn, onPick: pickCard }),
   );
-  const { has_rounds, takes_turns } = game;
-  const players = seats.map((seat) => ({ seat, name: names[seat], left: left[seat], has_rounds, takes_turns }));
+  const { has_rounds, takes_turns, is_over } = game;
+  const rules = { has_rounds, takes_turns, is_over };
+  const players = seats.map((seat) => ({ seat, name: names[seat], left: left[seat], ...rules }));
   fill(byId("players"), players, playerElement);
   setText(byId("title"), game.title);
   setText(byId("saved"), savedWords());
@@ -99,6 +101,7 @@ function drawGame() {
   setText(byId("score"), `${score.of}: ${score.values.map((pair) => pair.join(" ")).join(", ")}.`);
   setText(byId("match"), game.match);
   setText(byId("rules"), game.rules.length ? `House rules: ${game.rules.join(" ")}` : "The standard rules.");
+  byId("new-match").hidden = !game.has_a_score;
   byId("swap-in-play").hidden = game.is_over || state.camera.is_demo;
 }
 
@@ -134,6 +137,7 @@ const ACTIONS = {
   no: ["n", () => control({ answer: false })],
   resume: ["r", () => control({ resume: true })],
   "new-game": [null, () => control({ new: "game" })],
+  "new-match": [null, () => control({ new: "match" })],
   draw: [null, () => control({ result: "draw" })],
   "swap-in-play": [null, () => swapNames(state.seats.length)],
   "leave-demo": [null, () => post("setup", { camera: "own" })],

@@ -6,6 +6,7 @@ import { control, state } from "./game.js";
 const SLOW = 0.5;
 const FRAME_SECONDS = 1 / 15;
 const [dialog, video] = [byId("review"), byId("replay")];
+let hasPaused = false;
 
 function setSpeed(speed) {
   video.defaultPlaybackRate = video.playbackRate = speed;
@@ -19,13 +20,13 @@ export async function review(action) {
   const call = await get(`calls/${action}`);
   if (!call) return tell("That call no longer stands.");
   if (dialog.open) return;
-  const pauses = !state.paused && state.camera.is_watching;
+  hasPaused = !state.paused && state.camera.is_watching;
   byId("review-title").textContent = call.words;
   byId("reason").textContent = call.reason;
   byId("player").hidden = !call.has_replay;
   byId("waiting").textContent = state.camera.is_watching ? "The game is paused while you look." : "";
   byId("no-replay").textContent = !call.has_replay && call.is_disputable ? "There is no replay of this call." : "";
-  byId("allowing").textContent = call.allowing ? `From now on: ${call.allowing}` : "Just this once.";
+  byId("allowing").textContent = call.allowing ? `This becomes a house rule. ${call.allowing}` : "Just this once.";
   for (const choice of byId("rulings").children) {
     const { ruling } = choice.dataset;
     choice.hidden = !call.is_a_ruling || (ruling === "allow" && (!call.is_foul || call.overruled));
@@ -34,7 +35,7 @@ export async function review(action) {
       dialog.close();
     };
   }
-  const paused = pauses && control({ pause: true });
+  const paused = hasPaused && control({ pause: true });
   dialog.onclose = async () => {
     video.removeAttribute("src");
     video.load();
@@ -47,6 +48,10 @@ export async function review(action) {
   setSpeed(SLOW);
 }
 
+addEventListener("pagehide", () => {
+  const request = { method: "POST", headers: { "Content-Type": "application/json" }, keepalive: true };
+  if (dialog.open && hasPaused) fetch("control", { ...request, body: JSON.stringify({ pause: false }) });
+});
 byId("hold").onclick = () => (video.paused ? video.play() : video.pause());
 byId("frame").step = FRAME_SECONDS;
 byId("frame").oninput = () => {

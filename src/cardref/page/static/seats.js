@@ -12,14 +12,15 @@ const USUAL_SEATS = {
 const MOST_PLAYERS = 6;
 let names = [];
 let seatsInView = null;
+let wasRefused = false;
 
 const padded = (some, count) => Array.from({ length: count }, (_, index) => some[index] ?? "");
 const typedNames = () => [...byId("seats").children].map((input) => input.value);
 
 async function save(wanted) {
   const setup = await post("setup", { names: wanted });
+  wasRefused = !setup;
   if (setup) drawNames(setup.names);
-  return setup;
 }
 
 function seatElement(seat, index) {
@@ -38,7 +39,7 @@ function seatElement(seat, index) {
 
 function draw() {
   const seats = seatsInView ?? USUAL_SEATS[Math.max(names.length, 2)];
-  const typing = byId("seats").contains(document.activeElement);
+  const typing = wasRefused || byId("seats").contains(document.activeElement);
   if (typing) names = typedNames();
   redraw(byId("seats"), seats, () => byId("seats").replaceChildren(...seats.map(seatElement)));
   if (!typing) [...byId("seats").children].forEach((input, index) => (input.value = names[index] ?? ""));

@@ -1,6 +1,7 @@
 // The screen of the set-up.
 
-import { button, byId, fill, get, post, repeatOn, setText, svg, tell } from "./common.js";
+import { ask, button, byId, fill, get, post, repeatOn, setText, svg, tell } from "./common.js";
+import { state } from "./game.js";
 import { drawRules } from "./rules.js";
 import { drawNames, drawSeats } from "./seats.js";
 
@@ -16,8 +17,15 @@ async function change(request) {
   return setup;
 }
 
+/** Another camera begins another game, so it asks first if one is being played. */
+async function switchCamera(request) {
+  const isPlaying = state?.game?.is_saved && !state.game.is_over && !state.camera.is_demo;
+  const question = "This stops the game on the table, which stays saved. Go on?";
+  return (!isPlaying || (await ask(question, [["yes", "Yes"]]))) && change(request);
+}
+
 function cameraElement({ index, name, is_in_use }) {
-  const choice = button(name, () => change({ camera: index }), { key: index });
+  const choice = button(name, () => is_in_use || switchCamera({ camera: index }), { key: index });
   const picture = Object.assign(element("img", is_in_use ? "live" : ""), { alt: "", hidden: true });
   if (!is_in_use) {
     picture.onload = () => (picture.hidden = false);
@@ -30,6 +38,7 @@ function cameraElement({ index, name, is_in_use }) {
 
 function draw(setup) {
   fill(byId("cameras"), setup.cameras, cameraElement);
+  setText(byId("camera"), setup.camera ? `In use: ${setup.camera}` : "");
   drawNames(setup.names);
   drawRules(setup, change);
   for (const input of byId("voice").querySelectorAll("input:not(:focus)")) {
@@ -65,11 +74,11 @@ byId("sound-check").onclick = async () => {
   if (setup) byId("sound").textContent = soundWords(setup.voice);
 };
 byId("demo").onclick = async () => {
-  if (await change({ camera: "demo" })) location.hash = "#play";
+  if (await switchCamera({ camera: "demo" })) location.hash = "#play";
 };
 byId("stream").onsubmit = async (event) => {
   event.preventDefault();
-  if (await change({ stream: byId("address").value })) byId("stream").reset(); // it may hold a password
+  if (await switchCamera({ stream: byId("address").value })) byId("stream").reset(); // it may hold a password
 };
 byId("shortcut").onclick = async () => {
   const made = await post("computer", { make: "shortcut" });

@@ -4,7 +4,7 @@ import { svg } from "./common.js";
 
 const [WIDTH, HEIGHT] = [320, 80];
 const CHARTS = [
-  ["Games won", (career) => career.won, (career) => `${career.won} of ${career.played}`],
+  ["Games won", (career) => career.won, (career) => `${career.won} of ${career.finished}`],
   ["Plays a minute", (career) => career.plays_a_minute ?? 0, (career) => career.plays_a_minute ?? "none"],
   ["Fouls a game", (career) => career.fouls / career.played, (career) => (career.fouls / career.played).toFixed(1)],
 ];

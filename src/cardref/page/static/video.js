@@ -33,7 +33,7 @@ export async function followVideo() {
   if (!progress) return;
   const { games, remarks, largest } = progress;
   byId("largest").textContent = `It may be up to ${largest / 1e9} GB.`;
-  show([games.length ? "Done." : "", ...remarks].join(" ").trim());
+  show([games.length ? "The video has been refereed, and is among the games below." : "", ...remarks].join(" ").trim());
   const words = (index) => (games.length > 1 ? `Open the report of game ${index + 1}` : "Open the report");
   byId("video-status").append(...games.map((game, index) => reportLink(game, words(index))));
   if (games.length) listeners.forEach((listener) => listener());
