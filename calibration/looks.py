@@ -100,7 +100,7 @@ class Looks:
         ]
 
     def forget_the_past(self) -> None:
-        """Forgets the cards that were cleared away, since a new deal may put one back just there."""
+        """Forgets the cards that were cleared away: a new deal may put one back just there."""
         self._spots = [
             spot
             for spot in self._spots

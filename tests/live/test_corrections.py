@@ -92,6 +92,15 @@ def test_a_card_that_lies_elsewhere_is_queried(record):
     assert "flips KD" in record.read_text()
 
 
+def test_a_card_that_turns_up_elsewhere_later_is_queried_then(record):
+    table, _, client = spit(record)
+    assert control(client, correct="centre1", was="5H", card="5D").json["named_twice"] is None
+    table.move("b1", "c1", then=1)
+    table.turn("b1", "5D")
+    table.wait(1)
+    assert client.get("/state").json["named_twice"] == "5D"
+
+
 def test_every_foul_stays_on_the_page_and_the_replays_stay_few(record, home):
     table, station, client = spit(record, replays=True)
     for _ in range(MOST_REPLAYS + 3):

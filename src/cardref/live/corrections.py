@@ -1,5 +1,6 @@
 """What the players change in a game: a call, a card, a count, the turn, a result or a rule."""
 
+from collections import Counter
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, replace
@@ -33,6 +34,8 @@ class _Change:
     match: Match
     fouls_before: list[Foul]
     inverse: Callable[[], object]
+    named: Card | None = None
+    """The card, if it was a correction of one."""
 
 
 class Corrections:
@@ -49,6 +52,16 @@ class Corrections:
     def undoable(self) -> str | None:
         last = self._changes[-1] if self._changes else None
         return last.name if last and last.match is self._live.match else None
+
+    @property
+    def named_twice(self) -> Card | None:
+        """A card that the players named, and that has since shown elsewhere too."""
+        if not self.undoable:
+            return None
+        game = self._umpire.match.game
+        shown = Counter(card for pile in game.table.face_up.values() for card in pile)
+        named = (change.named for change in self._changes if change.named and change.named.suit)
+        return next((card for card in named if shown[card] > game.decks), None)
 
     def undo(self) -> None:
         """Takes back the players' last change. The moves that were seen since then stay."""
@@ -146,9 +159,8 @@ class Corrections:
             with self._amending(f"That {card_text(wrong)} is now {card_text(card)}.", rests_on_it):
                 if not (lies_at := umpire.correct(place, wrong, card)):
                     raise RefusalError(f"The {card_text(wrong)} is no longer there.")
-            self._can_undo(
-                "correcting a card", partial(umpire.correct, lies_at, card, wrong), fouls
-            )
+            inverse = partial(umpire.correct, lies_at, card, wrong)
+            self._note(_Change("correcting a card", umpire.match, fouls, inverse, card))
             known = set(map(charge, fouls))
             self._live.announce([each for each in umpire.match.fouls if charge(each) not in known])
 
@@ -251,13 +263,13 @@ class Corrections:
                 break
         match.rewrite([each for each in actions if each])
 
-    def _can_undo(
-        self, name: str, inverse: Callable[[], object], fouls_before: list[Foul] | None = None
-    ) -> None:
+    def _can_undo(self, name: str, inverse: Callable[[], object]) -> None:
+        """For the change that is about to be made."""
         match = self._umpire.match
-        fouls = match.fouls if fouls_before is None else fouls_before
-        earlier = [change for change in self._changes if change.match is match]
-        self._changes = [*earlier, _Change(name, match, fouls, inverse)]
+        self._note(_Change(name, match, match.fouls, inverse))
+
+    def _note(self, change: _Change) -> None:
+        self._changes = [*(each for each in self._changes if each.match is change.match), change]
 
     @contextmanager
     def _amending(

@@ -107,27 +107,26 @@ def _aim(station: Station) -> Json:
         if trouble or not live.view:
             words = trouble or "Starting the camera."
             return {"is_good": not trouble, "words": words, "marks": [], "seats": None}
-        scene, match, problem = live.view[1], live.session.match, live.session.problem
-        is_found = match is not None and live.session.has_table and not match.game.outcome
+        scene, umpire, problem = live.view[1], live.session.umpire, live.session.problem
+        game = umpire.match.game if umpire and live.session.has_table else None
+        game = None if station.is_demo or (game and game.outcome) else game
+        is_under_way = game and umpire and umpire.is_under_way
     cards = [seen.quad for seen in nameable(scene.sightings, unread=True) if not seen.lifted]
-    fault, is_seated = fault_in(scene, cards), is_found and not station.is_demo
+    # In play, what is at the picture's edge is mostly the cards in somebody's hand.
+    fault = None if is_under_way or station.is_demo else fault_in(scene, cards)
     if station.is_demo:
         words = "This is the demo's picture. Leave the demo under Play, or choose a camera."
-    elif match and is_found:
-        words = f"All set: I can see your game of {GAMES[match.record.game].title}."
     elif fault:
         words = fault.advice.value
+    elif game:
+        words = f"All set: I can see your game of {GAMES[game.name].title}."
     else:
         words = f"The view is good. {problem.value if problem in ABOUT_THE_DEAL else ''}".rstrip()
     return {
-        "is_good": is_found or not fault,
+        "is_good": not fault,
         "words": words,
-        "marks": [(q / scene.size).tolist() for q in fault.regions]
-        if fault and not is_found
-        else [],
-        "seats": [seat for seat in Seat if seat in match.game.seats]
-        if match and is_seated
-        else None,
+        "marks": [(region / scene.size).tolist() for region in fault.regions] if fault else [],
+        "seats": [seat for seat in Seat if seat in game.seats] if game else None,
     }
 
 

@@ -40,6 +40,7 @@ def state(station: Station) -> Json:
             "question": QUESTIONS[question.custom] if question else None,
             "can_resume": live.unfinished is not None,
             "undo": station.corrections.undoable,
+            "named_twice": str(twice) if (twice := station.corrections.named_twice) else None,
             "captions": [
                 {"number": e.number, "words": e.words, "tone": e.tone, "at": _at(e.said_at)}
                 | {"is_fresh": e.is_fresh(live.now)}

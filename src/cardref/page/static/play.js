@@ -95,6 +95,8 @@ function drawGame() {
   const rules = { has_rounds, takes_turns, is_over };
   const players = seats.map((seat) => ({ seat, name: names[seat], left: left[seat], ...rules }));
   fill(byId("players"), players, playerElement);
+  const twice = state.named_twice && `The ${cardWords(state.named_twice)} that you named is on the table twice.`;
+  setText(byId("twice"), twice ? `${twice} If that was a slip, press Undo.` : "");
   setText(byId("title"), game.title);
   setText(byId("saved"), savedWords());
   byId("saved").classList.toggle("failing", game.cannot_save);
