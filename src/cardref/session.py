@@ -14,7 +14,7 @@ from cardref.contest import Contest
 from cardref.finding import PLAIN_FIT, USUAL, find_layouts
 from cardref.games import GAMES
 from cardref.match import Match
-from cardref.referee.actions import Pause
+from cardref.referee.actions import Move, Pause
 from cardref.referee.record import Record
 from cardref.referee.rules import GameName, HouseRules
 from cardref.referee.table import Seat
@@ -156,7 +156,8 @@ class Session:
             self._look_afresh()
         for match in self.open_matches:
             rules = match.record.rules
-            fixed = {name: getattr(rules, name) for name in FIXED_AT_THE_DEAL}
+            has_begun = any(isinstance(action, Move) for action in match.record.actions)
+            fixed = {name: getattr(rules, name) for name in FIXED_AT_THE_DEAL if has_begun}
             match.change_rules(replace(changed(rules).seated(match.record.players), **fixed))
 
     def look_for(self, game: GameName | None) -> None:

@@ -263,6 +263,14 @@ def test_rules_about_the_deal_and_penalties_wait_for_the_next_game(record):
     assert (station.setup.rules.foul_limit, read_record(record).rules.best_of) == (3, 3)
 
 
+def test_before_the_first_move_every_rule_holds_at_once(record):
+    table = Table("6S 8H KD KC 2S", "7D TC TD 2H 2C")
+    station = go_live(table, record)
+    table.wait(2.5)
+    control(client_of(station), "/setup", preset="tournament")
+    assert read_record(record).rules.foul_limit == 3
+
+
 def test_only_the_setting_that_was_changed_is_remembered_or_undone(record):
     table, _, client = spit(record, rules={"wrap": False})
     table.move("b3", "b2", then=1.5)

@@ -137,7 +137,7 @@ def test_setting_up_with_no_flag(home):
         expect(page.locator("#aim")).to_contain_text("Tilt the lid down")
         expect(page.locator("#marks polygon")).to_have_count(1)
         phone.pictures = [dealt]
-        expect(page.locator("#aim")).to_have_text("All set: I can see your game of Spit.")
+        expect(page.locator("#aim")).to_contain_text("All set: I can see your game of Spit.")
         expect(page.locator("#marks polygon")).to_have_count(0)
 
         for seat, name in (("left", "Zoë"), ("right", "Bob")):
@@ -154,10 +154,13 @@ def test_setting_up_with_no_flag(home):
         settings = load_settings()
         assert (settings.players, settings.rules.two_hands) == (("Bob", "Zoë"), True)
         assert settings.manner.countdown
+        assert not (home / "games").exists()
         page.click("nav >> text=Play")
+        expect(page.locator("#headline")).to_have_text("Spit!")
         expect(page.locator("#rules")).to_contain_text("You may play with both hands.")
         expect(page.locator("#table .who").first).to_contain_text("Zoë")
-        for route in ("state", "setup", "aim"):
+        expect(page.locator("#saved")).to_have_text("✓ Saved")
+        for route in ("state", "setup"):
             assert "secret" not in page.request.get(page.address + route).text()
 
         page.click("nav >> text=Set up")

@@ -105,7 +105,7 @@ class LiveGame:
             if self.replays and match and not self.paused:
                 self.replays.film(frame, scene, spots_of(self.session))
             self.catch_up()
-            if reports and match and (match.game.outcome or not is_abandoned(match.record)):
+            if reports and match and not is_abandoned(match.record):
                 self._commit_to(match)
 
     def look_away(self, frame: Frame, scene: Scene) -> None:
@@ -132,6 +132,12 @@ class LiveGame:
             self.announcer.introduce(self.match.record)
         self.catch_up()
         self.show_change()
+
+    def hold_the_start(self, seconds: float) -> None:
+        """A game that has only been dealt is not started for so long, unless the players begin."""
+        with self.lock:
+            if (umpire := self.session.umpire) and not umpire.match.record.actions:
+                umpire.allow_time(seconds)
 
     def new_game(self, *, keeps_score: bool = True) -> None:
         """The old one stays saved, and can be resumed until another is under way."""
@@ -212,6 +218,8 @@ class LiveGame:
         self._save()
         if not (match := self.match):
             return []
+        if match.game.outcome:
+            self._commit_to(match)
         if match.game.outcome or match is self.finished:
             self.finished = match if match.game.outcome else None
         calls = self.sheet.follow(match, self.announcer.script, self.now)

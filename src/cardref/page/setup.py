@@ -35,6 +35,7 @@ from cardref.voice.manner import FASTEST, SLOWEST
 
 STREAMS = frozenset({"http", "https", "rtsp", "rtsps"})
 THUMBNAIL_WIDTH, WARM_UP_FRAMES = 480, 8
+HOLD_SECONDS = 1.5
 ABOUT_THE_DEAL = frozenset(
     {Advice.NOT_SPIT, Advice.NOT_SPITE, Advice.NOT_A_DEAL, Advice.FACE_DOWN, Advice.UNKNOWN_DECK}
 )
@@ -43,8 +44,13 @@ ABOUT_THE_DEAL = frozenset(
 def routes(station: Station) -> Blueprint:
     screen = Blueprint("setup", __name__)
     screen.get("/setup", endpoint="shown")(lambda: jsonify(_shown(station)))
-    screen.get("/aim", endpoint="aim")(lambda: jsonify(_aim(station)))
     screen.get("/cameras/<int:index>.jpg", endpoint="thumbnail")(partial(_thumbnail, station))
+
+    @screen.post("/aim")
+    def aim() -> Response:
+        """Somebody is on this screen, so a deal is only something to aim at."""
+        station.game.hold_the_start(HOLD_SECONDS)
+        return jsonify(_aim(station))
 
     @screen.post("/setup")
     def change() -> Response:
@@ -119,7 +125,7 @@ def _aim(station: Station) -> Json:
     elif fault:
         words = fault.advice.value
     elif game:
-        words = f"All set: I can see your game of {GAMES[game.name].title}."
+        words = f"All set: I can see your game of {GAMES[game.name].title}. Now press Play."
     else:
         words = f"The view is good. {problem.value if problem in ABOUT_THE_DEAL else ''}".rstrip()
     return {

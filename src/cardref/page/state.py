@@ -43,7 +43,7 @@ def state(station: Station) -> Json:
             "named_twice": str(twice) if (twice := station.corrections.named_twice) else None,
             "captions": [
                 {"number": e.number, "words": e.words, "tone": e.tone, "at": _at(e.said_at)}
-                | {"is_fresh": e.is_fresh(live.now)}
+                | {"said_at": e.said_at, "is_fresh": e.is_fresh(live.now)}
                 for e in live.captions.latest
             ],
             "win": _win(won, won.version) if won else None,

@@ -22,19 +22,20 @@ export async function get(path) {
   }
 }
 
-/** Likewise, and it tells the players of a refusal. */
-export async function post(path, request) {
+/** Likewise, and it tells the players of a refusal, unless it is to work `quietly`. */
+export async function post(path, request, { quietly = false } = {}) {
+  const say = quietly ? () => {} : tell;
   try {
     const headers = { "Content-Type": "application/json" };
     const reply = await fetch(path, { method: "POST", headers, body: JSON.stringify(request) });
     if (reply.ok) {
-      tell("");
+      say("");
       return await reply.json();
     }
     const isExplained = reply.headers.get("Content-Type") === "application/json";
-    tell(isExplained ? (await reply.json()).error : "That can no longer be done.");
+    say(isExplained ? (await reply.json()).error : "That can no longer be done.");
   } catch {
-    tell("The referee does not answer.");
+    say("The referee does not answer.");
   }
   return null;
 }

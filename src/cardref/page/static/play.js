@@ -7,6 +7,7 @@ import { review } from "./review.js";
 import { swapNames } from "./seats.js";
 
 const DOUBLE_TAP_MS = 500;
+const READING_SECONDS = 3;
 
 const lastFoul = () => state.calls.find((call) => call.is_last_foul);
 const lastDisputable = () => state.calls.find((call) => call.is_disputable);
@@ -25,9 +26,12 @@ function banner() {
   if (state.question && (!last || last.tone === "question")) {
     return [state.question, "question", last?.words.replace(state.question, "") ?? ""];
   }
-  const earlier = before && before.tone !== "go" ? `Just before: ${before.words}` : "";
+  if (state.game?.is_over && (!last || last.tone === "win")) {
+    return [win.headline, "win", "Deal again for another game."];
+  }
+  const wasBrief = before && before.tone !== "go" && last.said_at - before.said_at < READING_SECONDS;
+  const earlier = wasBrief ? `Just before: ${before.words}` : "";
   if (last) return [last.words, last.tone, state.question ?? earlier];
-  if (state.game?.is_over) return [win.headline, "win", "Deal again for another game."];
   if (turn) return [`${names[turn]}'s turn`, "", state.notice];
   return [state.table ? "Watching" : "Watching for a deal", "", state.notice];
 }

@@ -53,7 +53,7 @@ export async function showSetup() {
 }
 
 async function showAim() {
-  const aim = await get("aim");
+  const aim = await post("aim", {}, { quietly: true });
   if (!aim) return;
   setText(byId("aim"), aim.words);
   byId("aim").classList.toggle("good", aim.is_good);
