@@ -13,6 +13,10 @@ from cardref.referee.table import Place, Seat
 
 BREAK_SECONDS = 2.0
 """What a break of any length takes on a record's clock."""
+FIXED_AT_THE_DEAL = (
+    "layout", "payoff", "handicap", "decks", "hand_size", "partners", "penalty_cards", "foul_limit",
+)  # fmt: skip
+"""The rules that would change a game's counts, or punish its earlier fouls."""
 
 
 @dataclass(eq=False)
@@ -94,6 +98,12 @@ class Match:
         self.events = self.game.change_rules(rules)
         self.record.rules = rules
         self.amendments += 1
+
+    def adopt(self, rules: HouseRules) -> None:
+        """Takes on as much of these rules as can change at this point of the game."""
+        has_begun = any(isinstance(action, Move) for action in self.record.actions)
+        fixed = {name: getattr(self.record.rules, name) for name in FIXED_AT_THE_DEAL if has_begun}
+        self.change_rules(replace(rules.seated(self.record.players), **fixed))
 
     def apply(self, action: Action) -> list[Event]:
         self.events.append(self.game.apply(action))

@@ -14,7 +14,7 @@ from cardref.contest import Contest
 from cardref.finding import PLAIN_FIT, USUAL, find_layouts
 from cardref.games import GAMES
 from cardref.match import Match
-from cardref.referee.actions import Move, Pause
+from cardref.referee.actions import Pause
 from cardref.referee.record import Record
 from cardref.referee.rules import GameName, HouseRules
 from cardref.referee.table import Seat
@@ -44,10 +44,6 @@ PAUSE_SECONDS = 1.5
 """Between two frames, which go in the record as a pause."""
 ABANDONED_SECONDS = 600.0
 """After which a deal is a new game, and not the next round."""
-FIXED_AT_THE_DEAL = (
-    "layout", "payoff", "handicap", "decks", "hand_size", "partners", "penalty_cards", "foul_limit",
-)  # fmt: skip
-"""The rules that would change a game's counts, or punish its earlier fouls."""
 
 
 @dataclass(frozen=True)
@@ -155,10 +151,8 @@ class Session:
         if self.match and not self.match.record.actions:
             self._look_afresh()
         for match in self.open_matches:
-            rules = match.record.rules
-            has_begun = any(isinstance(action, Move) for action in match.record.actions)
-            fixed = {name: getattr(rules, name) for name in FIXED_AT_THE_DEAL if has_begun}
-            match.change_rules(replace(changed(rules).seated(match.record.players), **fixed))
+            game = GAMES[match.record.game]
+            match.adopt(game.rules_for(changed(match.record.rules), len(match.game.seats)))
 
     def look_for(self, game: GameName | None) -> None:
         """None tells it from the table. A game that has begun goes on."""

@@ -10,7 +10,8 @@ from cardref.calibration.advice import Advice
 from cardref.formats import event_json
 from cardref.live.game import LiveGame
 from cardref.live.replays import Replays
-from cardref.live.station import Keeping, Station
+from cardref.live.sitting import Keeping
+from cardref.live.station import Station
 from cardref.pipeline import FRAMES_PER_SECOND, Sight
 from cardref.referee import HouseRules
 from cardref.session import Session, Setup

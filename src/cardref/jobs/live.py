@@ -9,7 +9,8 @@ from cardref.console import note
 from cardref.errors import InputError
 from cardref.keys import keyboard
 from cardref.live.cameras import chosen_camera
-from cardref.live.station import Keeping, Station, last_unfinished
+from cardref.live.sitting import Keeping, last_unfinished
+from cardref.live.station import Station
 from cardref.page.server import serving
 from cardref.session import Setup
 from cardref.storage.outputs import check_outputs

@@ -1,11 +1,9 @@
 """The laptop at the table: it referees one camera after another, as the players choose."""
 
-import sys
 import threading
 from collections.abc import Callable, Generator, Iterator
-from contextlib import ExitStack, closing, contextmanager, suppress
-from dataclasses import dataclass, replace
-from datetime import datetime
+from contextlib import closing, contextmanager, suppress
+from dataclasses import replace
 from enum import Enum, auto
 from pathlib import Path
 from queue import Empty, SimpleQueue
@@ -14,14 +12,12 @@ from tempfile import TemporaryDirectory
 from cardref.announcer import Announcer
 from cardref.calibration.advice import Advice
 from cardref.console import note
-from cardref.errors import InputError, blamed_on
-from cardref.host import Host
+from cardref.errors import InputError
 from cardref.live.cameras import shown_name
 from cardref.live.corrections import Corrections
 from cardref.live.deck_lesson import DeckLesson, learned
 from cardref.live.game import LiveGame
-from cardref.live.replays import Replays
-from cardref.match import Match
+from cardref.live.sitting import Keeping, Sitting, demo_sitting, sitting
 from cardref.pipeline import FRAMES_PER_SECOND, Sight
 from cardref.referee.rules import GameName, HouseRules
 from cardref.session import Session, Setup
@@ -30,18 +26,14 @@ from cardref.sources.cameras import attached, lasting_name
 from cardref.sources.live import Outage, at_own_speed, is_file, open_live
 from cardref.sources.video import DEMO, VideoFile
 from cardref.storage.decks import usable_decks
-from cardref.storage.film import Recorder
 from cardref.storage.home import games_folder
-from cardref.storage.outputs import unused
-from cardref.storage.records import RecordKeeper, Unfinished, load_record
+from cardref.storage.records import RecordKeeper
+from cardref.storage.replays import forget_replays
 from cardref.storage.settings import load_settings, remember
-from cardref.storage.trace import TraceFile
-from cardref.umpire.notices import Custom
 from cardref.vision.photo import Aids
 from cardref.vision.sighting import Frame
 
 Frames = Generator[Frame | Outage, None, None]
-DEMO_NAMES = ("Ann", "Bob")
 IDLE_SECONDS = 0.2
 NO_CAMERA = "No camera was found. Plug one in, use a phone as the camera, or watch the demo."
 
@@ -51,18 +43,8 @@ class _Wanted(Enum):
     NOTHING = auto()
 
 
-@dataclass(frozen=True)
-class Keeping:
-    """What is kept of each game."""
-
-    save: Path | None = None
-    trace: Path | None = None
-    record: bool = False
-    replays: bool = True
-
-
 class Station:
-    """`run` has the main thread, which alone may ask for a camera on a Mac. The page has others."""
+    """It watches on the main thread, which alone may ask for a Mac's camera."""
 
     def __init__(self, setup: Setup, aids: Aids, announcer: Announcer, keeping: Keeping) -> None:
         self.aids, self.announcer, self._keeping = aids, announcer, keeping
@@ -170,8 +152,8 @@ class Station:
 
     def watch(self, frames: Frames, pressed: Callable[[], str], *, resume: bool = False) -> None:
         """Referees until the frames end, or the players ask for something else."""
-        with closing(frames), self._sitting() as recorder:
-            game, aids, sight = self.game, self.aids, Sight(self.aids)
+        with closing(frames), self._sitting() as (game, recorder):
+            aids, sight = self.aids, Sight(self.aids)
             if resume:
                 game.resume()
             for frame in frames:
@@ -214,6 +196,8 @@ class Station:
         self.game.show_change()
 
     def close(self) -> None:
+        for demo in Path(self._scratch.name).iterdir():
+            forget_replays(demo)
         self._scratch.cleanup()
 
     def _clear_the_table(self) -> None:
@@ -234,42 +218,19 @@ class Station:
                 return self._wanted.get(timeout=IDLE_SECONDS)
 
     @contextmanager
-    def _sitting(self) -> Iterator[Recorder | None]:
-        """A new game for a new camera, whose clock starts again."""
-        keeping = Keeping() if self.is_demo else self._keeping
-        folder = Path(self._scratch.name) if self.is_demo else games_folder()
-        path = unused(keeping.save or folder / f"{datetime.now():%Y-%m-%d-%H%M%S}.txt")
-        game, recorder = self._game_saved_as(path), None
-        with ExitStack() as stack:
-            if not self.is_demo:
-                stack.callback(_sign_off, game)
-            if keeping.replays:
-                game.replays = stack.enter_context(closing(Replays()))
-            if keeping.trace:
-                game.session.trace = stack.enter_context(
-                    closing(TraceFile(unused(keeping.trace)))
-                ).add
-            if keeping.record:
-                video = unused(path.with_suffix(".mkv"))
-                recorder = stack.enter_context(closing(Recorder(video, note)))
-                game.details["video"] = video.name
+    def _sitting(self) -> Iterator[Sitting]:
+        if self.is_demo:
+            kept = demo_sitting(self.announcer, Path(self._scratch.name))
+        else:
+            kept = sitting(self.setup, self.announcer, self._keeping)
+        with kept as (game, recorder):
             self.is_watching = True
             self.seat(game)
             try:
-                yield recorder
+                yield game, recorder
             finally:
                 self.is_watching, self.lesson = False, None
                 game.pause(paused=False)
-
-    def _game_saved_as(self, path: Path) -> LiveGame:
-        keeper = RecordKeeper(path)
-        if self.is_demo:
-            session = Session(Setup(names=DEMO_NAMES))
-            return LiveGame(session, self.announcer, keeper, remember=lambda **_: None)
-        host = Host([custom for custom in Custom if custom not in load_settings().refused])
-        return LiveGame(
-            Session(self.setup), self.announcer, keeper, host=host, unfinished=last_unfinished()
-        )
 
     def _learn(self, frame: Frame, lesson: DeckLesson, deck: Path) -> None:
         if not lesson.watch(frame):
@@ -285,24 +246,3 @@ class Station:
             return
         with self.game.lock:
             self.game.announce([said])
-
-
-def last_unfinished() -> Unfinished | None:
-    """A record that has been deleted or damaged since is not offered."""
-    if name := load_settings().last_game:
-        with suppress(InputError), blamed_on(name):
-            return Unfinished.of(Match(load_record(name)), Path(name))
-    return None
-
-
-def _sign_off(game: LiveGame) -> None:
-    keeper = game.keeper
-    with game.lock:
-        keeper.keep(game.session.match)
-    for path in keeper.paths:
-        note(f"Saved {path}")
-    for record in keeper.unsaved:
-        note("The disk would not take this game's record. Copy it from here:")
-        sys.stderr.write(str(record))
-    if not keeper.paths and not keeper.unsaved:
-        note(f"No game was found in the camera's view. {game.session.why_no_game}")

@@ -2,6 +2,7 @@
 
 const MESSAGE_MS = 6000;
 let messageTimer;
+let lastRequest = Promise.resolve();
 
 export const byId = (id) => document.getElementById(id);
 export const sleep = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
@@ -13,31 +14,39 @@ export function tell(words) {
 }
 
 /** The reply's JSON, or null if there is none. */
-export async function get(path) {
+export async function get(path, options) {
   try {
-    const reply = await fetch(path);
+    const reply = await fetch(path, options);
     return reply.ok ? await reply.json() : null;
   } catch {
     return null;
   }
 }
 
-/** Likewise, and it tells the players of a refusal, unless it is to work `quietly`. */
-export async function post(path, request, { quietly = false } = {}) {
-  const say = quietly ? () => {} : tell;
-  try {
-    const headers = { "Content-Type": "application/json" };
-    const reply = await fetch(path, { method: "POST", headers, body: JSON.stringify(request) });
-    if (reply.ok) {
-      say("");
-      return await reply.json();
+/** Runs one request after all the earlier ones, so that none overtakes another. */
+export function inTurn(request) {
+  return (lastRequest = lastRequest.then(request));
+}
+
+export function send(path, request, options) {
+  const headers = { "Content-Type": "application/json" };
+  return fetch(path, { method: "POST", headers, body: JSON.stringify(request), ...options });
+}
+
+/** Asks for a change. Like `get`, and it tells the players of a refusal. */
+export function post(path, request) {
+  return inTurn(async () => {
+    try {
+      const reply = await send(path, request);
+      const isJson = reply.headers.get("Content-Type") === "application/json";
+      const answer = isJson ? await reply.json() : {};
+      tell(reply.ok ? "" : (answer.error ?? "That can no longer be done."));
+      return reply.ok ? answer : null;
+    } catch {
+      tell("The referee does not answer.");
+      return null;
     }
-    const isExplained = reply.headers.get("Content-Type") === "application/json";
-    say(isExplained ? (await reply.json()).error : "That can no longer be done.");
-  } catch {
-    say("The referee does not answer.");
-  }
-  return null;
+  });
 }
 
 /** `key` tells it from its neighbours, so that it keeps the focus when it is drawn again. */

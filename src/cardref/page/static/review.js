@@ -1,6 +1,6 @@
 // A call in slow motion, with its reason, and the players' ruling on it.
 
-import { byId, get, isStopped, tell } from "./common.js";
+import { byId, get, isStopped, send, tell } from "./common.js";
 import { control, state } from "./game.js";
 
 const SLOW = 0.5;
@@ -49,8 +49,7 @@ export async function review(action) {
 }
 
 addEventListener("pagehide", () => {
-  const request = { method: "POST", headers: { "Content-Type": "application/json" }, keepalive: true };
-  if (dialog.open && hasPaused) fetch("control", { ...request, body: JSON.stringify({ pause: false }) });
+  if (dialog.open && hasPaused) send("control", { pause: false }, { keepalive: true });
 });
 byId("hold").onclick = () => (video.paused ? video.play() : video.pause());
 byId("frame").step = FRAME_SECONDS;

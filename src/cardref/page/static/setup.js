@@ -1,18 +1,15 @@
 // The screen of the set-up.
 
-import { ask, button, byId, fill, get, post, repeatOn, setText, svg, tell } from "./common.js";
+import { ask, button, byId, fill, get, inTurn, post, repeatOn, setText, svg, tell } from "./common.js";
 import { state } from "./game.js";
 import { drawRules } from "./rules.js";
 import { drawNames, drawSeats } from "./seats.js";
 
 const AIM_MS = 300;
 const SETUP_MS = 1500;
-let changes = 0;
 
 async function change(request) {
-  changes++;
   const setup = await post("setup", request);
-  changes++;
   if (setup) draw(setup);
   return setup;
 }
@@ -47,13 +44,12 @@ function draw(setup) {
 }
 
 export async function showSetup() {
-  const before = changes;
-  const setup = await get("setup");
-  if (setup && changes === before) draw(setup); // or it may be older than what is shown
+  const setup = await inTurn(() => get("setup"));
+  if (setup) draw(setup);
 }
 
 async function showAim() {
-  const aim = await post("aim", {}, { quietly: true });
+  const aim = await get("aim", { method: "POST" });
   if (!aim) return;
   setText(byId("aim"), aim.words);
   byId("aim").classList.toggle("good", aim.is_good);

@@ -1,0 +1,86 @@
+"""A sitting: the games in front of one camera, from its first frame, and what is kept of them."""
+
+import sys
+from collections.abc import Iterator
+from contextlib import ExitStack, closing, contextmanager, suppress
+from dataclasses import dataclass
+from datetime import datetime
+from pathlib import Path
+
+from cardref.announcer import Announcer
+from cardref.console import note
+from cardref.errors import InputError, blamed_on
+from cardref.host import Host
+from cardref.live.game import LiveGame
+from cardref.live.replays import Replays
+from cardref.match import Match
+from cardref.session import Session, Setup
+from cardref.storage.film import Recorder
+from cardref.storage.home import games_folder
+from cardref.storage.outputs import unused
+from cardref.storage.records import RecordKeeper, Unfinished, load_record
+from cardref.storage.settings import load_settings
+from cardref.storage.trace import TraceFile
+from cardref.umpire.notices import Custom
+
+DEMO_NAMES = ("Ann", "Bob")
+Sitting = tuple[LiveGame, Recorder | None]
+
+
+@dataclass(frozen=True)
+class Keeping:
+    """What is kept of each game."""
+
+    save: Path | None = None
+    trace: Path | None = None
+    record: bool = False
+    replays: bool = True
+
+
+@contextmanager
+def sitting(setup: Setup, announcer: Announcer, keeping: Keeping) -> Iterator[Sitting]:
+    path = unused(keeping.save or games_folder() / f"{datetime.now():%Y-%m-%d-%H%M%S}.txt")
+    host = Host([custom for custom in Custom if custom not in load_settings().refused])
+    game = LiveGame(Session(setup), announcer, RecordKeeper(path), host=host)
+    game.unfinished, recorder = last_unfinished(), None
+    with ExitStack() as stack:
+        stack.callback(_sign_off, game)
+        if keeping.replays:
+            game.replays = stack.enter_context(closing(Replays()))
+        if keeping.trace:
+            trace = stack.enter_context(closing(TraceFile(unused(keeping.trace))))
+            game.session.trace = trace.add
+        if keeping.record:
+            video = unused(path.with_suffix(".mkv"))
+            recorder = stack.enter_context(closing(Recorder(video, note)))
+            game.details["video"] = video.name
+        yield game, recorder
+
+
+@contextmanager
+def demo_sitting(announcer: Announcer, scratch: Path) -> Iterator[Sitting]:
+    """It has players and rules of its own, and nothing of it is remembered."""
+    session, keeper = Session(Setup(names=DEMO_NAMES)), RecordKeeper(scratch / "demo.txt")
+    with closing(Replays()) as replays:
+        yield LiveGame(session, announcer, keeper, replays=replays, remember=lambda **_: None), None
+
+
+def last_unfinished() -> Unfinished | None:
+    """A record that has been deleted or damaged since is not offered."""
+    if name := load_settings().last_game:
+        with suppress(InputError), blamed_on(name):
+            return Unfinished.of(Match(load_record(name)), Path(name))
+    return None
+
+
+def _sign_off(game: LiveGame) -> None:
+    keeper = game.keeper
+    with game.lock:
+        keeper.keep(game.session.match)
+    for path in keeper.paths:
+        note(f"Saved {path}")
+    for record in keeper.unsaved:
+        note("The disk would not take this game's record. Copy it from here:")
+        sys.stderr.write(str(record))
+    if not keeper.paths and not keeper.unsaved:
+        note(f"No game was found in the camera's view. {game.session.why_no_game}")
