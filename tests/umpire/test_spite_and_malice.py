@@ -219,7 +219,8 @@ def test_play_goes_on_after_a_win_is_overruled():
     table = spite_and_malice("AH", payoff=1)
     table.piles["b0"].pop(0)
     table.move("b0", "c0", by="b", then=1)
-    table.session.overrule(len(table.session.match.record.actions) - 1)
+    table.session.match.overrule(len(table.session.match.record.actions) - 1)
+    table.session.umpire.follow_the_record()
     table.lay("2H", "c0", by="b")
     assert table.said()[1:] == ["game_over bottom", "play bottom 2H AH legal"]
 
