@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from cardref.calibration.advice import Advice
+from cardref.calibration.feed import is_stand_by
 from cardref.vision import quads
 from cardref.vision.sighting import Scene
 from cardref.vision.types import Quad
@@ -30,6 +31,8 @@ class Fault:
 
 def fault_in(scene: Scene, cards: Sequence[Quad]) -> Fault | None:
     """The worst fault in the view of these cards."""
+    if is_stand_by(scene):
+        return Fault(Advice.STAND_BY)
     if not cards:
         return Fault(Advice.TOO_DARK if scene.brightness < DARK else Advice.NO_CARDS)
     if np.percentile([quads.thickness(card) for card in cards], 20) < LEAST_THICKNESS:

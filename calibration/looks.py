@@ -6,6 +6,7 @@ from math import inf
 
 import numpy as np
 
+from cardref.calibration.feed import is_frozen
 from cardref.calibration.look import ON_TOP, Look, Shows, topness
 from cardref.calibration.movement import Steadier
 from cardref.vision import quads
@@ -75,7 +76,7 @@ class Looks:
             self.interrupted_at = scene.t
         sightings = [seen for seen in scene.sightings if _is_credible(seen)]
         known = [spot.look for spot in self._spots if self._is_a_top(spot)]
-        if len(sightings) <= len(known) // 6:
+        if len(sightings) <= len(known) // 6 or is_frozen(scene):
             self.interrupted_at, self._matches = scene.t, {}
             return []
         self.saw_cards_at = scene.t

@@ -17,7 +17,9 @@ import onnxruntime
 
 Name = Literal["detector", "reader", "index"]
 CPU = "CPUExecutionProvider"
-ACCELERATORS = tuple(f"{name}ExecutionProvider" for name in ("CUDA", "Dml", "CoreML", "OpenVINO"))
+ACCELERATORS = ("CUDA", "Dml", "OpenVINO")
+"""Each comes only with a build of onnxruntime that the user chose. Every Mac has Core ML."""
+REQUEST = "CARDREF_ACCELERATOR"
 ERRORS_ONLY, TRIALS, TOLERANCE = 3, 4, 0.3
 
 
@@ -32,9 +34,9 @@ def open_session(weights: bytes, provider: str = CPU, threads: int = 0) -> Any:
     options.intra_op_num_threads, options.log_severity_level = threads, ERRORS_ONLY
     # Inputs vary in size, and memory that was planned for each size would pile up.
     options.enable_mem_pattern = False
-    return onnxruntime.InferenceSession(
-        weights, options, providers=list(dict.fromkeys([provider, CPU]))
-    )
+    providers = list(dict.fromkeys([provider, CPU]))
+    # Its own way of falling back to the CPU prints on standard output.
+    return onnxruntime.InferenceSession(weights, options, providers=providers, enable_fallback=0)
 
 
 class Network:
@@ -42,8 +44,7 @@ class Network:
         self._weights = weights
         # Crops are too small to share between threads; the pipeline's stages share the cores.
         self._cpu = self._session = open_session(weights, threads=1)
-        offered = [name for name in ACCELERATORS if name in onnxruntime.get_available_providers()]
-        self._untried = offered[:1]
+        self._untried = _accelerators()[:1]
         self.trial: threading.Thread | None = None
 
     def run(self, pictures: NDArray[Any]) -> NDArray[Any]:
@@ -64,6 +65,13 @@ class Network:
             error = np.abs(_answers(session, pictures) - _answers(self._cpu, pictures)).mean()
             if error < TOLERANCE and _seconds(session, pictures) < _seconds(self._cpu, pictures):
                 self._session = session
+
+
+def _accelerators() -> list[str]:
+    wanted = [os.environ[REQUEST]] if os.environ.get(REQUEST) else ACCELERATORS
+    names = {f"{name}ExecutionProvider".lower() for name in wanted}
+    offered = onnxruntime.get_available_providers()
+    return [provider for provider in offered if provider.lower() in names and provider != CPU]
 
 
 @cache

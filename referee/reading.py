@@ -1,34 +1,20 @@
 """Reads a game record, as people save and type them."""
 
-import json
 import re
-from contextlib import suppress
-from dataclasses import dataclass, field
 from os import PathLike
 from pathlib import Path
 
 from cardref.referee.actions import Action, Move
 from cardref.referee.errors import RecordError, RefereeError
+from cardref.referee.head import Head, words_for
+from cardref.referee.names import composed
 from cardref.referee.notation import ActionReader
-from cardref.referee.record import VERSION, Record
-from cardref.referee.rules import GAME_NAMES, GameName, HouseRules
-from cardref.referee.spelling import quoted, unknown
-from cardref.referee.table import Seat
+from cardref.referee.record import Record
 from cardref.referee.text import decoded
 
-MOST_MEGABYTES, MOST_WORDS = 32, 200
+MOST_MEGABYTES, MOST_ACTIONS, MOST_WORDS = 32, 1_500_000, 200
 UNTIMED_STEP = 2.0
 """Seconds between lines that have no time: too long for a race."""
-_SEATS = {seat.value: seat for seat in Seat}
-_DETAILS, _SCORES = ("title", "date", "video"), ("wins", "points")
-_USUAL_SEATS = {
-    2: (Seat.BOTTOM, Seat.TOP),
-    3: (Seat.BOTTOM, Seat.LEFT, Seat.TOP),
-    4: (Seat.BOTTOM, Seat.LEFT, Seat.TOP, Seat.RIGHT),
-}
-_BETWEEN_NAMES = re.compile(r"\s*[,&]\s*(?:and\s+)?|\s+(?:and|vs?\.?)\s+", re.IGNORECASE)
-FIRST_LINE = re.compile(r"cardref\s+record\s+(\S+)", re.IGNORECASE)
-_HEADING = re.compile(r"([a-zA-Z][a-zA-Z -]*?)\s*:\s*(.*)")
 _CLOCK = re.compile(r"(?:(?:(\d{1,3}):)?(\d{1,4}):)?(\d{1,7}(?:[.,]\d{1,9})?)s?")
 _DECIMAL_COMMA = re.compile(r"^(\s*[\d:]+),(?=\d+\s)")
 _SPACED_NUMBER = re.compile(r"\b(centre|center|row|side)\s+(?=\d)")
@@ -49,10 +35,10 @@ def parse_record(text: str) -> Record:
     if "\0" in text:
         raise RecordError("is not text, so it is no game record")
     lines = text.split("\n")
-    head = _Head()
+    head = Head()
     start = next((n for n, line in enumerate(lines) if not head.takes(line, n + 1)), len(lines))
     record = head.record()
-    reader, t = ActionReader(head.words_for_players()), -UNTIMED_STEP
+    reader, t = ActionReader(words_for(record.players)), -UNTIMED_STEP
     for number, line in enumerate(lines[start:], start + 1):
         try:
             actions = _actions(reader, line, t, record)
@@ -65,6 +51,8 @@ def parse_record(text: str) -> Record:
             t = action.t
             record.actions.append(action)
             record.lines.append(number)
+        if len(record.actions) > MOST_ACTIONS:
+            raise RecordError(f"a record has at most {MOST_ACTIONS:,} actions", number)
     _drop_unfinished(record, len(lines))
     return record
 
@@ -79,7 +67,7 @@ def _drop_unfinished(record: Record, last_line: int) -> None:
 
 
 def _actions(reader: ActionReader, line: str, last_t: float, record: Record) -> list[Action]:
-    line = line.partition("#")[0].lower()
+    line = composed(line.partition("#")[0].lower())
     if not line.strip():
         return []
     try:
@@ -123,101 +111,3 @@ def seconds_in(word: str) -> float | None:
         )
         return 3600 * hours + 60 * minutes + seconds
     return None
-
-
-@dataclass
-class _Head:
-    game: GameName | None = None
-    players: dict[Seat, str] = field(default_factory=dict)
-    rules: HouseRules = field(default_factory=HouseRules)
-    exact: bool = True
-    details: dict[str, str] = field(default_factory=dict)
-
-    def takes(self, line: str, number: int) -> bool:
-        """Whether the line belongs to the head. Free text above `game:` is the title."""
-        line = line.strip().lstrip("\ufeff")
-        if not line or line.startswith("#"):
-            return True
-        if version := FIRST_LINE.fullmatch(line):
-            if version[1] not in map(str, range(1, VERSION + 1)):
-                cause = (
-                    f"has format version {quoted(version[1])}; this cardref reads up to {VERSION}"
-                )
-                raise RecordError(cause, number)
-            return True
-        heading = _HEADING.fullmatch(line) if ":" in line[:40] else None
-        try:
-            if heading and self._set("-".join(heading[1].lower().split()), heading[2]):
-                return True
-        except RefereeError as error:
-            raise RecordError(str(error), number) from None
-        if not self.game:
-            self.details.setdefault("title", line)
-        return not self.game
-
-    def _set(self, name: str, value: str) -> bool:
-        plain = value.partition("#")[0].strip()
-        if name == "game":
-            self.game = _game_named(plain)
-        elif name in _SEATS:
-            self._seat(_SEATS[name], _unquoted(value))
-        elif name == "players" and self.game:
-            names = _BETWEEN_NAMES.split(plain)
-            for seat, player in zip(_USUAL_SEATS.get(len(names), Seat), names, strict=False):
-                self._seat(seat, player)
-        elif name in _DETAILS or (name in _SCORES and self.game):
-            self.details[name] = _unquoted(value)
-        elif name == "rule":
-            self.rules = self.rules.with_typed(plain)
-        elif name == "preset":
-            self.rules = self.rules.with_settings({name: plain})
-        elif name == "seen-by":
-            self.exact = plain.lower() != "camera"
-        elif self.game and "-" not in name.removeprefix("top-").removeprefix("bottom-"):
-            raise RefereeError(
-                unknown("heading", name, ["game", "players", "rule", *_SEATS, *_DETAILS])
-            )
-        else:
-            return False
-        return True
-
-    def _seat(self, seat: Seat, name: str) -> None:
-        if seat in self.players:
-            raise RefereeError(f"two players sit at the {seat}")
-        self.players[seat] = name
-
-    def record(self) -> Record:
-        if not self.game:
-            raise RecordError("is no game record: it has no line such as `game: spit`")
-        players = self.players or {Seat.BOTTOM: "", Seat.TOP: ""}
-        record = Record(self.game, players, self.rules, exact=self.exact, details=self.details)
-        try:
-            record.new_game()
-            record.score()
-        except RefereeError as error:
-            raise RecordError(str(error)) from None
-        return record
-
-    def words_for_players(self) -> dict[str, Seat]:
-        """Each seat, and each name that means nothing else."""
-        names = [name.lower() for name in self.players.values()]
-        usable = {
-            name: seat
-            for seat, name in zip(self.players, names, strict=True)
-            if names.count(name) == 1 and name not in {"", "see", "count", "spit", "someone"}
-        }
-        return usable | _SEATS
-
-
-def _game_named(words: str) -> GameName:
-    name = "-".join(words.lower().replace("&", " and ").split())
-    if not (game := next((known for known in GAME_NAMES if known == name), None)):
-        raise RefereeError(unknown("game", words, GAME_NAMES))
-    return game
-
-
-def _unquoted(value: str) -> str:
-    if value.startswith('"'):
-        with suppress(ValueError):
-            return str(json.loads(value))
-    return value

@@ -8,6 +8,7 @@ from cardref.referee.actions import Action, Claim, Pause, Result, Resume, SetTur
 from cardref.referee.errors import ActionError, RecordError
 from cardref.referee.events import Event
 from cardref.referee.game import Game
+from cardref.referee.names import is_showable
 from cardref.referee.notation import write_action
 from cardref.referee.rules import GameName, HouseRules
 from cardref.referee.score import Score
@@ -97,5 +98,5 @@ def _is_later(action: Action) -> bool:
 
 def _as_text(value: str) -> str:
     """Quoted, if it would not come back the same otherwise."""
-    plain = value.isprintable() and value == value.strip() and not value.startswith('"')
-    return value if plain else json.dumps(value)
+    is_bare = value == value.strip() and not value.startswith('"') and "#" not in value
+    return value if is_bare and is_showable(value) else json.dumps(value)

@@ -21,6 +21,7 @@ from cardref.referee.forms import (
     Written,
     normal,
 )
+from cardref.referee.names import name_key
 from cardref.referee.spelling import quoted, unknown
 from cardref.referee.table import Seat
 
@@ -173,11 +174,11 @@ class HouseRules:
 
     def seated(self, players: Mapping[Seat, str]) -> Self:
         """With each player's handicaps under their seat, and without those of anybody else."""
-        seats = {name.casefold(): seat for seat, name in players.items()}
+        seats = {name_key(name): seat for seat, name in players.items()}
         seats |= {seat.value: seat for seat in players}
 
         def by_seat(shares: Shares) -> Shares:
-            return tuple((seats[who.casefold()], n) for who, n in shares if who.casefold() in seats)
+            return tuple((seats[name_key(who)], n) for who, n in shares if name_key(who) in seats)
 
         return replace(self, handicap=by_seat(self.handicap), extra_time=by_seat(self.extra_time))
 
@@ -191,8 +192,8 @@ class HouseRules:
 
     def absent(self, names: Iterable[str]) -> list[str]:
         """Those with a handicap who are neither among these players nor a seat."""
-        known = {name.casefold() for name in (*names, *Seat)}
-        return [who for who, _ in (*self.handicap, *self.extra_time) if who.casefold() not in known]
+        known = {name_key(name) for name in (*names, *Seat)}
+        return [who for who, _ in (*self.handicap, *self.extra_time) if name_key(who) not in known]
 
     def with_settings(self, settings: Mapping[str, object]) -> Self:
         """Values may be text, as typed. `preset` names a preset, which the others override."""

@@ -39,6 +39,13 @@ INDEX = View((32, 48), (-0.07, -0.05), (0.33, 0.37))
 COLOUR_NOISE = 4
 
 
+def scaled(picture: Image, scale: float, method: int = cv2.INTER_AREA) -> Image:
+    """However thin it is, each side keeps a pixel."""
+    height, width = picture.shape[:2]
+    across, down = max(scale, 1 / width), max(scale, 1 / height)
+    return cv2.resize(picture, None, fx=across, fy=down, interpolation=method)
+
+
 def brightest(picture: Image, step: int = 4) -> int:
     """The level that only a fiftieth of the picture passes."""
     sample = picture[::step, ::step].ravel()

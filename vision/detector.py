@@ -8,7 +8,7 @@ import numpy as np
 from cardref.models import network, outputs
 from cardref.models.outputs import CELL, PADDING
 from cardref.vision import quads
-from cardref.vision.crops import as_input
+from cardref.vision.crops import as_input, scaled
 from cardref.vision.types import Floats, Image, Quad
 
 LEAST_SCORE = 0.15
@@ -28,11 +28,10 @@ class Outline:
 def shrink(picture: Image, scale: float) -> Image:
     """The picture at `scale`, padded to a size that the network takes."""
     while scale <= 0.5:  # halving is several times faster than averaging by any other factor
-        picture = cv2.resize(picture, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA)
-        scale *= 2
+        picture, scale = scaled(picture, 0.5), 2 * scale
         if min(picture.shape[:2]) < PADDING:
             break
-    small = cv2.resize(picture, None, fx=scale, fy=scale)
+    small = scaled(picture, scale, cv2.INTER_LINEAR)
     below, beside = (-side % PADDING for side in small.shape[:2])
     return cv2.copyMakeBorder(small, 0, below, 0, beside, cv2.BORDER_REPLICATE)
 

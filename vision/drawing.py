@@ -9,6 +9,7 @@ import numpy as np
 
 from cardref.referee.cards import JOKER, Card, Suit, rank_text
 from cardref.vision import quads
+from cardref.vision.crops import scaled
 from cardref.vision.sighting import CoverMap, Sighting
 from cardref.vision.types import Image, Quad
 
@@ -66,7 +67,7 @@ def _plate(card: Card, colour: tuple[int, int, int], height: int) -> Image:
     for x, y in circles:
         cv2.circle(plate, (width + x, y), 17, ink, cv2.FILLED)
     cv2.rectangle(plate, (0, 0), (plate.shape[1], 100), colour, 12)
-    return cv2.resize(plate, None, fx=height / 100, fy=height / 100, interpolation=cv2.INTER_AREA)
+    return scaled(plate, height / 100)
 
 
 def blurred(picture: Image, cards: CoverMap, hidden: list[Quad], *, sparing: list[Quad]) -> Image:
@@ -99,4 +100,4 @@ def fitted(picture: Image, longest_side: int) -> Image:
     scale = min(longest_side / max(picture.shape[:2]), 1)
     # Averaging areas takes several times as long, and is needed only where pixels are skipped.
     method = cv2.INTER_LINEAR if scale >= 0.5 else cv2.INTER_AREA
-    return cv2.resize(picture, None, fx=scale, fy=scale, interpolation=method)
+    return scaled(picture, scale, method)

@@ -7,6 +7,7 @@ import numpy as np
 from cardref.models import outputs
 from cardref.vision import detector, quads
 from cardref.vision.detector import Outline, sigmoid
+from cardref.vision.grain import Grain
 from cardref.vision.photo import Aids
 from cardref.vision.reader import PLAIN_OUTLINE
 from cardref.vision.repeats import distinct
@@ -33,12 +34,14 @@ class Eye:
     def __init__(self, aids: Aids | None = None) -> None:
         self._aids = aids or Aids()
         self._reader = self._aids.reader(quick=True)
+        self._grain = Grain()
         self._memories: list[_Memory] = []
         self._sightings: list[Sighting] = []
         self._odds: Floats = np.empty(0)
 
     def look(self, scan: Scan) -> Scene:
         frame, cell = scan.frame, scan.changed.cell
+        self._grain.note(frame)
         if scan.changed.odds.any() or any(frame.t >= memory.until for memory in self._memories):
             self._odds = sigmoid(scan.grid[: outputs.FIT.start])
             self._odds[self._odds < FAINT] = 0
@@ -52,6 +55,8 @@ class Eye:
             brightness=scan.brightness,
             size=(frame.picture.shape[1], frame.picture.shape[0]),
             mirrored=self._reader.mirrored,
+            unchanged_for=self._grain.unchanged_for,
+            has_grain=self._grain.is_usual,
         )
 
     def _read(self, scan: Scan) -> None:

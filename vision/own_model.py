@@ -11,10 +11,12 @@ from pathlib import Path
 
 import cv2
 import numpy as np
+from numpy.typing import NDArray
 
 from cardref.models import network
 from cardref.referee.cards import SPELLINGS, Card, Rank
 from cardref.vision import quads
+from cardref.vision.crops import scaled
 from cardref.vision.detector import Outline
 from cardref.vision.reader import Reader
 from cardref.vision.repeats import distinct
@@ -25,6 +27,8 @@ LEAST_SCORE, SAME_BOX, MOST_BOXES = 0.35, 0.5, 300
 GREY = 114
 INDEX_SHARE = 0.3
 """A box with less of a card's area than this is its index."""
+IN_SHARES = 2
+"""Boxes whose numbers are all below this are in shares of the picture, and not in pixels."""
 _EXTRA_COLUMNS = {"detect": 0, "obb": 1, "segment": 32}
 _WORDS = {
     **{rank.name.lower(): str(Card(rank))[0].lower() for rank in Rank if rank is not Rank.JOKER},
@@ -67,6 +71,10 @@ class OwnModel:
         if len(self._cards) > 3 and not any(self._cards):
             raise ModelError("has classes that are not cards; name them as in 10h or ace_of_spades")
         self._extra = _EXTRA_COLUMNS.get(self._task, keypoints[0] * keypoints[1])
+        try:
+            self.marks(np.full((self._height, self._width, 3), GREY, np.uint8))
+        except Exception as error:  # onnxruntime's errors share no base
+            raise ModelError("fails on a blank picture; export it again with defaults") from error
 
     def revise(self, picture: Image, sightings: list[Sighting], reader: Reader) -> list[Sighting]:
         marks = self.marks(picture)
@@ -81,14 +89,11 @@ class OwnModel:
     def marks(self, picture: Image) -> list[Mark]:
         """Best first, in the picture's pixels."""
         scale = min(self._width / picture.shape[1], self._height / picture.shape[0])
-        small = cv2.resize(picture, None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA)
+        small = scaled(picture, scale)
         padded = np.full((self._height, self._width, 3), GREY, np.uint8)
         padded[: small.shape[0], : small.shape[1]] = small[: self._height, : self._width]
-        batch = cv2.dnn.blobFromImage(padded, 1 / 255, swapRB=True)
-        batch = batch.astype(np.float16) if "float16" in self._input.type else batch
-        boxes, scores, classes, extras = self._columns(
-            self._session.run(None, {self._input.name: batch})[0][0].astype(float)
-        )
+        answers = self._session.run(None, {self._input.name: self._batch_of(padded)})[0][0]
+        boxes, scores, classes, extras = self._columns(answers.astype(float))
         kept: list[Mark] = []
         for n in np.argsort(-scores)[: min(int((scores > LEAST_SCORE).sum()), MOST_BOXES)]:
             quad = self._corners(boxes[n], extras[n]) / scale
@@ -98,16 +103,32 @@ class OwnModel:
                 kept.append(Mark(quad, self._cards[classes[n]], float(scores[n])))
         return kept
 
+    def _batch_of(self, picture: Image) -> NDArray[np.floating]:
+        """An export may have a fixed batch above one, a single channel, or half precision."""
+        count, channels = (size if isinstance(size, int) else 0 for size in self._input.shape[:2])
+        shown = cv2.cvtColor(picture, cv2.COLOR_BGR2GRAY if channels == 1 else cv2.COLOR_BGR2RGB)
+        batch = np.repeat(cv2.dnn.blobFromImage(shown, 1 / 255), count or 1, axis=0)
+        return batch.astype(np.float16 if "float16" in self._input.type else np.float32)
+
     def _columns(self, answers: Floats) -> tuple[Floats, Floats, Floats, Floats]:
         """Each box's centre and size, score, class, and whatever else its task adds."""
         count = len(self._cards)
         if len(answers) == 4 + count + self._extra:
             odds = answers[4 : 4 + count]
             return answers[:4].T, odds.max(axis=0), odds.argmax(axis=0), answers[4 + count :].T
+        if answers[:, :4].max(initial=0) < IN_SHARES:
+            return self._columns_of_detr(answers)
         # An end-to-end model has sifted its boxes itself, and gives upright ones by two corners.
         boxes, (first, second) = answers[:, :4], np.split(answers[:, :4], 2, axis=1)
         boxes = boxes if self._task == "obb" else np.hstack([(first + second) / 2, second - first])
         return boxes, answers[:, 4], answers[:, 5].astype(int), answers[:, 6:]
+
+    def _columns_of_detr(self, answers: Floats) -> tuple[Floats, Floats, Floats, Floats]:
+        """RT-DETR gives a score for each class, or in later releases the best and its class."""
+        boxes, rest = answers[:, :4] * np.tile([self._width, self._height], 2), answers[:, 4:]
+        if rest.shape[1] == 2 and (rest[:, 1] % 1 == 0).all():
+            return boxes, rest[:, 0], rest[:, 1].astype(int), rest[:, 2:]
+        return boxes, rest.max(axis=1), rest.argmax(axis=1), rest[:, :0]
 
     def _corners(self, box: Floats, extra: Floats) -> Quad:
         if self._task == "pose":

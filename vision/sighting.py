@@ -190,3 +190,7 @@ class Scene:
     size: tuple[int, int]
     """The picture's width and height."""
     mirrored: bool = False
+    unchanged_for: float = 0
+    """Seconds for which not even a camera's noise has changed the picture."""
+    has_grain: bool = False
+    """Such noise shows in this source, as a rule."""

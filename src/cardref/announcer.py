@@ -7,7 +7,7 @@ from types import TracebackType
 from typing import Self
 
 from cardref.calibration.advice import Advice
-from cardref.console import NobodyReadsError, note, show
+from cardref.console import NobodyReadsError, OutputError, note, show
 from cardref.formats import event_json, event_text
 from cardref.referee.events import Forfeit, Foul, GameOver, NextTurn, Penalty, RoundOver, Rule, Spit
 from cardref.referee.record import Record
@@ -41,6 +41,8 @@ class Announcer:
     voice: Voice | None = None
     writes_files: bool = False
     """The job goes on, whether or not anybody reads its lines."""
+    has_other_work: bool = False
+    """The job goes on though its lines cannot be written, unless their reader has left."""
     _fouls_cost: bool = False
     _payoff_said: dict[Seat, int] = field(default_factory=dict)
 
@@ -97,6 +99,10 @@ class Announcer:
         except NobodyReadsError:
             if not self.writes_files:
                 raise
+        except OutputError as error:
+            if not (self.writes_files or self.has_other_work):
+                raise
+            note(f"{error}. The refereeing goes on.")
 
     def _news_in(self, report: Report) -> Report:
         """A turn's report, without the counts that have not changed since they were said."""

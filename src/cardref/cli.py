@@ -22,16 +22,20 @@ from cardref.options import (
     setup_for,
     time_option,
     trace_option,
+    video_option,
     with_aids,
     with_announcer,
     with_rule_options,
     with_rules,
 )
 from cardref.referee.rules import GAME_NAMES, GameName, HouseRules
+from cardref.sources.addresses import scrubbed
+from cardref.storage.log import keep_log
+from cardref.system.signals import on_stop
 from cardref.vision.photo import Aids
 from cardref.voice.manner import FASTEST, SLOWEST
 
-BAD_INPUT, INTERRUPTED = 2, 130
+FOUND_A_FAULT, BAD_INPUT, INTERRUPTED = 1, 2, 130
 STRAY_WORD = "Write names with no space, as in Ann,Bob, and a further file after its option. "
 
 
@@ -60,7 +64,7 @@ def demo(announcer: Announcer) -> None:
     from cardref.sources.video import DEMO
 
     note("Refereeing a rendered round of Spit.")
-    replay(str(DEMO), setup_for(None, HouseRules(), announcer), Aids(), announcer, Wanted())
+    replay([str(DEMO)], setup_for(None, HouseRules(), announcer), Aids(), announcer, Wanted())
     note("Now try it on your own table: run cardref with nothing after it.")
 
 
@@ -93,7 +97,7 @@ def live(
 
 
 @cardref.command()
-@click.argument("video")
+@click.argument("videos", metavar="VIDEO...", nargs=-1, required=True)
 @game_option
 @with_announcer(live=False)
 @with_rules
@@ -109,19 +113,22 @@ def live(
 @time_option("--from", "start", default=0.0, help="Begin here: 90, or 1:30.")
 @time_option("--to", "end", default=inf, help="Stop here.")
 def replay(
-    video: str,
+    videos: tuple[str, ...],
     game: GameName | None,
     announcer: Announcer,
     rules: HouseRules,
     aids: Aids,
     **wanted: Any,
 ) -> None:
-    """Referee a recorded game."""
+    """Referee a recorded game. Several files are the parts of one recording, in order."""
     from cardref.jobs.replaying import Wanted, replay
 
     announcer.writes_files = wanted["history"] or any(isinstance(v, Path) for v in wanted.values())
     announcer.aloud &= not announcer.writes_files  # whoever waits for a file is not listening
-    replay(video, setup_for(game, rules, announcer), aids, announcer, Wanted(**wanted))
+    if errors := replay(
+        videos, setup_for(game, rules, announcer), aids, announcer, Wanted(**wanted)
+    ):
+        _fail(*errors)
 
 
 @cardref.command()
@@ -157,30 +164,28 @@ def check(record: str, rule_options: RuleOptions, *, as_json: bool) -> None:
 
 @cardref.command()
 @click.argument("record", required=False)
-@click.option(
-    "--video", metavar="FILE", help="For the pictures. By default, the one that the record names."
-)
+@video_option
 @click.option("--out", "-o", type=OUTPUT, help="By default, the record's name with .html, here.")
-def report(record: str | None, video: str | None, out: Path | None) -> None:
+def report(record: str | None, videos: tuple[str, ...], out: Path | None) -> None:
     """Analyse a game record as one HTML page. By default, the latest."""
     from cardref.jobs.reporting import report
 
-    report(record, video, out)
+    report(record, videos, out)
 
 
 @cardref.command()
 @click.argument("record", required=False)
 @time_option("--at", help="By default, the last overruled call, or the last foul.")
 @click.option("--note", "remark", default="", help="What really happened.")
-@click.option("--video", metavar="FILE", help="By default, the one that the record names.")
+@video_option
 @click.option("--out", "-o", type=OUTPUT, help="By default, NAME-problem.zip, here.")
 def report_problem(
-    record: str | None, video: str | None, at: float | None, remark: str, out: Path | None
+    record: str | None, videos: tuple[str, ...], at: float | None, remark: str, out: Path | None
 ) -> None:
     """Pack the seconds around a wrong call into one file. It sends nothing."""
     from cardref.jobs.reporting import report_problem
 
-    report_problem(record, video, at, remark, out)
+    report_problem(record, videos, at, remark, out)
 
 
 @cardref.command()
@@ -256,12 +261,14 @@ def cameras(*, as_json: bool) -> None:
 
 @cardref.command()
 @camera_option
+@click.option("--strict", is_flag=True, help="Exit with 1 if anything needs fixing.")
 @json_option
-def doctor(camera: str | None, *, as_json: bool) -> None:
-    """Check the camera, the light, the sound and the speed."""
+def doctor(camera: str | None, *, strict: bool, as_json: bool) -> None:
+    """Check the camera, the light, the sound, the speed and the stored files."""
     from cardref.jobs.doctor import doctor
 
-    doctor(camera, as_json=as_json)
+    if not doctor(camera, as_json=as_json) and strict:
+        sys.exit(FOUND_A_FAULT)
 
 
 @cardref.command()
@@ -297,8 +304,8 @@ def decks(forget: str | None, *, as_json: bool) -> None:
 def main() -> None:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # names that the console cannot show
-    for stop in (signal.SIGINT, signal.SIGTERM):  # to tidy up, however it was started
-        signal.signal(stop, signal.default_int_handler)
+    keep_log()
+    on_stop(signal.default_int_handler)  # to tidy up, however it is stopped
     is_at_a_terminal = all(stream and stream.isatty() for stream in (sys.stdin, sys.stdout))
     arguments = ["open"] if is_at_a_terminal and not sys.argv[1:] else None
     try:
@@ -315,11 +322,11 @@ def main() -> None:
         _fail(error.format_message())
     except InputError as error:
         _fail(error)
-    except click.Abort:
+    except (click.Abort, KeyboardInterrupt):
         sys.exit(INTERRUPTED)
 
 
 def _fail(*problems: object) -> NoReturn:
     for problem in problems:
-        note(f"cardref: {problem}")
+        note(f"cardref: {scrubbed(str(problem), sys.argv[1:])}")
     sys.exit(BAD_INPUT)

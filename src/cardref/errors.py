@@ -5,6 +5,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from cardref.referee.errors import RefereeError
+from cardref.referee.names import is_showable
 
 
 class InputError(Exception):
@@ -21,9 +22,9 @@ class RefusalError(Exception):
 
 def printable(text: str) -> str:
     """Users' text must not break a line, or steer the terminal."""
-    if text.isprintable():
+    if is_showable(text):
         return text
-    return "".join(char if char.isprintable() else repr(char)[1:-1] for char in text)
+    return "".join(char if is_showable(char) else repr(char)[1:-1] for char in text)
 
 
 @contextmanager

@@ -28,7 +28,7 @@ def find_layouts(
     """The best few, with the best first."""
     fault = fault_in(scene, [top.quad for top in tops])
     problem = fault.advice if fault else None
-    if problem is Advice.TOO_SMALL or is_unknown_deck(list(tops)):
+    if problem in {Advice.TOO_SMALL, Advice.STAND_BY} or is_unknown_deck(list(tops)):
         return problem or Advice.UNKNOWN_DECK
     no_deal = problem or (GAMES[game].no_deal if game else Advice.NOT_A_DEAL)
     if sum(bool(top.reading and top.let_go) for top in tops) < 2:

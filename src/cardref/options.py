@@ -45,6 +45,13 @@ camera_option = click.option(
 trace_option = click.option(
     "--trace", type=OUTPUT, help="Write why each move was believed, as JSON Lines."
 )
+video_option = click.option(
+    "--video",
+    "videos",
+    multiple=True,
+    metavar="FILE",
+    help="The game's video, once for each of its parts. By default, the one that the record names.",
+)
 mute_option = click.option("--mute", is_flag=True, help="Print the calls without speaking them.")
 
 

@@ -7,9 +7,10 @@ from math import inf
 from statistics import mode
 
 from cardref.calibration.advice import Advice
+from cardref.calibration.feed import FrameRate, is_frozen
 from cardref.calibration.layout import Layout
 from cardref.calibration.look import Look
-from cardref.calibration.looks import Looks
+from cardref.calibration.looks import LOST_FRAMES, Looks
 from cardref.contest import Contest
 from cardref.finding import PLAIN_FIT, USUAL, find_layouts
 from cardref.games import GAMES
@@ -44,6 +45,11 @@ PAUSE_SECONDS = 1.5
 """Between two frames, which go in the record as a pause."""
 ABANDONED_SECONDS = 600.0
 """After which a deal is a new game, and not the next round."""
+LULL = 2.5
+"""Seconds of stillness, half-way to a missed play, at which the picture's own pace is doubted."""
+SLOW_MOTION_SECONDS = 35.0
+"""Added to a wait. A phone slows play down by eight at most."""
+BLINDNESS = frozenset({Advice.LOST_SIGHT, Advice.FROZEN})
 
 
 @dataclass(frozen=True)
@@ -68,7 +74,9 @@ class Session:
         self.setup = setup or Setup()
         self.trace: Callable[[Finding, float], None] | None = None
         """Is given each step that is told, and the time."""
-        self._looks = Looks(start)
+        self.is_slow_motion: Callable[[float], bool] = lambda _: False
+        """Whether the play at a time has been slowed down. Only a recording can say."""
+        self._looks, self._frame_rate = Looks(start), FrameRate()
         self.camera = self._looks.camera
         self._arms = Arms(self.camera)
         self._contest: Contest | None = None
@@ -76,6 +84,7 @@ class Session:
         """A game that goes on at the next table of its kind."""
         self._now, self._searched_at, self._given_up_at = start, -inf, -inf
         self._paused_at: float | None = None
+        self._lull_examined = -inf
         self._searched: tuple[list[Look], list[Layout] | Advice] = [], Advice.NO_CARDS
         self._found: tuple[Layout, float] | None = None
         self._next_advice_at = start + ADVICE_SECONDS
@@ -101,6 +110,8 @@ class Session:
 
     @property
     def why_no_game(self) -> str:
+        if Advice.FEW_FRAMES in self._advised:
+            return Advice.FEW_FRAMES.value
         return "A deal was seen, but nobody played." if self.match else self.problem.value
 
     def update(self, scene: Scene) -> list[Report]:
@@ -109,7 +120,11 @@ class Session:
         self._now = scene.t
         self._arms.note(scene)
         opened = self._looks.update(scene)
-        reports = self._follow(self._contest, opened) if self._contest else []
+        reports = self._allow_for_the_picture(self._contest, scene) if self._contest else []
+        reports += self._follow(self._contest, opened, scene) if self._contest else []
+        self._frame_rate.note(scene.t)
+        if self._frame_rate.is_too_low:
+            reports += self._advise(Advice.FEW_FRAMES)
         if scene.mirrored:
             reports += self._advise(Advice.MIRRORED)
         if scene.t - self._searched_at >= self._search_interval():
@@ -192,7 +207,19 @@ class Session:
     def _blind_for(self) -> float:
         return self._now - self._looks.saw_cards_at
 
-    def _follow(self, contest: Contest, opened: Sequence[Look]) -> list[Report]:
+    def _allow_for_the_picture(self, contest: Contest, scene: Scene) -> list[Report]:
+        """A long wait may be the picture's, and no player's."""
+        umpire = contest.leader
+        if umpire.takes_turns or umpire.phase is not Phase.PLAYING or umpire.still_for < LULL:
+            return []
+        is_new, self._lull_examined = umpire.still_since > self._lull_examined, umpire.still_since
+        is_slow = is_new and self.is_slow_motion(self._now)
+        if is_slow or is_frozen(scene, LOST_FRAMES):
+            for each in contest.umpires:
+                each.excuse_the_wait(SLOW_MOTION_SECONDS if is_slow else 0)
+        return self._advise(Advice.SLOW_MOTION) if is_slow else []
+
+    def _follow(self, contest: Contest, opened: Sequence[Look], scene: Scene) -> list[Report]:
         for each in contest.umpires if self.is_paused else ():
             each.stand_by(self._now)
         reports = contest.update(opened, self._now, self._looks.interrupted_at)
@@ -204,10 +231,12 @@ class Session:
             self._resumed = None
         if umpire.phase is Phase.PLAYING:
             self._next_advice_at = self._now + SHUFFLE_SECONDS
-        if self._blind_for >= BLIND_SECONDS and umpire.phase is Phase.PLAYING:
-            reports += self._advise(Advice.LOST_SIGHT)
-        elif not self._blind_for and Advice.LOST_SIGHT in self._advised:
-            self._advised.remove(Advice.LOST_SIGHT)
+        if is_frozen(scene):
+            reports += self._advise(Advice.FROZEN)
+        elif self._blind_for >= BLIND_SECONDS and umpire.phase is Phase.PLAYING:
+            reports += [] if Advice.FROZEN in self._advised else self._advise(Advice.LOST_SIGHT)
+        elif not self._blind_for and self._advised & BLINDNESS:
+            self._advised -= BLINDNESS
             reports.append(Advice.BACK)
         return reports
 
@@ -299,7 +328,7 @@ class Session:
         if not last or last.phase is Phase.OVER:
             self._looks.forget_the_past()
         self._contest, self._found = Contest(umpires), None
-        self._advised &= {Advice.MIRRORED, Advice.LOST_SIGHT}
+        self._advised &= {Advice.MIRRORED, Advice.FEW_FRAMES, *BLINDNESS}
         is_first = not last or (last.phase is Phase.OVER and not goes_on)
         if is_first and self._resumed and self.match is not self._resumed:
             return [Advice.OTHER_TABLE]

@@ -1,12 +1,13 @@
 """The saved games: listing them, adding a filmed one, giving one a result, and deleting one."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime
-from functools import lru_cache
 from pathlib import Path
 
-from cardref.analysis.history import PastGame
+from tqdm import tqdm
+
+from cardref.analysis.digests import SavedGame, digest_of, forget_digest
 from cardref.errors import InputError, blamed_on, readable
 from cardref.formats import cut_short_note
 from cardref.referee.actions import Result
@@ -14,20 +15,10 @@ from cardref.referee.record import Record
 from cardref.referee.table import Seat
 from cardref.storage.home import games_folder, saved_games
 from cardref.storage.outputs import write_whole
-from cardref.storage.records import DATE, append_action, is_abandoned, load_record, video_of
+from cardref.storage.records import DATE, append_action, load_record
 from cardref.storage.replays import forget_replays
 
-
-@dataclass(frozen=True)
-class SavedGame:
-    path: Path
-    players: Mapping[Seat, str]
-    game: PastGame
-    counts: bool
-    """Enough was played for the statistics."""
-    recording: Path | None
-    """The video that `live` made of it."""
-    cut_short: int | None
+PROGRESS = "Reading games: {n} of {total}, {remaining} to go"
 
 
 @dataclass(frozen=True)
@@ -59,8 +50,12 @@ class Filmed:
 
 def games(warn: Callable[[str], None]) -> list[SavedGame]:
     """By date, without those that cannot be read."""
+    return readable_games(saved_games(warn), warn)
+
+
+def readable_games(paths: Sequence[Path], warn: Callable[[str], None]) -> list[SavedGame]:
     found = []
-    for path in saved_games():
+    for path in tqdm(paths, bar_format=PROGRESS, delay=1, disable=None, leave=False):
         try:
             found.append(opened(path, warn))
         except InputError as error:
@@ -70,8 +65,7 @@ def games(warn: Callable[[str], None]) -> list[SavedGame]:
 
 def opened(path: Path, warn: Callable[[str], None]) -> SavedGame:
     with blamed_on(path):
-        status = readable(path).stat()
-        saved = _read(path, status.st_mtime, status.st_size)
+        saved = digest_of(readable(path))
     if saved.cut_short:
         warn(cut_short_note(path, saved.cut_short))
     return saved
@@ -93,20 +87,5 @@ def delete(saved: SavedGame) -> list[Path]:
         with blamed_on(path, "deleted"):
             path.unlink()
     forget_replays(saved.path)
+    forget_digest(saved.path)
     return paths
-
-
-@lru_cache(maxsize=4096)
-def _read(path: Path, changed_at: float, _size: int) -> SavedGame:
-    """The time and the size tell a file from what it was before."""
-    record = load_record(path)
-    date = record.details.get("date", datetime.fromtimestamp(changed_at).strftime(DATE))
-    game = PastGame.of(record, date)
-    counts = game.is_finished or not is_abandoned(record)
-    return SavedGame(path, record.players, game, counts, _recording(record, path), record.cut_short)
-
-
-def _recording(record: Record, path: Path) -> Path | None:
-    """`live` names its own video with no folder, and `replay` never does."""
-    name = Path(record.details.get("video", ""))
-    return video_of(record, path) if len(name.parts) == 1 and name.suffix == ".mkv" else None

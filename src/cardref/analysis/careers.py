@@ -9,6 +9,7 @@ from typing import TypeVar
 from cardref.analysis.figures import Figures, Reaction
 from cardref.analysis.history import PastGame, Showing
 from cardref.referee.cards import rank_text
+from cardref.referee.names import name_key
 from cardref.referee.rules import GameName
 
 RECENT_GAMES = 5
@@ -71,7 +72,7 @@ def careers(games: Iterable[PastGame]) -> list[Career]:
     played: defaultdict[tuple[str, str], list[tuple[PastGame, Showing]]] = defaultdict(list)
     for game in games:
         for player in game.players:
-            played[game.game, player.name.casefold()].append((game, player))
+            played[game.game, name_key(player.name)].append((game, player))
     return [_career(each) for _, each in sorted(played.items())]
 
 
@@ -115,7 +116,7 @@ def _rivalries(played: Sequence[tuple[PastGame, Showing]]) -> list[Rivalry]:
     results = Counter[tuple[str, bool]]()
     for game, own in played:
         for other in (other for other in game.players if other.won != own.won):
-            results[names.setdefault(other.name.casefold(), other.name), own.won] += 1
+            results[names.setdefault(name_key(other.name), other.name), own.won] += 1
     return [Rivalry(name, results[name, True], results[name, False]) for name in names.values()]
 
 

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from functools import cache
 from itertools import pairwise
 from typing import TypeAlias
 
@@ -17,6 +16,8 @@ from cardref.referee.table import Role, Seat
 MOST_LESSONS = 3
 DEEPEST = 5
 """Cards of each pile that are searched."""
+STEPS_FOR_A_SEARCH, STEPS_FOR_A_GAME = 20_000, 500_000
+"""Cards that may be tried. Many wild cards allow more orders than could ever be searched."""
 Pile: TypeAlias = tuple[tuple[Card, int], ...]
 """Cards with their worth, from the bottom."""
 
@@ -38,18 +39,61 @@ class Lesson:
     cost: int
 
 
+class Search:
+    """Finds best lines, within a budget for each and for all together."""
+
+    def __init__(self, tactics: Tactics) -> None:
+        self.tactics = tactics
+        self.steps_left = STEPS_FOR_A_GAME
+        self._stop_at = 0
+
+    @property
+    def was_cut_short(self) -> bool:
+        """The last line can be played, but there may be a better one."""
+        return self.steps_left <= self._stop_at
+
+    def best_line(self, seat: Seat, moment: Moment, held: Card | None = None) -> Line:
+        """The plays of most worth, in a row, of a player's face-up cards and one `held`."""
+        tactics, self._stop_at = self.tactics, max(self.steps_left - STEPS_FOR_A_SEARCH, 0)
+        own = [
+            tuple((card, tactics.worth(at)) for card in pile[-DEEPEST:])
+            for at, pile in moment.piles.items()
+            if tactics.may_play_from(seat, at)
+        ]
+        centres = [pile for at, pile in moment.piles.items() if at.role is Role.CENTRE]
+        return self._best((*own, ((held, 1),) if held else ()), tactics.tops(centres), {})
+
+    def _best(
+        self, piles: tuple[Pile, ...], centres: tuple[Card | None, ...], known: dict[object, Line]
+    ) -> Line:
+        if (best := known.get((piles, centres))) is not None:
+            return best
+        best = Line()
+        for n, pile in enumerate(piles):
+            if not pile or self.was_cut_short:
+                continue
+            self.steps_left -= len(centres) or 1
+            for onto, after in _placings(self.tactics, pile[-1][0], centres):
+                rest = self._best((*piles[:n], pile[:-1], *piles[n + 1 :]), after, known)
+                if pile[-1][1] + rest.worth > best.worth:
+                    best = Line(((pile[-1][0], onto), *rest.steps), pile[-1][1] + rest.worth)
+        known[piles, centres] = best
+        return best
+
+
 def lessons(story: Story) -> dict[Seat, list[Lesson]]:
     found: dict[Seat, list[Lesson]] = {seat: [] for seat in story.game.seats}
-    tactics = tactics_of(story.game)
+    search = Search(tactics_of(story.game))
     for index, (before, after) in enumerate(pairwise(story.moments)):
         move, made = after.action, after.first(Play) or after.first(Discard)
         if (
             not made
+            or search.steps_left <= 0
             or not isinstance(move, Move)
             or (isinstance(made, Play) and made.verdict is not Verdict.LEGAL)
         ):
             continue
-        lesson = _lesson(tactics, before, after, move, made)
+        lesson = _lesson(search, before, after, move, made)
         if lesson.cost > 0:
             found[made.seat].append(replace(lesson, moment=index))
     return {
@@ -59,42 +103,19 @@ def lessons(story: Story) -> dict[Seat, list[Lesson]]:
 
 
 def _lesson(
-    tactics: Tactics, before: Moment, after: Moment, move: Move, made: Play | Discard
+    search: Search, before: Moment, after: Moment, move: Move, made: Play | Discard
 ) -> Lesson:
     """The best line before a move, against that move and the best line after it."""
     was_in_view = any(
         before.top(at) == move.card for at in before.piles if at.seat and move.source in {None, at}
     )
     seat, held = made.seat, None if was_in_view else move.card
-    better = best_line(tactics, seat, before, held)
-    got = 0 if isinstance(made, Discard) else best_line(tactics, seat, after).worth
-    if isinstance(made, Play):
-        got += tactics.worth(move.source)
-    cost = better.worth - got
-    is_excused = isinstance(made, Play) and cost < tactics.least_cost
+    better = search.best_line(seat, before, held)
+    if isinstance(made, Discard):
+        return Lesson(0, made, better, better.worth)
+    cost = better.worth - search.tactics.worth(move.source) - search.best_line(seat, after).worth
+    is_excused = cost < search.tactics.least_cost or search.was_cut_short
     return Lesson(0, made, better, 0 if is_excused else cost)
-
-
-def best_line(tactics: Tactics, seat: Seat, moment: Moment, held: Card | None = None) -> Line:
-    """The plays of most worth, one after another, of a player's face-up cards and one `held`."""
-    own = [
-        tuple((card, tactics.worth(at)) for card in pile[-DEEPEST:])
-        for at, pile in moment.piles.items()
-        if tactics.may_play_from(seat, at)
-    ]
-
-    @cache
-    def search(piles: tuple[Pile, ...], centres: tuple[Card | None, ...]) -> Line:
-        best = Line()
-        for n, pile in enumerate(piles):
-            for onto, after in _placings(tactics, pile[-1][0], centres) if pile else ():
-                rest = search((*piles[:n], pile[:-1], *piles[n + 1 :]), after)
-                if pile[-1][1] + rest.worth > best.worth:
-                    best = Line(((pile[-1][0], onto), *rest.steps), pile[-1][1] + rest.worth)
-        return best
-
-    centres = [pile for at, pile in moment.piles.items() if at.role is Role.CENTRE]
-    return search((*own, ((held, 1),) if held else ()), tactics.tops(centres))
 
 
 def _placings(

@@ -6,14 +6,18 @@ from functools import cached_property
 from typing import TypeVar
 
 from cardref.analysis.slips import checked
-from cardref.diagram import Pile, counted_backs, table_rows
 from cardref.referee.actions import Action, Move, Pause
 from cardref.referee.cards import Card
+from cardref.referee.errors import RecordError
 from cardref.referee.events import Event, GameOver
 from cardref.referee.game import Game
 from cardref.referee.record import Record
 from cardref.referee.table import Place, Seat
 
+MOST_ACTIONS = 100_000
+"""Two hundred long games. Each moment is kept in memory."""
+DEEPEST_PILE = 52
+"""No rule looks further down."""
 E = TypeVar("E")
 
 
@@ -27,8 +31,6 @@ class Moment:
     """The face-up cards, from the bottom of each pile."""
     left: Mapping[Seat, int]
     plays: Mapping[Seat, list[tuple[Place, Place]]]
-    rows: dict[str, list[Pile]]
-    backs: list[str]
 
     def top(self, place: Place) -> Card | None:
         pile = self.piles.get(place)
@@ -47,16 +49,19 @@ class Story:
 
     @classmethod
     def of(cls, record: Record) -> "Story":
+        refuse_if_too_long(record)
         game = record.new_game()
         moments = [
             Moment(
                 action,
                 events,
-                {place: tuple(pile) for place, pile in game.table.face_up.items() if pile},
+                {
+                    place: tuple(pile[-DEEPEST_PILE:])
+                    for place, pile in game.table.face_up.items()
+                    if pile
+                },
                 {seat: game.cards_left(seat) for seat in game.seats},
                 {seat: game.plays(seat) for seat in game.seats},
-                table_rows(game),
-                counted_backs(game),
             )
             for action, (events, _) in zip(record.actions, checked(record, game), strict=True)
         ]
@@ -90,3 +95,8 @@ class Story:
         return [
             event for moment in self.moments for event in moment.events if isinstance(event, kind)
         ]
+
+
+def refuse_if_too_long(record: Record) -> None:
+    if len(record.actions) > MOST_ACTIONS:
+        raise RecordError(f"has more than {MOST_ACTIONS:,} actions, too many to analyse")

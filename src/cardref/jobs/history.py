@@ -6,10 +6,11 @@ from dataclasses import asdict
 from pathlib import Path
 
 from cardref.analysis import archive
-from cardref.analysis.archive import SavedGame
 from cardref.analysis.careers import careers
+from cardref.analysis.digests import SavedGame
 from cardref.console import note, show
 from cardref.errors import InputError
+from cardref.referee.names import name_key
 from cardref.referee.notation import DRAW
 from cardref.referee.spelling import unknown
 from cardref.report.history import careers_text, games_text
@@ -35,10 +36,10 @@ def give_result(which: str, winner: str) -> None:
     script = Script(saved.players)
     names = {script.name(seat): seat for seat in saved.players}
     seats = {DRAW: None, **{seat.value: seat for seat in saved.players}}
-    seats |= {name.casefold(): seat for name, seat in names.items()}
-    if winner.casefold() not in seats:
+    seats |= {name_key(name): seat for name, seat in names.items()}
+    if name_key(winner) not in seats:
         raise InputError("--winner", unknown("player", winner, [*names, DRAW]))
-    archive.give_result(saved, seats[winner.casefold()])
+    archive.give_result(saved, seats[name_key(winner)])
     note(f"{saved.path.name}: {archive.opened(saved.path, note).game.result}.")
 
 
@@ -81,7 +82,7 @@ def _named_games(names: Sequence[str]) -> Iterator[SavedGame]:
     """A file that is named counts, however short it is."""
     for path in map(Path, dict.fromkeys(names)):
         if path.is_dir():
-            within = (archive.opened(each, note) for each in sorted(path.glob("*.txt")))
+            within = archive.readable_games(sorted(path.glob("[!.]*.txt")), note)
             yield from (each for each in within if each.counts)
         else:
             yield archive.opened(path, note)

@@ -7,7 +7,6 @@ from pathlib import Path
 from cardref.announcer import Announcer
 from cardref.console import note
 from cardref.errors import InputError
-from cardref.keys import keyboard
 from cardref.live.cameras import chosen_camera
 from cardref.live.sitting import Keeping, last_unfinished
 from cardref.live.station import Station
@@ -15,6 +14,7 @@ from cardref.page.server import serving
 from cardref.session import Setup
 from cardref.storage.outputs import check_outputs
 from cardref.storage.settings import remember
+from cardref.system.keys import keyboard
 from cardref.vision.photo import Aids
 
 
@@ -37,6 +37,7 @@ def live(
         raise InputError("--resume", "the last game is finished, or there is none")
     keeping = Keeping(extras.save, extras.trace, extras.record, replays=extras.page)
     station = Station(setup, aids, announcer, keeping)
+    announcer.has_other_work = True
     with suppress(KeyboardInterrupt), closing(station), ExitStack() as stack:
         frames = station.open(source, is_chosen=camera is not None)
         remember(note, players=setup.names, rules=setup.rules)
@@ -53,7 +54,7 @@ def live(
 def open_page(setup: Setup, aids: Aids, announcer: Announcer) -> None:
     """Like `live`, but a camera that cannot be used is a matter for the page."""
     station = Station(setup, aids, announcer, Keeping())
-    station.is_new_here = not setup.names
+    station.is_new_here, announcer.has_other_work = not setup.names, True
     with (
         suppress(KeyboardInterrupt),
         closing(station),

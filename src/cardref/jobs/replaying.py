@@ -1,8 +1,8 @@
 """`replay` and `demo`: referee a recording, and write what was asked for."""
 
 import os
-from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack, closing, contextmanager
 from dataclasses import dataclass, replace
 from datetime import datetime
 from math import inf
@@ -16,17 +16,19 @@ from cardref.announcer import Announcer
 from cardref.calibration.advice import Advice
 from cardref.console import note
 from cardref.errors import InputError, readable
-from cardref.formats import clock, damage_note
+from cardref.formats import clock
 from cardref.host import Host
 from cardref.pipeline import FRAMES_PER_SECOND, Sight
+from cardref.recorded import caveats_in, damage_in, session_for
 from cardref.referee.record import Record
 from cardref.referee.table import Seat
-from cardref.report.annotated import annotating
+from cardref.report.annotated import Annotator
 from cardref.report.page import report_html
 from cardref.report.spreadsheet import events_csv
 from cardref.session import Session, Setup
-from cardref.sources.video import VideoFile
-from cardref.storage.outputs import check_outputs, unused, write_whole
+from cardref.sources.addresses import is_address, without_secrets
+from cardref.sources.recording import Recording
+from cardref.storage.outputs import Outputs, check_outputs, unused
 from cardref.storage.problems import is_problem, unpack
 from cardref.storage.trace import trace_line
 from cardref.vision.photo import Aids
@@ -46,102 +48,115 @@ class Wanted:
     history: bool = False
 
 
-def replay(name: str, setup: Setup, aids: Aids, announcer: Announcer, wanted: Wanted) -> None:
-    """As fast as it can, but it lets each call be heard out."""
+def replay(
+    names: Sequence[str], setup: Setup, aids: Aids, announcer: Announcer, wanted: Wanted
+) -> list[InputError]:
+    """As fast as it can, but it lets each call be heard out.
+
+    `names` are the parts of one recording. It returns why any output could not be written.
+    """
     film = wanted.annotate, wanted.annotate.suffix.lower() if wanted.annotate else ""
-    outputs = [(wanted.save, ".txt"), (wanted.report, ".html"), (wanted.csv, ".csv"), film]
-    check_outputs([*outputs, (wanted.trace, ".jsonl")], [name])
-    with _opened(name, setup) as (video, its_setup):
+    kinds = [(wanted.save, ".txt"), (wanted.report, ".html"), (wanted.csv, ".csv"), film]
+    check_outputs([*kinds, (wanted.trace, ".jsonl")], names)
+    source = Path(names[0])
+    with _opened(names, setup) as (video, its_setup), closing(video), ExitStack() as stack:
         if wanted.start >= min(wanted.end, video.seconds or inf):
             where = "--to" if wanted.start >= wanted.end else "the video's end"
             raise InputError(f"--from {clock(wanted.start)}", f"is not before {where}")
-        session = Session(its_setup, wanted.start)
+        session = session_for(video, its_setup, wanted.start)
         trace: list[str] = []
         if wanted.trace:
             session.trace = lambda finding, now: trace.append(trace_line(finding, now))
-        records = _referee(video, session, aids, announcer, wanted)
-        remarks = (
-            [] if video.broke_off_at is None else [damage_note(Path(name).name, video.broke_off_at)]
-        )
+        annotator = None
+        if wanted.annotate:
+            annotator = Annotator(wanted.annotate, video, wanted.start)
+            stack.callback(annotator.close)
+        records, caveats = _referee(video, session, aids, announcer, wanted, annotator)
+        remarks = damage_in(video)
         if not records:
-            remarks.append(f"No game was found in {Path(name).name}. {session.why_no_game}")
+            remarks.append(f"No game was found in {source.name}. {session.why_no_game}")
         for remark in remarks:
             note(remark)
-        _write(records, Path(name), video, wanted, remarks)
-        if wanted.trace:
-            write_whole(wanted.trace, "".join(trace).encode())
-            note(f"Saved {wanted.trace}")
+        outputs = Outputs()
+        _save_records(records, source if video.parts[0].path == source else None, wanted, outputs)
+        outputs.write(wanted.csv, lambda: events_csv(records))
+        outputs.write(
+            wanted.report, lambda: report_html(records, source.name, video, caveats + remarks)
+        )
+        outputs.write(wanted.trace, "".join(trace).encode)
+        if annotator:
+            with outputs.attempt():
+                annotator.save()
+                note(f"Saved {wanted.annotate}")
+        if wanted.history:
+            with outputs.attempt():
+                _add_to_history(records, source)
+    return outputs.failures
 
 
 @contextmanager
-def _opened(name: str, setup: Setup) -> Iterator[tuple[VideoFile, Setup]]:
+def _opened(names: Sequence[str], setup: Setup) -> Iterator[tuple[Recording, Setup]]:
     """A problem report brings its own game, rules and names."""
-    if not is_problem(readable(name)):
-        yield VideoFile(name), setup
+    if address := next(filter(is_address, names), None):
+        raise InputError(without_secrets(address), "is no file; `cardref live --camera` takes it")
+    if names[1:] or not is_problem(readable(name := names[0])):
+        yield Recording(names), setup
         return
     with TemporaryDirectory(ignore_cleanup_errors=True) as folder:
         problem = unpack(Path(name), Path(folder))
         note(f"The disputed call is at {clock(problem.call_at)}. {problem.note}".rstrip())
         players = problem.record.players
-        names = tuple(players[seat] for seat in Seat if seat in players)
+        seated = tuple(players[seat] for seat in Seat if seat in players)
         yield (
-            VideoFile(str(problem.clip)),
-            Setup(problem.record.game, problem.record.rules, setup.names or names),
+            Recording([problem.clip]),
+            Setup(problem.record.game, problem.record.rules, setup.names or seated),
         )
 
 
 def _referee(
-    video: VideoFile, session: Session, aids: Aids, announcer: Announcer, wanted: Wanted
-) -> list[Record]:
+    video: Recording,
+    session: Session,
+    aids: Aids,
+    announcer: Announcer,
+    wanted: Wanted,
+    annotator: Annotator | None,
+) -> tuple[list[Record], list[str]]:
+    """The games, and what was said of the video itself."""
     records: list[Record] = []
+    caveats: list[str] = []
     host = Host()
     total = min(video.seconds, wanted.end) - wanted.start if video.seconds else None
+    frames = video.frames(FRAMES_PER_SECOND, wanted.start, wanted.end)
     with (
         announcer,
         tqdm(total=total, bar_format=PROGRESS, disable=None, leave=False) as bar,
-        ExitStack() as stack,
+        closing(Sight(aids).see_all(frames)) as seen,
     ):
-        film = wanted.annotate and stack.enter_context(
-            annotating(wanted.annotate, Path(video.name), wanted.start)
-        )
-        for frame, scene in Sight(aids).see_all(
-            video.frames(FRAMES_PER_SECOND, wanted.start, wanted.end)
-        ):
+        for frame, scene in seen:
             found = [report for report in session.update(scene) if report is not Advice.READY]
+            caveats += caveats_in(found, frame.t)
             if session.match and not (records and records[-1] is session.match.record):
                 records.append(session.match.record)
                 announcer.introduce(session.match.record)
             if reports := host.comment(found, session.umpire, frame.t):
                 announcer.announce(reports, frame.t)
                 announcer.finish_speaking()
-            if film:
+            if annotator:
                 calls = [" ".join(call) for _, call in announcer.script.calls(reports)]
-                film.add(frame, scene, session, calls)
+                annotator.add(frame, scene, session, calls)
             bar.update(min(frame.t - wanted.start, total or inf) - bar.n)
-    return [record for record in records if record.actions]
+    return [record for record in records if record.actions], caveats
 
 
-def _write(
-    records: list[Record], source: Path, video: VideoFile, wanted: Wanted, remarks: list[str]
+def _save_records(
+    records: list[Record], video: Path | None, wanted: Wanted, outputs: Outputs
 ) -> None:
-    if wanted.save:
-        details = (
-            {"video": _as_seen_from(wanted.save.parent, source)}
-            if Path(video.name) == source
-            else {}
-        )
-        for number, record in enumerate(records):
-            path = unused(wanted.save) if number else wanted.save
-            write_whole(path, str(replace(record, details=details | record.details)).encode())
-            note(f"Saved {path}")
-    if wanted.history:
-        _add_to_history(records, source)
-    if wanted.csv:
-        write_whole(wanted.csv, events_csv(records))
-    if wanted.report:
-        write_whole(wanted.report, report_html(records, source.name, Path(video.name), remarks))
-    for path in filter(None, (wanted.csv, wanted.report, wanted.annotate)):
-        note(f"Saved {path}")
+    if not wanted.save:
+        return
+    details = {"video": _as_seen_from(wanted.save.parent, video)} if video else {}
+    for number, record in enumerate(records):
+        text = str(replace(record, details=details | record.details))
+        outputs.write(unused(wanted.save) if number else wanted.save, text.encode)
 
 
 def _add_to_history(records: list[Record], video: Path) -> None:

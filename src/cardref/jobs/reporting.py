@@ -1,5 +1,7 @@
 """`report` and `report-problem`: a saved game, as a page or as a file for the developers."""
 
+from collections.abc import Sequence
+from contextlib import closing
 from dataclasses import replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -14,12 +16,12 @@ from cardref.referee.actions import Deal
 from cardref.referee.events import Foul
 from cardref.referee.record import Record
 from cardref.report.page import report_html
-from cardref.sources.video import VideoFile
+from cardref.sources.recording import Recording
 from cardref.storage.film import Film
 from cardref.storage.home import games_folder, saved_games
 from cardref.storage.outputs import check_outputs, unused, write_whole
 from cardref.storage.problems import ABOUT, CLIP, RECORD, Problem, pack
-from cardref.storage.records import video_of
+from cardref.storage.records import load_record, own_video, video_of
 
 BEFORE, AFTER = 15.0, 8.0
 FROM_THE_DEAL = 60.0
@@ -27,25 +29,28 @@ FROM_THE_DEAL = 60.0
 GLIMPSE_OF_DEAL, GAP = 1.5, 1.0
 
 
-def report(name: str | None, video: str | None, out: Path | None) -> None:
+def report(name: str | None, videos: Sequence[str], out: Path | None) -> None:
     path = _given_or_latest(name)
     record = opened(path)
-    film = readable(video) if video else video_of(record, path)
     out = out or unused(Path(f"{path.stem}.html"))
-    check_outputs([(out, ".html")], [path, film])
-    with blamed_on(path):
+    check_outputs([(out, ".html")], [path, video_of(record, path), *videos])
+    remarks: list[str] = []
+    chosen = closing(Recording(videos)) if videos else own_video(record, path, remarks)
+    with chosen as video, blamed_on(path):
+        for remark in remarks:
+            note(remark)
         title = record.details.get("title", path.stem)
-        write_whole(out, report_html([record], title, film, [], saved_as=path))
+        write_whole(out, report_html([record], title, video, remarks, saved_as=path))
     note(f"Saved {out}")
 
 
 def report_problem(
-    name: str | None, video: str | None, at: float | None, remark: str, out: Path | None
+    name: str | None, videos: Sequence[str], at: float | None, remark: str, out: Path | None
 ) -> None:
     path = _given_or_latest(name)
     record = opened(path)
-    film = readable(video) if video else video_of(record, path)
-    if not film:
+    parts = list(videos or map(str, filter(None, [video_of(record, path)])))
+    if not parts:
         raise InputError(path, "has no video; play with `cardref live --record`, or give --video")
     with blamed_on(path):
         t = _disputed_time(record) if at is None else at
@@ -54,10 +59,10 @@ def report_problem(
     if record.is_resumed_by(t):
         raise InputError(path, f"was resumed before {clock(t)}, and its video ends at the break")
     out = out or unused(Path(f"{path.stem}-problem.zip"))
-    check_outputs([(out, ".zip")], [path, film])
-    with TemporaryDirectory() as folder:
+    check_outputs([(out, ".zip")], [path, *parts])
+    with TemporaryDirectory() as folder, closing(Recording(parts)) as video:
         clip = Path(folder) / CLIP
-        call_at, seconds = _cut(VideoFile(str(film)), _spans(record, t), t, clip)
+        call_at, seconds = _cut(video, _spans(record, t), t, clip)
         sizes = pack(Problem(clip, replace(record, details={}), call_at, remark), out)
     contents = {
         CLIP: f"{seconds:.0f} s of the camera's picture around {clock(t)}, without sound",
@@ -72,8 +77,13 @@ def report_problem(
 def _given_or_latest(name: str | None) -> Path:
     if name is not None:
         return readable(name)
-    if games := saved_games():
-        return games[-1]
+    for path in reversed(saved_games(note)):
+        try:
+            load_record(path)
+        except InputError as error:
+            note(f"Left out {error}")
+        else:
+            return path
     raise InputError(games_folder(), "no game is saved here yet; name a record")
 
 
@@ -94,17 +104,16 @@ def _spans(record: Record, t: float) -> list[tuple[float, float]]:
 
 
 def _cut(
-    video: VideoFile, spans: list[tuple[float, float]], t: float, path: Path
+    video: Recording, spans: list[tuple[float, float]], t: float, path: Path
 ) -> tuple[float, float]:
     """Returns where `t` falls in the clip, and the clip's length."""
-    film, offset, length = Film(path), 0.0, -GAP
-    with blamed_on(path, "written"):
+    offset, length = 0.0, -GAP
+    with blamed_on(path, "written"), closing(Film(path)) as film:
         for start, end in spans:
             offset = length + GAP - start
             for frame in video.frames(FRAMES_PER_SECOND, start, end):
                 length = frame.t + offset
                 film.add(replace(frame, t=length))
-    film.close()
     if length < t + offset:
-        raise InputError(video.name, f"ends before {clock(t)}")
+        raise InputError(video.parts[-1].path, f"ends before {clock(t)}")
     return t + offset, length

@@ -11,6 +11,7 @@ from cardref.console import show
 from cardref.errors import InputError, blamed_on
 from cardref.referee.cards import Card, Rank
 from cardref.referee.events import Foul, Rule, Spit
+from cardref.referee.names import composed
 from cardref.referee.spelling import unknown
 from cardref.referee.table import Seat
 from cardref.storage.settings import load_settings, save_settings, settings_file
@@ -64,7 +65,7 @@ def _pronunciation(saying: str) -> tuple[str, str]:
     name, equals, sound = (part.strip() for part in saying.partition("="))
     if not (name and equals):
         raise InputError(f"--say {saying}", "give a name and its sound, as in Siobhan=shivawn")
-    return name, sound
+    return composed(name), sound
 
 
 def _say_a_sample(names: Sequence[str]) -> None:

@@ -1,6 +1,5 @@
 """A sitting: the games in front of one camera, from its first frame, and what is kept of them."""
 
-import sys
 from collections.abc import Iterator
 from contextlib import ExitStack, closing, contextmanager, suppress
 from dataclasses import dataclass
@@ -8,7 +7,7 @@ from datetime import datetime
 from pathlib import Path
 
 from cardref.announcer import Announcer
-from cardref.console import note
+from cardref.console import note, note_privately
 from cardref.errors import InputError, blamed_on
 from cardref.host import Host
 from cardref.live.game import LiveGame
@@ -51,9 +50,8 @@ def sitting(setup: Setup, announcer: Announcer, keeping: Keeping) -> Iterator[Si
             trace = stack.enter_context(closing(TraceFile(unused(keeping.trace))))
             game.session.trace = trace.add
         if keeping.record:
-            video = unused(path.with_suffix(".mkv"))
-            recorder = stack.enter_context(closing(Recorder(video, note)))
-            game.details["video"] = video.name
+            recorder = stack.enter_context(closing(Recorder(path.with_suffix(".mkv"), note)))
+            game.details["video"] = recorder.path.name
         yield game, recorder
 
 
@@ -81,6 +79,6 @@ def _sign_off(game: LiveGame) -> None:
         note(f"Saved {path}")
     for record in keeper.unsaved:
         note("The disk would not take this game's record. Copy it from here:")
-        sys.stderr.write(str(record))
+        note_privately(*str(record).splitlines())
     if not keeper.paths and not keeper.unsaved:
         note(f"No game was found in the camera's view. {game.session.why_no_game}")

@@ -13,14 +13,16 @@ from cardref.announcer import Announcer
 from cardref.calibration.advice import Advice
 from cardref.console import note
 from cardref.errors import InputError
-from cardref.live.cameras import shown_name
+from cardref.live.cameras import other_cameras, shown_name
 from cardref.live.corrections import Corrections
 from cardref.live.deck_lesson import DeckLesson, learned
 from cardref.live.game import LiveGame
 from cardref.live.sitting import Keeping, Sitting, demo_sitting, sitting
+from cardref.live.strain import Strain
 from cardref.pipeline import FRAMES_PER_SECOND, Sight
 from cardref.referee.rules import GameName, HouseRules
 from cardref.session import Session, Setup
+from cardref.sources.addresses import is_address
 from cardref.sources.ahead import ahead
 from cardref.sources.cameras import attached, lasting_name
 from cardref.sources.live import Outage, at_own_speed, is_file, open_live
@@ -30,6 +32,7 @@ from cardref.storage.home import games_folder
 from cardref.storage.records import RecordKeeper
 from cardref.storage.replays import forget_replays
 from cardref.storage.settings import load_settings, remember
+from cardref.system.awake import staying_awake
 from cardref.vision.photo import Aids
 from cardref.vision.sighting import Frame
 
@@ -60,6 +63,7 @@ class Station:
         self.lesson: tuple[DeckLesson, Path] | None = None
         self.lesson_result = ""
         self._setup_before_demo = setup
+        self._complaints: set[Advice] = set()
         self._wanted: SimpleQueue[str | _Wanted] = SimpleQueue()
         self._scratch = TemporaryDirectory(ignore_cleanup_errors=True)
         self.game = LiveGame(Session(setup), announcer, RecordKeeper(games_folder() / "game.txt"))
@@ -142,18 +146,21 @@ class Station:
     def open(self, camera: str, *, is_chosen: bool = True) -> Frames:
         """Raises InputError if it cannot be used. A camera that was chosen is remembered."""
         self.camera = camera
-        if is_chosen and "://" not in camera and not is_file(camera):
+        is_a_device = not is_address(camera) and not is_file(camera)
+        if is_chosen and is_a_device:
             self.camera = lasting_name(camera)  # it may come back under another index
         with self.opening:
             frames = open_live(self.camera, FRAMES_PER_SECOND)
+        if is_a_device:
+            note(f"Using {shown_name(self.camera)}.")
         if is_chosen and not is_file(camera):
             remember(note, camera=self.camera)
         return frames
 
     def watch(self, frames: Frames, pressed: Callable[[], str], *, resume: bool = False) -> None:
         """Referees until the frames end, or the players ask for something else."""
-        with closing(frames), self._sitting() as (game, recorder):
-            aids, sight = self.aids, Sight(self.aids)
+        with closing(frames), staying_awake(), self._sitting() as (game, recorder):
+            aids, sight, strain = self.aids, Sight(self.aids), Strain()
             if resume:
                 game.resume()
             for frame in frames:
@@ -168,9 +175,11 @@ class Station:
                     game.look_away(frame, sight.see(frame))
                     self._learn(frame, *lesson)
                 else:
-                    game.see(frame, sight.see(frame))
                     if recorder and not game.paused:
                         recorder.add(frame)
+                    with strain.of_a_frame():
+                        game.see(frame, sight.see(frame))
+                    self._complain(game, strain)
 
     def serve(self, pressed: Callable[[], str]) -> None:
         """Watches each camera that the page asks for, until it says to stop."""
@@ -190,7 +199,7 @@ class Station:
         return not self._wanted.empty()
 
     def note_trouble(self, error: InputError) -> None:
-        has_none = "://" not in self.camera and not attached()
+        has_none = not is_address(self.camera) and not attached()
         self.trouble = NO_CAMERA if has_none else f"{shown_name(self.camera)}: {error.cause}."
         note(self.trouble)
         self.game.show_change()
@@ -199,6 +208,21 @@ class Station:
         for demo in Path(self._scratch.name).iterdir():
             forget_replays(demo)
         self._scratch.cleanup()
+
+    @property
+    def stand_by_words(self) -> str:
+        idle = f"{shown_name(self.camera)} shows a picture that never changes."
+        return f"{idle} {other_cameras(self.camera)}"
+
+    def _complain(self, game: LiveGame, strain: Strain) -> None:
+        """Once in a sitting for each cause."""
+        if strain.is_too_great and Advice.TOO_SLOW not in self._complaints:
+            self._complaints.add(Advice.TOO_SLOW)
+            with game.lock:
+                game.announce([Advice.TOO_SLOW])
+        if game.session.problem is Advice.STAND_BY and Advice.STAND_BY not in self._complaints:
+            self._complaints.add(Advice.STAND_BY)
+            note(self.stand_by_words)
 
     def _clear_the_table(self) -> None:
         """Until a camera is open there is a game with no picture, which holds the set-up."""
@@ -224,7 +248,7 @@ class Station:
         else:
             kept = sitting(self.setup, self.announcer, self._keeping)
         with kept as (game, recorder):
-            self.is_watching = True
+            self.is_watching, self._complaints = True, set()
             self.seat(game)
             try:
                 yield game, recorder

@@ -42,10 +42,11 @@ def make_app(screens: Iterable[Blueprint], hosts: Collection[str], token: str = 
         app.register_blueprint(screen, url_prefix=base)
     for kind in (InputError, RefereeError, RefusalError):
         app.register_error_handler(kind, _refusal)
+    app.register_error_handler(RecursionError, lambda _: _refusal("That is nested too deeply"))
     return app
 
 
-def _refusal(error: Exception) -> tuple[Response, int]:
+def _refusal(error: object) -> tuple[Response, int]:
     return jsonify(error=f"{str(error).removesuffix('.')}."), HTTPStatus.BAD_REQUEST
 
 

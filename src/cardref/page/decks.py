@@ -17,7 +17,7 @@ def routes(station: Station) -> Blueprint:
 
     @screen.get("/decks/<name>.png")
     def sheet(name: str) -> Response:
-        path = next((each for each in deck_files() if each.stem == name), None)
+        path = next((each for each in deck_files() if each.stem == name and each.is_file()), None)
         return send_file((path or abort(HTTPStatus.NOT_FOUND)).resolve())
 
     @screen.post("/decks")

@@ -7,8 +7,9 @@ from http import HTTPStatus
 from flask import Blueprint, Response, abort, jsonify, request
 
 from cardref.analysis import archive
-from cardref.analysis.archive import Filmed, SavedGame
+from cardref.analysis.archive import Filmed
 from cardref.analysis.careers import Career, careers
+from cardref.analysis.digests import SavedGame
 from cardref.analysis.history import PastGame
 from cardref.errors import RefusalError
 from cardref.formats import Json
@@ -16,6 +17,7 @@ from cardref.games import GAMES
 from cardref.live.station import Station
 from cardref.page import responses
 from cardref.page.uploads import LARGEST_VIDEO, Uploads
+from cardref.referee.names import name_key
 from cardref.referee.notation import DRAW
 from cardref.referee.table import Seat
 from cardref.report.history import career_notes
@@ -118,7 +120,7 @@ def _career(career: Career, games: list[PastGame]) -> Json:
         (game, player.figures.plays_a_minute)
         for game in games
         for player in game.players
-        if (game.game, player.name.casefold()) == (career.game, career.player.casefold())
+        if (game.game, name_key(player.name)) == (career.game, name_key(career.player))
     ]
     paces = [(game.date, round(pace, 1)) for game, pace in showings if pace]
     return {

@@ -7,7 +7,7 @@ from flask import Response, request
 
 from cardref.referee.record import Record
 from cardref.report.page import report_html
-from cardref.storage.records import video_of
+from cardref.storage.records import own_video
 from cardref.vision.types import Image
 
 QUALITY = 75
@@ -21,7 +21,9 @@ def jpeg(picture: Image) -> Response:
 def report(record: Record, path: Path | None) -> Response:
     """With `?download`, the browser saves it."""
     title = record.details.get("title") or record.details.get("date", "")
-    page = report_html([record], title, path and video_of(record, path), [], saved_as=path)
+    remarks: list[str] = []
+    with own_video(record, path, remarks) as video:
+        page = report_html([record], title, video, remarks, saved_as=path)
     # It is one file, whose own policy allows its inline parts and nothing else.
     response = Response(page, headers={"Content-Security-Policy": "frame-ancestors 'none'"})
     if "download" in request.args:

@@ -2,7 +2,7 @@
 
 import io
 import logging
-import os
+import re
 import socket
 import sys
 import threading
@@ -16,16 +16,21 @@ import ifaddr
 import segno
 from werkzeug.serving import make_server
 
-from cardref.console import note
+from cardref.console import note, note_privately
 from cardref.errors import InputError
 from cardref.live.station import Station
 from cardref.page import computer, decks, history, play, setup
 from cardref.page.app import make_app
 from cardref.page.uploads import Uploads
+from cardref.system.traits import this_system
 
 LOOPBACK, EVERYWHERE = "127.0.0.1", "0.0.0.0"
 USUAL_PORT = 8752
-VIRTUAL_ADAPTERS = ("docker", "br-", "veth", "virbr", "vmnet", "vbox", "utun", "vEthernet")
+VIRTUAL_ADAPTER = re.compile(
+    r"^(docker|br-|bridge|veth|virbr|vmnet|vbox|utun|tun|tap|wg|zt)"
+    r"|virtual|vmware|vpn|wireguard|wintun|zerotier",
+    re.IGNORECASE,
+)
 
 
 @contextmanager
@@ -81,12 +86,17 @@ class _Server:
 def home_addresses() -> list[str]:
     """This computer's private addresses, the likeliest first."""
     found = [
-        (adapter.nice_name.startswith(VIRTUAL_ADAPTERS), not ip.ip.startswith("192.168."), ip.ip)
+        (_is_virtual(adapter.nice_name, ip.nice_name), not ip.ip.startswith("192.168."), ip.ip)
         for adapter in ifaddr.get_adapters()
         for ip in adapter.ips
         if isinstance(ip.ip, str) and _is_home(IPv4Address(ip.ip))
     ]
     return [address for *_, address in sorted(found)]
+
+
+def _is_virtual(*names: str) -> bool:
+    """On Windows an adapter has its maker's description, and its address the familiar name."""
+    return any(map(VIRTUAL_ADAPTER.search, names))
 
 
 def _is_home(address: IPv4Address) -> bool:
@@ -105,13 +115,10 @@ def _invite(here: str, elsewhere: list[str]) -> None:
     if elsewhere:
         code = io.StringIO()
         segno.make(elsewhere[0]).terminal(code, compact=True)
-        for line in code.getvalue().splitlines():
-            note(line)
+        note_privately(*code.getvalue().splitlines())
         note(f"On a phone, scan that or open {' or '.join(elsewhere)}")
 
 
 def _open_browser(address: str) -> None:
-    # Without a desktop, Python would start a text browser in this terminal.
-    desktop = sys.platform != "linux" or "DISPLAY" in os.environ or "WAYLAND_DISPLAY" in os.environ
-    if desktop:
+    if this_system().has_desktop:  # or Python would start a text browser in this terminal
         threading.Thread(target=webbrowser.open, args=(address,), daemon=True).start()

@@ -26,6 +26,7 @@ from cardref.questionnaire import PRESETS, QUESTIONS, in_words
 from cardref.referee.rules import HouseRules, Setting
 from cardref.referee.table import Seat
 from cardref.secrecy import at_rest
+from cardref.sources.addresses import as_url
 from cardref.sources.cameras import attached
 from cardref.sources.live import open_live
 from cardref.storage.settings import load_settings, remember
@@ -122,6 +123,8 @@ def _aim(station: Station) -> Json:
     fault = None if is_under_way or station.is_demo else fault_in(scene, cards)
     if station.is_demo:
         words = "This is the demo's picture. Leave the demo under Play, or choose a camera."
+    elif fault and fault.advice is Advice.STAND_BY:
+        words = station.stand_by_words
     elif fault:
         words = fault.advice.value
     elif game:
@@ -203,7 +206,7 @@ def _change_voice(announcer: Announcer, wanted: object) -> None:
 
 def _stream(address: str) -> str:
     """The page may name no file, nor anything else that FFmpeg can open."""
-    address = address if "://" in address else f"http://{address}"
+    address = as_url(address)
     try:
         parts = urlsplit(address)
     except ValueError:

@@ -13,13 +13,13 @@ from typing import IO
 from cardref.analysis.archive import Filmed
 from cardref.analysis.story import Story
 from cardref.errors import InputError, RefusalError, blamed_on
-from cardref.formats import damage_note
 from cardref.pipeline import FRAMES_PER_SECOND, Sight
+from cardref.recorded import caveats_in, damage_in, session_for
 from cardref.referee.events import Foul
 from cardref.referee.record import Record
 from cardref.report.proof import filmed_replay
 from cardref.session import Session, Setup
-from cardref.sources.video import VideoFile
+from cardref.sources.recording import Recording
 from cardref.storage.film import RESERVE_BYTES
 from cardref.storage.home import cache_folder
 from cardref.storage.replays import keep_replay
@@ -61,7 +61,7 @@ class Uploads:
             video = _stored(body(), size, stack)
             self._cancelled.clear()
             self.progress = Progress(is_busy=True)
-            work = video, Filmed(date, size), Session(setup), aids, stack.pop_all()
+            work = video, Filmed(date, size), session_for(video, setup), aids, stack.pop_all()
             self._worker = threading.Thread(target=self._run, args=work)
             self._worker.start()
 
@@ -71,7 +71,7 @@ class Uploads:
             self._worker.join()
 
     def _run(
-        self, video: VideoFile, film: Filmed, session: Session, aids: Aids, tidying: ExitStack
+        self, video: Recording, film: Filmed, session: Session, aids: Aids, tidying: ExitStack
     ) -> None:
         try:
             with tidying:
@@ -82,28 +82,27 @@ class Uploads:
         except InputError as error:
             self.progress.remarks.append(f"{error}.")
         except Exception:
-            self.progress.remarks.append("The video could not be refereed. The terminal says why.")
+            self.progress.remarks.append("The video could not be refereed. The log says why.")
             raise
         finally:
             self.progress.is_busy = False
 
-    def _watch(self, video: VideoFile, session: Session, aids: Aids) -> list[Record]:
+    def _watch(self, video: Recording, session: Session, aids: Aids) -> list[Record]:
         records: list[Record] = []
         with closing(Sight(aids).see_all(video.frames(FRAMES_PER_SECOND))) as seen:
             for frame, scene in seen:
                 if self._cancelled.is_set():
                     return []
-                session.update(scene)
+                self.progress.remarks += caveats_in(session.update(scene), frame.t)
                 if session.match and not (records and records[-1] is session.match.record):
                     records.append(session.match.record)
                 self.progress.share = WATCHING * min(frame.t / (video.seconds or frame.t + 60), 1)
-        if video.broke_off_at is not None:
-            self.progress.remarks.append(damage_note("The video", video.broke_off_at))
+        self.progress.remarks += damage_in(video, "The video")
         if not (played := [record for record in records if record.actions]):
             self.progress.remarks.append(f"No game was found in the video. {session.why_no_game}")
         return played
 
-    def _keep_replays(self, video: VideoFile, record: Record, path: Path) -> None:
+    def _keep_replays(self, video: Recording, record: Record, path: Path) -> None:
         story = Story.of(record)
         for moment in story.moments:
             foul = None if self._cancelled.is_set() else moment.first(Foul)
@@ -111,7 +110,7 @@ class Uploads:
                 keep_replay(path, foul.t, mp4)
 
 
-def _stored(body: IO[bytes], size: int, stack: ExitStack) -> VideoFile:
+def _stored(body: IO[bytes], size: int, stack: ExitStack) -> Recording:
     """In the cache, since the system's temporary folder may be in memory."""
     with blamed_on("That file", "stored"):
         cache_folder().mkdir(parents=True, exist_ok=True)
@@ -122,6 +121,6 @@ def _stored(body: IO[bytes], size: int, stack: ExitStack) -> VideoFile:
         with path.open("wb") as file:
             shutil.copyfileobj(body, file)
     try:
-        return stack.enter_context(closing(VideoFile(str(path))))
+        return stack.enter_context(closing(Recording([path])))
     except InputError as error:
         raise RefusalError(f"That file {error.cause.partition('; `')[0]}.") from None

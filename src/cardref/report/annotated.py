@@ -1,7 +1,6 @@
 """A video to share: the game's own picture and sound, with its names, score, cards and calls."""
 
-from collections.abc import Iterator
-from contextlib import closing, contextmanager, suppress
+from contextlib import suppress
 from functools import cache
 from math import inf
 from pathlib import Path
@@ -15,8 +14,9 @@ from cardref.errors import InputError, blamed_on
 from cardref.games import display_of
 from cardref.secrecy import screened
 from cardref.session import Session
+from cardref.sources.recording import Recording
 from cardref.storage.clips import FORMS, Clip, is_footage
-from cardref.storage.outputs import replacing
+from cardref.storage.outputs import beside
 from cardref.vision.drawing import fitted
 from cardref.vision.sighting import Frame, Scene
 from cardref.vision.types import Image
@@ -30,11 +30,21 @@ FONTS = ("DejaVuSans-Bold.ttf", "arialbd.ttf", "Arial Bold.ttf")
 
 
 class Annotator:
-    def __init__(self, clip: Clip) -> None:
-        self._clip = clip
+    """Its file takes its name only on `save`, which is also when a failed write is raised."""
+
+    def __init__(self, path: Path, video: Recording, start: float) -> None:
+        if path.suffix.lower() not in FORMS:
+            raise InputError(path, "give a name that ends in .webm, or in .mp4, which iPhones play")
+        if path.is_file() and is_footage(path):
+            raise InputError(path, "is a video that cardref did not make; choose another name")
+        self._path, self._partial = path, beside(path)
+        self._clip = Clip(self._partial, start, sound_of=video.parts)
+        self._failure: OSError | None = None
         self._caption, self._shown_until = "", -inf
 
     def add(self, frame: Frame, scene: Scene, session: Session, calls: list[str]) -> None:
+        if self._failure:
+            return
         if any(calls):
             self._caption = " ".join(filter(None, calls))
             self._shown_until = frame.t + max(
@@ -42,21 +52,22 @@ class Annotator:
             )
         picture = screened(scene, session).drawn_on(fitted(frame.picture, LONGEST_SIDE), scene)
         caption = self._caption if frame.t < self._shown_until else ""
-        self._clip.add(Frame(frame.t, _lettered(picture, scoreboard(session), caption)))
+        try:
+            self._clip.add(Frame(frame.t, _lettered(picture, scoreboard(session), caption)))
+        except OSError as error:
+            self._failure = error
 
+    def save(self) -> None:
+        with blamed_on(self._path, "written"):
+            if self._failure:
+                raise self._failure
+            self._clip.close()
+            self._partial.replace(self._path)
 
-@contextmanager
-def annotating(path: Path, video: Path, start: float) -> Iterator[Annotator]:
-    if path.suffix.lower() not in FORMS:
-        raise InputError(path, "give a name that ends in .webm, or in .mp4, which iPhones play")
-    if path.is_file() and is_footage(path):
-        raise InputError(path, "is a video that cardref did not make; choose another name")
-    with (
-        blamed_on(path, "written"),
-        replacing(path) as partial,
-        closing(Clip(partial, start, sound_of=video)) as clip,
-    ):
-        yield Annotator(clip)
+    def close(self) -> None:
+        with suppress(OSError):
+            self._clip.close()
+        self._partial.unlink(missing_ok=True)
 
 
 def scoreboard(session: Session) -> str:

@@ -10,7 +10,7 @@ from cardref import diagram
 from cardref.analysis.coaching import lessons
 from cardref.analysis.figures import figures
 from cardref.analysis.hindsight import with_hindsight
-from cardref.analysis.story import Moment, Story
+from cardref.analysis.story import Moment, Story, refuse_if_too_long
 from cardref.formats import Json, card_text, clock
 from cardref.games import GAMES
 from cardref.questionnaire import rules_in_force
@@ -22,6 +22,7 @@ from cardref.report.proof import Picture, Proofs
 from cardref.report.summary import Summary
 from cardref.report.timeline import timeline
 from cardref.report.words import Words
+from cardref.sources.recording import Recording
 from cardref.storage.replays import cards_in
 from cardref.voice.script import Script
 
@@ -45,11 +46,13 @@ class Entry:
 def report_html(
     records: Sequence[Record],
     title: str,
-    video: Path | None,
+    video: Recording | None,
     remarks: Sequence[str],
     saved_as: Path | None = None,
 ) -> bytes:
     """`saved_as` is the record's file, for which replays may have been kept."""
+    for record in records:
+        refuse_if_too_long(record)
     hindsights = [with_hindsight(record) for record in records]
     stories = [Story.of(record) for record, _ in hindsights]
     calls = sum(len(story.all(Foul)) + len(story.all(Race)) for story in stories)

@@ -14,7 +14,7 @@ from cardref.pipeline import FRAMES_PER_SECOND, Sight
 from cardref.referee.cards import Card
 from cardref.referee.events import Foul
 from cardref.secrecy import Screening, by_name
-from cardref.sources.video import VideoFile
+from cardref.sources.recording import Recording
 from cardref.storage import replays
 from cardref.storage.clips import mp4_of
 from cardref.storage.replays import cards_in, climax, kept_replay
@@ -42,8 +42,8 @@ class Picture:
 
 
 class Proofs:
-    def __init__(self, video: Path | None, calls: int, saved_as: Path | None = None) -> None:
-        self._video = VideoFile(str(video)) if video and calls else None
+    def __init__(self, video: Recording | None, calls: int, saved_as: Path | None = None) -> None:
+        self._video = video
         self._most_bytes = BUDGET_BYTES // max(2 * calls, 1)
         self._saved_as, self._room_for_clips = saved_as, CLIP_BUDGET_BYTES
 
@@ -111,7 +111,7 @@ class Proofs:
             side = side * 3 // 4
 
 
-def filmed_replay(video: VideoFile, story: Story, moment: Moment, foul: Foul) -> bytes | None:
+def filmed_replay(video: Recording, story: Story, moment: Moment, foul: Foul) -> bytes | None:
     """The seconds around a foul, as an MP4."""
     start = max(climax(moment.action) - replays.BEFORE, 0)
     frames = video.frames(FRAMES_PER_SECOND, start, start + replays.BEFORE + replays.AFTER)

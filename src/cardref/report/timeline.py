@@ -3,6 +3,7 @@
 from itertools import accumulate, zip_longest
 
 from cardref.analysis.story import Moment, Story
+from cardref.diagram import counted_backs, table_rows
 from cardref.formats import Json, clock
 from cardref.referee.actions import Count, Deal, Move, Pause, SetTurn, TurnUp
 from cardref.referee.events import Foul, GameOver, Race, RoundOver, Spit
@@ -13,7 +14,7 @@ _MARKS = {Foul: "foul", GameOver: "end", RoundOver: "end", Race: "race", Spit: "
 
 def timeline(story: Story, words: Words) -> list[Json]:
     """A move that was told after a later one takes its time, so that no time runs backwards."""
-    moments = story.moments
+    moments, game = story.moments, story.record.new_game()
     times = accumulate((moment.action.t for moment in moments), max)
     texts = (_text(moment, then, words) for moment, then in zip_longest(moments, moments[1:]))
     return [
@@ -22,12 +23,14 @@ def timeline(story: Story, words: Words) -> list[Json]:
             "at": clock(t),
             "text": text,
             "mark": next((mark for kind, mark in _MARKS.items() if moment.first(kind)), ""),
-            "rows": list(moment.rows.items()),
-            "backs": [*moment.backs, *backs],
+            "rows": list(table_rows(game).items()),
+            "backs": [*counted_backs(game), *backs],
             "left": moment.left,
             "marked": str(moment.action.target) if isinstance(moment.action, Move) else None,
         }
-        for moment, t, text, backs in zip(moments, times, texts, _to_turn(story), strict=True)
+        for moment, t, text, backs, _ in zip(
+            moments, times, texts, _to_turn(story), story.record.judged(game), strict=True
+        )
     ]
 
 

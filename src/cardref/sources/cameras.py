@@ -1,29 +1,79 @@
 """The cameras that are attached to this computer."""
 
-import sys
+import re
 import threading
 import time
+from collections.abc import Mapping
 
 import cv2
 from cv2_enumerate_cameras import enumerate_cameras
+from cv2_enumerate_cameras.camera_info import CameraInfo
 
+from cardref.console import note
 from cardref.errors import InputError
+from cardref.sources.decoding import moderate
+from cardref.sources.feed import PATIENCE_SECONDS
+from cardref.system.quiet import native_errors_hidden
+from cardref.system.traits import this_system
+from cardref.vision.types import Image
 
 WIDTH, HEIGHT = 1280, 720
-PERMISSION_SECONDS = 15
-# Windows' default back end can take 20 s to open a camera.
-BACKEND = {"win32": cv2.CAP_DSHOW, "darwin": cv2.CAP_AVFOUNDATION}.get(sys.platform, cv2.CAP_V4L2)
+PERMISSION_SECONDS = 30
+RETRY_SECONDS = 0.1
+_BUILT_IN = re.compile(r"facetime|macbook|imac|built-?in|integrated|internal", re.IGNORECASE)
+_NOT_FOR_A_TABLE = re.compile(
+    r"virtual|\b(obs|ir|camo)\b|infrared|iphone|ipad|desk view|snap camera|manycam|droidcam"
+    r"|epoccam|iriun|mmhmm|xsplit|broadcast|dummy|loopback",
+    re.IGNORECASE,
+)
+
+
+class Camera:
+    def __init__(self, wanted: str) -> None:
+        self._capture = _opened(find_camera(wanted))
+        if not self._capture.isOpened():
+            remedy = this_system().camera_remedy
+            raise InputError(f"camera {wanted}", f"cannot be opened. {remedy.rstrip('.')}")
+        self._capture.set(cv2.CAP_PROP_FRAME_WIDTH, WIDTH)
+        self._capture.set(cv2.CAP_PROP_FRAME_HEIGHT, HEIGHT)
+        self._capture.set(cv2.CAP_PROP_FOURCC, cv2.VideoWriter.fourcc(*"MJPG"))  # raw HD is slow
+
+    def advance(self) -> bool:
+        """It reads, since DirectShow's `grab` never waits. A waking camera misses a few."""
+        deadline = time.monotonic() + PATIENCE_SECONDS
+        while time.monotonic() < deadline:
+            has_come, self._picture = self._capture.read()
+            if has_come:
+                return True
+            time.sleep(RETRY_SECONDS)
+        return False
+
+    def picture(self) -> Image:
+        return moderate(self._picture)
+
+    def close(self) -> None:
+        self._capture.release()
 
 
 def attached() -> dict[int, str]:
-    return {camera.index: camera.name for camera in enumerate_cameras(BACKEND)}
+    return {camera.index: camera.name for camera in _listed()}
+
+
+def likeliest(cameras: Mapping[int, str]) -> int:
+    """The laptop's own. The first may be a phone in somebody's pocket, or a program's."""
+
+    def unlikeliness(index: int) -> tuple[bool, bool, int]:
+        name = cameras[index]
+        return bool(_NOT_FOR_A_TABLE.search(name)), not _BUILT_IN.search(name), index
+
+    return min(cameras, key=unlikeliness, default=0)
 
 
 def find_camera(wanted: str) -> int:
     """The index of a camera, given by its index, its path or a part of its name."""
-    for camera in enumerate_cameras(BACKEND):
+    for camera in sorted(_listed(), key=lambda camera: camera.name != wanted):
         by_name = wanted.casefold() in camera.name.casefold() or wanted == camera.path
-        if camera.index == int(wanted) if wanted.isdecimal() else by_name:
+        if str(camera.index) == wanted if wanted.isdecimal() else by_name:
             return int(camera.index)
     listed = ", ".join(f"{index} ({name})" for index, name in attached().items())
     raise InputError(f"camera {wanted}", f"no such camera; attached: {listed or 'none'}")
@@ -35,20 +85,24 @@ def lasting_name(wanted: str) -> str:
     return cameras[index] if cameras[index] and find_camera(cameras[index]) == index else wanted
 
 
-def open_camera(wanted: str) -> cv2.VideoCapture:
-    index = find_camera(wanted)
-    capture = cv2.VideoCapture(index, BACKEND)
-    # macOS fails the first attempt while it asks for permission, and asks only on the main thread.
-    may_ask = sys.platform == "darwin" and threading.current_thread() is threading.main_thread()
-    deadline = time.monotonic() + PERMISSION_SECONDS * may_ask
+def _listed() -> list[CameraInfo]:
+    return list(enumerate_cameras(_backend()))
+
+
+def _backend() -> int:
+    return int(getattr(cv2, this_system().camera_backend))
+
+
+def _opened(index: int) -> cv2.VideoCapture:
+    with native_errors_hidden():
+        capture = cv2.VideoCapture(index, _backend())
+    is_main = threading.current_thread() is threading.main_thread()
+    if capture.isOpened() or not (this_system().asks_for_the_camera and is_main):
+        return capture
+    note(f"Waiting for permission to use the camera. {this_system().camera_remedy}")
+    deadline = time.monotonic() + PERMISSION_SECONDS
     while not capture.isOpened() and time.monotonic() < deadline:
         time.sleep(1)
-        capture.open(index, BACKEND)
-    if not capture.isOpened():
-        raise InputError(
-            f"camera {wanted}", "cannot be opened; it is in use, or access is not allowed"
-        )
-    capture.set(cv2.CAP_PROP_FRAME_WIDTH, WIDTH)
-    capture.set(cv2.CAP_PROP_FRAME_HEIGHT, HEIGHT)
-    capture.set(cv2.CAP_PROP_FOURCC, cv2.VideoWriter.fourcc(*"MJPG"))  # uncompressed HD is slow
+        with native_errors_hidden():
+            capture.open(index, _backend())
     return capture

@@ -1,33 +1,29 @@
 """Frames as they happen. A reader that is slow misses frames, and never falls behind."""
 
-import os
 import threading
 import time
 from collections.abc import Callable, Generator, Iterator
-from contextlib import suppress
+from contextlib import closing, suppress
 from dataclasses import dataclass
 from functools import partial
+from itertools import chain, repeat
 from pathlib import Path
 from queue import Empty, Queue
-from urllib.parse import urlsplit
-
-import cv2
 
 from cardref.errors import InputError
+from cardref.sources.addresses import is_address
 from cardref.sources.ahead import ahead
-from cardref.sources.cameras import open_camera
+from cardref.sources.cameras import Camera, attached
+from cardref.sources.feed import PATIENCE_SECONDS, Feed
 from cardref.sources.sampling import Sampler
-from cardref.sources.video import VideoFile, moderate
+from cardref.sources.streams import Stream
+from cardref.sources.video import VideoFile
 from cardref.vision.sighting import Frame
 
 LATE_SECONDS = 0.12
-TIMEOUT_SECONDS = 3
-SILENT_SECONDS = 2.0
-"""Without a frame, after which the camera counts as gone."""
+SILENT_SECONDS, WAKING_SECONDS = 2.0, 6.0
+"""Without a frame, after which the camera counts as gone. The first may wait for a keyframe."""
 RETRY_SECONDS = 0.5
-# Phones' streams need no second of probing, which would all be delay.
-FFMPEG_OPTIONS = "OPENCV_FFMPEG_CAPTURE_OPTIONS"
-QUICK_START = "probesize;32768|analyzeduration;100000|fflags;nobuffer"
 
 
 @dataclass(frozen=True)
@@ -38,9 +34,9 @@ class Outage:
 
 
 def is_file(camera: str) -> bool:
-    """Names such as "USB2.0 Camera" have a dot too."""
+    """Names such as "USB2.0 Camera" have a dot too, and others even a slash."""
     path = Path(camera)
-    if "://" in camera or camera.isdecimal():
+    if is_address(camera) or camera.isdecimal() or camera in attached().values():
         return False
     suffix = path.suffix[1:]
     like_a_file = len(path.parts) > 1 or (suffix.isalnum() and not suffix.isdecimal())
@@ -53,7 +49,8 @@ def open_live(camera: str, per_second: float) -> Generator[Frame | Outage, None,
     """`camera` is an index, a part of a camera's name, a URL or a video file."""
     if is_file(camera):
         return at_own_speed(ahead(VideoFile(camera).frames(per_second)))
-    connect = partial(_open_stream if "://" in camera else open_camera, camera)
+    kind: Callable[[str], Feed] = Stream if is_address(camera) else Camera
+    connect = partial(kind, camera)
     return newest_frames(connect(), connect, per_second)
 
 
@@ -75,56 +72,34 @@ def at_own_speed(
 
 
 def newest_frames(
-    capture: cv2.VideoCapture, reconnect: Callable[[], cv2.VideoCapture], per_second: float
+    feed: Feed, reconnect: Callable[[], Feed], per_second: float
 ) -> Generator[Frame | Outage, None, None]:
     newest: Queue[Frame] = Queue(maxsize=1)
-    stop, started = threading.Event(), time.monotonic()
+    stop, sampler, started = threading.Event(), Sampler(per_second), time.monotonic()
 
-    def drain(capture: cv2.VideoCapture) -> None:
-        sampler = Sampler(per_second)
-        while not stop.is_set():
-            if not capture.grab():
-                capture.release()
-                if not stop.wait(RETRY_SECONDS):
-                    with suppress(InputError):
-                        capture = reconnect()
-            elif sampler.wants(t := time.monotonic() - started) and (got := capture.retrieve())[0]:
-                with suppress(Empty):
-                    newest.get_nowait()
-                newest.put(Frame(t, moderate(got[1])))
-        capture.release()
+    def drain(feed: Feed) -> None:
+        with closing(feed):
+            while not stop.is_set() and feed.advance():
+                if sampler.wants(t := time.monotonic() - started):
+                    frame = Frame(t, feed.picture())
+                    with suppress(Empty):
+                        newest.get_nowait()
+                    newest.put(frame)
 
-    thread = threading.Thread(target=drain, args=(capture,), daemon=True)
+    def follow() -> None:
+        drain(feed)
+        while not stop.wait(RETRY_SECONDS):
+            with suppress(InputError):
+                drain(reconnect())
+
+    thread = threading.Thread(target=follow, daemon=True)
     thread.start()
     try:
-        while True:
+        for seconds in chain([WAKING_SECONDS], repeat(SILENT_SECONDS)):
             try:
-                yield newest.get(timeout=SILENT_SECONDS)
+                yield newest.get(timeout=seconds)
             except Empty:
                 yield Outage(time.monotonic() - started)
     finally:
         stop.set()
-        thread.join(2 * TIMEOUT_SECONDS)
-
-
-def _open_stream(url: str) -> cv2.VideoCapture:
-    timeouts = [
-        cv2.CAP_PROP_OPEN_TIMEOUT_MSEC,
-        TIMEOUT_SECONDS * 1000,
-        cv2.CAP_PROP_READ_TIMEOUT_MSEC,
-        TIMEOUT_SECONDS * 1000,
-    ]
-    is_ours = os.environ.setdefault(FFMPEG_OPTIONS, QUICK_START) == QUICK_START
-    capture = cv2.VideoCapture(url, cv2.CAP_FFMPEG, timeouts)
-    if is_ours:
-        del os.environ[FFMPEG_OPTIONS]  # they would cost a file its first frames
-    if not capture.isOpened():
-        raise InputError(without_password(url), "no video stream answers at this address")
-    return capture
-
-
-def without_password(url: str) -> str:
-    with suppress(ValueError):
-        if password := urlsplit(url).password:
-            return url.replace(f":{password}@", "@", 1)
-    return url
+        thread.join(2 * PATIENCE_SECONDS)

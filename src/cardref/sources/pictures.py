@@ -13,6 +13,7 @@ from cardref.errors import InputError, readable
 from cardref.vision.types import Image
 
 MOST_MEGAPIXELS = 120
+PILLOW_ERRORS = (OSError, SyntaxError, ValueError, EOFError, RuntimeError)
 HEIF_BRANDS = {b"ftyp" + brand for brand in (b"heic", b"heix", b"heim", b"heis", b"mif1")}
 
 
@@ -32,7 +33,7 @@ def load_picture(name: str) -> Image | None:
         return None
     except PIL.Image.DecompressionBombError:
         raise too_large from None
-    except (OSError, SyntaxError, ValueError, EOFError, RuntimeError) as error:
+    except PILLOW_ERRORS as error:
         raise InputError(name, f"the picture is damaged ({error})") from None
 
 

@@ -1,99 +1,171 @@
-"""Videos on disk."""
+"""One video on disk."""
 
-import os
 from collections.abc import Iterator
+from contextlib import suppress
+from functools import cached_property
 from math import inf
 from pathlib import Path
+from typing import NamedTuple
 
-import cv2
+import av
+from av.container import InputContainer
 
 from cardref.errors import InputError
+from cardref.sources.decoding import MOST_MEGAPIXELS, Developer, decoded, pictures_of
 from cardref.sources.pictures import load_picture
 from cardref.sources.sampling import Sampler
 from cardref.vision.sighting import Frame
-from cardref.vision.types import Image
 
 DEMO = Path(__file__).parent.parent / "data" / "demo.mp4"
-MOST_MEGAPIXELS, MOST_HOURS = 36, 12
-LONGEST_SIDE = 2600
-TEXT_CODEC = int.from_bytes(b"ansi", "little")  # FFmpeg will "play" a text file
-SEEK_EARLY = 2.0
-"""Seconds: OpenCV seeks by the mean frame rate, which overshoots where the rate is uneven."""
+MOST_HOURS = 12
+TEXT_CODECS = frozenset({"ansi", "bintext", "idf", "xbin"})  # FFmpeg will "play" a text file
 DECODING_THREADS = 2
+NEAR_SECONDS = 4.0
+"""A frame no farther ahead than this is reached more quickly by decoding than by seeking."""
+SHORTFALL = 1.5
+"""Seconds by which a sound file's pictures may end before the length that it states."""
+LONGEST_REORDERING = 1.0
+"""Seconds by which packets are stored out of order. A clock that goes back by more was reset."""
+
+
+class _Survey(NamedTuple):
+    seconds: float
+    is_steady: bool
+    """Its clock never goes back, so that a time can be sought."""
 
 
 class VideoFile:
+    """Its times count from its first frame, and run on where the file's own clock goes back."""
+
     def __init__(self, name: str, expected: str = "a video") -> None:
         if load_picture(name) is not None:
             raise InputError(name, "is a picture, not a video; `cardref read` names its cards")
-        self.name = name
-        self._capture = capture = _open(Path(name))
-        width, height = (
-            capture.get(cv2.CAP_PROP_FRAME_WIDTH),
-            capture.get(cv2.CAP_PROP_FRAME_HEIGHT),
-        )
-        self._count, rate = capture.get(cv2.CAP_PROP_FRAME_COUNT), capture.get(cv2.CAP_PROP_FPS)
-        self.seconds = self._count / rate if self._count > 0 and rate > 0 else None
-        """The length that the header states."""
-        if width * height > MOST_MEGAPIXELS * 1e6:
-            cause = f"at {width:.0f}x{height:.0f}, it has more than {MOST_MEGAPIXELS} megapixels"
-            raise InputError(name, cause)
-        if (
-            capture.get(cv2.CAP_PROP_FOURCC) != TEXT_CODEC
-            and (self.seconds or 0) > MOST_HOURS * 3600
-        ):
-            raise InputError(name, f"is longer than {MOST_HOURS} hours")
-        if not capture.grab() or capture.get(cv2.CAP_PROP_FOURCC) == TEXT_CODEC:
-            hint = "; `cardref check` and `cardref report` take records" * name.endswith(".txt")
-            raise InputError(name, f"is damaged, or is not {expected}{hint}")
-        self._start = capture.get(cv2.CAP_PROP_POS_MSEC)
+        self.name, self._expected = name, expected
         self.broke_off_at: float | None = None
+        self._developer = Developer()
+        self._file = self._open()
+        try:
+            self._refuse_past_limits()
+            self._begin()
+        except InputError:
+            self.close()
+            raise
+
+    @cached_property
+    def seconds(self) -> float:
+        return self._stated_seconds or self._survey.seconds
 
     def frames(self, per_second: float, start: float = 0, end: float = inf) -> Iterator[Frame]:
         """Times are from the file's first frame, wherever `start` is."""
         sampler = Sampler(per_second)
         self._seek(start)
-        while (t := self._now()) <= min(end, MOST_HOURS * 3600):
-            if t >= start and sampler.wants(t) and (got := self._capture.retrieve())[0]:
-                yield Frame(t, moderate(got[1]))
-            if not self._capture.grab():
-                decoded = self._capture.get(cv2.CAP_PROP_POS_FRAMES)
-                if self.seconds and decoded < 0.98 * self._count and t < self.seconds - 1.5:
-                    self.broke_off_at = t
+        while self._t <= min(end, MOST_HOURS * 3600):
+            if self._t >= start and sampler.wants(self._t):
+                yield Frame(self._t, self._developer.picture(self._frame))
+            if not self._advance():
+                self.broke_off_at = self._t if self._is_cut_short() else None
                 return
-
-    def frame_at(self, t: float) -> Frame | None:
-        return next(self.frames(1000, max(t, 0)), None)
 
     def close(self) -> None:
         """Windows will not delete a file that is open."""
-        self._capture.release()
+        self._file.close()
 
-    def _now(self) -> float:
-        return (self._capture.get(cv2.CAP_PROP_POS_MSEC) - self._start) / 1000
+    def _open(self) -> InputContainer:
+        with suppress(av.FFmpegError):
+            file = av.open(str(Path(self.name).resolve()), metadata_errors="ignore")
+            stream = pictures_of(file, DECODING_THREADS)
+            if stream and stream.codec_context.name not in TEXT_CODECS:
+                self._stream = stream
+                return file
+            file.close()
+        raise self._unplayable()
+
+    def _unplayable(self) -> InputError:
+        hint = "; `cardref check` and `cardref report` take records" * self.name.endswith(".txt")
+        return InputError(self.name, f"is damaged, or is not {self._expected}{hint}")
+
+    def _refuse_past_limits(self) -> None:
+        width, height = self._stream.width, self._stream.height
+        if width * height > MOST_MEGAPIXELS * 1e6:
+            cause = f"at {width}x{height}, it has more than {MOST_MEGAPIXELS} megapixels"
+            raise InputError(self.name, cause)
+        if self._stated_seconds > MOST_HOURS * 3600:
+            raise InputError(self.name, f"is longer than {MOST_HOURS} hours")
+
+    def _begin(self) -> None:
+        self._coming = decoded(self._file, self._stream)
+        if not (first := next(self._coming, None)):
+            raise self._unplayable()
+        self._frame, self._t, self._zero = first, 0.0, first.time or 0.0
+        self._interval = 1 / float(self._stream.guessed_rate or 30)
+
+    def _advance(self) -> bool:
+        if not (frame := next(self._coming, None)):
+            return False
+        due = self._t + self._interval
+        t = due if frame.pts is None else frame.time - self._zero
+        if t < self._t - LONGEST_REORDERING:
+            self._zero, t = frame.time - due, due
+        self._frame, self._t = frame, max(t, self._t)
+        return True
 
     def _seek(self, t: float) -> None:
-        early = SEEK_EARLY
-        if 0 <= t - self._now() <= 2 * early:
+        """To a frame at or before `t`."""
+        if 0 <= t - self._t <= NEAR_SECONDS or (t > 0 and self._jump_before(t)):
             return
-        while True:
-            self._capture.set(cv2.CAP_PROP_POS_MSEC, max(t - early, 0) * 1000)
-            if (self._capture.grab() and self._now() <= t) or early >= t:
-                return
-            early *= 3
+        if t < self._t:
+            self.close()
+            self._file = self._open()
+            self._begin()
 
+    def _jump_before(self, t: float) -> bool:
+        """False if the file must be read through instead."""
+        if not (self._is_indexed or self._survey.is_steady):
+            return False
+        self._t = inf  # until a frame says where the jump has landed
+        with suppress(av.FFmpegError):
+            unit = self._stream.time_base or 1
+            self._file.seek(int((self._zero + t) / unit), stream=self._stream)
+            self._coming = decoded(self._file, self._stream)
+            if (frame := next(self._coming, None)) and frame.pts is not None:
+                self._frame, self._t = frame, frame.time - self._zero
+        return self._t <= t + self._interval
 
-def moderate(picture: Image) -> Image:
-    """4K shows no card better than half of it does, and costs four times as much."""
-    while max(picture.shape[:2]) > LONGEST_SIDE:
-        picture = cv2.resize(picture, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA)
-    return picture
+    def _is_cut_short(self) -> bool:
+        """A length that is not the pictures' own may be that of a longer sound."""
+        if self._t + self._interval >= self._stated_seconds - SHORTFALL:
+            return False
+        return self._is_indexed or self._survey.seconds < self._stated_seconds - SHORTFALL
 
+    @cached_property
+    def _is_indexed(self) -> bool:
+        """Its header lists every frame, as those of MP4, MOV and AVI do."""
+        return self._stream.frames > 0
 
-def _open(path: Path) -> cv2.VideoCapture:
-    options = [cv2.CAP_PROP_N_THREADS, DECODING_THREADS]
-    name = str(path.resolve())
-    if os.name == "nt" or name.encode(errors="replace") == os.fsencode(name):
-        return cv2.VideoCapture(name, cv2.CAP_FFMPEG, options)
-    with path.open("rb") as file:  # OpenCV crashes on a name that is not UTF-8
-        return cv2.VideoCapture(f"/dev/fd/{file.fileno()}", cv2.CAP_FFMPEG, options)
+    @cached_property
+    def _stated_seconds(self) -> float:
+        """0 if the header has none. A file that was trimmed has more frames than it shows."""
+        stream, unit = self._stream, float(self._stream.time_base or 0)
+        if self._file.format.name == "avi":  # FFmpeg shortens the duration of one that is cut
+            return stream.frames * unit
+        return (stream.duration or 0) * unit or (self._file.duration or 0) / av.time_base
+
+    @cached_property
+    def _survey(self) -> _Survey:
+        """Of every track's packets, which are read without being decoded."""
+        reached: dict[int, float] = {}
+        lengths: dict[int, float] = {}
+        is_steady = True
+        with (
+            suppress(av.FFmpegError),
+            av.open(str(Path(self.name).resolve()), metadata_errors="ignore") as file,
+        ):
+            for packet in (each for each in file.demux() if each.pts is not None):
+                track, unit = packet.stream.index, float(packet.time_base)
+                start, length = (packet.pts or 0) * unit, (packet.duration or 0) * unit
+                last = reached.get(track, start)
+                if start < last - LONGEST_REORDERING:
+                    last, is_steady = start, False
+                reached[track] = max(last, start + length)
+                lengths[track] = lengths.get(track, 0) + reached[track] - last
+        return _Survey(max(lengths.values(), default=0), is_steady)

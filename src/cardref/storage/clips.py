@@ -1,6 +1,6 @@
-"""Videos to watch and to share, in forms that phones and browsers play."""
+"""Writes videos: to share, in forms that phones and browsers play, or to survive a crash."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing, suppress
 from dataclasses import dataclass
 from fractions import Fraction
@@ -9,9 +9,10 @@ from tempfile import TemporaryDirectory
 
 import av
 
-from cardref.storage.film import RATE
+from cardref.sources.recording import Part
 from cardref.vision.sighting import Frame
 
+RATE = 15
 SIGNATURE = "Made by cardref"
 MILLISECOND = Fraction(1, 1000)
 SAMPLE_RATE = 48_000
@@ -29,21 +30,30 @@ FORMS = {
     ".mp4": Form("libx264", "aac", {"preset": "veryfast", "crf": "26"}, {"movflags": "faststart"}),
     ".webm": Form("libvpx", "libopus", {"deadline": "realtime", "cpu-used": "8", "b": "2M"}, {}),
 }
+CRASH_PROOF = Form(
+    "libx264",
+    "aac",
+    {"preset": "ultrafast", "tune": "zerolatency", "crf": "23", "g": str(2 * RATE)},
+    {"cluster_time_limit": "400", "flush_packets": "1"},
+)
+"""For an .mkv. It holds no frame back, and plays up to where it was cut off."""
 
 
 class Clip:
     """Each frame keeps its time, counted from `start`. Raises OSError if the disk refuses it."""
 
-    def __init__(self, path: Path, start: float = 0, sound_of: Path | None = None) -> None:
-        """`sound_of` is the video that the frames are from."""
-        form, self._start = FORMS[path.suffix.lower()], start
-        self._file = av.open(str(path.resolve()), "w", options=form.container)
+    def __init__(
+        self, path: Path, start: float = 0, sound_of: Sequence[Part] = (), form: Form | None = None
+    ) -> None:
+        """`sound_of` is the recording that the frames are from. The suffix gives the usual form."""
+        form, self._start = form or FORMS[path.suffix.lower()], start
+        self._file = av.open(str(path.resolve()), "w", container_options=form.container)
         self._file.metadata["comment"] = SIGNATURE
         video = self._file.add_stream(form.video, RATE, form.quality)
         assert isinstance(video, av.VideoStream)
-        self._video, self._is_begun = video, False
+        self._video, self._is_begun, self._last_stamp = video, False, -1
         video.pix_fmt, video.codec_context.time_base, video.thread_count = "yuv420p", MILLISECOND, 1
-        self._sounds = _sounds(sound_of, start) if sound_of else iter(())
+        self._sounds = _sounds(sound_of, start)
         self._next_sound = next(self._sounds, None)
         self._audio = None
         if self._next_sound:
@@ -56,7 +66,8 @@ class Clip:
         if not self._is_begun:
             self._video.width, self._video.height, self._is_begun = width, height, True
         encoded = av.VideoFrame.from_ndarray(frame.picture[:height, :width], format="bgr24")
-        encoded.pts, encoded.time_base = round(1000 * (frame.t - self._start)), MILLISECOND
+        self._last_stamp = max(round(1000 * (frame.t - self._start)), self._last_stamp + 1)
+        encoded.pts, encoded.time_base = self._last_stamp, MILLISECOND
         self._file.mux(self._video.encode(encoded))
         until = frame.t - self._start + 1 / RATE
         while self._audio and (sound := self._next_sound) and (sound.time or 0) < until:
@@ -64,8 +75,10 @@ class Clip:
             self._next_sound = next(self._sounds, None)
 
     def close(self) -> None:
+        """It may be called again."""
+        is_unfinished, self._is_begun = self._is_begun, False
         with self._file:
-            if self._is_begun:
+            if is_unfinished:
                 self._file.mux(self._video.encode())
                 self._file.mux(self._audio.encode() if self._audio else [])
 
@@ -90,19 +103,29 @@ def is_footage(path: Path) -> bool:
     return False
 
 
-def _sounds(video: Path, start: float) -> Iterator[av.AudioFrame]:
-    """A video's sound from `start`, which is timed from its first frame, up to any damage."""
-    with suppress(av.FFmpegError), av.open(str(video.resolve()), metadata_errors="ignore") as file:
-        pictures, track = file.streams.video[0], file.streams.best("audio")
-        if not isinstance(track, av.AudioStream):
-            return
-        zero = float((pictures.start_time or 0) * (pictures.time_base or 0)) + start
-        resampler, position = av.AudioResampler("fltp", "stereo", SAMPLE_RATE), 0
-        for heard in file.decode(track):
-            if heard.time is None or heard.time < zero:
+def _sounds(parts: Sequence[Part], start: float) -> Iterator[av.AudioFrame]:
+    """A recording's sound from `start` on, timed from there."""
+    position = 0
+    for part in (each for each in parts if each.end > start):
+        resampler = av.AudioResampler("fltp", "stereo", SAMPLE_RATE)
+        for t, heard in _heard_in(part):
+            if t < start:
                 continue
-            position = max(position, round((heard.time - zero) * SAMPLE_RATE))
+            position = max(position, round((t - start) * SAMPLE_RATE))
             for sound in resampler.resample(heard):
                 sound.pts, sound.time_base = position, Fraction(1, SAMPLE_RATE)
                 position += sound.samples
                 yield sound
+
+
+def _heard_in(part: Part) -> Iterator[tuple[float, av.AudioFrame]]:
+    """With times on the recording's clock, up to any damage."""
+    with (
+        suppress(av.FFmpegError),
+        av.open(str(part.path.resolve()), metadata_errors="ignore") as file,
+    ):
+        pictures, track = file.streams.video[0], file.streams.best("audio")
+        if isinstance(track, av.AudioStream):
+            zero = float((pictures.start_time or 0) * (pictures.time_base or 0)) - part.start
+            sounds = file.decode(track)
+            yield from ((heard.time - zero, heard) for heard in sounds if heard.time is not None)

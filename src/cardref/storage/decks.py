@@ -2,6 +2,7 @@
 
 import io
 import re
+import warnings
 from collections.abc import Callable
 from pathlib import Path
 from unicodedata import normalize
@@ -11,8 +12,9 @@ import PIL.Image
 from PIL.PngImagePlugin import PngInfo
 
 from cardref.calibration.lesson_order import CheckedLesson, MuddleError
-from cardref.errors import InputError, blamed_on
+from cardref.errors import InputError, blamed_on, readable
 from cardref.referee.cards import DECK, Suit
+from cardref.sources.pictures import PILLOW_ERRORS
 from cardref.storage.home import data_folder
 from cardref.storage.outputs import write_whole
 from cardref.vision.likeness import FACE
@@ -60,17 +62,20 @@ def usable_decks(warn: Callable[[str], None]) -> tuple[Image, ...]:
             decks.append(CheckedLesson(load_deck(path)).faces_of(DECK))
         except MuddleError as muddle:
             warn(f"The deck {path.stem} is not used: row {muddle.suit + 1} of {path} {muddle}.")
+        except InputError as error:
+            warn(f"The deck {path.stem} is not used: {path} {error.cause}.")
     return tuple(decks)
 
 
 def load_deck(path: Path) -> Image:
-    with blamed_on(path), PIL.Image.open(path) as stored:
-        if stored.info.get(VERSION_KEY) != VERSION or stored.size != (
-            COLUMNS * WIDTH,
-            ROWS * HEIGHT,
-        ):
-            raise InputError(path, f"is not a deck of format version {VERSION}; move it away")
-        sheet = np.asarray(stored.convert("RGB"))[..., ::-1]
+    try:
+        with warnings.catch_warnings(action="ignore"), PIL.Image.open(readable(path)) as stored:
+            is_a_sheet = stored.size == (COLUMNS * WIDTH, ROWS * HEIGHT)
+            if stored.info.get(VERSION_KEY) != VERSION or not is_a_sheet:
+                raise InputError(path, f"is not a deck of format version {VERSION}")
+            sheet = np.asarray(stored.convert("RGB"))[..., ::-1]
+    except (*PILLOW_ERRORS, PIL.Image.DecompressionBombError):
+        raise InputError(path, "is damaged; forget it, and teach it again") from None
     return (
         sheet.reshape(ROWS, HEIGHT, COLUMNS, WIDTH, 3).swapaxes(1, 2).reshape(-1, HEIGHT, WIDTH, 3)
     )

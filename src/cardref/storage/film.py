@@ -1,94 +1,87 @@
-"""Writes frames to a video in which each keeps its time."""
+"""The video of a whole sitting, which a crash must not cost."""
 
+import errno
 import shutil
 import threading
 from collections.abc import Callable
-from contextlib import suppress
+from contextlib import closing, suppress
 from pathlib import Path
 from queue import Full, Queue
 
-import cv2
+import av
 import numpy as np
 
-from cardref.quiet import native_errors_hidden
+from cardref.storage.clips import CRASH_PROOF, RATE, Clip
+from cardref.storage.outputs import claimed
 from cardref.vision.sighting import Frame
-from cardref.vision.types import Image
 
-RATE = 15
 LONGEST_HOLD = 0.4
-"""Seconds for which a frame may be repeated. A longer gap is black, and never a frozen table."""
+"""Seconds for which a player may show one frame. A longer gap is black, never a frozen table."""
 RESERVE_BYTES = 100_000_000
 """Left free for the game record."""
 
 
 class Film:
-    """MPEG-4 in Matroska: quick to encode, and playable up to where it was cut off."""
+    """An .mkv whose times are the game's. Raises OSError if the disk refuses it."""
 
     def __init__(self, path: Path) -> None:
         self.path = path
-        self._writer: cv2.VideoWriter | None = None
-        self._last: Image = np.empty(0)
-        self._written = 0
+        self._clip = Clip(path, form=CRASH_PROOF)
+        self._last_t: float | None = None
 
     def add(self, frame: Frame) -> None:
-        """Raises OSError if the file cannot be begun."""
-        height, width = (
-            side // 2 * 2 for side in (self._last if self._writer else frame.picture).shape[:2]
-        )
-        picture = cv2.resize(frame.picture, (width, height))
-        if not self._writer:
-            fourcc = cv2.VideoWriter.fourcc(*"mp4v")
-            with native_errors_hidden():
-                self._writer = cv2.VideoWriter(
-                    str(self.path.resolve()), cv2.CAP_FFMPEG, fourcc, RATE, (width, height)
-                )
-            self._last = picture
-        if not self._writer.isOpened():
-            raise OSError("the video encoder cannot open it")
-        missing = int(frame.t * RATE + 0.05) - self._written
-        filler = self._last if missing < LONGEST_HOLD * RATE else np.zeros_like(picture)
-        for each in [filler] * missing + [picture] * (missing >= 0):
-            self._writer.write(each)
-            self._written += 1
-        self._last = picture
+        if self._last_t is None and frame.t > 0:  # a file's times count from its first frame
+            self._clip.add(Frame(0, np.zeros_like(frame.picture)))
+        elif self._last_t is not None and frame.t - self._last_t > LONGEST_HOLD:
+            self._clip.add(Frame(self._last_t + 1 / RATE, np.zeros_like(frame.picture)))
+        self._clip.add(frame)
+        self._last_t = frame.t
 
     def close(self) -> None:
-        if self._writer:
-            self._writer.release()
+        self._clip.close()
 
 
 class Recorder:
     """Films in a thread, so that it never holds up a call, and stops before the disk is full."""
 
-    def __init__(self, path: Path, warn: Callable[[str], None]) -> None:
-        self._film, self._warn = Film(path), warn
+    def __init__(self, wanted: Path, warn: Callable[[str], None]) -> None:
+        """It takes another name if `wanted` is not free."""
+        self.path, self._warn = wanted, warn
         self._frames: Queue[Frame | None] = Queue(maxsize=RATE)
-        self.stopped = False
-        self._thread = threading.Thread(target=self._run, daemon=True)
-        self._thread.start()
+        self._thread: threading.Thread | None = None
+        try:
+            wanted.parent.mkdir(parents=True, exist_ok=True)
+            self.path = claimed(wanted)
+        except OSError as error:
+            self._give_up(error)
+        else:
+            self._thread = threading.Thread(target=self._run, daemon=True)
+            self._thread.start()
 
     def add(self, frame: Frame) -> None:
         with suppress(Full):
             self._frames.put_nowait(frame)
 
     def close(self) -> None:
-        self._frames.put(None)
-        self._thread.join()
+        if self._thread:
+            self._frames.put(None)
+            self._thread.join()
+            with suppress(OSError):
+                if not self.path.stat().st_size:
+                    self.path.unlink()
 
     def _run(self) -> None:
-        for frame in iter(self._frames.get, None):
-            if not self.stopped and not self._write(frame):
-                self.stopped = True
-                self._warn(
-                    "The video has stopped, as the disk is nearly full or cannot be written."
-                )
-        self._film.close()
+        frames = iter(self._frames.get, None)
+        try:
+            with closing(Film(self.path)) as film:
+                for frame in frames:
+                    if shutil.disk_usage(self.path).free < RESERVE_BYTES:
+                        raise OSError(errno.ENOSPC, "the disk is nearly full")
+                    film.add(frame)
+        except (OSError, av.FFmpegError) as error:
+            self._give_up(error)
+        for _ in frames:  # so that `close` finds room in the queue
+            pass
 
-    def _write(self, frame: Frame) -> bool:
-        folder = self._film.path.parent
-        with suppress(OSError):
-            folder.mkdir(parents=True, exist_ok=True)
-            if shutil.disk_usage(folder).free >= RESERVE_BYTES:
-                self._film.add(frame)
-                return True
-        return False
+    def _give_up(self, error: OSError | av.FFmpegError) -> None:
+        self._warn(f"The video has stopped ({error.strerror}). The game goes on.")

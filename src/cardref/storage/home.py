@@ -1,9 +1,12 @@
 """The user's own folders. CARDREF_HOME puts them all in one."""
 
 import os
+from collections.abc import Callable
 from pathlib import Path
 
-from platformdirs import user_cache_path, user_data_path
+from platformdirs import user_cache_path, user_data_path, user_log_path
+
+from cardref.storage.outputs import UNFINISHED
 
 
 def data_folder() -> Path:
@@ -15,10 +18,24 @@ def cache_folder() -> Path:
     return Path(home) / "cache" if home else user_cache_path("cardref", appauthor=False)
 
 
+def log_file() -> Path:
+    folder = os.environ.get("CARDREF_HOME") or user_log_path("cardref", appauthor=False)
+    return Path(folder) / "cardref.log"
+
+
 def games_folder() -> Path:
     return data_folder() / "games"
 
 
-def saved_games() -> list[Path]:
-    """Oldest first."""
-    return sorted(games_folder().glob("*.txt"), key=lambda path: (path.stat().st_mtime, path))
+def saved_games(warn: Callable[[str], None] = lambda _: None) -> list[Path]:
+    """Oldest first. It leaves out hidden files, and those that are not there after all."""
+    times = {}
+    for path in games_folder().glob("*.txt"):
+        try:
+            if path.name.startswith(UNFINISHED):
+                warn(f"Left out {path}: a crash left it unfinished, and it can be deleted")
+            elif not path.name.startswith("."):
+                times[path] = path.stat().st_mtime
+        except OSError as error:
+            warn(f"Left out {path}: cannot be read ({error.strerror})")
+    return sorted(times, key=lambda path: (times[path], path))

@@ -1,13 +1,38 @@
 """Files that are written whole or not at all, and never over an input."""
 
 import os
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager, suppress
 from itertools import count
 from pathlib import Path
 from secrets import token_hex
 
+from cardref.console import note
 from cardref.errors import InputError, blamed_on
+from cardref.system.traits import this_system
+
+UNFINISHED = ".cardref-"
+
+
+class Outputs:
+    """A job's results, of which one that cannot be written does not cost the others."""
+
+    def __init__(self) -> None:
+        self.failures: list[InputError] = []
+
+    @contextmanager
+    def attempt(self) -> Iterator[None]:
+        try:
+            yield
+        except InputError as error:
+            self.failures.append(error)
+
+    def write(self, path: Path | None, contents: Callable[[], bytes]) -> None:
+        """With no `path`, it is not wanted, and is not made."""
+        if path:
+            with self.attempt(), blamed_on(path):
+                write_whole(path, contents())
+                note(f"Saved {path}")
 
 
 def check_outputs(
@@ -31,16 +56,17 @@ def check_outputs(
                 raise InputError(output, f"exists, and is no {suffix} file; choose another name")
             if not output.parent.is_dir():
                 raise InputError(output, "its folder does not exist")
-            probe = _beside(output)
+            probe = beside(output)
             probe.touch()
             probe.unlink()
+            _refuse_if_held(output)
         taken.append((output, "another output"))
 
 
 @contextmanager
 def replacing(path: Path) -> Iterator[Path]:
     """A path to write to, which takes the place of `path` only if the block ends well."""
-    partial = _beside(path)
+    partial = beside(path)
     try:
         yield partial
         partial.replace(path)
@@ -49,8 +75,26 @@ def replacing(path: Path) -> Iterator[Path]:
 
 
 def write_whole(path: Path, data: bytes) -> None:
-    with blamed_on(path, "written"), replacing(path) as partial:
-        partial.write_bytes(data)
+    with blamed_on(path, "written"), replacing(path) as partial, partial.open("wb") as file:
+        file.write(data)
+        file.flush()
+        os.fsync(file.fileno())
+
+
+def write_lasting(path: Path, mode: str, text: str) -> None:
+    """It is on the disk when this returns, and so survives a power cut."""
+    with path.open(mode, encoding="utf-8") as file:
+        file.write(text)
+        file.flush()
+        os.fsync(file.fileno())
+
+
+def claimed(path: Path) -> Path:
+    """An `unused` name, with an empty file in it, so that no other process takes the same."""
+    while True:
+        with suppress(FileExistsError):
+            (free := unused(path)).touch(exist_ok=False)
+            return free
 
 
 def unused(path: Path) -> Path:
@@ -59,8 +103,17 @@ def unused(path: Path) -> Path:
     return next(name for name in names if not os.path.lexists(name))
 
 
-def _beside(path: Path) -> Path:
-    return path.with_name(f".cardref-{token_hex(4)}{path.suffix}")
+def _refuse_if_held(output: Path) -> None:
+    if this_system().locks_open_files and output.exists():
+        try:
+            output.open("r+b").close()
+        except PermissionError:
+            raise InputError(output, "is open in another program, or is read-only") from None
+
+
+def beside(path: Path) -> Path:
+    """A name for a file that is not finished."""
+    return path.with_name(f"{UNFINISHED}{token_hex(4)}{path.suffix}")
 
 
 def _is_same(first: Path, second: Path) -> bool:

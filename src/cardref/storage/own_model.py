@@ -29,7 +29,7 @@ def _exported(weights: Path) -> Path:
     cached = folder / f"{hashlib.sha256(weights.read_bytes()).hexdigest()[:16]}.onnx"
     if cached.exists():
         return cached
-    os.environ.update(YOLO_OFFLINE="1", YOLO_AUTOINSTALL="0", YOLO_VERBOSE="0")
+    os.environ.update(YOLO_OFFLINE="true", YOLO_AUTOINSTALL="false", YOLO_VERBOSE="false")
     with redirect_stdout(sys.stderr), TemporaryDirectory() as scratch, blamed_on(folder, "written"):
         try:
             import_module("onnx")

@@ -13,11 +13,16 @@ from cardref.errors import InputError, blamed_on
 from cardref.referee.reading import MOST_MEGABYTES, parse_record
 from cardref.referee.record import Record
 from cardref.referee.text import decoded
+from cardref.sources.video import MOST_HOURS
 from cardref.storage.outputs import replacing
 
 VERSION = 1
 ABOUT, CLIP, RECORD = "problem.json", "clip.mkv", "record.txt"
 LARGEST = {ABOUT: 10**5, CLIP: 10**9, RECORD: MOST_MEGABYTES * 10**6}
+_DAMAGE = (
+    *(zipfile.BadZipFile, zlib.error, EOFError),
+    *(KeyError, TypeError, ValueError, OverflowError, RuntimeError),
+)
 
 
 @dataclass(frozen=True)
@@ -59,7 +64,10 @@ def unpack(path: Path, folder: Path) -> Problem:
     try:
         with blamed_on(path), zipfile.ZipFile(path) as archive:
             for name, most in LARGEST.items():
-                if archive.getinfo(name).file_size > most:
+                member = archive.getinfo(name)
+                if member.compress_type not in {zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED}:
+                    raise InputError(path, f"its {name} is packed in a way that cannot be read")
+                if member.file_size > most:
                     raise InputError(path, f"its {name} is larger than {most / 10**6:g} MB")
             about = json.loads(archive.read(ABOUT))
             if about["version"] != VERSION:
@@ -69,6 +77,9 @@ def unpack(path: Path, folder: Path) -> Problem:
             with archive.open(CLIP) as source, (folder / CLIP).open("wb") as target:
                 shutil.copyfileobj(source, target)
             record = parse_record(decoded(archive.read(RECORD)))
-            return Problem(folder / CLIP, record, float(about["call_at"]), str(about["note"]))
-    except (zipfile.BadZipFile, zlib.error, KeyError, TypeError, ValueError, RuntimeError):
+            call_at = float(about["call_at"])
+            if not 0 <= call_at <= MOST_HOURS * 3600:
+                raise InputError(path, f"its {ABOUT} gives no time within a video")
+            return Problem(folder / CLIP, record, call_at, str(about["note"]))
+    except _DAMAGE:
         raise InputError(path, "is damaged, or is not from `cardref report-problem`") from None

@@ -1,6 +1,8 @@
 """Game records on disk."""
 
 import os
+from collections.abc import Iterator
+from contextlib import closing, contextmanager, nullcontext
 from dataclasses import dataclass
 from mimetypes import guess_type
 from pathlib import Path
@@ -9,11 +11,13 @@ from weakref import WeakKeyDictionary
 from cardref.errors import InputError, blamed_on, readable
 from cardref.match import Match
 from cardref.referee.actions import Action, Move
+from cardref.referee.head import FIRST_LINE
 from cardref.referee.notation import write_action
-from cardref.referee.reading import FIRST_LINE, read_record
+from cardref.referee.reading import read_record
 from cardref.referee.record import VERSION, Record
 from cardref.referee.text import decoded
-from cardref.storage.outputs import replacing, unused, write_whole
+from cardref.sources.recording import Recording
+from cardref.storage.outputs import beside, claimed, write_lasting, write_whole
 
 FEWEST_MOVES = 6
 DATE = "%Y-%m-%d %H:%M"
@@ -42,9 +46,25 @@ def append_action(path: Path, record: Record, action: Action) -> None:
 
 def video_of(record: Record, record_file: str | Path) -> Path | None:
     """The video that a record names, if it is still there."""
-    name = record.details.get("video")
+    return beside_record(record_file, record.details.get("video"))
+
+
+def beside_record(record_file: str | Path, name: str | None) -> Path | None:
     video = Path(record_file).parent / name if name else None
     return video if video and os.path.isfile(video) else None  # noqa: PTH113 - takes any text
+
+
+@contextmanager
+def own_video(record: Record, path: Path | None, remarks: list[str]) -> Iterator[Recording | None]:
+    """The video that a record names. One that cannot be played only adds to the `remarks`."""
+    video = None
+    try:
+        if name := path and video_of(record, path):
+            video = Recording([name])
+    except InputError as error:
+        remarks.append(f"There are no pictures, since the game's video cannot be used: {error}.")
+    with closing(video) if video else nullcontext():
+        yield video
 
 
 @dataclass(frozen=True)
@@ -121,22 +141,24 @@ class RecordKeeper:
         can_append, kept.intact = kept.intact and is_current, False
         if kept.path and can_append and kept.path.exists():
             lines = (f"{write_action(action)}\n" for action in match.stored.actions[kept.actions :])
-            _write_text(kept.path, "a", "".join(lines))
+            write_lasting(kept.path, "a", "".join(lines))
         else:
             self._first_path.parent.mkdir(parents=True, exist_ok=True)
-            path = self._homes.get(match) or unused(self._first_path)
-            with replacing(path) as partial:
-                _write_text(partial, "w", str(match.stored))
+            path = self._write_anew(match)
             kept.path = self._homes[match] = path
             self.paths += [] if path in self.paths else [path]
         kept.actions, kept.amendments = match.version
         kept.version, kept.intact = match.record.version, True
 
+    def _write_anew(self, match: Match) -> Path:
+        """A new game takes its name only once it is whole, and never that of another."""
+        partial = beside(self._homes.get(match, self._first_path))
+        try:
+            write_lasting(partial, "w", str(match.stored))
+            return partial.replace(self._homes.get(match) or claimed(self._first_path))
+        finally:
+            partial.unlink(missing_ok=True)
+
 
 def _is_behind(match: Match, kept: _Kept) -> bool:
     return (kept.actions, kept.amendments) != match.version
-
-
-def _write_text(path: Path, mode: str, text: str) -> None:
-    with path.open(mode, encoding="utf-8") as file:
-        file.write(text)

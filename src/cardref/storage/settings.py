@@ -4,20 +4,24 @@ import json
 import threading
 from collections.abc import Callable
 from dataclasses import asdict, dataclass, field, replace
+from functools import cache
 from pathlib import Path
 from typing import Any
 
+from cardref.console import note
 from cardref.errors import InputError, blamed_on, readable
+from cardref.referee.names import composed
 from cardref.referee.rules import HouseRules
+from cardref.referee.spelling import quoted
 from cardref.referee.text import decoded
 from cardref.storage.home import data_folder
-from cardref.storage.outputs import replacing
+from cardref.storage.outputs import replacing, unused, write_lasting
 from cardref.voice.manner import FASTEST, SLOWEST, Manner
 
 VERSION = 2
 """Version 1 lacks `refused`, `voice`, `last_game`, `coach` and `say_turns`."""
 LARGEST_FILE = 100_000
-_CHANGING = threading.Lock()
+_CHANGING = threading.RLock()
 
 
 @dataclass(frozen=True)
@@ -47,19 +51,46 @@ def small_text(name: str | Path) -> str:
     return decoded(data)
 
 
+class ForeignSettingsError(InputError):
+    """The settings are a newer release's, or cannot be opened, so they must be left alone."""
+
+
 def load_settings() -> Settings:
+    """Nothing about them stops a game: if they cannot be used, it says so and takes defaults."""
     path = settings_file()
-    if not path.exists():
-        return Settings()
+    with _CHANGING:
+        try:
+            return stored_settings()
+        except ForeignSettingsError as error:
+            _note_once(f"{error}. It is left as it is, and nothing is remembered.")
+        except InputError as error:
+            _set_aside(path, error)
+    return Settings()
+
+
+def stored_settings() -> Settings:
+    """Raises InputError if they cannot be used."""
+    path = settings_file()
     try:
-        stored = json.loads(small_text(path))
-    except ValueError:
+        with path.open("rb") as file:
+            data = file.read(LARGEST_FILE + 1)
+    except (FileNotFoundError, NotADirectoryError):
+        return Settings()
+    except OSError as error:
+        raise ForeignSettingsError(path, f"cannot be read ({error.strerror})") from None
+    return parse_settings(data, path)
+
+
+def parse_settings(data: bytes, path: Path) -> Settings:
+    stored: Any
+    try:
+        stored = json.loads(decoded(data)) if len(data) <= LARGEST_FILE else None
+    except (ValueError, RecursionError):
         stored = None
     match stored:
-        case {"version": int(version)} if version not in range(1, VERSION + 1):
-            raise InputError(
-                path, f"has format version {version}; this cardref reads up to {VERSION}"
-            )
+        case {"version": int(version)} if version > VERSION:
+            cause = f"has format version {quoted(version)}; this cardref reads up to {VERSION}"
+            raise ForeignSettingsError(path, cause)
         case {"camera": str() | None as camera, "players": list(players), "rules": dict(rules)}:
             refused, manner = stored.get("refused", []), _manner(stored.get("voice"))
             last_game = stored.get("last_game")
@@ -67,13 +98,25 @@ def load_settings() -> Settings:
                 with blamed_on(path):
                     house = HouseRules().with_settings(rules)
                 coach, say_turns = (stored.get(name) is True for name in ("coach", "say_turns"))
-                names, customs = _texts(players), _texts(refused)
+                names, customs = tuple(map(composed, _texts(players))), _texts(refused)
                 return Settings(camera, names, house, customs, manner, last_game, coach, say_turns)
-    raise InputError(path, "is damaged; mend it, or delete it to start afresh")
+    raise InputError(path, "is damaged")
+
+
+def _set_aside(path: Path, error: InputError) -> None:
+    try:
+        kept = path.rename(unused(path.with_name("settings-damaged.json")))
+    except OSError:
+        _note_once(f"{error}, so it is not used.")
+    else:
+        note(f"{error}. It has been set aside as {kept.name}, and the settings start afresh.")
+
+
+_note_once = cache(note)
 
 
 def _texts(stored: list[object]) -> tuple[str, ...]:
-    return tuple(map(str, stored))
+    return tuple(each for each in stored if isinstance(each, str))
 
 
 def _manner(stored: object) -> Manner | None:
@@ -88,12 +131,19 @@ def _manner(stored: object) -> Manner | None:
             "countdown": bool(countdown),
             "pronunciations": dict(sounds),
         } if SLOWEST <= speed <= FASTEST and 0 <= volume <= 100:
-            return Manner(voice, speed, volume, countdown, {n: str(s) for n, s in sounds.items()})
+            return Manner(
+                voice,
+                speed,
+                volume,
+                countdown,
+                {name: sound for name, sound in sounds.items() if isinstance(sound, str)},
+            )
     return None
 
 
 def save_settings(settings: Settings) -> None:
-    """Raises OSError if the disk will not have it."""
+    """Raises OSError if the disk will not have it, and InputError if it would lose others."""
+    stored_settings()
     rules = {setting.name: setting.value for setting in settings.rules.changed()}
     stored = {
         "version": VERSION,
@@ -109,7 +159,7 @@ def save_settings(settings: Settings) -> None:
     settings_file().parent.mkdir(parents=True, exist_ok=True)
     with replacing(settings_file()) as partial:
         partial.touch(mode=0o600)  # a camera's address may hold a password
-        partial.write_text(json.dumps(stored, indent=2) + "\n")
+        write_lasting(partial, "w", json.dumps(stored, indent=2) + "\n")
 
 
 def remember(warn: Callable[[str], None], **changes: Any) -> None:
@@ -119,5 +169,7 @@ def remember(warn: Callable[[str], None], **changes: Any) -> None:
         try:
             if (settings := replace(last, **changes)) != last:
                 save_settings(settings)
+        except InputError:
+            pass  # loading them has said why
         except OSError as error:
             warn(f"These settings cannot be remembered ({error.strerror}).")

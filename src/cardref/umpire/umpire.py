@@ -64,7 +64,7 @@ class Umpire(ABC):
         """The probability that these players are playing this game."""
         self.grasp = Grasp(now)
         self.began_at = self.played_at = self._ended_at = now
-        self._held_until = self._paused_until = -inf
+        self._held_until = self._excused_until = self._paused_until = -inf
         self._moved_in_a_pause: set[Place] = set()
         """The piles whose top card came there while nothing was judged."""
         self.found: list[Finding] = []
@@ -94,6 +94,7 @@ class Umpire(ABC):
                 self.played_at = now
             if finding.step.is_fair_move and not self._was_in_a_pause(finding.step.t):
                 self._held_until = min(self._held_until, now)
+                self._excused_until = min(self._excused_until, now)
         if self.phase is Phase.PLAYING and self.still_for >= ADOPT_WAIT and self.is_settled:
             self._adopt_table()
             self._ask_for_cards_back()
@@ -153,6 +154,10 @@ class Umpire(ABC):
         """No wait runs for so long, or until play goes on: the players attend to the referee."""
         self._held_until = self.now + seconds
 
+    def excuse_the_wait(self, seconds: float) -> None:
+        """It is nobody's fault for so long, or until play goes on. Other calls are still made."""
+        self._excused_until = max(self._excused_until, self.now + seconds)
+
     def follows(self, face: Look) -> bool:
         """Whether it has a pile of the game where a card lies."""
         return any(
@@ -177,6 +182,11 @@ class Umpire(ABC):
     @property
     def still_for(self) -> float:
         return self.now - max(self.still_since, self._held_until)
+
+    @property
+    def waited_for(self) -> float:
+        """The part of `still_for` that a player can be blamed for."""
+        return min(self.still_for, self.now - self._excused_until)
 
     @property
     def is_settled(self) -> bool:

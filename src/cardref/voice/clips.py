@@ -1,6 +1,7 @@
 """The sound of each phrase: bundled, or from this computer's speech engine."""
 
 import hashlib
+import io
 import json
 import subprocess
 import sys
@@ -8,13 +9,13 @@ from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
 
-import miniaudio
+import av
 import numpy as np
 
 from cardref.voice.sound import SAMPLE_RATE, Samples, trimmed
 
 BUNDLED = Path(__file__).with_name("bundled")
-CACHE_VERSION = 2
+CACHE_VERSION = 3
 SYNTHESIS = [sys.executable, "-m", "cardref.voice.synthesis"]
 SYNTHESIS_SECONDS = 600
 PUNCTUATION = ",.:"
@@ -51,12 +52,15 @@ def system_voices() -> list[str]:
 
 
 def load(path: Path) -> Samples | None:
-    """None if the file is missing, damaged or silent."""
+    """None if it is missing, damaged or silent. A Mac writes AIFF-C, whatever the suffix."""
+    resampler = av.AudioResampler("s16", "mono", SAMPLE_RATE)
     try:
-        sound = miniaudio.decode(path.read_bytes(), nchannels=1, sample_rate=SAMPLE_RATE)
-    except (OSError, miniaudio.DecodeError):
+        with av.open(io.BytesIO(path.read_bytes()), "r", metadata_errors="ignore") as file:
+            heard = [*file.decode(audio=0), None]
+            parts = [part.to_ndarray()[0] for each in heard for part in resampler.resample(each)]
+        samples = trimmed(np.concatenate(parts, dtype=np.int16))
+    except (OSError, av.FFmpegError, IndexError, ValueError):
         return None
-    samples = trimmed(np.array(sound.samples, np.int16))
     return samples if len(samples) else None
 
 

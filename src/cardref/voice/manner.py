@@ -3,6 +3,8 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
+from cardref.referee.names import name_key
+
 SLOWEST, FASTEST = 0.6, 1.6
 
 
@@ -18,5 +20,5 @@ class Manner:
     """Each name that the speech engine gets wrong, spelt as it sounds."""
 
     def sound_of(self, name: str) -> str:
-        spellings = {each.casefold(): sound for each, sound in self.pronunciations.items()}
-        return spellings.get(name.casefold(), name)
+        spellings = {name_key(each): sound for each, sound in self.pronunciations.items()}
+        return spellings.get(name_key(name), name)

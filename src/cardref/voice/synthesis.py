@@ -5,12 +5,15 @@ It runs as a process of its own, because pyttsx3 blocks, and on macOS hangs outs
 """
 
 import json
-import os
+import re
 import sys
 import time
 from pathlib import Path
 
 import pyttsx3
+
+from cardref.system.priority import give_way
+from cardref.system.traits import this_system
 
 WORDS_PER_MINUTE = 175
 PATIENCE_SECONDS = 3
@@ -19,24 +22,36 @@ PATIENCE_SECONDS = 3
 def render(phrase: str, path: Path, voice: str | None) -> None:
     # One engine for each phrase: a queue keeps only its last file, and on Windows runs only once.
     engine = pyttsx3.Engine()
+    if chosen := _voice_for(engine, voice):
+        engine.setProperty("voice", chosen)
     engine.setProperty("rate", WORDS_PER_MINUTE)
-    for each in engine.getProperty("voices") if voice else ():
-        if each.name == voice:
-            engine.setProperty("voice", each.id)
     finished = []
     engine.connect("finished-utterance", lambda **_: finished.append(True))
     partial = path.with_suffix(".partial.wav")
     engine.save_to_file(phrase, str(partial))
     engine.runAndWait()
     deadline = time.monotonic() + PATIENCE_SECONDS
-    while not finished and time.monotonic() < deadline:  # espeak can return before it has written
+    while this_system().speech_is_written_late and not finished and time.monotonic() < deadline:
         time.sleep(0.01)
     partial.replace(path)
 
 
+def _voice_for(engine: pyttsx3.Engine, name: str | None) -> str | None:
+    """The id of the voice of that name; or else of an English one, if the default is not."""
+    voices = engine.getProperty("voices")
+    if named := next((each.id for each in voices if each.name == name), None):
+        return str(named)
+    english = [each.id for each in voices if any(map(_is_english, each.languages))]
+    default = engine.getProperty("voice")
+    return None if not default or default in english else next(iter(english), None)
+
+
+def _is_english(language: object) -> bool:
+    return re.match(r"en\b", str(language).replace("_", "-")) is not None
+
+
 if __name__ == "__main__":
-    if sys.platform != "win32":
-        os.nice(10)  # the game comes first
+    give_way()
     if request := json.load(sys.stdin):
         for name, text in request["phrases"].items():
             render(text, Path(name), request["voice"])

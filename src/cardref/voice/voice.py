@@ -8,6 +8,7 @@ from pathlib import Path
 import numpy as np
 
 from cardref.referee.events import Flip, Foul, GameOver, Play, PutBack, Race, RoundOver, Spit
+from cardref.system.traits import this_system
 from cardref.umpire.notices import Opening, Reminder, Report
 from cardref.voice.diction import Diction
 from cardref.voice.manner import Manner
@@ -67,8 +68,8 @@ class Voice:
         """The names come first: until then the voice cannot say them at all."""
         if not self.diction.learn(names, self._cache):
             self._warn(
-                "No speech engine could say the names (on Linux, install espeak-ng), "
-                "so the voice calls players by their seats."
+                "No speech engine could say the names, so the voice calls players by their seats. "
+                + this_system().speech_remedy
             )
         elif self.diction.manner.voice:
             self.diction.learn(fixed_phrases(), self._cache)

@@ -34,7 +34,7 @@ class Lulls:
         if any(map(game.must_put_back, game.seats)):
             return
         for seat in game.seats:
-            if umpire.still_for >= game.time_to_play(seat) and not game.disputed:
+            if umpire.waited_for >= game.time_to_play(seat) and not game.disputed:
                 self._call_missed_play(seat)
         if umpire.phase is Phase.OVER:  # that was one foul too many
             return
@@ -48,7 +48,7 @@ class Lulls:
         for seat, chore in chores.items():
             # A player who has just been told to put a card back is given time for that first.
             putting_back = PUT_BACK_WAIT if self._game.fouls.owed_by(seat) else 0
-            if umpire.still_for >= REMINDER_WAIT + putting_back:
+            if umpire.waited_for >= REMINDER_WAIT + putting_back:
                 umpire.say_once(Reminder(umpire.still_since, seat, chore))
         return bool(chores)
 

@@ -1,0 +1,80 @@
+"""Time and memory for the largest input of each kind: `python -m benchmarks.limits`. Linux only.
+
+Each is just within its stated limit, and is made to be as costly as it can be.
+"""
+
+import subprocess
+import tempfile
+from collections.abc import Iterable, Iterator
+from itertools import cycle, islice, product
+from pathlib import Path
+
+import PIL.Image
+
+from benchmarks.check import GAMES
+from benchmarks.running import cardref
+from cardref.analysis.story import MOST_ACTIONS as MOST_ANALYSED
+from cardref.referee.reading import MOST_ACTIONS, MOST_MEGABYTES
+from cardref.sources.video import DEMO, VideoFile
+
+PHOTO, VIDEO = (12_640, 9_480), "8000:4500"
+"""Just under 120 megapixels, and just 36."""
+SPITE = "game: spite-and-malice\nplayers: A, B\n"
+DEAL = "A deals QH\nB deals QC\n"
+
+
+def record(path: Path, head: str, lines: Iterable[str], most: int) -> Path:
+    text = head + "".join(f"{line}\n" for line in islice(cycle(lines), most - 20))
+    path.write_text(text[: MOST_MEGABYTES * 10**6].rpartition("\n")[0] + "\n")
+    return path
+
+
+def wild_stacks() -> Iterator[str]:
+    """Discards that can be played in any order, as kings are wild."""
+    for card, stack in product(("KS", "5H", "KD", "3C", "2S", "KH", "AS"), range(1, 13)):
+        yield from (f"{player} discards {card} to side{stack}" for player in "AB")
+
+
+def records(folder: Path) -> Iterator[tuple[str, list[object]]]:
+    opening, *moves = GAMES["spit"]
+    spit, wild = f"game: spit\n{opening}\n", "preset: kings-wild\nrule: side-stacks=12\n"
+    kinds = {
+        "plays": (spit, moves),
+        "fouls": (spit, ["top plays 5 to centre1"]),
+        "pauses and plays": (spit, ["pause 0.5", *moves]),
+        "wild stacks": (f"{SPITE}{wild}rule: centre-stacks=any\n{DEAL}", list(wild_stacks())),
+    }
+    for kind, (head, lines) in kinds.items():
+        path = folder / "record.txt"
+        yield f"check: {kind}", ["check", record(path, head, lines, MOST_ACTIONS), "--json"]
+        record(path, head, lines, MOST_ANALYSED)
+        yield f"report: {kind}", ["report", path, "--out", folder / "report.html"]
+        yield f"stats: {kind}", ["stats", path]
+    record(path, *kinds["wild stacks"], 500)
+    yield "report: 500 lines of wild stacks", ["report", path, "--out", folder / "report.html"]
+
+
+def pictures(folder: Path) -> Iterator[tuple[str, list[object]]]:
+    table = PIL.Image.fromarray(next(VideoFile(str(DEMO)).frames(1)).picture[..., ::-1])
+    sideways = PIL.Image.Exif()
+    sideways[0x0112] = 6
+    for mode, name in (("RGB", "a.jpg"), ("CMYK", "b.jpg"), ("RGBA", "c.png"), ("RGB", "d.webp")):
+        large = table.convert(mode).resize(PHOTO)
+        large.save(folder / name, exif=sideways, compress_level=1, method=0)
+        yield f"read --draw: {mode} {name[2:]}", ["read", folder / name, "--out", folder]
+    video = folder / "large.mp4"
+    encoding = f"-t 2 -vf scale={VIDEO} -preset ultrafast".split()
+    subprocess.run(["ffmpeg", "-v", "error", "-i", DEMO, *encoding, video], check=True)
+    yield "replay: 36 megapixels", ["replay", video, "--json"]
+
+
+def main(folder: Path) -> None:
+    for cases in (records, pictures):
+        for name, arguments in cases(folder):
+            run = cardref(*arguments)
+            print(f"{name:36}{run.seconds:6.1f} s {run.megabytes:6.0f} MB", flush=True)
+
+
+if __name__ == "__main__":
+    with tempfile.TemporaryDirectory() as scratch:
+        main(Path(scratch))

@@ -1,0 +1,31 @@
+"""What `replay` and the page share when they referee a recording."""
+
+from collections.abc import Sequence
+from functools import partial
+
+from cardref.calibration.advice import Advice
+from cardref.formats import clock, damage_note
+from cardref.session import Session, Setup
+from cardref.sources.recording import Recording
+from cardref.sources.slow_motion import is_slow_motion
+from cardref.umpire.notices import Report
+
+CAVEATS = (Advice.FROZEN, Advice.SLOW_MOTION, Advice.FEW_FRAMES)
+
+
+def session_for(recording: Recording, setup: Setup, start: float = 0) -> Session:
+    session = Session(setup, start)
+    session.is_slow_motion = partial(is_slow_motion, recording)
+    return session
+
+
+def caveats_in(reports: Sequence[Report], t: float) -> list[str]:
+    """What the referee has just said of the video itself."""
+    return [
+        f'At {clock(t)} the referee said: "{each.value}"' for each in CAVEATS if each in reports
+    ]
+
+
+def damage_in(recording: Recording, name: str | None = None) -> list[str]:
+    """A sentence for each part that broke off. `name` takes the place of the files' own."""
+    return [damage_note(name or part.path.name, t) for part, t in recording.breaks.items()]

@@ -1,0 +1,65 @@
+"""From PyAV's packets to upright pictures, for files and streams alike."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+
+import av
+import cv2
+import numpy as np
+from av.container import InputContainer
+from av.video.reformatter import VideoReformatter
+
+from cardref.vision.crops import scaled
+from cardref.vision.types import Image
+
+MOST_MEGAPIXELS = 36
+LONGEST_SIDE = 2600
+_TURNS = {90: cv2.ROTATE_90_COUNTERCLOCKWISE, 180: cv2.ROTATE_180, 270: cv2.ROTATE_90_CLOCKWISE}
+
+
+def pictures_of(source: InputContainer, threads: int) -> av.VideoStream | None:
+    """Its main video track, ready to decode. Each thread past the first adds a frame of lag."""
+    stream = source.streams.best("video")
+    if not isinstance(stream, av.VideoStream) or not stream.codec_context:
+        return None
+    stream.thread_type, stream.thread_count = "AUTO", threads
+    stream.codec_context.options = {"max_pixels": str(MOST_MEGAPIXELS * 10**6)}
+    return stream
+
+
+def decoded(source: InputContainer, stream: av.VideoStream) -> Iterator[av.VideoFrame]:
+    """Up to the end, or to where the source fails. A damaged packet costs only its own frames."""
+    with suppress(av.FFmpegError):
+        for packet in source.demux(stream):
+            yield from _frames_in(stream, packet)
+        return
+    yield from _frames_in(stream, None)
+
+
+class Developer:
+    """Turns a decoded frame into a picture. It keeps its converter, which is slow to set up."""
+
+    def __init__(self) -> None:
+        self._converter = VideoReformatter()
+
+    def picture(self, frame: av.VideoFrame) -> Image:
+        converted = self._converter.reformat(frame, format="bgr24")
+        picture = moderate(np.ascontiguousarray(converted.to_ndarray(), np.uint8))
+        turn = _TURNS.get(round(frame.rotation) % 360)
+        return picture if turn is None else cv2.rotate(picture, turn)
+
+
+def moderate(picture: Image) -> Image:
+    """4K shows no card better than half of it does, and costs four times as much."""
+    while max(picture.shape[:2]) > LONGEST_SIDE:
+        picture = scaled(picture, 0.5)
+    return picture
+
+
+def _frames_in(
+    stream: av.VideoStream, packet: "av.Packet[av.VideoStream] | None"
+) -> list[av.VideoFrame]:
+    try:
+        return stream.decode(packet)
+    except av.FFmpegError:
+        return []

@@ -1,0 +1,54 @@
+"""Tells a phone's slow motion from play, by how long its movements take."""
+
+from collections import deque
+from collections.abc import Iterable
+from contextlib import closing
+
+import cv2
+import numpy as np
+
+from cardref.sources.recording import Recording
+from cardref.vision.sighting import Frame
+from cardref.vision.types import Floats, Image
+
+RATE, THUMBNAIL = 15, (80, 45)
+CHANGE = 16
+"""Levels of grey by which a thumbnail's pixel must differ."""
+A_WHILE, ONE_MOVE, LOOK_AHEAD = 2, 4, 16
+"""Seconds."""
+LEAST_MOVEMENT = 0.001
+"""The share of the picture that changes in a frame, on average. Less is a camera's drift."""
+SLOW = 0.45
+"""Seconds for a hand to clear its own place: twice what it takes in play."""
+
+
+def is_slow_motion(recording: Recording, t: float) -> bool:
+    """Whether the next move after `t` is slowed down. A table that is still tells nothing."""
+    with closing(recording.reopened()) as own:
+        in_a_frame, in_a_while = _changes(own.frames(RATE, max(t - A_WHILE, 0), t + LOOK_AHEAD))
+    if len(in_a_while) == 0:
+        return False
+    window = np.ones(min(ONE_MOVE * RATE, len(in_a_while)))
+    quick, slow = (np.convolve(each, window, "valid") for each in (in_a_frame, in_a_while))
+    move = int(np.argmax(slow >= 0.75 * slow.max()))
+    return bool(LEAST_MOVEMENT * len(window) < quick[move] < slow[move] / (SLOW * RATE))
+
+
+def _changes(frames: Iterable[Frame]) -> tuple[Floats, Floats]:
+    """For each frame, the share that differs in a fifteenth of a second, and in `A_WHILE`."""
+    recent: deque[tuple[float, Image]] = deque()
+    shares = []
+    for frame in frames:
+        small = cv2.resize(frame.picture[::4, ::4, 1], THUMBNAIL, interpolation=cv2.INTER_AREA)
+        recent.append((frame.t, small))
+        while len(recent) > 2 and frame.t - recent[1][0] >= A_WHILE:
+            recent.popleft()
+        if frame.t - recent[0][0] >= A_WHILE:
+            steps = max((frame.t - recent[-2][0]) * RATE, 1)  # a slow camera's frames are far apart
+            shares.append((_share(small, recent[-2][1]) / steps, _share(small, recent[0][1])))
+    in_a_frame, in_a_while = np.reshape(shares, (-1, 2)).T
+    return in_a_frame, in_a_while
+
+
+def _share(first: Image, second: Image) -> float:
+    return float((cv2.absdiff(first, second) > CHANGE).mean())

@@ -1,0 +1,57 @@
+"""Tells a frozen picture from a still table, by the noise that a working camera always adds."""
+
+from collections import deque
+from math import inf
+
+import cv2
+import numpy as np
+
+from cardref.vision.crops import scaled
+from cardref.vision.sighting import Frame
+from cardref.vision.types import Image
+
+SCALE, BLOCKS = 1 / 4, (4, 4)
+POLISH, FEWEST_PIXELS = 2, 3
+"""A codec goes on changing a picture that has stopped, by so many levels of grey at most."""
+USUAL_FLICKER = 0.02
+"""The least share of the pixels that changes, in a source whose noise survives compression."""
+IN_A_ROW = 0.5
+"""Seconds within which two frames must change. One alone is only a keyframe."""
+FEWEST_SAMPLES, MOST_SAMPLES = 45, 900
+
+
+class Grain:
+    def __init__(self) -> None:
+        self.unchanged_for = 0.0
+        """Seconds since the picture last showed any life."""
+        self._last: Image = np.empty(0)
+        self._now = self._changed_at = self._alive_at = -inf
+        self._flickers: deque[bool] = deque(maxlen=MOST_SAMPLES)
+
+    @property
+    def is_usual(self) -> bool:
+        """Whether noise has mostly shown. A heavily compressed table looks frozen all the time."""
+        samples = len(self._flickers)
+        return samples >= FEWEST_SAMPLES and sum(self._flickers) > 0.6 * samples
+
+    def note(self, frame: Frame) -> None:
+        small = scaled(frame.picture, SCALE, cv2.INTER_NEAREST)
+        last, self._last = self._last, cv2.cvtColor(small, cv2.COLOR_BGR2GRAY)
+        before, self._now = self._now, frame.t
+        if last.shape != self._last.shape:
+            self._alive_at, self.unchanged_for = frame.t, 0.0
+            return
+        difference = cv2.absdiff(last, self._last)
+        if np.count_nonzero(difference > POLISH) >= FEWEST_PIXELS:
+            is_in_a_row = before - self._changed_at <= IN_A_ROW
+            self._alive_at = frame.t if is_in_a_row else self._alive_at
+            self._changed_at = frame.t
+        self.unchanged_for = frame.t - self._alive_at
+        if self.unchanged_for <= IN_A_ROW or not self.is_usual:
+            self._flickers.append(_flickers(difference))
+
+
+def _flickers(difference: Image) -> bool:
+    """In the quieter parts of the picture, so that a hand that moves is not taken for noise."""
+    shares = cv2.resize((difference > 0).astype(np.float32), BLOCKS, interpolation=cv2.INTER_AREA)
+    return bool(np.sort(shares, axis=None)[shares.size // 4] > USUAL_FLICKER)
