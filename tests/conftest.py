@@ -1,8 +1,9 @@
 import subprocess
-import sys
 
 import pytest
 from hypothesis import settings
+
+from tests.stand_ins import command_among
 
 pytest.register_assert_rewrite("tests.support")
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
@@ -14,15 +15,17 @@ def home(tmp_path, monkeypatch):
     monkeypatch.setenv("CARDREF_HOME", str(tmp_path / "home"))
     monkeypatch.setenv("no_proxy", "127.0.0.1,localhost")
     monkeypatch.setenv("BROWSER", "true")
+    monkeypatch.setenv("PYTHONUTF8", "1")
     return tmp_path / "home"
 
 
 @pytest.fixture
 def cardref(tmp_path):
-    """Runs the command line in a folder of its own."""
+    """Runs the command line in a folder of its own, `among` any stand-ins for a system."""
 
-    def run(*arguments):
-        command = [sys.executable, "-m", "cardref", *map(str, arguments)]
-        return subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, check=False)
+    def run(*arguments, among=(), **how):
+        command = [*command_among(among), *map(str, arguments)]
+        how = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "timeout": 240} | how
+        return subprocess.run(command, cwd=tmp_path, encoding="utf-8", check=False, **how)
 
     return run

@@ -213,7 +213,7 @@ def test_a_full_disk_is_said_once_and_costs_no_line(tmp_path, monkeypatch, capsy
         raise OSError(errno.ENOSPC, "No space left on device")
 
     with monkeypatch.context() as full:
-        full.setattr(records, "_write_text", fill_disk)
+        full.setattr(records, "write_lasting", fill_disk)
         table.move("c0", "t1", then=3)
         table.move("b0", "c0", then=3)
     table.wait(2.5)

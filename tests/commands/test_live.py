@@ -66,35 +66,34 @@ def test_ctrl_c_or_a_crash_costs_neither_record_nor_video(home, stop, code):
     actions = read_record(record).actions
     assert isinstance(actions[2], CallSpit)
     assert len(actions) >= 7
-    assert list(frames_of(video))[-1].t > actions[-1].t - 3
+    assert list(frames_of(video))[-1].t > actions[-1].t - 1.5
 
 
 def test_a_gap_in_a_recording_is_black_and_never_a_frozen_table(tmp_path):
     film, picture = Film(tmp_path / "gap.mkv"), foul_frames()[0].picture
-    for t in (0, 0.2, 2):
+    for t in (0.2, 0.4, 2):
         film.add(Frame(t, picture))
     film.close()
-    lit = [round(frame.t, 2) for frame in frames_of(film.path) if frame.picture.mean() > 10]
-    assert lit == [0, 0.07, 0.13, 0.2, 2]
+    lit = {round(frame.t, 2): frame.picture.mean() > 10 for frame in frames_of(film.path)}
+    assert lit == {0: False, 0.2: True, 0.4: True, 0.47: False, 2: True}
 
 
 def test_the_doctor_gives_a_remedy_for_each_fault(cardref):
     done = cardref("doctor", "--camera", FOUL_VIDEO, "--json")
     findings = {finding["check"]: finding for finding in json_lines(done.stdout)}
-    assert list(findings) == ["camera", "frame rate", "light", "speaker", "speech", "speed"]
+    assert list(findings) == [
+        "camera",
+        "frame rate",
+        "light",
+        "speaker",
+        "speech",
+        "speed",
+        "files",
+        "system",
+        "log",
+    ]
     assert (findings["camera"]["ok"], findings["light"]["ok"]) == (False, True)  # it is 540p
     assert all(finding["ok"] != bool(finding["remedy"]) for finding in findings.values())
-
-
-@pytest.mark.parametrize(
-    ("stored", "cause"), [('{"version": 3}', "has format version 3"), ("{", "is damaged")]
-)
-def test_settings_that_cannot_be_read_are_named_and_kept(cardref, home, stored, cause):
-    home.mkdir()
-    (home / "settings.json").write_text(stored)
-    done = cardref("live", "--camera", FOUL_VIDEO, *QUIET)
-    assert (done.returncode, cause in done.stderr) == (2, True)
-    assert (home / "settings.json").read_text() == stored
 
 
 @posix_only

@@ -4,7 +4,6 @@ import json
 import re
 import subprocess
 import sys
-from types import SimpleNamespace
 from urllib.error import HTTPError
 from urllib.request import Request, urlopen
 
@@ -19,6 +18,7 @@ from cardref.referee import HouseRules, rules
 from cardref.referee.events import Rule
 from cardref.storage import shortcut
 from cardref.storage.settings import load_settings
+from cardref.system.shortcut import shortcut_for
 from tests.support.browser import HERE, client_of, control
 
 
@@ -154,7 +154,7 @@ def test_a_shortcut_starts_this_python_and_spares_other_files(tmp_path, monkeypa
     python.chmod(0o755)
     (tmp_path / "cardref.command").write_text("hers")
     monkeypatch.setattr(shortcut, "user_desktop_path", lambda: tmp_path)
-    monkeypatch.setattr(shortcut, "sys", SimpleNamespace(platform="darwin", executable=str(python)))
+    monkeypatch.setattr(shortcut, "shortcut_here", lambda: shortcut_for("darwin", str(python)))
     assert subprocess.check_output(shortcut.make_shortcut(), text=True) == "-m cardref open\n"
     assert (tmp_path / "cardref.command").read_text() == "hers"
 
@@ -167,4 +167,4 @@ def test_a_shortcut_starts_this_python_and_spares_other_files(tmp_path, monkeypa
     ],
 )
 def test_a_shortcut_quotes_its_path_as_each_system_asks(platform, python, line):
-    assert line in shortcut.shortcut_for(platform, python)[1].splitlines()
+    assert line in shortcut_for(platform, python)[1].splitlines()

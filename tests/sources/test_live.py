@@ -12,7 +12,7 @@ from tests.support.phone import PhoneCamera
 def test_a_wrong_address_is_named_without_its_password():
     with PhoneCamera([]) as phone, pytest.raises(InputError) as error:
         live.open_live(f"http://ann:secret@{phone.address}/nothing", 15)
-    assert str(error.value).startswith(f"http://ann@{phone.address}/nothing: no video stream")
+    assert str(error.value).startswith(f"the stream at {phone.address}: no video stream")
 
 
 @pytest.mark.parametrize(("wanted", "index"), [("2", 2), ("logi", 2), ("USB2.0 Camera", 0)])
@@ -25,7 +25,7 @@ def test_a_camera_is_chosen_by_index_or_name(monkeypatch, wanted, index):
     capture = SimpleNamespace(isOpened=lambda: True, set=lambda *_: True)
     monkeypatch.setattr(cameras, "enumerate_cameras", lambda _: attached)
     monkeypatch.setattr(cv2, "VideoCapture", lambda index, _: opened.append(index) or capture)
-    cameras.open_camera(wanted)
+    cameras.Camera(wanted)
     assert opened == [index]
     with pytest.raises(InputError, match=r"no such camera; attached: 0 \(USB2.0 Camera\), 2 "):
         live.open_live("Canon", 15)

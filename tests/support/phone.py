@@ -10,8 +10,9 @@ import cv2
 class PhoneCamera:
     """Sends its pictures in turn, fifteen a second, and then the last for ever."""
 
-    def __init__(self, pictures):
-        self.pictures, self._port = pictures, 0
+    def __init__(self, pictures, *, asks_for_a_login=False):
+        self.asks_for_a_login = asks_for_a_login
+        self.pictures, self.logins, self._port = pictures, [], 0
 
     @property
     def address(self):
@@ -24,6 +25,11 @@ class PhoneCamera:
             def do_GET(self):
                 if self.path.partition("?")[0] != "/video":
                     return self.send_error(404)
+                phone.logins.append(self.headers["Authorization"])
+                if phone.asks_for_a_login and not phone.logins[-1]:
+                    self.send_response(401)
+                    self.send_header("WWW-Authenticate", 'Basic realm="camera"')
+                    return self.end_headers()
                 self.send_response(200)
                 self.send_header("Content-Type", "multipart/x-mixed-replace; boundary=frame")
                 self.end_headers()

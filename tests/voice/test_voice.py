@@ -1,5 +1,4 @@
 import shutil
-import struct
 import sys
 
 import numpy as np
@@ -154,16 +153,6 @@ def test_with_no_speaker_calls_are_printed_and_the_cause_is_said_once(monkeypatc
     printed = capsys.readouterr()
     assert printed.err.count("No speaker was found (no device)") == 1
     assert (printed.err if as_json else printed.out).count("Spit!") == 2
-
-
-def test_the_aiff_that_macos_writes_is_played(tmp_path):
-    samples = np.tile([9000, -9000], 500).astype(">i2")
-    rate = bytes.fromhex("400DAC44000000000000")  # 22050, as an 80-bit float
-    body = b"AIFFCOMM" + struct.pack(">IHIH", 18, 1, len(samples), 16) + rate
-    body += b"SSND" + struct.pack(">III", 8 + samples.nbytes, 0, 0) + samples.tobytes()
-    clip = tmp_path / "name.wav"
-    clip.write_bytes(b"FORM" + struct.pack(">I", len(body)) + body)
-    assert list(clips.load(clip)[:1000]) == list(samples)
 
 
 @pytest.mark.usefixtures("no_engine")

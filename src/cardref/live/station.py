@@ -33,6 +33,7 @@ from cardref.storage.records import RecordKeeper
 from cardref.storage.replays import forget_replays
 from cardref.storage.settings import load_settings, remember
 from cardref.system.awake import staying_awake
+from cardref.system.memory import Housekeeping
 from cardref.vision.photo import Aids
 from cardref.vision.sighting import Frame
 
@@ -161,6 +162,7 @@ class Station:
         """Referees until the frames end, or the players ask for something else."""
         with closing(frames), staying_awake(), self._sitting() as (game, recorder):
             aids, sight, strain = self.aids, Sight(self.aids), Strain()
+            housekeeping = Housekeeping()
             if resume:
                 game.resume()
             for frame in frames:
@@ -169,6 +171,7 @@ class Station:
                 if aids is not self.aids:
                     aids, sight = self.aids, Sight(self.aids)
                 self.press(pressed())
+                housekeeping.tend(frame.t)
                 if isinstance(frame, Outage):
                     game.lose_camera(frame.t)
                 elif lesson := self.lesson:

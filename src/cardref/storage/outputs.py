@@ -107,6 +107,7 @@ def _refuse_if_held(output: Path) -> None:
     if this_system().locks_open_files and output.exists():
         try:
             output.open("r+b").close()
+            output.replace(output)  # a program may share its file for writing, and still hold it
         except PermissionError:
             raise InputError(output, "is open in another program, or is read-only") from None
 

@@ -19,8 +19,6 @@ class System:
     """The speech engine returns before its file is whole, and says later that it has finished."""
     closed_pipe: frozenset[int] = frozenset({errno.EPIPE})
     """What a write fails with, once nobody reads."""
-    hang_up: str = "SIGHUP"
-    """The signal of a terminal that is closed."""
     locks_open_files: bool = False
     """A file that another program has open cannot be replaced."""
     display_variables: tuple[str, ...] = ()
@@ -51,7 +49,6 @@ WINDOWS = System(
     camera_remedy="Close other programs that use it, and see Settings, Privacy & security, Camera.",
     speech_remedy="Add an English voice in Settings, Time & language, Speech.",
     closed_pipe=frozenset({errno.EPIPE, errno.EINVAL}),
-    hang_up="SIGBREAK",
     locks_open_files=True,
     library_remedies={
         "onnxruntime": "Install the Microsoft Visual C++ Redistributable.",

@@ -1,0 +1,129 @@
+"""Videos as they really come: trimmed, split, frozen, slowed down, or with a clock gone wrong."""
+
+import json
+from fractions import Fraction
+
+import av
+import cv2
+import numpy as np
+import PIL.Image
+import pytest
+
+from tests.support.fixtures import DEAL, DEAL_CARDS, FOUL_VIDEO
+
+RATE = 15
+CALLS = ["4H", "TH", "JD", "2C", "wrong_rank"]
+FLIPPED = 4.93
+"""The time in the fixture at which both cards have been flipped, and there are plays to make."""
+
+
+def pictures():
+    with av.open(FOUL_VIDEO) as file:
+        return [frame.to_ndarray(format="bgr24") for frame in file.decode(video=0)]
+
+
+def film(path, shown, rate=RATE):
+    with av.open(path, "w") as file:
+        track = file.add_stream("libx264", rate, {"preset": "ultrafast", "crf": "20"})
+        track.height, track.width = shown[0].shape[:2]
+        for number, picture in enumerate(shown):
+            frame = av.VideoFrame.from_ndarray(picture, "bgr24")
+            frame.pts, frame.time_base = number, Fraction(1, rate)
+            file.mux(track.encode(frame))
+        file.mux(track.encode())
+    return path
+
+
+def grainy(shown):
+    noise = np.random.default_rng(0).integers(0, 9, (7, *shown[0].shape[:2], 1), np.uint8)
+    return [cv2.add(each, noise[number % 7].repeat(3, 2)) for number, each in enumerate(shown)]
+
+
+def with_a_wait(seconds):
+    """The fixture, in which the players take so long over their first play."""
+    shown, still = pictures(), round(FLIPPED * RATE) + 1
+    return shown[:still], [shown[still]] * round(seconds * RATE), shown[still:]
+
+
+def calls(done):
+    events = map(json.loads, done.stdout.splitlines())
+    return [e.get("rule") or e["card"] for e in events if e["type"] in {"play", "foul"}]
+
+
+def test_a_file_that_was_trimmed_without_encoding_is_not_damaged(cardref, tmp_path):
+    """Its first frames are still in it, and an edit list hides them."""
+    with av.open(FOUL_VIDEO) as source, av.open(tmp_path / "trimmed.mp4", "w") as target:
+        track = target.add_stream_from_template(source.streams.video[0])
+        for packet in (each for each in source.demux(video=0) if each.size):
+            hidden = int(2 / packet.time_base)
+            packet.stream, packet.pts, packet.dts = track, packet.pts - hidden, packet.dts - hidden
+            target.mux(packet)
+    done = cardref("replay", "trimmed.mp4", "--json")
+    assert (calls(done), done.stderr) == (CALLS, "")
+
+
+@pytest.mark.parametrize("suffix", [".mkv", ".ts"])
+def test_a_clock_that_jumps_back_loses_no_frame(cardref, tmp_path, suffix):
+    shown = pictures()
+    parts = film(tmp_path / f"a{suffix}", shown[:75]), film(tmp_path / f"b{suffix}", shown[75:])
+    joined = b"".join(part.read_bytes() for part in parts)
+    if suffix == ".mkv":  # as a recorder writes it, with no length
+        joined = joined.replace(b"\x44\x89\x88", b"\xec\x89\x88")
+        segment = joined.index(b"\x18\x53\x80\x67") + 4
+        joined = joined[:segment] + b"\x01" + b"\xff" * 7 + joined[segment + 8 :]
+    (tmp_path / f"game{suffix}").write_bytes(joined)
+    done = cardref("replay", f"game{suffix}", "--json", "--report", "game.html")
+    assert (calls(done), "damaged" in done.stderr) == (CALLS, False)
+    assert "image/jpeg" in (tmp_path / "game.html").read_text("utf-8")
+
+
+def test_a_recording_in_several_files_is_one_game(cardref, tmp_path):
+    shown = pictures()
+    parts = [film(tmp_path / f"{n}.mp4", shown[n : n + 50]) for n in (0, 50, 100)]
+    outputs = ("--save", "game.txt", "--report", "game.html", "--annotate", "all.mp4")
+    done = cardref("replay", *parts, "--json", *outputs)
+    assert calls(done) == CALLS
+    assert json.loads(done.stdout.splitlines()[-1])["t"] == pytest.approx(7.5, abs=0.2)
+    assert not (tmp_path / "game-2.txt").exists()
+    assert "image/jpeg" in (tmp_path / "game.html").read_text("utf-8")
+    with av.open(tmp_path / "all.mp4") as clip:
+        assert clip.streams.video[0].frames == len(shown)
+    cardref("report", "game.txt", *(f"--video={part}" for part in parts), "--out", "again.html")
+    assert "image/jpeg" in (tmp_path / "again.html").read_text("utf-8")
+
+
+def test_a_real_wait_is_a_missed_play_and_a_frozen_picture_is_none(cardref, tmp_path):
+    before, wait, after = with_a_wait(7)
+    real = cardref("replay", film(tmp_path / "a.mp4", grainy(before + wait + after)), "--json")
+    assert ("missed_play" in calls(real), real.stderr) == (True, "")
+    frozen = grainy(before) + wait + grainy(after)
+    done = cardref("replay", film(tmp_path / "b.mp4", frozen), "--json")
+    assert "missed_play" not in calls(done)
+    assert done.stderr.startswith(
+        "The picture has frozen. I will carry on when it moves.\nI can see"
+    )
+
+
+@pytest.mark.parametrize("slowed", [4, 8])
+def test_a_short_wait_in_slow_motion_is_no_missed_play(cardref, tmp_path, slowed):
+    before, wait, after = with_a_wait(1.5)
+    stretch = [picture for picture in wait + after[:22] for _ in range(slowed)]
+    video = film(tmp_path / "slow.mp4", before + stretch + after[22:])
+    done = cardref("replay", video, "--json", "--report", "slow.html")
+    assert "missed_play" not in calls(done)
+    assert "slow motion" in done.stderr
+    assert "for slow motion" in (tmp_path / "slow.html").read_text("utf-8")
+
+
+@pytest.mark.parametrize(("rate", "is_named"), [(1, True), (5, False)])
+def test_a_frame_rate_that_is_too_low_is_named_as_the_cause(cardref, tmp_path, rate, is_named):
+    done = cardref("replay", film(tmp_path / "a.mp4", pictures()[:: RATE // rate], rate), "--json")
+    assert ("frame rate" in done.stderr, "nobody played" in done.stderr) == (is_named, False)
+
+
+@pytest.mark.parametrize("size", [(16_000, 16), (16, 16_000), (1, 1), (3_000, 1)])
+def test_a_picture_of_any_shape_has_no_cards_and_the_next_is_read(cardref, tmp_path, size):
+    PIL.Image.new("RGB", size, "white").save(tmp_path / "thin.png")
+    done = cardref("read", "thin.png", DEAL, "--json", "--draw")
+    thin, deal = (json.loads(line)["cards"] for line in done.stdout.splitlines())
+    assert (done.returncode, thin, len(deal)) == (0, [], len(DEAL_CARDS))

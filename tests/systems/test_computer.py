@@ -1,0 +1,135 @@
+"""Each system's files, pipes, network adapters and libraries."""
+
+import os
+import re
+import sys
+import tomllib
+from pathlib import Path
+from types import SimpleNamespace
+
+import ifaddr
+import pytest
+from packaging.requirements import Requirement
+
+from cardref.errors import InputError
+from cardref.match import Match
+from cardref.models import network
+from cardref.page.server import home_addresses
+from cardref.referee import Record, Seat
+from cardref.referee.actions import CallSpit
+from cardref.storage import own_model
+from cardref.storage.records import RecordKeeper
+from tests.support.fixtures import FOUL_VIDEO
+
+ROOT = Path(__file__).parent.parent.parent
+WINDOWS = "computer.be('win32')"
+
+
+def test_an_output_that_is_open_in_excel_is_refused_before_the_work(cardref, tmp_path):
+    (tmp_path / "events.csv").write_text("old")
+    held = [WINDOWS, "computer.excel_holds('events.csv')"]
+    done = cardref("replay", FOUL_VIDEO, "--csv", "events.csv", among=held)
+    assert (done.returncode, done.stdout) == (2, "")
+    assert "events.csv: is open in another program" in done.stderr
+
+
+def test_an_output_that_fails_late_does_not_cost_the_others(cardref, tmp_path):
+    held = [WINDOWS, "computer.excel_holds('events.csv')"]
+    done = cardref("replay", FOUL_VIDEO, "--csv", "events.csv", "--report", "a.html", among=held)
+    assert (done.returncode, "events.csv: cannot be written" in done.stderr) == (2, True)
+    assert (tmp_path / "a.html").exists()
+
+
+def test_a_closed_pipe_on_windows_is_a_quiet_end(cardref):
+    done = cardref("rules", among=[WINDOWS, "computer.output_fails('EINVAL')"])
+    assert (done.returncode, done.stderr) == (0, "")
+
+
+def test_a_missing_runtime_is_one_line_with_its_remedy(cardref):
+    done = cardref("demo", among=[WINDOWS, "computer.lacks_the_runtime()"])
+    (line,) = done.stderr.splitlines()
+    assert (done.returncode, "Visual C++ Redistributable" in line) == (2, True)
+
+
+def test_the_qr_code_has_a_real_adapters_address(monkeypatch):
+    """On Windows, ifaddr gives an adapter its description, and its address the familiar name."""
+    adapters = [
+        ifaddr.Adapter("{0}", description, [ifaddr.IP(address, 24, name)])
+        for description, name, address in (
+            ("Hyper-V Virtual Ethernet Adapter", "vEthernet (WSL)", "172.20.0.1"),
+            ("VirtualBox Host-Only Ethernet Adapter", "Ethernet 2", "192.168.56.1"),
+            ("Intel(R) Wi-Fi 6 AX201 160MHz", "Wi-Fi", "192.168.68.20"),
+        )
+    ]
+    monkeypatch.setattr(ifaddr, "get_adapters", lambda: adapters)
+    assert home_addresses()[0] == "192.168.68.20"
+
+
+@pytest.mark.parametrize("requested", ["", "coreml"])
+def test_core_ml_is_tried_only_on_request(monkeypatch, requested):
+    opened, offered = [], ["CoreMLExecutionProvider", network.CPU]
+
+    def session(*_, providers, enable_fallback=1):
+        opened.append((providers[0], enable_fallback))
+        return SimpleNamespace(run=lambda *_: [0])
+
+    monkeypatch.setenv("CARDREF_ACCELERATOR", requested)
+    monkeypatch.setattr(network.onnxruntime, "get_available_providers", lambda: offered)
+    monkeypatch.setattr(network.onnxruntime, "InferenceSession", session)
+    made = network.Network(b"")
+    made.run(None)
+    if made.trial:
+        made.trial.join()
+    assert opened == [(network.CPU, 0), *[(offered[0], 0)] * bool(requested)]
+
+
+def test_ultralytics_is_told_to_stay_offline_as_every_release_understands(monkeypatch, tmp_path):
+    monkeypatch.setattr(os, "environ", dict(os.environ))
+    monkeypatch.setitem(sys.modules, "ultralytics", SimpleNamespace(YOLO=None))
+    (tmp_path / "own.pt").write_bytes(b"weights")
+    with pytest.raises(InputError):
+        own_model.load_model(str(tmp_path / "own.pt"))
+    assert os.environ["YOLO_OFFLINE"].lower() == "true"
+
+
+def test_each_line_of_a_record_reaches_the_disk_itself(monkeypatch, tmp_path):
+    synced = []
+    monkeypatch.setattr(os, "fsync", lambda file: synced.append(os.fstat(file).st_size))
+    path, match = tmp_path / "game.txt", Match(Record("spit", {Seat.BOTTOM: "", Seat.TOP: ""}))
+    keeper = RecordKeeper(path)
+    for t in (1, 2):
+        match.apply(CallSpit(t))
+        keeper.keep(match)
+        assert synced[-1:] == [path.stat().st_size]
+
+
+def test_ffmpeg_is_not_configured_by_the_environment():
+    """On Windows it would not see what Python sets there."""
+    package = Path(sys.modules["cardref"].__file__).parent
+    assert [path for path in package.rglob("*.py") if "OPENCV_FFMPEG" in path.read_text()] == []
+
+
+@pytest.mark.parametrize(
+    ("machine", "unusable"),
+    [
+        ("arm64", "opencv-python-headless 5.1.0.95"),
+        ("arm64", "av 16.0.0"),
+        ("x86_64", "opencv-python-headless 4.13.0.90"),
+        ("arm64", "cv2-enumerate-cameras 1.1"),
+        ("arm64", "pyttsx3 2.98"),
+        ("arm64", "ultralytics 8.3.0"),
+    ],
+)
+def test_a_mac_gets_no_release_that_fails_on_it(machine, unusable):
+    project = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]
+    every = map(Requirement, project["dependencies"] + project["optional-dependencies"]["train"])
+    (name, version), mac = unusable.split(), {"sys_platform": "darwin", "platform_machine": machine}
+    own = [e for e in every if e.name == name and (not e.marker or e.marker.evaluate(mac))]
+    assert not (own and all(version in each.specifier for each in own))
+
+
+def test_the_readmes_commands_suit_every_shell():
+    """PowerShell 5 has no `&&`, and at zsh's prompt `#` begins no comment."""
+    blocks = re.findall(r"```sh\n(.*?)```", (ROOT / "README.md").read_text("utf-8"), re.DOTALL)
+    assert blocks
+    assert [block for block in blocks if re.search(r"&&|#|activate", block)] == []
