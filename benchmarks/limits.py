@@ -40,7 +40,8 @@ def records(folder: Path) -> Iterator[tuple[str, list[object]]]:
     spit, wild = f"game: spit\n{opening}\n", "preset: kings-wild\nrule: side-stacks=12\n"
     kinds = {
         "plays": (spit, moves),
-        "fouls": (spit.replace("\n", "\nseen by: camera\n", 1), ["top plays 5 to centre1"]),
+        "fouls": (spit, ["top plays 6D to centre2", "top moves 6D from centre2 to row1"]),
+        "one deep pile": (f"{SPITE}seen by: camera\n{DEAL}", ["A discards K to side1"]),
         "pauses and plays": (spit, ["pause 0.5", *moves]),
         "wild stacks": (f"{SPITE}{wild}rule: centre-stacks=any\n{DEAL}", list(wild_stacks())),
     }

@@ -30,10 +30,10 @@ def cardref(*arguments: object, code: int = 0) -> Run:
     return measured([*CARDREF, *map(str, arguments)], code)
 
 
-def measured(command: list[str], code: int = 0) -> Run:
-    with tempfile.TemporaryDirectory() as home, tempfile.TemporaryFile("w+") as output:
+def measured(command: list[str], code: int = 0, home: Path | None = None) -> Run:
+    with tempfile.TemporaryDirectory() as empty, tempfile.TemporaryFile("w+") as output:
         started = time.perf_counter()
-        environment = os.environ | {"CARDREF_HOME": home}
+        environment = os.environ | {"CARDREF_HOME": str(home or empty)}
         with subprocess.Popen(
             command, stdout=output, stderr=subprocess.DEVNULL, env=environment
         ) as process:

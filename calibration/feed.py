@@ -9,7 +9,7 @@ FEWEST_A_SECOND = 4.5
 """With fewer, a card is played between one frame and the next but one."""
 WATCHED_SECONDS = 4.0
 FROZEN_SECONDS = 2.0
-STAND_BY_SECONDS = 3.0
+STAND_BY_SECONDS = 1.5
 BLACK = 0.05
 """A picture as dark as this is a covered lens."""
 

@@ -221,7 +221,7 @@ class HouseRules:
         """Settings may stand at the top, or under `[spit]` and `[spite-and-malice]`."""
         try:
             settings = tomllib.loads(_BARE_VALUE.sub(r'\1"\2"', text.replace("\xa0", " ")))
-        except (tomllib.TOMLDecodeError, RecursionError) as error:
+        except (ValueError, RecursionError) as error:
             raise RulesError(f"is not TOML: {error}") from None
         if (version := settings.pop("version", 1)) not in (1, "1"):
             raise RulesError(f"has format version {quoted(version)}; this cardref reads version 1")

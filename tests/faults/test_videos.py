@@ -23,7 +23,8 @@ def pictures():
 
 
 def film(path, shown, rate=RATE):
-    with av.open(path, "w") as file:
+    as_a_recorder = {"live": "1"} if path.suffix == ".mkv" else {}  # which states no length
+    with av.open(path, "w", container_options=as_a_recorder) as file:
         track = file.add_stream("libx264", rate, {"preset": "ultrafast", "crf": "20"})
         track.height, track.width = shown[0].shape[:2]
         for number, picture in enumerate(shown):
@@ -67,10 +68,6 @@ def test_a_clock_that_jumps_back_loses_no_frame(cardref, tmp_path, suffix):
     shown = pictures()
     parts = film(tmp_path / f"a{suffix}", shown[:75]), film(tmp_path / f"b{suffix}", shown[75:])
     joined = b"".join(part.read_bytes() for part in parts)
-    if suffix == ".mkv":  # as a recorder writes it, with no length
-        joined = joined.replace(b"\x44\x89\x88", b"\xec\x89\x88")
-        segment = joined.index(b"\x18\x53\x80\x67") + 4
-        joined = joined[:segment] + b"\x01" + b"\xff" * 7 + joined[segment + 8 :]
     (tmp_path / f"game{suffix}").write_bytes(joined)
     done = cardref("replay", f"game{suffix}", "--json", "--report", "game.html")
     assert (calls(done), "damaged" in done.stderr) == (CALLS, False)

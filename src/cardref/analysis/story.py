@@ -1,9 +1,11 @@
 """A record as a run of moments, each with the table as it then lay."""
 
+from bisect import bisect_left
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
-from typing import TypeVar
+from math import inf
+from typing import NamedTuple, TypeVar
 
 from cardref.analysis.slips import checked
 from cardref.referee.actions import Action, Move, Pause
@@ -40,6 +42,13 @@ class Moment:
         return next((event for event in self.events if isinstance(event, kind)), None)
 
 
+class _Stop(NamedTuple):
+    start: float
+    end: float
+    lost_before: float
+    """The seconds of all earlier pauses."""
+
+
 @dataclass(frozen=True)
 class Story:
     record: Record
@@ -73,23 +82,42 @@ class Story:
 
     def played(self, t: float) -> float:
         """A time on a clock that stands still in the pauses."""
-        return t - sum(min(max(t - pause.t, 0), pause.seconds) for pause in self._pauses)
+        pause = self._last_pause_before(t)
+        return pause.start - pause.lost_before + max(t - pause.end, 0) if pause else t
 
     def is_paused_at(self, t: float) -> bool:
-        return any(0 < t - pause.t <= pause.seconds for pause in self._pauses)
+        pause = self._last_pause_before(t)
+        return pause is not None and t <= pause.end
 
     def is_excused(self, index: int) -> bool:
         """Whether an action was made in a pause, or takes away a card that came in one."""
-        action = self.moments[index].action
-        if self.is_paused_at(action.t) or not isinstance(action, Move) or not self._pauses:
-            return self.is_paused_at(action.t)
-        earlier = (moment.action for moment in reversed(self.moments[:index]))
-        came = next((e for e in earlier if isinstance(e, Move) and e.target == action.source), None)
-        return came is not None and self.is_paused_at(came.t)
+        return index in self._excused
 
     @cached_property
-    def _pauses(self) -> list[Pause]:
-        return [action for action in self.record.actions if isinstance(action, Pause)]
+    def _excused(self) -> set[int]:
+        excused, came_in_a_pause = set(), dict[Place | None, bool]()
+        for index, action in enumerate(self.record.actions):
+            is_paused = self.is_paused_at(action.t)
+            if is_paused or (isinstance(action, Move) and came_in_a_pause.get(action.source)):
+                excused.add(index)
+            if isinstance(action, Move):
+                came_in_a_pause[action.target] = is_paused
+        return excused
+
+    def _last_pause_before(self, t: float) -> _Stop | None:
+        count = bisect_left(self._stops, t, key=lambda stop: stop.start)
+        return self._stops[count - 1] if count else None
+
+    @cached_property
+    def _stops(self) -> list[_Stop]:
+        """The pauses in order. One that begins within another is cut to what it adds."""
+        stops, end, lost = [], -inf, 0.0
+        pauses = (action for action in self.record.actions if isinstance(action, Pause))
+        for pause in sorted(pauses, key=lambda pause: pause.t):
+            start, end = max(pause.t, end), max(pause.t + pause.seconds, end)
+            stops.append(_Stop(start, end, lost))
+            lost += end - start
+        return stops
 
     def all(self, kind: type[E]) -> list[E]:
         return [

@@ -26,6 +26,8 @@ from cardref.vision.sighting import Frame
 
 BUDGET_BYTES = 5_000_000
 """For all of a report's pictures."""
+MOST_CALLS = 100
+"""That get pictures. Each takes a second or two."""
 CLIP_BUDGET_BYTES = 10_000_000
 """Once a report's clips have this much, later fouls get none."""
 LONGEST_SIDE, SMALLEST_SIDE, QUALITY = 720, 160, 70
@@ -44,7 +46,8 @@ class Picture:
 class Proofs:
     def __init__(self, video: Recording | None, calls: int, saved_as: Path | None = None) -> None:
         self._video = video
-        self._most_bytes = BUDGET_BYTES // max(2 * calls, 1)
+        self._most_bytes = BUDGET_BYTES // max(2 * min(calls, MOST_CALLS), 1)
+        self._calls_left = MOST_CALLS
         self._saved_as, self._room_for_clips = saved_as, CLIP_BUDGET_BYTES
 
     def clip(self, story: Story, moment: Moment, foul: Foul, *, is_this_game: bool) -> str | None:
@@ -61,6 +64,9 @@ class Proofs:
         self, story: Story, t: float, cards: Collection[Card], until: float = 0
     ) -> tuple[Picture, Picture] | None:
         """`until` is how much later than `t` the call's second half is."""
+        self._calls_left -= 1
+        if not self._video or self._calls_left < 0:
+            return None
         if story.record.is_resumed_by(t):
             return None  # the video is of the first sitting
         before = self._best(story, [t + offset for offset in sorted(TRIES_BEFORE)], cards, t)
