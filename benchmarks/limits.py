@@ -6,7 +6,7 @@ Each is just within its stated limit, and is made to be as costly as it can be.
 import subprocess
 import tempfile
 from collections.abc import Iterable, Iterator
-from itertools import cycle, islice, product
+from itertools import chain, cycle, islice, product
 from pathlib import Path
 
 import PIL.Image
@@ -24,8 +24,11 @@ DEAL = "A deals QH\nB deals QC\n"
 
 
 def record(path: Path, head: str, lines: Iterable[str], most: int) -> Path:
-    text = head + "".join(f"{line}\n" for line in islice(cycle(lines), most - 20))
-    path.write_text(text[: MOST_MEGABYTES * 10**6].rpartition("\n")[0] + "\n")
+    room = MOST_MEGABYTES * 10**6
+    with path.open("w") as file:  # line by line, since a child's peak memory starts at ours
+        for line in chain(head.splitlines(), islice(cycle(lines), most - 20)):
+            if (room := room - len(line) - 1) >= 0:
+                print(line, file=file)
     return path
 
 

@@ -34,7 +34,7 @@ class Advice(Enum):
     LOST_TRACK = "I lost track, and carry on from the table as it is."
     CAMERA_GONE = "The camera has stopped. I will carry on when it is back."
     FROZEN = "The picture has frozen. I will carry on when it moves."
-    STAND_BY = "The camera shows a picture that never changes, and not your table."
+    STAND_BY = "I see no cards, and the picture never changes. It may be a stand-by picture."
     FEW_FRAMES = "The frame rate is too low for me to follow the game. I may miss plays."
     TOO_SLOW = "This computer can't keep up, so I may miss plays. Close other programs."
     SLOW_MOTION = "I take this stretch for slow motion, so a long wait is no foul."

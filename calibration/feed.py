@@ -40,4 +40,5 @@ def is_frozen(scene: Scene, seconds: float = FROZEN_SECONDS) -> bool:
 def is_stand_by(scene: Scene) -> bool:
     """Whether it is a fixed picture with no cards, as a virtual camera shows when it is idle."""
     has_faces = any(seen.reading and seen.reading.named.rank for seen in scene.sightings)
-    return scene.unchanged_for >= STAND_BY_SECONDS and scene.brightness > BLACK and not has_faces
+    is_fixed = scene.unchanged_for >= STAND_BY_SECONDS and not scene.has_moved
+    return is_fixed and scene.brightness > BLACK and not has_faces

@@ -22,7 +22,7 @@ _USUAL_SEATS = {
 _BETWEEN_NAMES = re.compile(r"\s*[,&]\s*(?:and\s+)?|\s+(?:and|vs?\.?)\s+", re.IGNORECASE)
 FIRST_LINE = re.compile(r"cardref\s+record\s+(\S+)", re.IGNORECASE)
 _HEADING = re.compile(r"([a-zA-Z][a-zA-Z -]*?)\s*:\s*(.*)")
-_TYPED_COMMENT = re.compile(r"(^|\s)#(?!\d).*")
+_TYPED_COMMENT = re.compile(r"((^|\s)#(?!\d)|#\s).*")
 _ADDED_COMMENT = re.compile(r"\s\s#.*")
 """In a camera's record. Early releases wrote a name's own `#` without quotes."""
 
@@ -120,7 +120,7 @@ class Head:
 
 def words_for(players: dict[Seat, str]) -> dict[str, Seat]:
     """Each seat, and each name that means nothing else."""
-    names = {composed(" ".join(name.lower().split())): seat for seat, name in players.items()}
+    names = {name_key(name): seat for seat, name in players.items()}
     for word in ("", "see", "count", "spit", "someone"):
         names.pop(word, None)
     return _SEATS | names | {seat.value: seat for seat in players}

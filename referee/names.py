@@ -13,7 +13,7 @@ def composed(name: str) -> str:
 
 def name_key(name: str) -> str:
     """What is the same in every spelling of one name."""
-    return composed(name.casefold())
+    return composed(" ".join(name.casefold().replace("\u200b", "").split()))
 
 
 def is_showable(text: str) -> bool:

@@ -67,7 +67,7 @@ def _drop_unfinished(record: Record, last_line: int) -> None:
 
 
 def _actions(reader: ActionReader, line: str, last_t: float, record: Record) -> list[Action]:
-    line = composed(line.partition("#")[0].lower())
+    line = composed(line.partition("#")[0].casefold())
     if not line.strip():
         return []
     try:

@@ -57,6 +57,7 @@ class Eye:
             mirrored=self._reader.mirrored,
             unchanged_for=self._grain.unchanged_for,
             has_grain=self._grain.is_usual,
+            has_moved=self._grain.has_moved,
         )
 
     def _read(self, scan: Scan) -> None:

@@ -15,15 +15,19 @@ POLISH, FEWEST_PIXELS = 2, 3
 """A codec goes on changing a picture that has stopped, by so many levels of grey at most."""
 USUAL_FLICKER = 0.02
 """The least share of the pixels that changes, in a source whose noise survives compression."""
+MOVEMENT, LEAST_MOVED = 40, 0.002
+"""Levels of grey, and a share of the pixels."""
 IN_A_ROW = 0.5
 """Seconds within which two frames must change. One alone is only a keyframe."""
-FEWEST_SAMPLES, MOST_SAMPLES = 45, 900
+WAKING_FRAMES, FEWEST_SAMPLES, MOST_SAMPLES = 15, 45, 900
 
 
 class Grain:
     def __init__(self) -> None:
         self.unchanged_for = 0.0
         """Seconds since the picture last showed any life."""
+        self.has_moved = False
+        """Something has been seen to move, and not only noise."""
         self._last: Image = np.empty(0)
         self._now = self._changed_at = self._alive_at = -inf
         self._flickers: deque[bool] = deque(maxlen=MOST_SAMPLES)
@@ -42,6 +46,8 @@ class Grain:
             self._alive_at, self.unchanged_for = frame.t, 0.0
             return
         difference = cv2.absdiff(last, self._last)
+        if not self.has_moved and len(self._flickers) > WAKING_FRAMES:
+            self.has_moved = bool((difference > MOVEMENT).mean() > LEAST_MOVED)
         if np.count_nonzero(difference > POLISH) >= FEWEST_PIXELS:
             is_in_a_row = before - self._changed_at <= IN_A_ROW
             self._alive_at = frame.t if is_in_a_row else self._alive_at

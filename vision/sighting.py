@@ -194,3 +194,5 @@ class Scene:
     """Seconds for which not even a camera's noise has changed the picture."""
     has_grain: bool = False
     """Such noise shows in this source, as a rule."""
+    has_moved: bool = True
+    """Something has moved since the first frame."""

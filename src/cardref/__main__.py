@@ -14,6 +14,7 @@ NATIVE_LIBRARIES = ("cv2", "av", "onnxruntime")
 
 def main() -> None:
     on_stop(lambda *_: os._exit(INTERRUPTED))  # a library that is interrupted says it is broken
+    sys.stderr = sys.stderr or open(os.devnull, "w")  # noqa: PTH123, SIM115 - it was closed
     os.environ.setdefault("OPENCV_LOG_LEVEL", "SILENT")
     os.environ["ORT_DISABLE_TELEMETRY"] = "1"
     for library in NATIVE_LIBRARIES:

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from functools import partial
+from math import inf
 
 from cardref.calibration.advice import Advice
 from cardref.formats import clock, damage_note
@@ -13,9 +14,9 @@ from cardref.umpire.notices import Report
 CAVEATS = (Advice.FROZEN, Advice.SLOW_MOTION, Advice.FEW_FRAMES)
 
 
-def session_for(recording: Recording, setup: Setup, start: float = 0) -> Session:
+def session_for(recording: Recording, setup: Setup, start: float = 0, end: float = inf) -> Session:
     session = Session(setup, start)
-    session.is_slow_motion = partial(is_slow_motion, recording)
+    session.is_slow_motion = partial(is_slow_motion, recording, end)
     return session
 
 

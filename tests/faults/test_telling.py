@@ -16,7 +16,11 @@ ADDRESSES = [
     "http://ann:hun ter2@{}/nothing",
     "http://{}/nothing?user=ann&pwd=hun@ter2",
     "http://{}/user=ann&password=hunter2",
+    "http://ann:x@{}/nothing?pwd=hun@ter2",
+    "http://ann:123/ter2@{}/nothing",
     "ann:hunter2@{}/nothing",
+    "ann:/hunter2@{}/nothing",
+    "hunter2@{}/nothing",
     "{}/nothing?pwd=hunter2",
 ]
 QUIET = ("--mute", "--no-page")
@@ -41,6 +45,10 @@ def test_nor_is_it_by_any_other_command(cardref, home, command):
     with PhoneCamera([]) as phone:
         done = cardref(*command.split(), ADDRESSES[2].format(phone.address))
     assert "ter2" not in all_that_is_told(done, home)
+
+
+def test_what_is_no_address_is_printed_as_it_is(cardref):
+    assert "--from 10:30.0: is not" in cardref("replay", FOUL_VIDEO, "--from", "10:30").stderr
 
 
 def test_a_password_with_odd_characters_reaches_the_camera(cardref):

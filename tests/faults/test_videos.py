@@ -22,12 +22,12 @@ def pictures():
         return [frame.to_ndarray(format="bgr24") for frame in file.decode(video=0)]
 
 
-def film(path, shown, rate=RATE):
+def film(path, shown, rate=RATE, first=0):
     as_a_recorder = {"live": "1"} if path.suffix == ".mkv" else {}  # which states no length
     with av.open(path, "w", container_options=as_a_recorder) as file:
         track = file.add_stream("libx264", rate, {"preset": "ultrafast", "crf": "20"})
         track.height, track.width = shown[0].shape[:2]
-        for number, picture in enumerate(shown):
+        for number, picture in enumerate(shown, first):
             frame = av.VideoFrame.from_ndarray(picture, "bgr24")
             frame.pts, frame.time_base = number, Fraction(1, rate)
             file.mux(track.encode(frame))
@@ -72,6 +72,20 @@ def test_a_clock_that_jumps_back_loses_no_frame(cardref, tmp_path, suffix):
     done = cardref("replay", f"game{suffix}", "--json", "--report", "game.html")
     assert (calls(done), "damaged" in done.stderr) == (CALLS, False)
     assert "image/jpeg" in (tmp_path / "game.html").read_text("utf-8")
+
+
+@pytest.mark.parametrize(
+    ("suffix", "leap"), [(".ts", 10**6), (".mkv", 0), (".h264", 0), (".avi", 0)]
+)
+def test_parts_join_up_whatever_their_clocks_say(cardref, tmp_path, suffix, leap):
+    shown, runs_on = pictures(), suffix != ".avi"
+    second = film(tmp_path / f"b{suffix}", shown[75:], first=(75 + leap) * runs_on)
+    first = film(tmp_path / f"a{suffix}", shown[:75], first=1500 * (suffix == ".mkv"))
+    if leap:
+        first.write_bytes(first.read_bytes() + second.read_bytes())
+    done = cardref("replay", first, *[second] * (not leap), "--json")
+    assert (calls(done), done.stderr) == (CALLS, "")
+    assert json.loads(done.stdout.splitlines()[-1])["t"] == pytest.approx(7.5, abs=0.2)
 
 
 def test_a_recording_in_several_files_is_one_game(cardref, tmp_path):

@@ -126,7 +126,10 @@ def test_the_page_lets_a_phone_in_only_behind_a_token(station, monkeypatch):
     ],
 )
 def test_a_stream_is_shown_without_its_password(address):
-    assert shown_name(address) in {"The camera at cam.local", "The camera on the network"}
+    assert shown_name(address).removesuffix(":81") in {
+        "The camera at cam.local",
+        "The camera on the network",
+    }
 
 
 def test_a_video_past_the_limit_is_refused_before_it_is_read(station):
@@ -168,3 +171,11 @@ def test_a_shortcut_starts_this_python_and_spares_other_files(tmp_path, monkeypa
 )
 def test_a_shortcut_quotes_its_path_as_each_system_asks(platform, python, line):
     assert line in shortcut_for(platform, python)[1].splitlines()
+
+
+@pytest.mark.parametrize("route", ["/control", "/setup"])
+def test_a_request_that_is_nested_too_deeply_is_refused(station, route):
+    client = client_of(station)
+    headers = {"Origin": f"http://{HERE}", "Content-Type": "application/json"}
+    answer = client.post(route, data="[" * 9000, headers=headers)
+    assert (answer.status_code, answer.json) == (400, {"error": "That is nested too deeply."})

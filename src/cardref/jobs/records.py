@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Callable, Iterator
+from itertools import islice
 from pathlib import Path
 
 from cardref.analysis.slips import checked
@@ -26,6 +27,7 @@ from cardref.storage.records import load_record
 from cardref.umpire.notices import MatchOver, Measure, Report, Standing
 from cardref.voice.script import Script
 
+LINES_AT_ONCE = 10_000
 _NOTABLE = (Foul, Doubt, Mismatch, Penalty, Forfeit, Slap, RoundOver, GameOver)
 
 
@@ -47,7 +49,8 @@ def check(name: str, changed: Callable[[HouseRules], HouseRules], *, as_json: bo
         judged = list(zip(record.lines, checked(record, game), strict=True))
     if as_json:
         found = ((line, event) for line, (events, _) in judged for event in events)
-        show(*(json.dumps({"line": line, **event_json(e, e.t)}) for line, e in found))
+        while some := list(islice(found, LINES_AT_ONCE)):
+            show(*(json.dumps({"line": line, **event_json(e, e.t)}) for line, e in some))
         for line, (_, slips) in judged:
             for slip in slips:
                 note(f"line {line}: {slip}")

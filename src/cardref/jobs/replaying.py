@@ -63,7 +63,7 @@ def replay(
         if wanted.start >= min(wanted.end, video.seconds or inf):
             where = "--to" if wanted.start >= wanted.end else "the video's end"
             raise InputError(f"--from {clock(wanted.start)}", f"is not before {where}")
-        session = session_for(video, its_setup, wanted.start)
+        session = session_for(video, its_setup, wanted.start, wanted.end)
         trace: list[str] = []
         if wanted.trace:
             session.trace = lambda finding, now: trace.append(trace_line(finding, now))

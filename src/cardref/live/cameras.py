@@ -37,4 +37,4 @@ def other_cameras(camera: str) -> str:
     others = [f"{n} ({name})" for n, name in attached().items() if camera not in {str(n), name}]
     if not others:
         return "No other camera is attached."
-    return f"Choose another under Set up, or with --camera: {', '.join(others)}."
+    return f"If not, choose another under Set up, or with --camera: {', '.join(others)}."

@@ -214,8 +214,8 @@ class Station:
 
     @property
     def stand_by_words(self) -> str:
-        idle = f"{shown_name(self.camera)} shows a picture that never changes."
-        return f"{idle} {other_cameras(self.camera)}"
+        idle = f"{shown_name(self.camera)} shows a picture that never changes, and no cards."
+        return f"{idle} Is that your table? {other_cameras(self.camera)}"
 
     def _complain(self, game: LiveGame, strain: Strain) -> None:
         """Once in a sitting for each cause."""

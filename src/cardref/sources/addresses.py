@@ -7,36 +7,43 @@ from urllib.parse import quote, urlsplit
 
 from cardref.errors import printable
 
+_HOST = r"(?:(?:\d+\.){3}\d+|\[[\da-f:]+\]|(?=[\w.-]*[a-z])[\w.-]{2,})"
 _WITHOUT_SCHEME = re.compile(
-    r"""[^/\\:]+:(?![/\\]).*@.+                  # ann:secret@host, and not C:\me@home
-    | (\d+\.){3}\d+(:\d+)?([/?].*)?              # 192.168.1.20/video
-    | [\w.-]{2,}(:\d+([/?].*)?|(/.*)?\?.*=.*)    # host:8080, or host/video?key=secret
+    rf"""[^/\\:]{{2,}}:.*@.+            # ann:secret@host, and not C:\me@home
+    | [^/\\]+@{_HOST}(:\d+)?/.*         # token@host/video
+    | {_HOST}:\d+([/?].*)?              # host:8080/video
+    | {_HOST}[/?].*=.*                  # host/video?key=secret
+    | (\d+\.){{3}}\d+([/?].*)?          # 192.168.1.20/video
     """,
-    re.VERBOSE | re.DOTALL,
+    re.VERBOSE | re.DOTALL | re.IGNORECASE,
 )
-_LOGIN = re.compile(r"(?<=://)([^:/?#]*):(?!\d+(?:[/?]|$))(.*)(?=@)", re.DOTALL)
+_PLAIN_HOST = re.compile(r"([\w-]+(\.[\w-]+)+|localhost|\[[\da-fA-F:]+\])(:\d+)?([/?]|$)")
+_HOST_AND_PORT = re.compile(r"[\w-]+(:\d+)?([/?]|$)")
 _URL = re.compile(r"\b\w+://\S+")
 
 
 def is_address(text: str) -> bool:
-    """With or without its scheme. A file that exists is never taken for one."""
-    looks_like_one = "://" in text or _WITHOUT_SCHEME.fullmatch(text)
-    return bool(looks_like_one) and not os.path.exists(text)  # noqa: PTH110 - takes any text
+    """With or without its scheme. A file, or a name in a folder that exists, is never one."""
+    if "://" in text:
+        return True
+    first = re.split(r"[/\\]", text)[0]
+    return bool(_WITHOUT_SCHEME.fullmatch(text)) and not os.path.exists(first)  # noqa: PTH110
 
 
 def as_url(address: str) -> str:
-    """With a scheme, and with a password's `#`, `/` and `@` escaped."""
-    url = address if "://" in address else f"http://{address}"
-    return _LOGIN.sub(lambda login: ":".join(map(_escaped, login.groups())), url, count=1)
+    """With a scheme, and with the `#`, `/` and `@` of a login escaped."""
+    scheme, _, rest = (address if "://" in address else f"http://{address}").partition("://")
+    if (end := _end_of_login(rest)) is None:
+        return f"{scheme}://{rest}"
+    return f"{scheme}://{quote(rest[:end], safe='%:', errors='replace')}{rest[end:]}"
 
 
 def host_of(address: str) -> str | None:
     """With its port. None if it cannot be told from the password."""
     with suppress(ValueError):
         parts = urlsplit(as_url(address))
-        is_plain = "@" not in parts.path + parts.query + parts.fragment
-        if is_plain and parts.hostname:
-            return f"{parts.hostname}:{parts.port}" if parts.port else parts.hostname
+        if parts.hostname and "@" not in parts.path + parts.query + parts.fragment:
+            return parts.netloc.rpartition("@")[2] if parts.port else parts.hostname
     return None
 
 
@@ -47,20 +54,32 @@ def without_secrets(address: str) -> str:
 def scrubbed(text: str, typed: list[str]) -> str:
     """Without the secrets of any address among the words that were `typed`."""
     values = (word.partition("=")[2] if word.startswith("--") else word for word in typed)
-    for address in sorted(filter(is_address, values), key=len, reverse=True):
+    shown = {
+        spelling: without_secrets(address)
+        for address in filter(is_address, values)
+        if address != host_of(address)
         for spelling in (
             address,
             repr(address)[1:-1],
             printable(address),
             address.replace("//", "/"),
-        ):
-            text = text.replace(spelling, without_secrets(address))
-    return text
+        )
+    }
+    longest_first = "|".join(map(re.escape, sorted(shown, key=len, reverse=True)))
+    return re.sub(longest_first, lambda found: shown[found[0]], text) if shown else text
 
 
 def without_urls(text: str) -> str:
     return _URL.sub(lambda url: f"<{host_of(url[0]) or 'an address'}>", text)
 
 
-def _escaped(text: str) -> str:
-    return quote(text, safe="%", errors="surrogateescape")
+def _end_of_login(rest: str) -> int | None:
+    """Where the `@` before the host is. A password or a query may have others."""
+    if _PLAIN_HOST.match(rest):
+        return None
+    query = re.search(r"\?\w+=", rest)
+    signs = [sign.start() for sign in re.finditer("@", rest[: query.start() if query else None])]
+    plain = next((at for at in signs if _PLAIN_HOST.match(rest, at + 1)), None)
+    if plain is not None or not signs:
+        return plain
+    return None if _HOST_AND_PORT.match(rest) else signs[-1]

@@ -10,6 +10,9 @@ from itertools import chain, repeat
 from pathlib import Path
 from queue import Empty, Queue
 
+import av
+import cv2
+
 from cardref.errors import InputError
 from cardref.sources.addresses import is_address
 from cardref.sources.ahead import ahead
@@ -78,7 +81,7 @@ def newest_frames(
     stop, sampler, started = threading.Event(), Sampler(per_second), time.monotonic()
 
     def drain(feed: Feed) -> None:
-        with closing(feed):
+        with closing(feed), suppress(cv2.error, av.FFmpegError):
             while not stop.is_set() and feed.advance():
                 if sampler.wants(t := time.monotonic() - started):
                     frame = Frame(t, feed.picture())

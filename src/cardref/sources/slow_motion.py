@@ -14,7 +14,7 @@ from cardref.vision.types import Floats, Image
 RATE, THUMBNAIL = 15, (80, 45)
 CHANGE = 16
 """Levels of grey by which a thumbnail's pixel must differ."""
-A_WHILE, ONE_MOVE, LOOK_AHEAD = 2, 4, 16
+A_WHILE, ONE_MOVE, LOOK_BACK, LOOK_AHEAD = 2, 4, 10, 16
 """Seconds."""
 LEAST_MOVEMENT = 0.001
 """The share of the picture that changes in a frame, on average. Less is a camera's drift."""
@@ -22,10 +22,15 @@ SLOW = 0.45
 """Seconds for a hand to clear its own place: twice what it takes in play."""
 
 
-def is_slow_motion(recording: Recording, t: float) -> bool:
-    """Whether the next move after `t` is slowed down. A table that is still tells nothing."""
+def is_slow_motion(recording: Recording, end: float, t: float) -> bool:
+    """Whether the move before a lull at `t`, or the next before `end`, is slowed down."""
     with closing(recording.reopened()) as own:
-        in_a_frame, in_a_while = _changes(own.frames(RATE, max(t - A_WHILE, 0), t + LOOK_AHEAD))
+        before = _changes(own.frames(RATE, max(t - LOOK_BACK, 0), t))
+        after = _changes(own.frames(RATE, max(t - A_WHILE, 0), min(t + LOOK_AHEAD, end)))
+    return _is_first_move_slow(*before) or _is_first_move_slow(*after)
+
+
+def _is_first_move_slow(in_a_frame: Floats, in_a_while: Floats) -> bool:
     if len(in_a_while) == 0:
         return False
     window = np.ones(min(ONE_MOVE * RATE, len(in_a_while)))

@@ -9,8 +9,10 @@ from typing import NamedTuple
 
 import av
 from av.container import InputContainer
+from av.format import Flags
 
 from cardref.errors import InputError
+from cardref.sources.clock import Clock
 from cardref.sources.decoding import MOST_MEGAPIXELS, Developer, decoded, pictures_of
 from cardref.sources.pictures import load_picture
 from cardref.sources.sampling import Sampler
@@ -24,18 +26,19 @@ NEAR_SECONDS = 4.0
 """A frame no farther ahead than this is reached more quickly by decoding than by seeking."""
 SHORTFALL = 1.5
 """Seconds by which a sound file's pictures may end before the length that it states."""
-LONGEST_REORDERING = 1.0
-"""Seconds by which packets are stored out of order. A clock that goes back by more was reset."""
 
 
 class _Survey(NamedTuple):
     seconds: float
+    """Of the pictures."""
+    last_stamp: float
+    """The end of any track, on the file's own clock."""
     is_steady: bool
-    """Its clock never goes back, so that a time can be sought."""
+    """That clock never jumps, so a time can be sought."""
 
 
 class VideoFile:
-    """Its times count from its first frame, and run on where the file's own clock goes back."""
+    """Its times count from its first frame, and run on where the file's own clock jumps."""
 
     def __init__(self, name: str, expected: str = "a video") -> None:
         if load_picture(name) is not None:
@@ -53,7 +56,7 @@ class VideoFile:
 
     @cached_property
     def seconds(self) -> float:
-        return self._stated_seconds or self._survey.seconds
+        return self._stated_seconds if self._is_indexed else self._survey.seconds
 
     def frames(self, per_second: float, start: float = 0, end: float = inf) -> Iterator[Frame]:
         """Times are from the file's first frame, wherever `start` is."""
@@ -89,25 +92,28 @@ class VideoFile:
         if width * height > MOST_MEGAPIXELS * 1e6:
             cause = f"at {width}x{height}, it has more than {MOST_MEGAPIXELS} megapixels"
             raise InputError(self.name, cause)
-        if self._stated_seconds > MOST_HOURS * 3600:
+        if self.seconds > MOST_HOURS * 3600:
             raise InputError(self.name, f"is longer than {MOST_HOURS} hours")
 
     def _begin(self) -> None:
-        self._coming = decoded(self._file, self._stream)
-        if not (first := next(self._coming, None)):
+        self._coming, self._clock = decoded(self._file, self._stream), self._new_clock()
+        if not self._advance():
             raise self._unplayable()
-        self._frame, self._t, self._zero = first, 0.0, first.time or 0.0
-        self._interval = 1 / float(self._stream.guessed_rate or 30)
+
+    def _new_clock(self) -> Clock:
+        may_leap = Flags.ts_discont in Flags(self._file.format.flags)
+        return Clock(1 / float(self._stream.guessed_rate or 30), may_leap=may_leap)
 
     def _advance(self) -> bool:
         if not (frame := next(self._coming, None)):
             return False
-        due = self._t + self._interval
-        t = due if frame.pts is None else frame.time - self._zero
-        if t < self._t - LONGEST_REORDERING:
-            self._zero, t = frame.time - due, due
-        self._frame, self._t = frame, max(t, self._t)
+        self._frame, self._t = frame, self._clock.tick(self._stamp(frame))
         return True
+
+    def _stamp(self, frame: av.VideoFrame) -> float | None:
+        """AVI knows only the order in which frames are decoded."""
+        stamp = frame.dts if self._file.format.name == "avi" else frame.pts
+        return None if stamp is None else float(stamp * (self._stream.time_base or 0))
 
     def _seek(self, t: float) -> None:
         """To a frame at or before `t`."""
@@ -125,17 +131,17 @@ class VideoFile:
         self._t = inf  # until a frame says where the jump has landed
         with suppress(av.FFmpegError):
             unit = self._stream.time_base or 1
-            self._file.seek(int((self._zero + t) / unit), stream=self._stream)
+            self._file.seek(int((self._clock.zero + t) / unit), stream=self._stream)
             self._coming = decoded(self._file, self._stream)
-            if (frame := next(self._coming, None)) and frame.pts is not None:
-                self._frame, self._t = frame, frame.time - self._zero
-        return self._t <= t + self._interval
+            if (frame := next(self._coming, None)) and (stamp := self._stamp(frame)) is not None:
+                self._frame, self._t = frame, self._clock.set_to(stamp)
+        return self._t <= t + self._clock.interval
 
     def _is_cut_short(self) -> bool:
         """A length that is not the pictures' own may be that of a longer sound."""
-        if self._t + self._interval >= self._stated_seconds - SHORTFALL:
-            return False
-        return self._is_indexed or self._survey.seconds < self._stated_seconds - SHORTFALL
+        if self._is_indexed:
+            return self._t + self._clock.interval < self._stated_seconds - SHORTFALL
+        return self._survey.is_steady and self._survey.last_stamp < self._stated_seconds - SHORTFALL
 
     @cached_property
     def _is_indexed(self) -> bool:
@@ -152,20 +158,17 @@ class VideoFile:
 
     @cached_property
     def _survey(self) -> _Survey:
-        """Of every track's packets, which are read without being decoded."""
-        reached: dict[int, float] = {}
-        lengths: dict[int, float] = {}
-        is_steady = True
+        """Of the packets, which are read without being decoded, up to the limit of hours."""
+        clock, seconds, last_stamp = self._new_clock(), 0.0, 0.0
         with (
             suppress(av.FFmpegError),
             av.open(str(Path(self.name).resolve()), metadata_errors="ignore") as file,
         ):
-            for packet in (each for each in file.demux() if each.pts is not None):
-                track, unit = packet.stream.index, float(packet.time_base)
-                start, length = (packet.pts or 0) * unit, (packet.duration or 0) * unit
-                last = reached.get(track, start)
-                if start < last - LONGEST_REORDERING:
-                    last, is_steady = start, False
-                reached[track] = max(last, start + length)
-                lengths[track] = lengths.get(track, 0) + reached[track] - last
-        return _Survey(max(lengths.values(), default=0), is_steady)
+            for packet in (each for each in file.demux() if each.size):
+                stamp = None if packet.pts is None else float(packet.pts * packet.time_base)
+                last_stamp = max(last_stamp, (stamp or 0) + clock.interval)
+                if packet.stream.index == self._stream.index:
+                    seconds = clock.tick(stamp) + clock.interval
+                if seconds > MOST_HOURS * 3600:
+                    break
+        return _Survey(seconds, last_stamp, clock.is_steady)

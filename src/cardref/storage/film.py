@@ -64,24 +64,23 @@ class Recorder:
 
     def close(self) -> None:
         if self._thread:
-            self._frames.put(None)
-            self._thread.join()
+            while self._thread.is_alive():  # one that has failed empties the queue no more
+                with suppress(Full):
+                    self._frames.put_nowait(None)
+                self._thread.join(0.1)
             with suppress(OSError):
                 if not self.path.stat().st_size:
                     self.path.unlink()
 
     def _run(self) -> None:
-        frames = iter(self._frames.get, None)
         try:
             with closing(Film(self.path)) as film:
-                for frame in frames:
+                for frame in iter(self._frames.get, None):
                     if shutil.disk_usage(self.path).free < RESERVE_BYTES:
                         raise OSError(errno.ENOSPC, "the disk is nearly full")
                     film.add(frame)
         except (OSError, av.FFmpegError) as error:
             self._give_up(error)
-        for _ in frames:  # so that `close` finds room in the queue
-            pass
 
     def _give_up(self, error: OSError | av.FFmpegError) -> None:
         self._warn(f"The video has stopped ({error.strerror}). The game goes on.")

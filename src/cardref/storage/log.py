@@ -2,6 +2,7 @@
 
 import logging
 import platform
+import re
 import sys
 import threading
 from contextlib import suppress
@@ -16,6 +17,7 @@ from cardref.storage.home import log_file
 MOST_BYTES = 500_000
 """After which it becomes `cardref.log.1`, in place of the one before."""
 LIBRARIES = ("cardref", "av", "onnxruntime", "opencv-python-headless")
+_FAULT = re.compile(r"\S+ \S+ \d+ ERROR ")
 _log = logging.getLogger("cardref")
 
 
@@ -52,7 +54,7 @@ def last_fault() -> str | None:
     """When cardref last failed by a fault of its own, if the log goes back so far."""
     with suppress(OSError):
         lines = log_file().read_text("utf-8", "replace").splitlines()
-        return next((line for line in reversed(lines) if " ERROR " in line), None)
+        return next((line for line in reversed(lines) if _FAULT.match(line)), None)
     return None
 
 

@@ -1,4 +1,4 @@
-"""How each system and its libraries behave. docs/systems.md says how each fact is known."""
+"""How each system and its libraries behave."""
 
 import errno
 import os
