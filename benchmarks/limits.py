@@ -6,10 +6,12 @@ Each is just within its stated limit, and is made to be as costly as it can be.
 import subprocess
 import tempfile
 from collections.abc import Iterable, Iterator
+from concurrent.futures import ProcessPoolExecutor
 from itertools import chain, cycle, islice, product
 from pathlib import Path
 
 import PIL.Image
+import pillow_heif
 
 from benchmarks.check import GAMES
 from benchmarks.running import cardref
@@ -25,7 +27,7 @@ DEAL = "A deals QH\nB deals QC\n"
 
 def record(path: Path, head: str, lines: Iterable[str], most: int) -> Path:
     room = MOST_MEGABYTES * 10**6
-    with path.open("w") as file:  # line by line, since a child's peak memory starts at ours
+    with path.open("w") as file:
         for line in chain(head.splitlines(), islice(cycle(lines), most - 20)):
             if (room := room - len(line) - 1) >= 0:
                 print(line, file=file)
@@ -60,11 +62,24 @@ def records(folder: Path) -> Iterator[tuple[str, list[object]]]:
 
 def pictures(folder: Path) -> Iterator[tuple[str, list[object]]]:
     table = PIL.Image.fromarray(next(VideoFile(str(DEMO)).frames(1)).picture[..., ::-1])
+    pillow_heif.register_heif_opener()
     sideways = PIL.Image.Exif()
     sideways[0x0112] = 6
-    for mode, name in (("RGB", "a.jpg"), ("CMYK", "b.jpg"), ("RGBA", "c.png"), ("RGB", "d.webp")):
+    for mode, name in (
+        ("RGB", "a.jpg"),
+        ("CMYK", "b.jpg"),
+        ("RGBA", "c.png"),
+        ("RGB", "d.webp"),
+        ("RGB", "e.heic"),
+    ):
         large = table.convert(mode).resize(PHOTO)
-        large.save(folder / name, exif=sideways, compress_level=1, method=0)
+        large.save(
+            folder / name,
+            exif=sideways,
+            compress_level=1,
+            method=0,
+            enc_params={"preset": "ultrafast"},
+        )
         yield f"read --draw: {mode} {name[2:]}", ["read", folder / name, "--out", folder]
     video = folder / "large.mp4"
     encoding = f"-t 2 -vf scale={VIDEO} -preset ultrafast".split()
@@ -72,8 +87,18 @@ def pictures(folder: Path) -> Iterator[tuple[str, list[object]]]:
     yield "replay: 36 megapixels", ["replay", video, "--json"]
 
 
+def _made_elsewhere(folder: Path) -> list[tuple[str, list[object]]]:
+    """A child's peak memory starts at its parent's."""
+    with ProcessPoolExecutor(1) as pool:
+        return pool.submit(_listed_pictures, folder).result()
+
+
+def _listed_pictures(folder: Path) -> list[tuple[str, list[object]]]:
+    return list(pictures(folder))
+
+
 def main(folder: Path) -> None:
-    for cases in (records, pictures):
+    for cases in (records, _made_elsewhere):
         for name, arguments in cases(folder):
             run = cardref(*arguments)
             print(f"{name:36}{run.seconds:6.1f} s {run.megabytes:6.0f} MB", flush=True)

@@ -138,3 +138,16 @@ def test_a_picture_of_any_shape_has_no_cards_and_the_next_is_read(cardref, tmp_p
     done = cardref("read", "thin.png", DEAL, "--json", "--draw")
     thin, deal = (json.loads(line)["cards"] for line in done.stdout.splitlines())
     assert (done.returncode, thin, len(deal)) == (0, [], len(DEAL_CARDS))
+
+
+@pytest.mark.parametrize("name", ["vast.jpg", "vast.png"])
+def test_a_vast_photo_is_read_at_half_size_and_its_corners_are_the_files(cardref, tmp_path, name):
+    (sideways := PIL.Image.Exif())[0x0112] = 6
+    with PIL.Image.open(DEAL) as deal:
+        vast = deal.resize((8 * deal.width, 8 * deal.height)).rotate(90, expand=True)
+    vast.save(tmp_path / name, exif=sideways, compress_level=1)
+    lines = cardref("read", DEAL, name, "--json").stdout.splitlines()
+    small, large = (
+        np.mean([card["corners"] for card in json.loads(line)["cards"]], axis=1) for line in lines
+    )
+    assert large / 8 == pytest.approx(small, abs=3)

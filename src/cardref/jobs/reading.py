@@ -2,15 +2,16 @@
 
 import json
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from pathlib import Path
 
 import cv2
 
 from cardref.calibration.advice import are_unreadable
-from cardref.console import note, show
+from cardref.console import OutputError, note, show
 from cardref.errors import InputError, blamed_on
 from cardref.formats import cards_json, clock, damage_note, nameable
-from cardref.sources.pictures import load_picture
+from cardref.sources.pictures import Photo, load_photo
 from cardref.sources.video import VideoFile
 from cardref.storage.outputs import unused, write_whole
 from cardref.vision.drawing import marked
@@ -29,16 +30,19 @@ def read(
     for name in names:
         try:
             faces: list[Reading] = []
-            for t, picture in _pictures(name):
+            for t, (picture, reduction) in _pictures(name):
                 found = find_cards(picture, aids)
                 faces += _faces_in_full_view(found)
                 sightings = nameable(found)
-                show(_line(name, t, sightings, as_json=as_json))
+                in_the_file = [replace(seen, quad=seen.quad * reduction) for seen in sightings]
+                show(_line(name, t, in_the_file, as_json=as_json))
                 if draw_in:
                     stem = Path(name).stem + ("" if t is None else f"-{t:06.1f}")
                     _save(marked(picture, sightings), draw_in / f"{stem}-cards.jpg")
             if are_unreadable(faces):
                 note(f"{name}: I can't read this deck. `cardref learn-deck` teaches it to me.")
+        except OutputError:
+            raise
         except InputError as error:
             errors.append(error)
     return errors
@@ -52,13 +56,12 @@ def _faces_in_full_view(sightings: list[Sighting]) -> list[Reading]:
     ]
 
 
-def _pictures(name: str) -> Iterator[tuple[float | None, Image]]:
-    picture = load_picture(name)
-    if picture is not None:
-        yield None, picture
+def _pictures(name: str) -> Iterator[tuple[float | None, Photo]]:
+    if photo := load_photo(name):
+        yield None, photo
         return
     video = VideoFile(name, expected="a picture or a video")
-    yield from ((frame.t, frame.picture) for frame in video.frames(VIDEO_SAMPLES_PER_SECOND))
+    yield from ((f.t, Photo(f.picture, 1)) for f in video.frames(VIDEO_SAMPLES_PER_SECOND))
     if video.broke_off_at is not None:
         note(damage_note(name, video.broke_off_at))
 
