@@ -41,7 +41,7 @@ def watch(video: Path, home: Path) -> None:
             )
         process.terminate()
     print(f"{(home / 'said.txt').read_text().count(' plays ')} plays were seen")
-    print(f"the last five minutes, against minutes 5 to 10: {means[-1] - means[1]:+.1f} MB")
+    print(f"the last five minutes, against minutes 10 to 15: {means[-1] - means[2]:+.1f} MB")
 
 
 @click.command(help=__doc__)

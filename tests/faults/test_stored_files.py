@@ -6,6 +6,7 @@ import shutil
 import signal
 import subprocess
 import sys
+import time
 import zipfile
 
 import av
@@ -80,13 +81,13 @@ def test_stats_are_the_same_from_the_cache_and_follow_an_edit(cardref, home):
     assert '"Eve"' in cardref(*named).stdout
 
 
-@pytest.mark.parametrize("time", ["NaN", "1e999", "-1", "1" + "0" * 400], ids=len)
-def test_a_problem_file_with_no_real_time_is_refused(cardref, tmp_path, time):
+@pytest.mark.parametrize("call_at", ["NaN", "1e999", "-1", "1" + "0" * 400], ids=len)
+def test_a_problem_file_with_no_real_time_is_refused(cardref, tmp_path, call_at):
     with (
         zipfile.ZipFile(STORED / "problem.zip") as old,
         zipfile.ZipFile(tmp_path / "a", "w") as new,
     ):
-        new.writestr("problem.json", f'{{"version": 1, "call_at": {time}, "note": ""}}')
+        new.writestr("problem.json", f'{{"version": 1, "call_at": {call_at}, "note": ""}}')
         for name in ("clip.mkv", "record.txt"):
             new.writestr(name, old.read(name))
     done = cardref("replay", "a")
@@ -102,13 +103,14 @@ def test_a_sudden_end_costs_neither_record_nor_video(cardref, home, stop):
     if not process:
         os.execv(sys.executable, [*command_among(()), *map(str, LIVE), "--record", "--json"])
     with os.fdopen(terminal, "rb", buffering=0) as screen:
-        decided = json.loads(next(line for line in screen if b'"play"' in line))["decided"]
+        decided = json.loads(next(line for line in screen if b'"spit"}' in line))["decided"]
+        time.sleep(1)
         if stop == "SIGKILL":
             os.kill(process, signal.SIGKILL)
     assert os.waitstatus_to_exitcode(os.waitpid(process, 0)[1]) == -9 * (stop == "SIGKILL")
     video, record = sorted((home / "games").glob("[!.]*"))
     assert read_record(record).cut_short is None
-    assert seconds_in(video) > decided - 1.5
+    assert seconds_in(video) > decided - 0.5
     assert cardref("report").returncode == 0
 
 
