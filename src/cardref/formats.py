@@ -80,8 +80,12 @@ def clock(seconds: float) -> str:
     return f"{minutes}:{tenths / 10:04.1f}"
 
 
-def damage_note(name: str, t: float) -> str:
-    return f"{name} is damaged: it breaks off at {clock(t)}."
+def damage_notes(name: str, broke_off_at: float | None, spoilt_at: float | None) -> list[str]:
+    if broke_off_at is not None:
+        return [f"{name} is damaged: it breaks off at {clock(broke_off_at)}."]
+    if spoilt_at is not None:
+        return [f"{name} is damaged: frames are lost from {clock(spoilt_at)}."]
+    return []
 
 
 def cut_short_note(name: object, line: int) -> str:

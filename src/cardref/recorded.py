@@ -5,7 +5,7 @@ from functools import partial
 from math import inf
 
 from cardref.calibration.advice import Advice
-from cardref.formats import clock, damage_note
+from cardref.formats import clock, damage_notes
 from cardref.session import Session, Setup
 from cardref.sources.recording import Recording
 from cardref.sources.slow_motion import is_slow_motion
@@ -28,5 +28,6 @@ def caveats_in(reports: Sequence[Report], t: float) -> list[str]:
 
 
 def damage_in(recording: Recording, name: str | None = None) -> list[str]:
-    """A sentence for each part that broke off. `name` takes the place of the files' own."""
-    return [damage_note(name or part.path.name, t) for part, t in recording.breaks.items()]
+    """A sentence for each damaged part. `name` takes the place of the files' own."""
+    found = recording.damage.items()
+    return [each for part, times in found for each in damage_notes(name or part.path.name, *times)]

@@ -103,6 +103,24 @@ def test_a_recording_in_several_files_is_one_game(cardref, tmp_path):
     assert "image/jpeg" in (tmp_path / "again.html").read_text("utf-8")
 
 
+def test_damage_in_the_middle_is_said_and_what_follows_is_read(cardref, tmp_path):
+    data = bytearray(film(tmp_path / "a.mp4", pictures()).read_bytes())
+    with av.open(tmp_path / "a.mp4") as file:
+        packet = list(file.demux(video=0))[2 * RATE]
+    data[packet.pos : packet.pos + packet.size] = b"\xff" * packet.size
+    (tmp_path / "a.mp4").write_bytes(data)
+    done = cardref("replay", "a.mp4", "--json")
+    assert (calls(done), "a.mp4 is damaged: frames are lost from 0:01" in done.stderr) == (
+        CALLS,
+        True,
+    )
+
+
+def test_a_video_of_any_shape_is_annotated(cardref, tmp_path):
+    film(tmp_path / "thin.mp4", [np.zeros((2, 4000, 3), np.uint8)] * 3)
+    assert cardref("replay", "thin.mp4", "--annotate", "a.mp4").returncode == 0
+
+
 def test_a_real_wait_is_a_missed_play_and_a_frozen_picture_is_none(cardref, tmp_path):
     before, wait, after = with_a_wait(7)
     real = cardref("replay", film(tmp_path / "a.mp4", grainy(before + wait + after)), "--json")

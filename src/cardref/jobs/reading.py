@@ -10,7 +10,7 @@ import cv2
 from cardref.calibration.advice import are_unreadable
 from cardref.console import OutputError, note, show
 from cardref.errors import InputError, blamed_on
-from cardref.formats import cards_json, clock, damage_note, nameable
+from cardref.formats import cards_json, clock, damage_notes, nameable
 from cardref.sources.pictures import Photo, load_photo
 from cardref.sources.video import VideoFile
 from cardref.storage.outputs import unused, write_whole
@@ -62,8 +62,8 @@ def _pictures(name: str) -> Iterator[tuple[float | None, Photo]]:
         return
     video = VideoFile(name, expected="a picture or a video")
     yield from ((f.t, Photo(f.picture, 1)) for f in video.frames(VIDEO_SAMPLES_PER_SECOND))
-    if video.broke_off_at is not None:
-        note(damage_note(name, video.broke_off_at))
+    for remark in damage_notes(name, video.broke_off_at, video.spoilt_at):
+        note(remark)
 
 
 def _line(name: str, t: float | None, sightings: list[Sighting], *, as_json: bool) -> str:

@@ -1,6 +1,6 @@
 """From PyAV's packets to upright pictures, for files and streams alike."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 
 import av
@@ -27,13 +27,19 @@ def pictures_of(source: InputContainer, threads: int) -> av.VideoStream | None:
     return stream
 
 
-def decoded(source: InputContainer, stream: av.VideoStream) -> Iterator[av.VideoFrame]:
-    """Up to the end, or to where the source fails. A damaged packet costs only its own frames."""
+def decoded(
+    source: InputContainer, stream: av.VideoStream, on_damage: Callable[[], None] = lambda: None
+) -> Iterator[av.VideoFrame]:
+    """Up to the end, or to where the source fails. It goes on past a damaged packet."""
     with suppress(av.FFmpegError):
         for packet in source.demux(stream):
-            yield from _frames_in(stream, packet)
+            try:
+                yield from stream.decode(packet)
+            except av.FFmpegError:
+                on_damage()
         return
-    yield from _frames_in(stream, None)
+    with suppress(av.FFmpegError):
+        yield from stream.decode(None)  # the frames that it was holding back
 
 
 class Developer:
@@ -54,12 +60,3 @@ def moderate(picture: Image) -> Image:
     while max(picture.shape[:2]) > LONGEST_SIDE:
         picture = scaled(picture, 0.5)
     return picture
-
-
-def _frames_in(
-    stream: av.VideoStream, packet: "av.Packet[av.VideoStream] | None"
-) -> list[av.VideoFrame]:
-    try:
-        return stream.decode(packet)
-    except av.FFmpegError:
-        return []

@@ -23,8 +23,8 @@ class Recording:
 
     def __init__(self, names: Sequence[str | Path]) -> None:
         self.parts: list[Part] = []
-        self.breaks: dict[Part, float] = {}
-        """Where each damaged part breaks off, in its own time, once it has been read so far."""
+        self.damage: dict[Part, tuple[float | None, float | None]] = {}
+        """Each part's `broke_off_at` and `spoilt_at`, once it has been read."""
         self._open: tuple[Part, VideoFile] | None = None
         self.seconds = 0.0
         for name in names:
@@ -42,8 +42,7 @@ class Recording:
             video, stop = self._video_of(part), end if is_last else min(end, part.end)
             for frame in video.frames(per_second, max(start - part.start, 0), stop - part.start):
                 yield Frame(part.start + frame.t, frame.picture)
-            if video.broke_off_at is not None:
-                self.breaks[part] = video.broke_off_at
+            self.damage[part] = video.broke_off_at, video.spoilt_at
 
     def frame_at(self, t: float) -> Frame | None:
         return next(self.frames(1000, max(t, 0)), None)

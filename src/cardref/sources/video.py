@@ -45,6 +45,9 @@ class VideoFile:
             raise InputError(name, "is a picture, not a video; `cardref read` names its cards")
         self.name, self._expected = name, expected
         self.broke_off_at: float | None = None
+        self.spoilt_at: float | None = None
+        """Where frames in the middle were first found that cannot be decoded."""
+        self._t = 0.0
         self._developer = Developer()
         self._file = self._open()
         try:
@@ -96,9 +99,17 @@ class VideoFile:
             raise InputError(self.name, f"is longer than {MOST_HOURS} hours")
 
     def _begin(self) -> None:
-        self._coming, self._clock = decoded(self._file, self._stream), self._new_clock()
+        self._coming, self._clock = (
+            decoded(self._file, self._stream, self._note_damage),
+            self._new_clock(),
+        )
         if not self._advance():
             raise self._unplayable()
+
+    def _note_damage(self) -> None:
+        """A file that was cut from another may begin, or end, with a part of a frame."""
+        if self.spoilt_at is None and SHORTFALL < self._t < self.seconds - SHORTFALL:
+            self.spoilt_at = self._t
 
     def _new_clock(self) -> Clock:
         may_leap = Flags.ts_discont in Flags(self._file.format.flags)
@@ -132,7 +143,7 @@ class VideoFile:
         with suppress(av.FFmpegError):
             unit = self._stream.time_base or 1
             self._file.seek(int((self._clock.zero + t) / unit), stream=self._stream)
-            self._coming = decoded(self._file, self._stream)
+            self._coming = decoded(self._file, self._stream, self._note_damage)
             if (frame := next(self._coming, None)) and (stamp := self._stamp(frame)) is not None:
                 self._frame, self._t = frame, self._clock.set_to(stamp)
         return self._t <= t + self._clock.interval

@@ -62,7 +62,7 @@ class Clip:
             self._audio = audio
 
     def add(self, frame: Frame) -> None:
-        height, width = (side // 2 * 2 for side in frame.picture.shape[:2])
+        height, width = (max(side // 2 * 2, 2) for side in frame.picture.shape[:2])
         if not self._is_begun:
             self._video.width, self._video.height, self._is_begun = width, height, True
         encoded = av.VideoFrame.from_ndarray(frame.picture[:height, :width], format="bgr24")
