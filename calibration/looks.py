@@ -162,6 +162,7 @@ class Looks:
             shift = quads.distance(look.quad, quad)
             same = seen.reading.same_card(look.reading) if seen.reading and look.reading else 1
             is_vague = seen.reading is not None and not seen.reading.named.rank and not seen.lifted
+            is_vague &= not spot.covered_by  # it may confirm a card, but not bring one back
             if shift < SAME_SPOT * (1 if same > ALIKE else 0.5 * (is_vague and same > ALIKE / 20)):
                 return spot
         return None

@@ -101,7 +101,7 @@ def test_players_who_flip_during_the_countdown_do_not_hear_spit(speaker, tmp_pat
     speaker.close()
     voice.say([Spit(0)], Script())
     voice.say([Flip(0, Seat.TOP, Card())], Script())
-    assert not speaker.is_playing
+    assert speaker.seconds_left == 0
 
 
 def test_a_count_is_said_only_when_it_has_changed(capsys):

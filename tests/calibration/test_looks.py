@@ -1,0 +1,17 @@
+import numpy as np
+
+from cardref.calibration.look import Shows
+from cardref.calibration.looks import Looks
+from cardref.vision.sighting import RANKS, SUITS, Reading, Sighting
+from tests.support.scenes import BACK, scene, sighting
+
+
+def test_a_blur_that_cannot_be_read_does_not_bring_back_a_card_that_has_gone():
+    others = [sighting(name, x, 150) for name, x in (("KD", -100), ("9C", 0), ("2S", 100))]
+    four, back = sighting("4H", 0, 0), sighting(BACK, 0, 0)
+    even = Reading(np.full(len(RANKS), 1 / len(RANKS)), np.full(len(SUITS), 1 / len(SUITS)))
+    shown = [four] * 10 + [back] * 3 + [Sighting(four.quad, even), *[back] * 3] * 2
+    looks, opened = Looks(0), []
+    for number, seen in enumerate(shown):
+        opened += looks.update(scene([*others, seen], number / 15))
+    assert [look for look in opened if look.shows is Shows.FACE and look.first_seen] == []
