@@ -26,6 +26,7 @@ class Recording:
         self.damage: dict[Part, tuple[float | None, float | None]] = {}
         """Each part's `broke_off_at` and `spoilt_at`, once it has been read."""
         self._open: tuple[Part, VideoFile] | None = None
+        self._twin: Recording | None = None
         self.seconds = 0.0
         for name in names:
             with closing(VideoFile(str(name))) as video:
@@ -47,17 +48,21 @@ class Recording:
     def frame_at(self, t: float) -> Frame | None:
         return next(self.frames(1000, max(t, 0)), None)
 
-    def reopened(self) -> "Recording":
-        """The same recording, to be read elsewhere at the same time."""
-        return Recording([part.path for part in self.parts])
+    def twin(self) -> "Recording":
+        """A second reader, which can look elsewhere while this one reads on. It closes with it."""
+        self._twin = self._twin or Recording([part.path for part in self.parts])
+        return self._twin
 
     def close(self) -> None:
         if self._open:
             self._open[1].close()
+        if self._twin:
+            self._twin.close()
         self._open = None
 
     def _video_of(self, part: Part) -> VideoFile:
-        if not self._open or self._open[0] is not part:
-            self.close()
-            self._open = part, VideoFile(str(part.path))
+        if self._open and self._open[0] is not part:
+            self._open[1].close()
+            self._open = None
+        self._open = self._open or (part, VideoFile(str(part.path)))
         return self._open[1]

@@ -2,7 +2,6 @@
 
 from collections import deque
 from collections.abc import Iterable
-from contextlib import closing
 
 import cv2
 import numpy as np
@@ -24,9 +23,9 @@ SLOW = 0.45
 
 def is_slow_motion(recording: Recording, end: float, t: float) -> bool:
     """Whether the move before a lull at `t`, or the next before `end`, is slowed down."""
-    with closing(recording.reopened()) as own:
-        before = _changes(own.frames(RATE, max(t - LOOK_BACK, 0), t))
-        after = _changes(own.frames(RATE, max(t - A_WHILE, 0), min(t + LOOK_AHEAD, end)))
+    twin = recording.twin()
+    before = _changes(twin.frames(RATE, max(t - LOOK_BACK, 0), t))
+    after = _changes(twin.frames(RATE, max(t - A_WHILE, 0), min(t + LOOK_AHEAD, end)))
     return _is_first_move_slow(*before) or _is_first_move_slow(*after)
 
 

@@ -25,7 +25,7 @@ DECODING_THREADS = 2
 NEAR_SECONDS = 4.0
 """A frame no farther ahead than this is reached more quickly by decoding than by seeking."""
 SHORTFALL = 1.5
-"""Seconds by which a sound file's pictures may end before the length that it states."""
+"""Seconds by which an undamaged file's pictures may end before the length that it states."""
 
 
 class _Survey(NamedTuple):
@@ -99,10 +99,8 @@ class VideoFile:
             raise InputError(self.name, f"is longer than {MOST_HOURS} hours")
 
     def _begin(self) -> None:
-        self._coming, self._clock = (
-            decoded(self._file, self._stream, self._note_damage),
-            self._new_clock(),
-        )
+        self._coming = decoded(self._file, self._stream, self._note_damage)
+        self._clock = self._new_clock()
         if not self._advance():
             raise self._unplayable()
 
