@@ -16,7 +16,7 @@ def test_a_foul_on_video_reaches_the_output_device(tmp_path):
     speaker = TappedSpeaker()
     voice = Voice((), speaker, tmp_path, print)
 
-    replay(str(FOUL_VIDEO), Setup(), Aids(), Announcer(voice=voice), Wanted())
+    replay([str(FOUL_VIDEO)], Setup(), Aids(), Announcer(voice=voice), Wanted())
 
     assert speaker.has_played(voice.diction.sound(("Spit!",)))
     assert speaker.has_played(voice.diction.sound(words))

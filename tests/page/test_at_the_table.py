@@ -210,7 +210,7 @@ def test_a_dropped_video_joins_the_history_with_its_report(home, tmp_path):
         page.click("#games >> text=Delete")
         page.click("text=Delete it")
         expect(page.locator("#no-games")).to_be_visible()
-        assert [path for path in home.rglob("*") if path.is_file()] == []
+        assert [path.name for path in home.rglob("*") if path.is_file()] == ["cardref.log"]
 
 
 def test_a_deck_is_taught_and_forgotten():
