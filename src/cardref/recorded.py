@@ -1,14 +1,13 @@
 """What `replay` and the page share when they referee a recording."""
 
 from collections.abc import Sequence
-from functools import partial
 from math import inf
 
 from cardref.calibration.advice import Advice
 from cardref.formats import clock, damage_notes
 from cardref.session import Session, Setup
 from cardref.sources.recording import Recording
-from cardref.sources.slow_motion import is_slow_motion
+from cardref.sources.slow_motion import SlowMotion
 from cardref.umpire.notices import Report
 
 CAVEATS = (Advice.FROZEN, Advice.SLOW_MOTION, Advice.FEW_FRAMES)
@@ -16,7 +15,7 @@ CAVEATS = (Advice.FROZEN, Advice.SLOW_MOTION, Advice.FEW_FRAMES)
 
 def session_for(recording: Recording, setup: Setup, start: float = 0, end: float = inf) -> Session:
     session = Session(setup, start)
-    session.is_slow_motion = partial(is_slow_motion, recording, end)
+    session.is_slow_motion = SlowMotion(recording, end).is_at
     return session
 
 

@@ -144,6 +144,11 @@ def test_a_short_wait_in_slow_motion_is_no_missed_play(cardref, tmp_path, slowed
     assert "for slow motion" in (tmp_path / "slow.html").read_text("utf-8")
 
 
+def test_hands_that_hover_are_not_slow_motion(cardref):
+    done = cardref("demo", "--json")
+    assert ("missed_play" in calls(done), "slow motion" in done.stderr) == (True, False)
+
+
 @pytest.mark.parametrize(("rate", "is_named"), [(1, True), (5, False)])
 def test_a_frame_rate_that_is_too_low_is_named_as_the_cause(cardref, tmp_path, rate, is_named):
     done = cardref("replay", film(tmp_path / "a.mp4", pictures()[:: RATE // rate], rate), "--json")

@@ -2,6 +2,7 @@
 
 from collections import deque
 from collections.abc import Iterable
+from math import inf
 
 import cv2
 import numpy as np
@@ -13,7 +14,7 @@ from cardref.vision.types import Floats, Image
 RATE, THUMBNAIL = 15, (80, 45)
 CHANGE = 16
 """Levels of grey by which a thumbnail's pixel must differ."""
-A_WHILE, ONE_MOVE, LOOK_BACK, LOOK_AHEAD = 2, 4, 10, 16
+A_WHILE, ONE_MOVE, LOOK_AHEAD = 2, 4, 16
 """Seconds."""
 LEAST_MOVEMENT = 0.001
 """The share of the picture that changes in a frame, on average. Less is a camera's drift."""
@@ -21,12 +22,20 @@ SLOW = 0.45
 """Seconds for a hand to clear its own place: twice what it takes in play."""
 
 
-def is_slow_motion(recording: Recording, end: float, t: float) -> bool:
-    """Whether the move before a lull at `t`, or the next before `end`, is slowed down."""
-    twin = recording.twin()
-    before = _changes(twin.frames(RATE, max(t - LOOK_BACK, 0), t))
-    after = _changes(twin.frames(RATE, max(t - A_WHILE, 0), min(t + LOOK_AHEAD, end)))
-    return _is_first_move_slow(*before) or _is_first_move_slow(*after)
+class SlowMotion:
+    """It judges a lull by the next move. What comes before one is mostly hands that hover."""
+
+    def __init__(self, recording: Recording, end: float) -> None:
+        """It looks at nothing after `end`."""
+        self._recording, self._end = recording, end
+        self._seen_at = -inf
+
+    def is_at(self, t: float) -> bool:
+        """Also just after a slow move, since the stretch may end within this lull."""
+        start, end = max(t - A_WHILE, 0), min(t + LOOK_AHEAD, self._end)
+        if _is_first_move_slow(*_changes(self._recording.twin().frames(RATE, start, end))):
+            self._seen_at = t
+        return t - self._seen_at < LOOK_AHEAD
 
 
 def _is_first_move_slow(in_a_frame: Floats, in_a_while: Floats) -> bool:
