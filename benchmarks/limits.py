@@ -21,8 +21,10 @@ from cardref.sources.video import DEMO, VideoFile
 
 PHOTO, VIDEO = (12_640, 9_480), "8000:4500"
 """Just under 120 megapixels, and just 36."""
+PLAYERS = "ABCDEF"
 SPITE = "game: spite-and-malice\nplayers: A, B\n"
 DEAL = "A deals QH\nB deals QC\n"
+OTHERS_DEAL = "".join(f"{player} deals QH\n" for player in PLAYERS[2:])
 
 
 def record(path: Path, head: str, lines: Iterable[str], most: int) -> Path:
@@ -37,18 +39,22 @@ def record(path: Path, head: str, lines: Iterable[str], most: int) -> Path:
 def wild_stacks() -> Iterator[str]:
     """Discards that can be played in any order, as kings are wild."""
     for card, stack in product(("KS", "5H", "KD", "3C", "2S", "KH", "AS"), range(1, 13)):
-        yield from (f"{player} discards {card} to side{stack}" for player in "AB")
+        yield from (f"{player} discards {card} to side{stack}" for player in PLAYERS)
 
 
 def records(folder: Path) -> Iterator[tuple[str, list[object]]]:
     opening, *moves = GAMES["spit"]
     spit, wild = f"game: spit\n{opening}\n", "preset: kings-wild\nrule: side-stacks=12\n"
+    six = SPITE.replace("A, B", ", ".join(PLAYERS))
     kinds = {
         "plays": (spit, moves),
         "fouls": (spit, ["top plays 6D to centre2", "top moves 6D from centre2 to row1"]),
         "one deep pile": (f"{SPITE}seen by: camera\n{DEAL}", ["A discards K to side1"]),
         "pauses and plays": (spit, ["pause 0.5", *moves]),
-        "wild stacks": (f"{SPITE}{wild}rule: centre-stacks=any\n{DEAL}", list(wild_stacks())),
+        "wild stacks": (
+            f"{six}{wild}rule: centre-stacks=any\n{DEAL}{OTHERS_DEAL}",
+            list(wild_stacks()),
+        ),
     }
     for kind, (head, lines) in kinds.items():
         path = folder / "record.txt"

@@ -16,8 +16,8 @@ from cardref.referee.game import Game
 from cardref.referee.record import Record
 from cardref.referee.table import Place, Seat
 
-MOST_ACTIONS = 100_000
-"""Two hundred long games. Each moment is kept in memory."""
+MOST_ACTIONS = 20_000
+"""Forty long games. Each moment is kept in memory."""
 DEEPEST_PILE = 52
 """No rule looks further down."""
 E = TypeVar("E")
