@@ -114,6 +114,7 @@ def test_ffmpeg_is_not_configured_by_the_environment():
     [
         ("arm64", "opencv-python-headless 5.1.0.95"),
         ("arm64", "av 16.0.0"),
+        ("x86_64", "av 19.0.0"),
         ("x86_64", "opencv-python-headless 4.13.0.90"),
         ("arm64", "cv2-enumerate-cameras 1.1"),
         ("arm64", "pyttsx3 2.98"),
