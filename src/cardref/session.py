@@ -120,8 +120,7 @@ class Session:
         self._now = scene.t
         self._arms.note(scene)
         opened = self._looks.update(scene)
-        reports = self._allow_for_the_picture(self._contest, scene) if self._contest else []
-        reports += self._follow(self._contest, opened, scene) if self._contest else []
+        reports = self._follow(self._contest, opened, scene) if self._contest else []
         self._frame_rate.note(scene.t)
         if self._frame_rate.is_too_low:
             reports += self._advise(Advice.FEW_FRAMES)
@@ -220,9 +219,10 @@ class Session:
         return self._advise(Advice.SLOW_MOTION) if is_slow else []
 
     def _follow(self, contest: Contest, opened: Sequence[Look], scene: Scene) -> list[Report]:
+        reports = self._allow_for_the_picture(contest, scene)
         for each in contest.umpires if self.is_paused else ():
             each.stand_by(self._now)
-        reports = contest.update(opened, self._now, self._looks.interrupted_at)
+        reports += contest.update(opened, self._now, self._looks.interrupted_at)
         umpire = contest.leader
         if self.trace:
             for finding in umpire.found:

@@ -2,7 +2,6 @@
 
 import hashlib
 import json
-import os
 from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass
@@ -16,7 +15,7 @@ from cardref.analysis.figures import Figures, Reaction
 from cardref.analysis.history import PastGame, Showing
 from cardref.referee.cards import Rank
 from cardref.referee.table import Seat
-from cardref.storage.home import cache_folder
+from cardref.storage.home import cache_folder, name_in_cache
 from cardref.storage.records import DATE, beside_record, is_abandoned, load_record
 
 _RANKS = {rank.value: rank for rank in Rank}
@@ -82,8 +81,7 @@ def _showing(stored: dict[str, Any]) -> Showing:
 
 
 def _file(record: Path) -> Path:
-    name = hashlib.sha256(os.fsencode(record.absolute())).hexdigest()[:16]
-    return cache_folder() / "games-1" / f"{name}.json"
+    return cache_folder() / "games-1" / f"{name_in_cache(record)}.json"
 
 
 @cache

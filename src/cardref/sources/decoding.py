@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import suppress
+from pathlib import Path
 
 import av
 import cv2
@@ -15,6 +16,11 @@ from cardref.vision.types import Image
 MOST_MEGAPIXELS = 36
 LONGEST_SIDE = 2600
 _TURNS = {90: cv2.ROTATE_90_COUNTERCLOCKWISE, 180: cv2.ROTATE_180, 270: cv2.ROTATE_90_CLOCKWISE}
+
+
+def open_media(path: str | Path) -> InputContainer:
+    """By its whole path, since FFmpeg takes a name with a colon for a protocol."""
+    return av.open(str(Path(path).resolve()), metadata_errors="ignore")
 
 
 def pictures_of(source: InputContainer, threads: int) -> av.VideoStream | None:

@@ -13,7 +13,7 @@ from av.format import Flags
 
 from cardref.errors import InputError
 from cardref.sources.clock import Clock
-from cardref.sources.decoding import MOST_MEGAPIXELS, Developer, decoded, pictures_of
+from cardref.sources.decoding import MOST_MEGAPIXELS, Developer, decoded, open_media, pictures_of
 from cardref.sources.pictures import load_picture
 from cardref.sources.sampling import Sampler
 from cardref.vision.sighting import Frame
@@ -78,7 +78,7 @@ class VideoFile:
 
     def _open(self) -> InputContainer:
         with suppress(av.FFmpegError):
-            file = av.open(str(Path(self.name).resolve()), metadata_errors="ignore")
+            file = open_media(self.name)
             stream = pictures_of(file, DECODING_THREADS)
             if stream and stream.codec_context.name not in TEXT_CODECS:
                 self._stream = stream
@@ -169,10 +169,7 @@ class VideoFile:
     def _survey(self) -> _Survey:
         """Of the packets, which are read without being decoded, up to the limit of hours."""
         clock, seconds, last_stamp = self._new_clock(), 0.0, 0.0
-        with (
-            suppress(av.FFmpegError),
-            av.open(str(Path(self.name).resolve()), metadata_errors="ignore") as file,
-        ):
+        with suppress(av.FFmpegError), open_media(self.name) as file:
             for packet in (each for each in file.demux() if each.size):
                 stamp = None if packet.pts is None else float(packet.pts * packet.time_base)
                 last_stamp = max(last_stamp, (stamp or 0) + clock.interval)

@@ -9,6 +9,7 @@ from tempfile import TemporaryDirectory
 
 import av
 
+from cardref.sources.decoding import open_media
 from cardref.sources.recording import Part
 from cardref.vision.sighting import Frame
 
@@ -95,7 +96,7 @@ def mp4_of(frames: Iterable[Frame], start: float) -> bytes:
 
 def is_footage(path: Path) -> bool:
     """Whether it is a video that cardref did not make. Early releases left theirs unsigned."""
-    with suppress(av.FFmpegError), av.open(str(path.resolve()), metadata_errors="ignore") as file:
+    with suppress(av.FFmpegError), open_media(path) as file:
         return SIGNATURE not in file.metadata.values() and not all(
             video.codec.canonical_name in {"vp8", "vp9"} and video.guessed_rate == RATE
             for video in file.streams.video
@@ -120,10 +121,7 @@ def _sounds(parts: Sequence[Part], start: float) -> Iterator[av.AudioFrame]:
 
 def _heard_in(part: Part) -> Iterator[tuple[float, av.AudioFrame]]:
     """With times on the recording's clock, up to any damage."""
-    with (
-        suppress(av.FFmpegError),
-        av.open(str(part.path.resolve()), metadata_errors="ignore") as file,
-    ):
+    with suppress(av.FFmpegError), open_media(part.path) as file:
         pictures, track = file.streams.video[0], file.streams.best("audio")
         if isinstance(track, av.AudioStream):
             zero = float((pictures.start_time or 0) * (pictures.time_base or 0)) - part.start

@@ -1,5 +1,6 @@
 """The user's own folders. CARDREF_HOME puts them all in one."""
 
+import hashlib
 import os
 from collections.abc import Callable
 from pathlib import Path
@@ -16,6 +17,11 @@ def data_folder() -> Path:
 def cache_folder() -> Path:
     home = os.environ.get("CARDREF_HOME")
     return Path(home) / "cache" if home else user_cache_path("cardref", appauthor=False)
+
+
+def name_in_cache(record: Path) -> str:
+    """What the files that are cached for a record are called."""
+    return hashlib.sha256(os.fsencode(record.resolve())).hexdigest()[:16]
 
 
 def log_file() -> Path:

@@ -1,6 +1,5 @@
 """The few seconds around a call. A foul's are kept in the cache, for the game's report."""
 
-import hashlib
 import os
 from contextlib import suppress
 from pathlib import Path
@@ -8,7 +7,7 @@ from pathlib import Path
 from cardref.referee.actions import Action, Wait
 from cardref.referee.cards import Card
 from cardref.referee.events import Foul
-from cardref.storage.home import cache_folder
+from cardref.storage.home import cache_folder, name_in_cache
 from cardref.storage.outputs import replacing
 
 BEFORE, AFTER = 2.0, 1.2
@@ -49,7 +48,7 @@ def kept_replay(record: Path, t: float) -> bytes | None:
 
 
 def forget_replays(record: Path) -> None:
-    for path in _folder().glob(f"{_name(record)}-*"):
+    for path in _folder().glob(f"{name_in_cache(record)}-*"):
         path.unlink(missing_ok=True)
 
 
@@ -57,9 +56,5 @@ def _folder() -> Path:
     return cache_folder() / "replays-1"
 
 
-def _name(record: Path) -> str:
-    return hashlib.sha256(os.fsencode(record.resolve())).hexdigest()[:16]
-
-
 def _file(record: Path, t: float) -> Path:
-    return _folder() / f"{_name(record)}-{t:.2f}.mp4"
+    return _folder() / f"{name_in_cache(record)}-{t:.2f}.mp4"
