@@ -1,6 +1,7 @@
 """How Spite and Malice is shown."""
 
 from collections import Counter
+from itertools import accumulate
 
 from cardref.games.display import Display, Position, Tally
 from cardref.referee.spite_and_malice import SpiteAndMalice
@@ -13,8 +14,9 @@ def buried(position: Position) -> Counter[Seat]:
     counts = Counter[Seat]()
     for place, pile in position.piles.items():
         if place.role is Role.SIDE and place.seat:
-            ranks = [card.rank or 0 for card in pile]
-            counts[place.seat] += sum(0 < rank < max(ranks[n:]) for n, rank in enumerate(ranks))
+            from_the_top = [card.rank for card in reversed(pile) if card.rank]
+            with_highest = zip(from_the_top, accumulate(from_the_top, max), strict=True)
+            counts[place.seat] += sum(rank < highest for rank, highest in with_highest)
     return counts
 
 
