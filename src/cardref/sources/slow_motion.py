@@ -64,4 +64,9 @@ def _changes(frames: Iterable[Frame]) -> tuple[Floats, Floats]:
 
 
 def _share(first: Image, second: Image) -> float:
-    return float((cv2.absdiff(first, second) > CHANGE).mean())
+    """Of the picture that differs, beyond what a change of light explains."""
+    duller, bolder = sorted((first.ravel(), second.ravel()), key=np.std)
+    lighting = np.stack([bolder, np.ones(bolder.size)], axis=1)
+    relit = lighting @ np.linalg.lstsq(lighting, duller, rcond=None)[0]
+    differences = np.abs(duller - np.stack([bolder, relit]))
+    return float((differences > CHANGE).mean(axis=1).min())
