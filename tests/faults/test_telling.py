@@ -22,6 +22,9 @@ ADDRESSES = [
     "ann:/hunter2@{}/nothing",
     "hunter2@{}/nothing",
     "{}/nothing?pwd=hunter2",
+    " {}/nothing?pwd=hunter2",
+    "http:/{}/nothing?pwd=hunter2",
+    "//ann:hunter2@{}/nothing",
 ]
 QUIET = ("--mute", "--no-page")
 

@@ -14,9 +14,11 @@ _WITHOUT_SCHEME = re.compile(
     | {_HOST}:\d+([/?].*)?              # host:8080/video
     | {_HOST}[/?].*=.*                  # host/video?key=secret
     | (\d+\.){{3}}\d+([/?].*)?          # 192.168.1.20/video
+    | (localhost|[\w-]+\.(local|lan))[/?].*
     """,
     re.VERBOSE | re.DOTALL | re.IGNORECASE,
 )
+_STREAM_SCHEME = re.compile(r"(https?|rtsps?|rtmps?)([:;]/*|//+)", re.IGNORECASE)
 _PLAIN_HOST = re.compile(r"([\w-]+(\.[\w-]+)+|localhost|\[[\da-fA-F:]+\])(:\d+)?([/?]|$)")
 _HOST_AND_PORT = re.compile(r"[\w-]+(:\d+)?([/?]|$)")
 _URL = re.compile(r"\b\w+://\S+")
@@ -26,16 +28,17 @@ def is_address(text: str) -> bool:
     """With or without its scheme. A file, or a name in a folder that exists, is never one."""
     if "://" in text:
         return True
+    scheme, rest = _split(text)
     first = re.split(r"[/\\]", text)[0]
-    return bool(_WITHOUT_SCHEME.fullmatch(text)) and not os.path.exists(first)  # noqa: PTH110
+    is_on_disk = any(map(os.path.exists, (first, text)))
+    return bool(scheme or _WITHOUT_SCHEME.fullmatch(rest)) and not is_on_disk
 
 
 def as_url(address: str) -> str:
     """With a scheme, and with the `#`, `/` and `@` of a login escaped."""
-    scheme, _, rest = (address if "://" in address else f"http://{address}").partition("://")
-    if (end := _end_of_login(rest)) is None:
-        return f"{scheme}://{rest}"
-    return f"{scheme}://{quote(rest[:end], safe='%:', errors='replace')}{rest[end:]}"
+    scheme, rest = _split(address)
+    end = _end_of_login(rest) or 0
+    return f"{scheme or 'http'}://{quote(rest[:end], safe='%:', errors='replace')}{rest[end:]}"
 
 
 def host_of(address: str) -> str | None:
@@ -71,6 +74,15 @@ def scrubbed(text: str, typed: list[str]) -> str:
 
 def without_urls(text: str) -> str:
     return _URL.sub(lambda url: f"<{host_of(url[0]) or 'an address'}>", text)
+
+
+def _split(address: str) -> tuple[str, str]:
+    """Its scheme, if it has one, and the rest, without the slips of pasting and typing."""
+    address = address.strip().removeprefix("//")
+    if start := _STREAM_SCHEME.match(address):
+        return start[1].lower(), address[start.end() :]
+    scheme, sign, rest = address.partition("://")
+    return (scheme.lower(), rest) if sign else ("", address)
 
 
 def _end_of_login(rest: str) -> int | None:
