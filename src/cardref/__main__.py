@@ -3,6 +3,7 @@
 import os
 import sys
 from importlib import import_module
+from pathlib import Path
 
 from cardref.system.quiet import native_errors_hidden
 from cardref.system.signals import on_stop
@@ -14,7 +15,10 @@ NATIVE_LIBRARIES = ("cv2", "av", "onnxruntime")
 
 def main() -> None:
     on_stop(lambda *_: os._exit(INTERRUPTED))  # a library that is interrupted says it is broken
-    sys.stderr = sys.stderr or open(os.devnull, "w")  # noqa: PTH123, SIM115 - it was closed
+    sys.stdout, sys.stderr = (  # either may have been closed
+        stream or Path(os.devnull).open("w")  # noqa: SIM115
+        for stream in (sys.stdout, sys.stderr)
+    )
     os.environ.setdefault("OPENCV_LOG_LEVEL", "SILENT")
     os.environ["ORT_DISABLE_TELEMETRY"] = "1"
     for library in NATIVE_LIBRARIES:

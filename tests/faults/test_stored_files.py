@@ -141,6 +141,19 @@ def test_a_video_that_cannot_be_written_is_said_and_the_game_goes_on(cardref):
 
 
 @posix_only
+def test_a_clip_that_cannot_be_written_is_not_blamed_on_the_record(cardref):
+    cardref("replay", FOUL_VIDEO, "--save", "game.txt")
+    done = cardref("report", "game.txt", among=["computer.files_stop_at(10_000)"])
+    assert (done.returncode, "temporary files: cannot be written" in done.stderr) == (2, True)
+
+
+@posix_only
+def test_a_closed_standard_output_is_no_fault(cardref):
+    done = cardref("replay", FOUL_VIDEO, "--json", preexec_fn=lambda: os.close(1))
+    assert (done.returncode, done.stderr) == (0, "")
+
+
+@posix_only
 def test_an_annotated_video_that_cannot_be_written_costs_no_other_output(cardref, tmp_path):
     outputs = ("--annotate", "a.mp4", "--save", "game.txt")
     done = cardref("replay", FOUL_VIDEO, *outputs, among=["computer.files_stop_at(50_000)"])

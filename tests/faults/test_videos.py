@@ -1,6 +1,7 @@
 """Videos as they really come: trimmed, split, frozen, slowed down, or with a clock gone wrong."""
 
 import json
+from contextlib import closing
 from fractions import Fraction
 
 import av
@@ -9,6 +10,8 @@ import numpy as np
 import PIL.Image
 import pytest
 
+from cardref.sources.clock import Clock
+from cardref.sources.video import VideoFile
 from tests.support.fixtures import DEAL, DEAL_CARDS, FOUL_VIDEO
 
 RATE = 15
@@ -22,10 +25,10 @@ def pictures():
         return [frame.to_ndarray(format="bgr24") for frame in file.decode(video=0)]
 
 
-def film(path, shown, rate=RATE, first=0):
+def film(path, shown, rate=RATE, first=0, **options):
     as_a_recorder = {"live": "1"} if path.suffix == ".mkv" else {}  # which states no length
     with av.open(path, "w", container_options=as_a_recorder) as file:
-        track = file.add_stream("libx264", rate, {"preset": "ultrafast", "crf": "20"})
+        track = file.add_stream("libx264", rate, {"preset": "ultrafast", "crf": "20"} | options)
         track.height, track.width = shown[0].shape[:2]
         for number, picture in enumerate(shown, first):
             frame = av.VideoFrame.from_ndarray(picture, "bgr24")
@@ -116,6 +119,86 @@ def test_damage_in_the_middle_is_said_and_what_follows_is_read(cardref, tmp_path
     )
 
 
+def times_in(path):
+    with closing(VideoFile(str(path))) as video:
+        return [frame.t for frame in video.frames(RATE)]
+
+
+@pytest.mark.parametrize("suffix", [".mp4", ".mkv", ".ts"])
+def test_a_hole_in_a_file_costs_only_its_own_frames(tmp_path, suffix):
+    shown = grainy(pictures())
+    path = film(tmp_path / f"a{suffix}", shown, bf="3", g="15")
+    data = bytearray(path.read_bytes())
+    data[len(data) // 3 : 2 * len(data) // 3] = bytes(2 * len(data) // 3 - len(data) // 3)
+    path.write_bytes(data)
+    assert times_in(path)[-1] == pytest.approx((len(shown) - 1) / RATE, abs=0.01)
+
+
+@pytest.mark.parametrize(
+    ("stamps", "last"),
+    [
+        ([0, 0.1, 3.0, 0.2, 3.1, 3.2], 3.2),
+        ([0, 0.1, 3.0, 0.2, 0.3, 3.1, 0.4, 3.2, 3.3, 3.4], 3.4),
+        ([0, 0.1, 3.0, 0.2, 0.3, 0.4], 3.3),
+    ],
+)
+def test_stale_frames_do_not_reset_the_clock(stamps, last):
+    clock = Clock(0.1, may_leap=False)
+    assert [clock.tick(stamp) for stamp in stamps][-1] == pytest.approx(last)
+
+
+@pytest.mark.parametrize("matrix", ["bt709", "bt2020nc", "bt2020c", "YCgCo", "ICtCp"])
+def test_a_video_is_read_whatever_its_colour_matrix(tmp_path, matrix):
+    shown = [np.full((32, 32, 3), 128, np.uint8)] * 3
+    options = {"x264-params": f"colormatrix={matrix}"}
+    assert len(times_in(film(tmp_path / "a.mp4", shown, **options))) == 3
+
+
+def test_an_avi_whose_header_was_never_finished_is_read(cardref, tmp_path):
+    data = bytearray(film(tmp_path / "a.avi", pictures()).read_bytes())
+    length = data.index(b"strh") + 40
+    data[length : length + 4] = (2**30).to_bytes(4, "little")
+    (tmp_path / "a.avi").write_bytes(data)
+    done = cardref("replay", "a.avi", "--json")
+    assert (calls(done), done.stderr) == (CALLS, "")
+
+
+def two_seconds_with_sound(path, layout):
+    with av.open(path, "w") as file:
+        track = file.add_stream("libx264", RATE, {"preset": "ultrafast"}, width=64, height=64)
+        sound = file.add_stream("aac", 48_000, layout=layout)
+        for number in range(2 * RATE):
+            frame = av.VideoFrame.from_ndarray(np.zeros((64, 64, 3), np.uint8), "bgr24")
+            frame.pts = number
+            file.mux(track.encode(frame))
+        samples = np.zeros((len(sound.layout.channels), 2 * 48_000), np.float32)
+        heard = av.AudioFrame.from_ndarray(samples, "fltp", layout)
+        heard.sample_rate, heard.pts = 48_000, 0
+        file.mux([*sound.encode(heard), *track.encode(), *sound.encode()])
+    return path.read_bytes()
+
+
+def test_sound_that_changes_its_form_is_annotated_to_the_end(cardref, tmp_path):
+    parts = (two_seconds_with_sound(tmp_path / "a.ts", each) for each in ("mono", "stereo", "5.1"))
+    (tmp_path / "joined.ts").write_bytes(b"".join(parts))
+    assert cardref("replay", "joined.ts", "--annotate", "a.mp4").returncode == 0
+    with av.open(tmp_path / "a.mp4") as clip:
+        heard = sum(each.samples / each.sample_rate for each in clip.decode(audio=0))
+    assert heard == pytest.approx(6, abs=0.2)
+
+
+def test_a_video_that_was_never_finished_is_not_overwritten(cardref, tmp_path):
+    unfinished = film(tmp_path / "family.mp4", pictures()[:30]).read_bytes()[:-2000]
+    (tmp_path / "family.mp4").write_bytes(unfinished)
+    done = cardref("replay", FOUL_VIDEO, "--annotate", "family.mp4")
+    assert (done.returncode, (tmp_path / "family.mp4").read_bytes()) == (2, unfinished)
+
+
+def test_a_stretch_with_no_frame_is_named_as_the_cause(cardref):
+    done = cardref("replay", FOUL_VIDEO, "--from", "1.01", "--to", "1.02", "--annotate", "a.mp4")
+    assert (done.returncode, "that stretch has no frame" in done.stderr) == (2, True)
+
+
 def test_a_video_of_any_shape_is_annotated(cardref, tmp_path):
     film(tmp_path / "thin.mp4", [np.zeros((2, 4000, 3), np.uint8)] * 3)
     assert cardref("replay", "thin.mp4", "--annotate", "a.mp4").returncode == 0
@@ -142,6 +225,16 @@ def test_a_short_wait_in_slow_motion_is_no_missed_play(cardref, tmp_path, slowed
     assert "missed_play" not in calls(done)
     assert "slow motion" in done.stderr
     assert "for slow motion" in (tmp_path / "slow.html").read_text("utf-8")
+
+
+@pytest.mark.parametrize("light", [0.3, 0])
+def test_a_light_that_fades_is_not_slow_motion(cardref, tmp_path, light):
+    before, wait, after = with_a_wait(7)
+    shown, start = before + wait + after, len(before + wait) - RATE
+    lights = np.interp(range(len(shown)), [start, start + 3 * RATE], [1, light])
+    fading = [cv2.convertScaleAbs(each, alpha=lit) for each, lit in zip(shown, lights, strict=True)]
+    done = cardref("replay", film(tmp_path / "a.mp4", grainy(fading)), "--json")
+    assert ("missed_play" in calls(done), "slow motion" in done.stderr) == (True, False)
 
 
 def test_hands_that_hover_are_not_slow_motion(cardref):

@@ -61,6 +61,8 @@ class Annotator:
         with blamed_on(self._path, "written"):
             if self._failure:
                 raise self._failure
+            if self._clip.is_empty:
+                raise InputError(self._path, "is not made, since that stretch has no frame")
             self._clip.close()
             self._partial.replace(self._path)
 

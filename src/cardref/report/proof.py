@@ -9,6 +9,7 @@ import cv2
 import numpy as np
 
 from cardref.analysis.story import Moment, Story
+from cardref.errors import blamed_on
 from cardref.formats import nameable
 from cardref.pipeline import FRAMES_PER_SECOND, Sight
 from cardref.referee.cards import Card
@@ -127,7 +128,8 @@ def filmed_replay(video: Recording, story: Story, moment: Moment, foul: Foul) ->
         screening = by_name(scene.sightings, _piles_at(story, frame.t)).revealing(cards)
         picture = fitted(frame.picture, replays.LONGEST_SIDE)
         drawn.append(Frame(frame.t, screening.drawn_on(picture, scene, cards)))
-    return mp4_of(drawn, drawn[0].t) if drawn else None
+    with blamed_on("the folder for temporary files", "written"):
+        return mp4_of(drawn, drawn[0].t) if drawn else None
 
 
 def _address(kind: str, data: bytes) -> str:

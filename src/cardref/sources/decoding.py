@@ -3,24 +3,42 @@
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from pathlib import Path
+from typing import Any
 
 import av
 import cv2
 import numpy as np
 from av.container import InputContainer
-from av.video.reformatter import VideoReformatter
+from av.format import Flags
+from av.stream import Stream
+from av.video.reformatter import Colorspace, VideoReformatter
 
+from cardref.sources.clock import Clock
 from cardref.vision.crops import scaled
 from cardref.vision.types import Image
 
 MOST_MEGAPIXELS = 36
 LONGEST_SIDE = 2600
+_CONVERTIBLE = {0, 1, 2, 4, 5, 6, 7, 9}
+"""The colour matrices that FFmpeg can convert from, by their numbers in ITU-T H.273."""
 _TURNS = {90: cv2.ROTATE_90_COUNTERCLOCKWISE, 180: cv2.ROTATE_180, 270: cv2.ROTATE_90_CLOCKWISE}
 
 
 def open_media(path: str | Path) -> InputContainer:
     """By its whole path, since FFmpeg takes a name with a colon for a protocol."""
     return av.open(str(Path(path).resolve()), metadata_errors="ignore")
+
+
+def clock_for(file: InputContainer, interval: float) -> Clock:
+    return Clock(interval, may_leap=Flags.ts_discont in Flags(file.format.flags))
+
+
+def packets_of(source: InputContainer, *streams: Stream) -> Iterator["av.Packet[Any]"]:
+    """Of these tracks, or of all. It goes on past a hole, where FFmpeg asks to be called again."""
+    while True:
+        with suppress(BlockingIOError):
+            yield from source.demux(*streams)
+            return
 
 
 def pictures_of(source: InputContainer, threads: int) -> av.VideoStream | None:
@@ -38,7 +56,7 @@ def decoded(
 ) -> Iterator[av.VideoFrame]:
     """Up to the end, or to where the source fails. It goes on past a damaged packet."""
     with suppress(av.FFmpegError):
-        for packet in source.demux(stream):
+        for packet in packets_of(source, stream):
             try:
                 yield from stream.decode(packet)
             except av.FFmpegError:
@@ -55,6 +73,8 @@ class Developer:
         self._converter = VideoReformatter()
 
     def picture(self, frame: av.VideoFrame) -> Image:
+        if frame.colorspace not in _CONVERTIBLE:
+            frame.colorspace = Colorspace.ITU709
         converted = self._converter.reformat(frame, format="bgr24")
         picture = moderate(np.ascontiguousarray(converted.to_ndarray(), np.uint8))
         turn = _TURNS.get(round(frame.rotation) % 360)

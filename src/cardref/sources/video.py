@@ -9,11 +9,18 @@ from typing import NamedTuple
 
 import av
 from av.container import InputContainer
-from av.format import Flags
 
 from cardref.errors import InputError
 from cardref.sources.clock import Clock
-from cardref.sources.decoding import MOST_MEGAPIXELS, Developer, decoded, open_media, pictures_of
+from cardref.sources.decoding import (
+    MOST_MEGAPIXELS,
+    Developer,
+    clock_for,
+    decoded,
+    open_media,
+    packets_of,
+    pictures_of,
+)
 from cardref.sources.pictures import load_picture
 from cardref.sources.sampling import Sampler
 from cardref.vision.sighting import Frame
@@ -110,8 +117,7 @@ class VideoFile:
             self.spoilt_at = self._t
 
     def _new_clock(self) -> Clock:
-        may_leap = Flags.ts_discont in Flags(self._file.format.flags)
-        return Clock(1 / float(self._stream.guessed_rate or 30), may_leap=may_leap)
+        return clock_for(self._file, 1 / float(self._stream.guessed_rate or 30))
 
     def _advance(self) -> bool:
         if not (frame := next(self._coming, None)):
@@ -154,15 +160,15 @@ class VideoFile:
 
     @cached_property
     def _is_indexed(self) -> bool:
-        """Its header lists every frame, as those of MP4, MOV and AVI do."""
-        return self._stream.frames > 0
+        """Its header lists every frame, as those of MP4, MOV and AVI do once they are finished."""
+        return 0 < self._stream.frames < (self._file.size or inf)
 
     @cached_property
     def _stated_seconds(self) -> float:
         """0 if the header has none. A file that was trimmed has more frames than it shows."""
         stream, unit = self._stream, float(self._stream.time_base or 0)
         if self._file.format.name == "avi":  # FFmpeg shortens the duration of one that is cut
-            return stream.frames * unit
+            return stream.frames * unit if self._is_indexed else 0
         return (stream.duration or 0) * unit or (self._file.duration or 0) / av.time_base
 
     @cached_property
@@ -170,7 +176,7 @@ class VideoFile:
         """Of the packets, which are read without being decoded, up to the limit of hours."""
         clock, seconds, last_stamp = self._new_clock(), 0.0, 0.0
         with suppress(av.FFmpegError), open_media(self.name) as file:
-            for packet in (each for each in file.demux() if each.size):
+            for packet in (each for each in packets_of(file) if each.size):
                 stamp = None if packet.pts is None else float(packet.pts * packet.time_base)
                 last_stamp = max(last_stamp, (stamp or 0) + clock.interval)
                 if packet.stream.index == self._stream.index:

@@ -4,12 +4,13 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing, suppress
 from dataclasses import dataclass
 from fractions import Fraction
+from itertools import groupby
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import av
 
-from cardref.sources.decoding import open_media
+from cardref.sources.decoding import clock_for, open_media, packets_of
 from cardref.sources.recording import Part
 from cardref.vision.sighting import Frame
 
@@ -17,6 +18,8 @@ RATE = 15
 SIGNATURE = "Made by cardref"
 MILLISECOND = Fraction(1, 1000)
 SAMPLE_RATE = 48_000
+SOUND_INTERVAL = 0.02
+"""Seconds in a usual packet of sound."""
 
 
 @dataclass(frozen=True)
@@ -75,6 +78,10 @@ class Clip:
             self._file.mux(self._audio.encode(sound))
             self._next_sound = next(self._sounds, None)
 
+    @property
+    def is_empty(self) -> bool:
+        return self._last_stamp < 0
+
     def close(self) -> None:
         """It may be called again."""
         is_unfinished, self._is_begun = self._is_begun, False
@@ -95,23 +102,31 @@ def mp4_of(frames: Iterable[Frame], start: float) -> bytes:
 
 
 def is_footage(path: Path) -> bool:
-    """Whether it is a video that cardref did not make. Early releases left theirs unsigned."""
+    """Whether it may be a video that cardref did not make, such as one that was never finished.
+
+    Early releases left theirs unsigned.
+    """
     with suppress(av.FFmpegError), open_media(path) as file:
         return SIGNATURE not in file.metadata.values() and not all(
             video.codec.canonical_name in {"vp8", "vp9"} and video.guessed_rate == RATE
             for video in file.streams.video
         )
-    return False
+    return path.stat().st_size > 0
 
 
 def _sounds(parts: Sequence[Part], start: float) -> Iterator[av.AudioFrame]:
     """A recording's sound from `start` on, timed from there."""
     position = 0
-    for part in (each for each in parts if each.end > start):
+    wanted = (
+        (t, heard)
+        for part in parts
+        if part.end > start
+        for t, heard in _heard_in(part)
+        if t >= start
+    )
+    for _, alike in groupby(wanted, key=lambda timed: _form_of(timed[1])):
         resampler = av.AudioResampler("fltp", "stereo", SAMPLE_RATE)
-        for t, heard in _heard_in(part):
-            if t < start:
-                continue
+        for t, heard in alike:
             position = max(position, round((t - start) * SAMPLE_RATE))
             for sound in resampler.resample(heard):
                 sound.pts, sound.time_base = position, Fraction(1, SAMPLE_RATE)
@@ -119,11 +134,23 @@ def _sounds(parts: Sequence[Part], start: float) -> Iterator[av.AudioFrame]:
                 yield sound
 
 
+def _form_of(sound: av.AudioFrame) -> tuple[str, str, int]:
+    """A resampler takes only one, and a recording's may change."""
+    return sound.format.name, sound.layout.name, sound.sample_rate
+
+
 def _heard_in(part: Part) -> Iterator[tuple[float, av.AudioFrame]]:
-    """With times on the recording's clock, up to any damage."""
+    """With times on the recording's clock. A damaged packet is left out."""
     with suppress(av.FFmpegError), open_media(part.path) as file:
         pictures, track = file.streams.video[0], file.streams.best("audio")
-        if isinstance(track, av.AudioStream):
-            zero = float((pictures.start_time or 0) * (pictures.time_base or 0)) - part.start
-            sounds = file.decode(track)
-            yield from ((heard.time - zero, heard) for heard in sounds if heard.time is not None)
+        if not isinstance(track, av.AudioStream):
+            return
+        begins = part.start + _first_stamp(track) - _first_stamp(pictures)
+        clock = clock_for(file, SOUND_INTERVAL)
+        for packet in packets_of(file, track):
+            with suppress(av.FFmpegError):
+                yield from ((begins + clock.tick(each.time), each) for each in track.decode(packet))
+
+
+def _first_stamp(track: av.VideoStream | av.AudioStream) -> float:
+    return float((track.start_time or 0) * (track.time_base or 0))
