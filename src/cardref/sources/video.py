@@ -29,6 +29,8 @@ DEMO = Path(__file__).parent.parent / "data" / "demo.mp4"
 MOST_HOURS = 12
 TEXT_CODECS = frozenset({"ansi", "bintext", "idf", "xbin"})  # FFmpeg will "play" a text file
 DECODING_THREADS = 2
+UNKNOWN_FRAMES = 2**30
+"""What an AVI's header says if its writer could not go back to it."""
 NEAR_SECONDS = 4.0
 """A frame no farther ahead than this is reached more quickly by decoding than by seeking."""
 SHORTFALL = 1.5
@@ -161,7 +163,7 @@ class VideoFile:
     @cached_property
     def _is_indexed(self) -> bool:
         """Its header lists every frame, as those of MP4, MOV and AVI do once they are finished."""
-        return 0 < self._stream.frames < (self._file.size or inf)
+        return 0 < self._stream.frames < UNKNOWN_FRAMES
 
     @cached_property
     def _stated_seconds(self) -> float:
