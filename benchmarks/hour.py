@@ -1,6 +1,8 @@
 """The memory of `live --record` over an hour: `python -m benchmarks.hour [VIDEO]`. Linux only.
 
 The real command runs at its own speed, on the video over and over, with its page served.
+Resident memory includes pages of libraries, which the system drops and fetches again as it likes,
+so what the program has allocated is given too.
 """
 
 import os
@@ -9,6 +11,7 @@ import tempfile
 import time
 from pathlib import Path
 from statistics import mean
+from typing import NamedTuple
 
 import click
 
@@ -18,9 +21,15 @@ from cardref.sources.video import DEMO, VideoFile
 MINUTES, PART, SAMPLES_A_MINUTE = 60, 5, 47
 
 
-def megabytes(process: int) -> float:
-    pages = int(Path(f"/proc/{process}/statm").read_text().split()[1])
-    return pages * os.sysconf("SC_PAGE_SIZE") / 1e6
+class Megabytes(NamedTuple):
+    resident: float
+    allocated: float
+
+
+def memory_of(process: int) -> Megabytes:
+    pages = Path(f"/proc/{process}/statm").read_text().split()
+    resident, from_files = (int(count) * os.sysconf("SC_PAGE_SIZE") / 1e6 for count in pages[1:3])
+    return Megabytes(resident, resident - from_files)
 
 
 def watch(video: Path, home: Path) -> None:
@@ -34,14 +43,17 @@ def watch(video: Path, home: Path) -> None:
             samples = []
             for _ in range(PART * SAMPLES_A_MINUTE):
                 time.sleep(60 / SAMPLES_A_MINUTE)
-                samples.append(megabytes(process.pid))
-            means.append(mean(samples))
+                samples.append(memory_of(process.pid))
+            means.append(Megabytes(*map(mean, zip(*samples, strict=True))))
             print(
-                f"from minute {start}: {means[-1]:.1f} MB, at most {max(samples):.1f}", flush=True
+                f"from minute {start}: {means[-1].resident:.1f} MB resident, "
+                f"at most {max(samples).resident:.1f}; {means[-1].allocated:.1f} MB allocated",
+                flush=True,
             )
         process.terminate()
     print(f"{(home / 'said.txt').read_text().count(' plays ')} plays were seen")
-    print(f"the last five minutes, against minutes 10 to 15: {means[-1] - means[2]:+.1f} MB")
+    for kind, early, late in zip(Megabytes._fields, means[2], means[-1], strict=True):
+        print(f"{kind} in the last five minutes, against minutes 10 to 15: {late - early:+.1f} MB")
 
 
 @click.command(help=__doc__)
