@@ -22,6 +22,19 @@ def test_a_play_a_turned_card_and_a_filled_space(fps):
     assert table.said() == ["play bottom 6S 5H legal", "fill bottom 8H", "turn bottom QH"]
 
 
+def test_a_space_is_filled_after_the_play_that_made_it_though_that_was_seen_later():
+    table = begun()
+    played = table.take("b0")
+    table.covered = {"c0"}
+    table.wait(0.5)
+    table.put("c0", played)
+    table.move("b1", "b0", then=0.6)
+    table.covered = set()
+    table.wait(2.5)
+    assert table.said() == ["play bottom 6S 5H legal", "fill bottom 8H"]
+    assert str(table.session.match.game.table.top(Place(Role.ROW, 1, Seat.BOTTOM))) == "8H"
+
+
 def test_an_illegal_card_is_called_within_half_a_second():
     table = begun()
     table.move("t1", "c0", then=1)

@@ -50,12 +50,12 @@ class Findings:
             if step in self._settled or not step.changes_table or self._was_told(step)
         }
         untold = [step for step in steps if step not in self._settled]
-        for turn in [step for step in untold if step.kind is Kind.TURN]:
-            # The card that covered it may have been seen to land only afterwards.
-            later = untold[untold.index(turn) :]
-            if cover := next((step for step in later if _uncovers(step, turn)), None):
-                untold.remove(turn)
-                untold.insert(untold.index(cover) + 1, turn)
+        for successor in list(filter(_takes_a_cards_place, untold)):
+            # The card that lay there may have been seen to land only afterwards.
+            later = untold[untold.index(successor) :]
+            if leaving := next((step for step in later if _makes_way(step, successor)), None):
+                untold.remove(successor)
+                untold.insert(untold.index(leaving) + 1, successor)
         return untold
 
     def due(self, now: float, must_wait: Callable[[Step], bool], trust: float) -> list[Finding]:
@@ -90,8 +90,8 @@ class Findings:
 
     def _is_due(self, step: Step, now: float, trust: float) -> bool:
         belief, age = self._belief, now - step.look.first_seen
-        is_cover_in_the_air = any(flight.source == step.target for flight in belief.best.air)
-        if step.kind is Kind.TURN and is_cover_in_the_air and age < PATIENCE:
+        is_old_top_in_the_air = any(flight.source == step.target for flight in belief.best.air)
+        if _takes_a_cards_place(step) and is_old_top_in_the_air and age < PATIENCE:
             return False
         probability = self._probability(step)
         is_sure = (probability * trust >= ACCUSE) if step.foul else (probability >= AGREED)
@@ -137,8 +137,13 @@ def _is_same_landing(step: Step, other: Step) -> bool:
     return is_one_look and step.kind is other.kind and step.target.role is other.target.role
 
 
-def _uncovers(move: Step, turn: Step) -> bool:
-    return move.source == turn.target and move.lifted_at <= turn.t
+def _takes_a_cards_place(step: Step) -> bool:
+    """Whether it can be the next top of a pile from which a player has just taken a card."""
+    return step.kind is Kind.TURN or (step.kind is Kind.MOVE and step.target.seat is not None)
+
+
+def _makes_way(move: Step, successor: Step) -> bool:
+    return move.source == successor.target and move.lifted_at <= successor.t
 
 
 def _agrees(state: State, step: Step) -> bool:
