@@ -25,7 +25,8 @@ class Clock:
         if stamp is None:
             self.is_steady = False
             stamp = self.zero + due
-        if due - self._reset_at <= LONGEST_REORDERING:
+        was_just_reset = due - self._reset_at <= LONGEST_REORDERING
+        if was_just_reset:
             # After damage, a decoder lets out stale frames. They look like a reset, at first.
             self.zero = min(self.zero, self._former_zero, key=lambda zero: abs(stamp - zero - due))
         drift = stamp - self.zero - due
@@ -35,7 +36,7 @@ class Clock:
         if self._now is None:
             self.zero = stamp
         elif has_jumped:
-            if due - self._reset_at > LONGEST_REORDERING:
+            if not was_just_reset:
                 self._former_zero = self.zero
             self.zero, self._reset_at, self.is_steady = stamp - due, due, False
         self._now = max(stamp - self.zero, self._now or 0)
