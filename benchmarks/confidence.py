@@ -15,7 +15,7 @@ import cv2
 import numpy as np
 
 from benchmarks.running import json_lines
-from cardref.formats import NAMED_SCORE
+from cardref.output.formats import NAMED_SCORE
 from cardref.referee.cards import Card
 from cardref.sources.pictures import load_picture
 from cardref.vision.photo import find_cards

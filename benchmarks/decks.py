@@ -13,7 +13,7 @@ import cv2
 import numpy as np
 
 from benchmarks.films import WORK
-from cardref.formats import nameable
+from cardref.output.formats import nameable
 from cardref.referee.cards import DECK, Card
 from cardref.vision import quads
 from cardref.vision.photo import find_cards

@@ -26,20 +26,20 @@ import click
 from benchmarks.mutation import ODD_WORDS, as_bytes, spoilt_bytes, spoilt_json, spoilt_text
 from cardref.analysis.careers import careers
 from cardref.analysis.history import PastGame
-from cardref.announcer import Announcer
-from cardref.errors import InputError, RefusalError
-from cardref.formats import clock
 from cardref.jobs.records import check
 from cardref.live.cameras import chosen_camera, shown_name
 from cardref.live.sitting import Keeping, last_unfinished
 from cardref.live.station import Station
+from cardref.messages.errors import InputError, RefusalError
+from cardref.output.announcer import Announcer
+from cardref.output.formats import clock
 from cardref.page import decks, history, play, setup
 from cardref.page.app import make_app
 from cardref.page.uploads import Uploads
-from cardref.pipeline import FRAMES_PER_SECOND, Sight
+from cardref.pipeline.sight import FRAMES_PER_SECOND, Sight
 from cardref.referee import HouseRules, RefereeError, parse_record, read_record
 from cardref.report.page import report_html
-from cardref.session import Setup
+from cardref.session.session import Setup
 from cardref.sources.video import VideoFile
 from cardref.storage.problems import unpack
 from cardref.storage.settings import load_settings, save_settings, settings_file, stored_settings

@@ -13,7 +13,7 @@ import click
 import cv2
 import numpy as np
 
-from cardref.pipeline import Sight
+from cardref.pipeline.sight import Sight
 from cardref.vision.sighting import Frame
 from cardref.vision.types import Floats, Image
 from training.art.deck import read_picture

@@ -15,10 +15,10 @@ from benchmarks.scenes import scenes_of
 from benchmarks.scoring import Json, Score
 from benchmarks.soak import filmed
 from cardref.calibration.advice import Advice
-from cardref.formats import event_json
-from cardref.host import Host
+from cardref.output.formats import event_json
 from cardref.referee import HouseRules, parse_record
-from cardref.session import Session, Setup
+from cardref.session.host import Host
+from cardref.session.session import Session, Setup
 from cardref.umpire.notices import Report
 from cardref.vision.sighting import Scene
 from training.simulator.house import House

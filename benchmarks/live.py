@@ -18,7 +18,7 @@ from benchmarks.running import Run, cardref, measured
 from benchmarks.scoring import KINDS, Json
 from cardref import cli
 from cardref.live.game import LiveGame
-from cardref.pipeline import FRAMES_PER_SECOND
+from cardref.pipeline.sight import FRAMES_PER_SECOND
 from cardref.sources.video import VideoFile
 from cardref.vision.sighting import Frame, Scene
 

@@ -4,9 +4,9 @@ from collections.abc import Iterable, Mapping
 
 from benchmarks.scoring import Json
 from cardref.calibration.advice import Advice
-from cardref.formats import event_json
+from cardref.output.formats import event_json
 from cardref.referee import HouseRules
-from cardref.session import Session, Setup
+from cardref.session.session import Session, Setup
 from cardref.vision.sighting import Scene
 
 

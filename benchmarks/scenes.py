@@ -7,7 +7,7 @@ import pickle
 from pathlib import Path
 
 from benchmarks.films import WORK
-from cardref.pipeline import FRAMES_PER_SECOND, Sight
+from cardref.pipeline.sight import FRAMES_PER_SECOND, Sight
 from cardref.sources.video import VideoFile
 from cardref.vision.sighting import Scene
 

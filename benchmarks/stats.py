@@ -6,7 +6,7 @@ from pathlib import Path
 
 from benchmarks.running import CARDREF, measured
 from cardref.referee import Record
-from cardref.session import Session
+from cardref.session.session import Session
 from training.simulator.production import Production
 
 GAMES, LINES, DIFFERENT = 2000, 500, 4

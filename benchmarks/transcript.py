@@ -8,7 +8,7 @@ from dataclasses import replace
 import click
 
 from benchmarks.house_rules import heard
-from cardref.announcer import Announcer
+from cardref.output.announcer import Announcer
 from cardref.referee.rules import GAME_NAMES
 from cardref.voice.script import Script
 from training.simulator.house import House

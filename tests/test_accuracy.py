@@ -4,7 +4,7 @@ import pytest
 
 from benchmarks.scoring import Score
 from cardref.referee import HouseRules
-from cardref.session import Setup
+from cardref.session.session import Setup
 from cardref.sources.video import DEMO
 from tests.support.fixtures import FIXTURES, truth_of
 from tests.support.watching import frames_of, refereed

@@ -16,7 +16,7 @@ from cardref.analysis.history import PastGame
 from cardref.calibration.advice import Advice
 from cardref.jobs import doctor, live
 from cardref.referee import read_record
-from cardref.session import Setup
+from cardref.session.session import Setup
 from cardref.sources import cameras
 from cardref.storage import records
 from cardref.storage.settings import load_settings

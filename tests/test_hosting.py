@@ -4,11 +4,11 @@ from types import SimpleNamespace
 
 import pytest
 
-from cardref.host import Host
-from cardref.match import Match
 from cardref.referee import parse_record, read_record
+from cardref.session.host import Host
 from cardref.storage.records import Unfinished
 from cardref.storage.settings import load_settings
+from cardref.umpire.match import Match
 from cardref.umpire.notices import Custom, NewRound, Opening
 from tests.support.records import SPIT, SPITE
 from tests.support.scenes import BACK

@@ -1,7 +1,7 @@
-from cardref.announcer import Announcer
 from cardref.jobs.replaying import Wanted, replay
+from cardref.output.announcer import Announcer
 from cardref.referee.cards import Card
-from cardref.session import Setup
+from cardref.session.session import Setup
 from cardref.vision.photo import Aids
 from cardref.voice.phrases import FOUL, TAKE_IT_BACK, on, rank_name
 from cardref.voice.voice import Voice

@@ -4,10 +4,10 @@ import cv2
 import numpy as np
 import pytest
 
+from cardref.output.secrecy import by_name, by_place, spots_of
 from cardref.page.play import PICTURE_WIDTH
 from cardref.referee import Card
-from cardref.secrecy import by_name, by_place, spots_of
-from cardref.session import Session
+from cardref.session.session import Session
 from cardref.vision.sighting import Frame
 from tests.support.browser import client_of
 from tests.support.scenes import OVERHEAD, cover_map, scene, sighting

@@ -13,9 +13,9 @@ from cardref.analysis.history import PastGame
 from cardref.analysis.story import Story
 from cardref.analysis.turning_point import turning_point
 from cardref.games.spite_and_malice.display import buried
-from cardref.pipeline import Sight
+from cardref.pipeline.sight import Sight
 from cardref.referee import Seat, parse_record
-from cardref.session import Session
+from cardref.session.session import Session
 from cardref.sources.video import DEMO
 from tests.support.fixtures import FIXTURES
 from tests.support.records import SPITE, lines

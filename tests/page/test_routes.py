@@ -9,11 +9,11 @@ from urllib.request import Request, urlopen
 
 import pytest
 
-from cardref.errors import RefusalError
 from cardref.live.cameras import shown_name
+from cardref.messages.errors import RefusalError
+from cardref.output.questionnaire import FOULS, PRESETS, QUESTIONS, Answered, in_words
 from cardref.page import server
 from cardref.page.uploads import LARGEST_VIDEO, Uploads
-from cardref.questionnaire import FOULS, PRESETS, QUESTIONS, Answered, in_words
 from cardref.referee import HouseRules, rules
 from cardref.referee.events import Rule
 from cardref.storage import shortcut

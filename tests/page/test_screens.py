@@ -5,10 +5,10 @@ import numpy as np
 import pytest
 from playwright.sync_api import expect
 
-from cardref.host import Host
 from cardref.page import server
 from cardref.page import setup as setup_routes
 from cardref.referee import read_record
+from cardref.session.host import Host
 from cardref.storage.decks import deck_file, save_deck
 from cardref.storage.records import Unfinished
 from cardref.umpire.notices import Custom

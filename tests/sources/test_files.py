@@ -8,7 +8,7 @@ import PIL.Image
 import pillow_heif
 import pytest
 
-from cardref.errors import InputError
+from cardref.messages.errors import InputError
 from cardref.sources.pictures import load_picture
 from cardref.sources.sampling import Sampler
 from cardref.sources.video import VideoFile

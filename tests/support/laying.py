@@ -3,7 +3,7 @@
 import cv2
 import numpy as np
 
-from cardref.formats import cards_json, nameable
+from cardref.output.formats import cards_json, nameable
 from cardref.referee.cards import DECK
 from cardref.vision.photo import find_cards
 from tests.support.fixtures import FIXTURES

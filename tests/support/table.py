@@ -9,9 +9,9 @@ from dataclasses import replace
 import numpy as np
 
 from cardref.calibration.advice import Advice
-from cardref.formats import event_json
+from cardref.output.formats import event_json
 from cardref.referee import HouseRules
-from cardref.session import Session, Setup
+from cardref.session.session import Session, Setup
 from tests.support.records import gist
 from tests.support.scenes import BACK, OVERHEAD, SURE, scene, sighting
 

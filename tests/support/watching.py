@@ -5,16 +5,16 @@ import sys
 from contextlib import contextmanager
 from functools import cache
 
-from cardref.announcer import Announcer
 from cardref.calibration.advice import Advice
-from cardref.formats import event_json
 from cardref.live.game import LiveGame
 from cardref.live.replays import Replays
 from cardref.live.sitting import Keeping
 from cardref.live.station import Station
-from cardref.pipeline import FRAMES_PER_SECOND, Sight
+from cardref.output.announcer import Announcer
+from cardref.output.formats import event_json
+from cardref.pipeline.sight import FRAMES_PER_SECOND, Sight
 from cardref.referee import HouseRules
-from cardref.session import Session, Setup
+from cardref.session.session import Session, Setup
 from cardref.sources.video import VideoFile
 from cardref.storage.records import RecordKeeper
 from cardref.vision.photo import Aids

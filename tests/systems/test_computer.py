@@ -11,14 +11,14 @@ import ifaddr
 import pytest
 from packaging.requirements import Requirement
 
-from cardref.errors import InputError
-from cardref.match import Match
+from cardref.messages.errors import InputError
 from cardref.models import network
 from cardref.page.server import home_addresses
 from cardref.referee import Record, Seat
 from cardref.referee.actions import CallSpit
 from cardref.storage import own_model
 from cardref.storage.records import RecordKeeper
+from cardref.umpire.match import Match
 from tests.support.fixtures import FOUL_VIDEO
 
 ROOT = Path(__file__).parent.parent.parent

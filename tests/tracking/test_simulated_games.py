@@ -7,9 +7,9 @@ from math import inf
 import pytest
 
 from cardref.calibration.advice import Advice
-from cardref.formats import event_json
+from cardref.output.formats import event_json
 from cardref.referee import HouseRules
-from cardref.session import Session, Setup
+from cardref.session.session import Session, Setup
 from tests.support.perfect_eye import scenes
 from tests.support.records import EXAMPLES
 from tests.support.scenes import OVERHEAD

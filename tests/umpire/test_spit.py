@@ -5,7 +5,7 @@ import pytest
 from cardref.calibration.advice import Advice
 from cardref.referee.actions import Count
 from cardref.referee.table import Seat
-from cardref.session import Session, Setup
+from cardref.session.session import Session, Setup
 from tests.support.scenes import BACK
 from tests.support.table import Table, begun, rules_called
 

@@ -5,9 +5,9 @@ import numpy as np
 import pytest
 
 from cardref.calibration.advice import Advice
-from cardref.pipeline import Sight
+from cardref.pipeline.sight import Sight
 from cardref.referee.events import Foul, Play
-from cardref.session import Session
+from cardref.session.session import Session
 from cardref.sources.video import VideoFile
 from cardref.vision.sighting import Frame
 from tests.support.fixtures import FIXTURES, FOUL_VIDEO, truth_of

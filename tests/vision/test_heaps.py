@@ -4,7 +4,7 @@ import cv2
 import numpy as np
 import pytest
 
-from cardref.pipeline import Sight
+from cardref.pipeline.sight import Sight
 from cardref.vision.sighting import Frame
 from cardref.vision.stacking import stacked
 from tests.support.fixtures import FIXTURES

@@ -9,7 +9,7 @@ import pytest
 
 from cardref.models import network, outputs
 from cardref.models.outputs import Kind
-from cardref.pipeline import Sight
+from cardref.pipeline.sight import Sight
 from cardref.referee.cards import Rank
 from cardref.vision import quads
 from cardref.vision.detector import Outline

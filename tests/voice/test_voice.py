@@ -4,8 +4,8 @@ import sys
 import numpy as np
 import pytest
 
-from cardref.announcer import Announcer
 from cardref.calibration.advice import Advice
+from cardref.output.announcer import Announcer
 from cardref.referee.cards import Card
 from cardref.referee.events import Flip, Foul, NextTurn, Rule, Spit
 from cardref.referee.table import Seat
@@ -146,7 +146,7 @@ def test_with_no_speaker_calls_are_printed_and_the_cause_is_said_once(monkeypatc
     def fail():
         raise NoSpeakerError("no device")
 
-    monkeypatch.setattr("cardref.announcer.Speaker", fail)
+    monkeypatch.setattr("cardref.output.announcer.Speaker", fail)
     with Announcer(NAMED, as_json=as_json) as announcer:
         announcer.announce([Spit(0)], 1)
         announcer.announce([Spit(8)], 9)

@@ -8,8 +8,8 @@ from pathlib import Path
 from tqdm import tqdm
 
 from cardref.analysis.digests import SavedGame, digest_of, forget_digest
-from cardref.errors import InputError, blamed_on, readable
-from cardref.formats import cut_short_note
+from cardref.messages.errors import InputError, blamed_on, readable
+from cardref.output.formats import cut_short_note
 from cardref.referee.actions import Result
 from cardref.referee.record import Record
 from cardref.referee.table import Seat

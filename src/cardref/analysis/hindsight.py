@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from cardref.formats import card_text
+from cardref.output.formats import card_text
 from cardref.referee.actions import Action, Deal, Move, See
 from cardref.referee.cards import Card
 from cardref.referee.events import Doubt, PutBack, Rule

@@ -9,11 +9,11 @@ from cardref.calibration.look import Look
 from cardref.calibration.rows import Spread
 from cardref.games.display import Display
 from cardref.games.tactics import Tactics
-from cardref.match import Match
 from cardref.referee.events import Foul
 from cardref.referee.game import Game
 from cardref.referee.rules import GameName, HouseRules
 from cardref.tracking.arms import Arms
+from cardref.umpire.match import Match
 from cardref.umpire.notices import Custom
 from cardref.umpire.umpire import Umpire
 

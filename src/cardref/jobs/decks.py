@@ -2,7 +2,7 @@
 
 import json
 
-from cardref.console import note, show
+from cardref.messages.console import note, show
 from cardref.storage.decks import deck_files, forget_deck
 
 

@@ -12,11 +12,11 @@ from tempfile import TemporaryDirectory
 
 from cardref.analysis import archive
 from cardref.calibration.aim import DARK
-from cardref.console import note, show
-from cardref.errors import InputError, blamed_on
 from cardref.live.cameras import chosen_camera, shown_name
-from cardref.pipeline import FRAMES_PER_SECOND, Sight
-from cardref.session import Session
+from cardref.messages.console import note, show
+from cardref.messages.errors import InputError, blamed_on
+from cardref.pipeline.sight import FRAMES_PER_SECOND, Sight
+from cardref.session.session import Session
 from cardref.sources.addresses import is_address
 from cardref.sources.cameras import HEIGHT, attached
 from cardref.sources.live import open_live

@@ -8,8 +8,8 @@ from pathlib import Path
 from cardref.analysis import archive
 from cardref.analysis.careers import careers
 from cardref.analysis.digests import SavedGame
-from cardref.console import note, show
-from cardref.errors import InputError
+from cardref.messages.console import note, show
+from cardref.messages.errors import InputError
 from cardref.referee.names import name_key
 from cardref.referee.notation import DRAW
 from cardref.referee.spelling import unknown

@@ -4,14 +4,14 @@ from collections.abc import Iterator, Sequence
 from contextlib import closing
 from pathlib import Path
 
-from cardref.announcer import Announcer
 from cardref.calibration.advice import Advice
 from cardref.calibration.lesson import suit_in_order
 from cardref.calibration.lesson_order import CheckedLesson
-from cardref.console import note
-from cardref.errors import InputError
 from cardref.live.cameras import chosen_camera
 from cardref.live.deck_lesson import LOOKS_PER_SECOND, DeckLesson, learned
+from cardref.messages.console import note
+from cardref.messages.errors import InputError
+from cardref.output.announcer import Announcer
 from cardref.referee.cards import DECK, Suit
 from cardref.sources.live import is_file, open_live
 from cardref.sources.pictures import load_picture

@@ -4,14 +4,14 @@ from contextlib import ExitStack, closing, suppress
 from dataclasses import dataclass
 from pathlib import Path
 
-from cardref.announcer import Announcer
-from cardref.console import note
-from cardref.errors import InputError
 from cardref.live.cameras import chosen_camera
 from cardref.live.sitting import Keeping, last_unfinished
 from cardref.live.station import Station
+from cardref.messages.console import note
+from cardref.messages.errors import InputError
+from cardref.output.announcer import Announcer
 from cardref.page.server import serving
-from cardref.session import Setup
+from cardref.session.session import Setup
 from cardref.storage.outputs import check_outputs
 from cardref.storage.settings import remember
 from cardref.system.keys import keyboard

@@ -8,9 +8,9 @@ from pathlib import Path
 import cv2
 
 from cardref.calibration.advice import are_unreadable
-from cardref.console import OutputError, note, show
-from cardref.errors import InputError, blamed_on
-from cardref.formats import cards_json, clock, damage_notes, nameable
+from cardref.messages.console import OutputError, note, show
+from cardref.messages.errors import InputError, blamed_on
+from cardref.output.formats import cards_json, clock, damage_notes, nameable
 from cardref.sources.pictures import Photo, load_photo
 from cardref.sources.video import VideoFile
 from cardref.storage.outputs import unused, write_whole

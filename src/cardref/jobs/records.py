@@ -6,9 +6,9 @@ from itertools import islice
 from pathlib import Path
 
 from cardref.analysis.slips import checked
-from cardref.console import note, show
-from cardref.errors import blamed_on
-from cardref.formats import cut_short_note, event_json
+from cardref.messages.console import note, show
+from cardref.messages.errors import blamed_on
+from cardref.output.formats import cut_short_note, event_json
 from cardref.referee.events import (
     Doubt,
     Event,

@@ -12,20 +12,20 @@ from tempfile import TemporaryDirectory
 from tqdm import tqdm
 
 from cardref.analysis.archive import Filmed
-from cardref.announcer import Announcer
 from cardref.calibration.advice import Advice
-from cardref.console import note
-from cardref.errors import InputError, readable
-from cardref.formats import clock
-from cardref.host import Host
-from cardref.pipeline import FRAMES_PER_SECOND, Sight
-from cardref.recorded import caveats_in, damage_in, session_for
+from cardref.messages.console import note
+from cardref.messages.errors import InputError, readable
+from cardref.output.announcer import Announcer
+from cardref.output.formats import clock
+from cardref.pipeline.recorded import caveats_in, damage_in, session_for
+from cardref.pipeline.sight import FRAMES_PER_SECOND, Sight
 from cardref.referee.record import Record
 from cardref.referee.table import Seat
 from cardref.report.annotated import Annotator
 from cardref.report.page import report_html
 from cardref.report.spreadsheet import events_csv
-from cardref.session import Session, Setup
+from cardref.session.host import Host
+from cardref.session.session import Session, Setup
 from cardref.sources.addresses import is_address, without_secrets
 from cardref.sources.recording import Recording
 from cardref.storage.outputs import Outputs, check_outputs, unused

@@ -6,12 +6,12 @@ from dataclasses import replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from cardref.console import note, show
-from cardref.errors import InputError, blamed_on, readable
-from cardref.formats import clock
 from cardref.games import GAMES
 from cardref.jobs.records import opened
-from cardref.pipeline import FRAMES_PER_SECOND
+from cardref.messages.console import note, show
+from cardref.messages.errors import InputError, blamed_on, readable
+from cardref.output.formats import clock
+from cardref.pipeline.sight import FRAMES_PER_SECOND
 from cardref.referee.actions import Deal
 from cardref.referee.events import Foul
 from cardref.referee.record import Record

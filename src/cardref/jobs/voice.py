@@ -6,9 +6,9 @@ from dataclasses import asdict, replace
 from math import isnan
 from typing import Any
 
-from cardref.announcer import Announcer
-from cardref.console import show
-from cardref.errors import InputError, blamed_on
+from cardref.messages.console import show
+from cardref.messages.errors import InputError, blamed_on
+from cardref.output.announcer import Announcer
 from cardref.referee.cards import Card, Rank
 from cardref.referee.events import Foul, Rule, Spit
 from cardref.referee.names import composed

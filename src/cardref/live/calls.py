@@ -5,7 +5,6 @@ from collections.abc import Hashable, Sequence
 from dataclasses import dataclass, replace
 from enum import StrEnum, auto
 
-from cardref.match import Match
 from cardref.referee.actions import Action
 from cardref.referee.events import (
     Collect,
@@ -19,6 +18,7 @@ from cardref.referee.events import (
     Slap,
     Spit,
 )
+from cardref.umpire.match import Match
 from cardref.umpire.notices import MatchOver, Question, Report
 from cardref.voice.script import Script
 

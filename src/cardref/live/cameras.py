@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from cardref.console import note
+from cardref.messages.console import note
 from cardref.sources.addresses import host_of, is_address
 from cardref.sources.cameras import attached, lasting_name, likeliest
 from cardref.sources.live import is_file

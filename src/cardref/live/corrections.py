@@ -7,20 +7,20 @@ from dataclasses import dataclass, replace
 from functools import partial
 
 from cardref.calibration.advice import Advice
-from cardref.console import note
-from cardref.errors import RefusalError
-from cardref.formats import card_text
 from cardref.games import GAMES, display_of
 from cardref.live.calls import Call, key_of
 from cardref.live.game import LiveGame
-from cardref.match import Match, charge
-from cardref.questionnaire import in_words
+from cardref.messages.console import note
+from cardref.messages.errors import RefusalError
+from cardref.output.formats import card_text
+from cardref.output.questionnaire import in_words
 from cardref.referee.actions import Action, Count, Out, Result, SetTurn
 from cardref.referee.cards import Card
 from cardref.referee.events import Foul, RoundOver, Rule
 from cardref.referee.rules import HouseRules, Setting
 from cardref.referee.table import Place, Seat
 from cardref.storage.settings import load_settings
+from cardref.umpire.match import Match, charge
 from cardref.umpire.notices import Report
 from cardref.umpire.umpire import TO_GET_READY, Umpire
 

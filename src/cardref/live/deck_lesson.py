@@ -8,7 +8,7 @@ import numpy as np
 from cardref.calibration.advice import Advice
 from cardref.calibration.lesson import Lesson
 from cardref.calibration.lesson_order import CheckedLesson, MuddleError
-from cardref.errors import InputError
+from cardref.messages.errors import InputError
 from cardref.referee.cards import DECK
 from cardref.storage.decks import save_deck
 from cardref.vision.sighting import Frame

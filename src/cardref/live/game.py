@@ -7,20 +7,20 @@ from datetime import datetime
 from functools import partial
 from pathlib import Path
 
-from cardref.announcer import Announcer
 from cardref.calibration.advice import Advice
-from cardref.console import note
 from cardref.games import display_of
-from cardref.host import Host
 from cardref.live.calls import Call, CallSheet, Captions
 from cardref.live.replays import Replay, Replays
-from cardref.match import Match
+from cardref.messages.console import note
+from cardref.output.announcer import Announcer
+from cardref.output.secrecy import spots_of
 from cardref.referee.events import Event, Foul, GameOver, NextTurn, Play, RoundOver, Spit
-from cardref.secrecy import spots_of
-from cardref.session import Session
+from cardref.session.host import Host
+from cardref.session.session import Session
 from cardref.storage.records import DATE, RecordKeeper, Unfinished, is_abandoned
 from cardref.storage.replays import cards_in, climax, keep_replay
 from cardref.storage.settings import remember
+from cardref.umpire.match import Match
 from cardref.umpire.notices import Question, Report
 from cardref.vision.sighting import Frame, Scene
 

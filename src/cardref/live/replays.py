@@ -8,8 +8,8 @@ from dataclasses import dataclass
 
 import cv2
 
+from cardref.output.secrecy import Spot, by_place
 from cardref.referee.cards import Card
-from cardref.secrecy import Spot, by_place
 from cardref.storage.clips import mp4_of
 from cardref.storage.replays import AFTER, BEFORE, LONGEST_SIDE
 from cardref.vision.drawing import fitted

@@ -6,20 +6,20 @@ from dataclasses import dataclass
 from datetime import datetime
 from pathlib import Path
 
-from cardref.announcer import Announcer
-from cardref.console import note, note_privately
-from cardref.errors import InputError, blamed_on
-from cardref.host import Host
 from cardref.live.game import LiveGame
 from cardref.live.replays import Replays
-from cardref.match import Match
-from cardref.session import Session, Setup
+from cardref.messages.console import note, note_privately
+from cardref.messages.errors import InputError, blamed_on
+from cardref.output.announcer import Announcer
+from cardref.session.host import Host
+from cardref.session.session import Session, Setup
 from cardref.storage.film import Recorder
 from cardref.storage.home import games_folder
 from cardref.storage.outputs import unused
 from cardref.storage.records import RecordKeeper, Unfinished, load_record
 from cardref.storage.settings import load_settings
 from cardref.storage.trace import TraceFile
+from cardref.umpire.match import Match
 from cardref.umpire.notices import Custom
 
 DEMO_NAMES = ("Ann", "Bob")

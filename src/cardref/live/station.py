@@ -9,19 +9,19 @@ from pathlib import Path
 from queue import Empty, SimpleQueue
 from tempfile import TemporaryDirectory
 
-from cardref.announcer import Announcer
 from cardref.calibration.advice import Advice
-from cardref.console import note
-from cardref.errors import InputError
 from cardref.live.cameras import other_cameras, shown_name
 from cardref.live.corrections import Corrections
 from cardref.live.deck_lesson import DeckLesson, learned
 from cardref.live.game import LiveGame
 from cardref.live.sitting import Keeping, Sitting, demo_sitting, sitting
 from cardref.live.strain import Strain
-from cardref.pipeline import FRAMES_PER_SECOND, Sight
+from cardref.messages.console import note
+from cardref.messages.errors import InputError
+from cardref.output.announcer import Announcer
+from cardref.pipeline.sight import FRAMES_PER_SECOND, Sight
 from cardref.referee.rules import GameName, HouseRules
-from cardref.session import Session, Setup
+from cardref.session.session import Session, Setup
 from cardref.sources.addresses import is_address
 from cardref.sources.ahead import ahead
 from cardref.sources.cameras import attached, lasting_name

@@ -8,7 +8,7 @@ from secrets import compare_digest
 from flask import Blueprint, Flask, Response, abort, jsonify, request
 
 from cardref import diagram
-from cardref.errors import InputError, RefusalError
+from cardref.messages.errors import InputError, RefusalError
 from cardref.referee.errors import RefereeError
 
 HEADERS = {

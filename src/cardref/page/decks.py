@@ -4,9 +4,9 @@ from http import HTTPStatus
 
 from flask import Blueprint, Response, abort, jsonify, request, send_file
 
-from cardref.errors import InputError, RefusalError
-from cardref.formats import Json
 from cardref.live.station import Station
+from cardref.messages.errors import InputError, RefusalError
+from cardref.output.formats import Json
 from cardref.storage.decks import deck_file, deck_files, forget_deck
 from cardref.storage.outputs import unused
 

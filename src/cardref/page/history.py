@@ -11,10 +11,10 @@ from cardref.analysis.archive import Filmed
 from cardref.analysis.careers import Career, careers
 from cardref.analysis.digests import SavedGame
 from cardref.analysis.history import PastGame
-from cardref.errors import RefusalError
-from cardref.formats import Json
 from cardref.games import GAMES
 from cardref.live.station import Station
+from cardref.messages.errors import RefusalError
+from cardref.output.formats import Json
 from cardref.page import responses
 from cardref.page.uploads import LARGEST_VIDEO, Uploads
 from cardref.referee.names import name_key

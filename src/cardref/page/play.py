@@ -9,13 +9,13 @@ from flask import Blueprint, Response, abort, jsonify, request, send_file
 
 from cardref.live.calls import Call
 from cardref.live.station import Station
+from cardref.output.secrecy import at_rest, screened
 from cardref.page import responses
 from cardref.page.pacing import Pacer
 from cardref.page.state import call_in_full, state
 from cardref.referee.cards import SPELLINGS, Card
 from cardref.referee.notation import DRAW
 from cardref.referee.table import Place, Seat
-from cardref.secrecy import at_rest, screened
 from cardref.vision.drawing import fitted
 
 PICTURE_WIDTH, SMALL_WIDTH = 960, 640

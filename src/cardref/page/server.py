@@ -16,9 +16,9 @@ import ifaddr
 import segno
 from werkzeug.serving import make_server
 
-from cardref.console import note, note_privately
-from cardref.errors import InputError
 from cardref.live.station import Station
+from cardref.messages.console import note, note_privately
+from cardref.messages.errors import InputError
 from cardref.page import computer, decks, history, play, setup
 from cardref.page.app import make_app
 from cardref.page.uploads import Uploads

@@ -10,22 +10,22 @@ from urllib.parse import urlsplit
 
 from flask import Blueprint, Response, abort, jsonify, request
 
-from cardref.announcer import Announcer
 from cardref.calibration.advice import Advice
 from cardref.calibration.aim import fault_in
-from cardref.console import note
-from cardref.errors import RefusalError
-from cardref.formats import Json, nameable
 from cardref.games import GAMES
 from cardref.live.cameras import shown_name
 from cardref.live.station import Station
+from cardref.messages.console import note
+from cardref.messages.errors import RefusalError
+from cardref.output.announcer import Announcer
+from cardref.output.formats import Json, nameable
+from cardref.output.questionnaire import PRESETS, QUESTIONS, in_words
+from cardref.output.secrecy import at_rest
 from cardref.page import responses
-from cardref.pipeline import FRAMES_PER_SECOND, Sight
-from cardref.players import MOST_PLAYERS, tidy_names
-from cardref.questionnaire import PRESETS, QUESTIONS, in_words
+from cardref.pipeline.sight import FRAMES_PER_SECOND, Sight
 from cardref.referee.rules import HouseRules, Setting
 from cardref.referee.table import Seat
-from cardref.secrecy import at_rest
+from cardref.session.players import MOST_PLAYERS, tidy_names
 from cardref.sources.addresses import as_url
 from cardref.sources.cameras import attached
 from cardref.sources.live import open_live

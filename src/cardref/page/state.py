@@ -2,20 +2,20 @@
 
 from functools import lru_cache
 
-from cardref import host
 from cardref.analysis.story import Story
 from cardref.diagram import counted_backs, table_rows
-from cardref.formats import Json, clock
 from cardref.games import GAMES, display_of
 from cardref.live.calls import Call
 from cardref.live.game import LiveGame
 from cardref.live.station import Station
-from cardref.match import Match
-from cardref.questionnaire import in_words, rules_in_force
+from cardref.output.formats import Json, clock
+from cardref.output.questionnaire import in_words, rules_in_force
 from cardref.referee.events import Collect, Foul, Race, Spit
 from cardref.referee.table import Role
 from cardref.report.summary import Summary
 from cardref.report.words import Words
+from cardref.session import host
+from cardref.umpire.match import Match
 from cardref.umpire.notices import MatchOver, Measure, Standing
 from cardref.umpire.umpire import Umpire
 from cardref.voice.phrases import QUESTIONS

@@ -12,13 +12,13 @@ from typing import IO
 
 from cardref.analysis.archive import Filmed
 from cardref.analysis.story import Story
-from cardref.errors import InputError, RefusalError, blamed_on
-from cardref.pipeline import FRAMES_PER_SECOND, Sight
-from cardref.recorded import caveats_in, damage_in, session_for
+from cardref.messages.errors import InputError, RefusalError, blamed_on
+from cardref.pipeline.recorded import caveats_in, damage_in, session_for
+from cardref.pipeline.sight import FRAMES_PER_SECOND, Sight
 from cardref.referee.events import Foul
 from cardref.referee.record import Record
 from cardref.report.proof import filmed_replay
-from cardref.session import Session, Setup
+from cardref.session.session import Session, Setup
 from cardref.sources.recording import Recording
 from cardref.storage.film import RESERVE_BYTES
 from cardref.storage.home import cache_folder

@@ -10,10 +10,10 @@ import numpy as np
 import PIL.Image
 from PIL import ImageDraw, ImageFont
 
-from cardref.errors import InputError, blamed_on
 from cardref.games import display_of
-from cardref.secrecy import screened
-from cardref.session import Session
+from cardref.messages.errors import InputError, blamed_on
+from cardref.output.secrecy import screened
+from cardref.session.session import Session
 from cardref.sources.recording import Recording
 from cardref.storage.clips import FORMS, Clip, is_footage
 from cardref.storage.outputs import beside

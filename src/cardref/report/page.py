@@ -11,9 +11,9 @@ from cardref.analysis.coaching import lessons
 from cardref.analysis.figures import figures
 from cardref.analysis.hindsight import with_hindsight
 from cardref.analysis.story import Moment, Story, refuse_if_too_long
-from cardref.formats import Json, card_text, clock
 from cardref.games import GAMES
-from cardref.questionnaire import rules_in_force
+from cardref.output.formats import Json, card_text, clock
+from cardref.output.questionnaire import rules_in_force
 from cardref.referee.actions import Move
 from cardref.referee.events import Doubt, Foul, Race, Unexplained
 from cardref.referee.record import Record

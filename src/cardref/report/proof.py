@@ -9,12 +9,12 @@ import cv2
 import numpy as np
 
 from cardref.analysis.story import Moment, Story
-from cardref.errors import blamed_on
-from cardref.formats import nameable
-from cardref.pipeline import FRAMES_PER_SECOND, Sight
+from cardref.messages.errors import blamed_on
+from cardref.output.formats import nameable
+from cardref.output.secrecy import Screening, by_name
+from cardref.pipeline.sight import FRAMES_PER_SECOND, Sight
 from cardref.referee.cards import Card
 from cardref.referee.events import Foul
-from cardref.secrecy import Screening, by_name
 from cardref.sources.recording import Recording
 from cardref.storage import replays
 from cardref.storage.clips import mp4_of

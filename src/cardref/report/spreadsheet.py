@@ -4,7 +4,7 @@ import csv
 import io
 from collections.abc import Sequence
 
-from cardref.formats import event_json
+from cardref.output.formats import event_json
 from cardref.referee.record import Record
 from cardref.referee.table import Seat
 

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 
 from cardref.analysis.story import Moment, Story
 from cardref.analysis.turning_point import TurningPoint, turning_point
-from cardref.formats import Json
 from cardref.games import GAMES, display_of
+from cardref.output.formats import Json
 from cardref.referee.actions import Result
 from cardref.referee.events import Forfeit, Foul, GameOver, RoundOver
 from cardref.report.words import Words

@@ -4,7 +4,7 @@ from itertools import accumulate, zip_longest
 
 from cardref.analysis.story import Moment, Story
 from cardref.diagram import counted_backs, table_rows
-from cardref.formats import Json, clock
+from cardref.output.formats import Json, clock
 from cardref.referee.actions import Count, Deal, Move, Pause, SetTurn, TurnUp
 from cardref.referee.events import Foul, GameOver, Race, RoundOver, Spit
 from cardref.report.words import Words

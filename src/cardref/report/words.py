@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 from cardref.analysis.coaching import Lesson
-from cardref.formats import card_text
+from cardref.output.formats import card_text
 from cardref.referee import events
 from cardref.referee.actions import Action, Move
 from cardref.referee.events import Event, Verdict

@@ -5,7 +5,7 @@ import re
 from contextlib import suppress
 from urllib.parse import quote, urlsplit
 
-from cardref.errors import printable
+from cardref.messages.errors import printable
 
 _HOST = r"(?:(?:\d+\.){3}\d+|\[[\da-f:]+\]|(?=[\w.-]*[a-z])[\w.-]{2,})"
 _WITHOUT_SCHEME = re.compile(

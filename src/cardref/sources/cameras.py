@@ -9,8 +9,8 @@ import cv2
 from cv2_enumerate_cameras import enumerate_cameras
 from cv2_enumerate_cameras.camera_info import CameraInfo
 
-from cardref.console import note
-from cardref.errors import InputError
+from cardref.messages.console import note
+from cardref.messages.errors import InputError
 from cardref.sources.decoding import moderate
 from cardref.sources.feed import PATIENCE_SECONDS
 from cardref.system.quiet import native_errors_hidden

@@ -13,7 +13,7 @@ from queue import Empty, Queue
 import av
 import cv2
 
-from cardref.errors import InputError
+from cardref.messages.errors import InputError
 from cardref.sources.addresses import is_address
 from cardref.sources.ahead import ahead
 from cardref.sources.cameras import Camera, attached

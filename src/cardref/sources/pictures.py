@@ -10,7 +10,7 @@ import numpy as np
 import PIL.Image
 from PIL import ExifTags, ImageOps, UnidentifiedImageError
 
-from cardref.errors import InputError, readable
+from cardref.messages.errors import InputError, readable
 from cardref.vision.types import Image
 
 MOST_MEGAPIXELS, USEFUL_MEGAPIXELS = 120, 30

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from math import inf
 from pathlib import Path
 
-from cardref.errors import InputError
+from cardref.messages.errors import InputError
 from cardref.sources.video import MOST_HOURS, VideoFile
 from cardref.vision.sighting import Frame
 

@@ -2,7 +2,7 @@
 
 import av
 
-from cardref.errors import InputError
+from cardref.messages.errors import InputError
 from cardref.sources.addresses import as_url, without_secrets
 from cardref.sources.decoding import Developer, decoded, pictures_of
 from cardref.sources.feed import PATIENCE_SECONDS

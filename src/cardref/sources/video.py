@@ -10,7 +10,7 @@ from typing import NamedTuple
 import av
 from av.container import InputContainer
 
-from cardref.errors import InputError
+from cardref.messages.errors import InputError
 from cardref.sources.clock import Clock
 from cardref.sources.decoding import (
     MOST_MEGAPIXELS,

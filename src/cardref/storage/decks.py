@@ -12,7 +12,7 @@ import PIL.Image
 from PIL.PngImagePlugin import PngInfo
 
 from cardref.calibration.lesson_order import CheckedLesson, MuddleError
-from cardref.errors import InputError, blamed_on, readable
+from cardref.messages.errors import InputError, blamed_on, readable
 from cardref.referee.cards import DECK, Suit
 from cardref.sources.pictures import PILLOW_ERRORS
 from cardref.storage.home import data_folder

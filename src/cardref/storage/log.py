@@ -10,7 +10,7 @@ from importlib.metadata import version
 from logging.handlers import RotatingFileHandler
 from types import TracebackType
 
-from cardref.console import note_privately
+from cardref.messages.console import note_privately
 from cardref.sources.addresses import scrubbed, without_urls
 from cardref.storage.home import log_file
 

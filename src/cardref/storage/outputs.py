@@ -7,8 +7,8 @@ from itertools import count
 from pathlib import Path
 from secrets import token_hex
 
-from cardref.console import note
-from cardref.errors import InputError, blamed_on
+from cardref.messages.console import note
+from cardref.messages.errors import InputError, blamed_on
 from cardref.system.traits import this_system
 
 UNFINISHED = ".cardref-"

@@ -9,7 +9,7 @@ from importlib import import_module
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from cardref.errors import InputError, blamed_on, readable
+from cardref.messages.errors import InputError, blamed_on, readable
 from cardref.storage.home import cache_folder
 from cardref.storage.outputs import write_whole
 from cardref.vision.own_model import ModelError, OwnModel

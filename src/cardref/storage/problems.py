@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from importlib.metadata import version
 from pathlib import Path
 
-from cardref.errors import InputError, blamed_on
+from cardref.messages.errors import InputError, blamed_on
 from cardref.referee.reading import MOST_MEGABYTES, parse_record
 from cardref.referee.record import Record
 from cardref.referee.text import decoded

@@ -8,8 +8,7 @@ from mimetypes import guess_type
 from pathlib import Path
 from weakref import WeakKeyDictionary
 
-from cardref.errors import InputError, blamed_on, readable
-from cardref.match import Match
+from cardref.messages.errors import InputError, blamed_on, readable
 from cardref.referee.actions import Action, Move
 from cardref.referee.head import FIRST_LINE
 from cardref.referee.notation import write_action
@@ -18,6 +17,7 @@ from cardref.referee.record import VERSION, Record
 from cardref.referee.text import decoded
 from cardref.sources.recording import Recording
 from cardref.storage.outputs import beside, claimed, write_lasting, write_whole
+from cardref.umpire.match import Match
 
 FEWEST_MOVES = 6
 DATE = "%Y-%m-%d %H:%M"

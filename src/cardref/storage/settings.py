@@ -8,8 +8,8 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from cardref.console import note
-from cardref.errors import InputError, blamed_on, readable
+from cardref.messages.console import note
+from cardref.messages.errors import InputError, blamed_on, readable
 from cardref.referee.names import composed
 from cardref.referee.rules import HouseRules
 from cardref.referee.spelling import quoted

@@ -4,7 +4,7 @@ from pathlib import Path
 
 from platformdirs import user_desktop_path
 
-from cardref.errors import blamed_on
+from cardref.messages.errors import blamed_on
 from cardref.storage.outputs import unused, write_whole
 from cardref.system.shortcut import shortcut_here
 

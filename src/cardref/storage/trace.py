@@ -4,7 +4,7 @@ import json
 from pathlib import Path
 
 from cardref.calibration.look import Look
-from cardref.console import note
+from cardref.messages.console import note
 from cardref.tracking.state import Step
 from cardref.umpire.findings import Finding
 

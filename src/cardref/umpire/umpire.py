@@ -9,7 +9,6 @@ from typing import ClassVar
 
 from cardref.calibration.advice import Advice
 from cardref.calibration.look import Look, Shows
-from cardref.match import Match
 from cardref.referee.actions import Action, Alternative, Deal, Move, See, TurnUp
 from cardref.referee.cards import JOKER, Card
 from cardref.referee.events import Foul, Rule
@@ -22,6 +21,7 @@ from cardref.tracking.surroundings import TOUCHING_MM
 from cardref.tracking.tokens import Token
 from cardref.umpire.findings import ACCUSE, AGREED, Finding, Findings
 from cardref.umpire.grasp import Grasp
+from cardref.umpire.match import Match
 from cardref.umpire.notices import Chore, Notice, Reminder, Report
 
 ADOPT_WAIT = 1.0

@@ -13,7 +13,6 @@ from cardref.games.spit.lulls import SPIT_WAIT, UNCERTAIN_WAIT, Lulls
 from cardref.games.spit.moves import ONE_PAIR, SPIT_CARDS, SpitMoves
 from cardref.games.spit.rows import Rows
 from cardref.games.spit.slaps import Slaps
-from cardref.match import Match
 from cardref.referee.actions import Alternative, Count, Deal, Move, Out, Wait
 from cardref.referee.events import Rule
 from cardref.referee.spit import RACE_SECONDS, Spit
@@ -22,6 +21,7 @@ from cardref.tracking import parameters
 from cardref.tracking.arms import Arms
 from cardref.tracking.state import Step
 from cardref.umpire.findings import LIKELY, Finding
+from cardref.umpire.match import Match
 from cardref.umpire.notices import Chore, Reminder
 from cardref.umpire.umpire import PUT_BACK_WAIT, REMINDER_WAIT, Phase, Umpire, rounded
 

@@ -8,13 +8,13 @@ from cardref.calibration.layout import Layout
 from cardref.calibration.look import Look
 from cardref.games.spite_and_malice.moves import SpiteAndMaliceMoves
 from cardref.games.spite_and_malice.turns import HAND, taken_by
-from cardref.match import Match
 from cardref.referee.actions import Deal, Move, Out, Take
 from cardref.referee.spite_and_malice import FINISHED, STOCK, SpiteAndMalice
 from cardref.referee.table import Place, Role, Seat
 from cardref.tracking.arms import Arms
 from cardref.tracking.state import Beneath
 from cardref.umpire.findings import AGREED, LIKELY, Finding
+from cardref.umpire.match import Match
 from cardref.umpire.notices import Chore, Reminder, Unreadable
 from cardref.umpire.umpire import Phase, Umpire, rounded
 

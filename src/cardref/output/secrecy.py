@@ -8,10 +8,10 @@ from typing import NamedTuple
 import numpy as np
 
 from cardref.calibration.look import Look
-from cardref.formats import nameable
+from cardref.output.formats import nameable
 from cardref.referee.cards import Card
 from cardref.referee.table import Role
-from cardref.session import Session
+from cardref.session.session import Session
 from cardref.vision import quads
 from cardref.vision.drawing import blurred, marked
 from cardref.vision.sighting import CoverMap, Scene, Sighting

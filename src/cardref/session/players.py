@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from unicodedata import category
 
-from cardref.errors import InputError
+from cardref.messages.errors import InputError
 from cardref.referee.names import composed, is_showable, name_key
 
 LONGEST_NAME, MOST_PLAYERS = 40, 6

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from math import inf
 
 from cardref.calibration.advice import Advice
-from cardref.formats import clock, damage_notes
-from cardref.session import Session, Setup
+from cardref.output.formats import clock, damage_notes
+from cardref.session.session import Session, Setup
 from cardref.sources.recording import Recording
 from cardref.sources.slow_motion import SlowMotion
 from cardref.umpire.notices import Report

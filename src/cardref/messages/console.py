@@ -9,7 +9,7 @@ from typing import Any, TextIO
 import click
 from tqdm import tqdm
 
-from cardref.errors import InputError, printable
+from cardref.messages.errors import InputError, printable
 from cardref.system.quiet import standard_error
 from cardref.system.traits import this_system
 

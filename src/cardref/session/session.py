@@ -11,17 +11,17 @@ from cardref.calibration.feed import FrameRate, is_frozen
 from cardref.calibration.layout import Layout
 from cardref.calibration.look import Look
 from cardref.calibration.looks import LOST_FRAMES, Looks
-from cardref.contest import Contest
-from cardref.finding import PLAIN_FIT, USUAL, find_layouts
 from cardref.games import GAMES
-from cardref.match import Match
 from cardref.referee.actions import Pause
 from cardref.referee.record import Record
 from cardref.referee.rules import GameName, HouseRules
 from cardref.referee.table import Seat
-from cardref.resuming import table_of
+from cardref.session.contest import Contest
+from cardref.session.finding import PLAIN_FIT, USUAL, find_layouts
+from cardref.session.resuming import table_of
 from cardref.tracking.arms import Arms
 from cardref.umpire.findings import Finding
+from cardref.umpire.match import Match
 from cardref.umpire.notices import Report
 from cardref.umpire.umpire import Phase, Umpire
 from cardref.vision.sighting import Scene

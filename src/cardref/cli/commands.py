@@ -9,10 +9,7 @@ from typing import Any, NoReturn
 
 import click
 
-from cardref.announcer import Announcer
-from cardref.console import NobodyReadsError, note
-from cardref.errors import InputError
-from cardref.options import (
+from cardref.cli.options import (
     OUTPUT,
     RuleOptions,
     camera_option,
@@ -28,6 +25,9 @@ from cardref.options import (
     with_rule_options,
     with_rules,
 )
+from cardref.messages.console import NobodyReadsError, note
+from cardref.messages.errors import InputError
+from cardref.output.announcer import Announcer
 from cardref.referee.rules import GAME_NAMES, GameName, HouseRules
 from cardref.sources.addresses import scrubbed
 from cardref.storage.log import keep_log

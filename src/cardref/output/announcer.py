@@ -7,8 +7,8 @@ from types import TracebackType
 from typing import Self
 
 from cardref.calibration.advice import Advice
-from cardref.console import NobodyReadsError, OutputError, note, show
-from cardref.formats import event_json, event_text
+from cardref.messages.console import NobodyReadsError, OutputError, note, show
+from cardref.output.formats import event_json, event_text
 from cardref.referee.events import Forfeit, Foul, GameOver, NextTurn, Penalty, RoundOver, Rule, Spit
 from cardref.referee.record import Record
 from cardref.referee.table import Seat

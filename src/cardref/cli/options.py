@@ -8,14 +8,14 @@ from typing import Any, TypeAlias
 
 import click
 
-from cardref.announcer import Announcer
-from cardref.console import note
-from cardref.errors import InputError, blamed_on
 from cardref.games import GAMES
-from cardref.players import MOST_PLAYERS, tidy_names
+from cardref.messages.console import note
+from cardref.messages.errors import InputError, blamed_on
+from cardref.output.announcer import Announcer
 from cardref.referee.reading import seconds_in
 from cardref.referee.rules import GAME_NAMES, PRESETS, GameName, HouseRules
-from cardref.session import Setup
+from cardref.session.players import MOST_PLAYERS, tidy_names
+from cardref.session.session import Setup
 from cardref.storage.decks import usable_decks
 from cardref.storage.own_model import load_model
 from cardref.storage.settings import Settings, load_settings, small_text

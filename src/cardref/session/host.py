@@ -4,12 +4,12 @@ from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
 
 from cardref.games import GAMES, display_of
-from cardref.match import Match
 from cardref.referee.events import Foul, GameOver, NextTurn, PutBack, RoundOver
 from cardref.referee.record import Record
 from cardref.referee.score import Score
 from cardref.referee.table import Seat
 from cardref.umpire.findings import LIKELY
+from cardref.umpire.match import Match
 from cardref.umpire.notices import (
     Custom,
     MatchOver,

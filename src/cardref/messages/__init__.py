@@ -1,0 +1,1 @@
+"""Errors and lines for the terminal."""

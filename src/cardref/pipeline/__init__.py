@@ -1,0 +1,1 @@
+"""From frames to scenes, for a camera and a recording alike."""

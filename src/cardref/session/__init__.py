@@ -1,0 +1,1 @@
+"""A sitting at one table: which game is on it, who plays, and what is said around the play."""
