@@ -1,6 +1,9 @@
-"""What each channel of the networks' outputs means. Training and inference both read it here."""
+"""What the networks take, and what each channel of their answers means. Training reads it too."""
 
 from enum import IntEnum
+
+WHITE = 128
+"""A network takes BGRA bytes, scaled so that the picture's brightest part has this level."""
 
 # The detector answers once for each cell of a grid.
 CELL = 8

@@ -6,8 +6,9 @@ from math import hypot
 import cv2
 import numpy as np
 
+from cardref.models.outputs import WHITE
 from cardref.vision.quads import card_to_picture, sides
-from cardref.vision.types import Floats, Image, Quad
+from cardref.vision.types import Image, Quad
 
 
 @dataclass(frozen=True)
@@ -36,7 +37,8 @@ class View:
 
 WHOLE_CARD = View((72, 104), (-0.1, -0.08), (1.1, 1.08))
 INDEX = View((32, 48), (-0.07, -0.05), (0.33, 0.37))
-COLOUR_NOISE = 4
+COLOUR_NOISE, DARKEST = 4, 40
+"""Levels of grey: the colour that compression leaves, and the dimmest white that is made up for."""
 
 
 def scaled(picture: Image, scale: float, method: int = cv2.INTER_AREA) -> Image:
@@ -59,11 +61,15 @@ def is_grey(picture: Image) -> bool:
     return max(cv2.norm(green, other, cv2.NORM_INF) for other in (blue, red)) <= COLOUR_NOISE
 
 
-def as_input(pictures: list[Image], level: int | None = None) -> Floats:
+def gain_for(level: int) -> float:
+    """What brings a picture whose brightest part has this level to the networks' white."""
+    return WHITE / max(level, DARKEST)
+
+
+def as_input(pictures: list[Image], level: int | None = None) -> Image:
     """A batch for any of the networks, each picture scaled by its brightest part or by `level`."""
-    batch = np.empty((len(pictures), 3, *pictures[0].shape[:2]), np.float32)
-    for planes, picture in zip(batch, pictures, strict=True):
-        gain = np.float32(2 / max(level or brightest(picture), 40))
-        np.multiply(cv2.split(picture), gain, out=planes)
-    batch -= 1
+    batch = np.empty((len(pictures), *pictures[0].shape[:2], 4), np.uint8)
+    for pixels, picture in zip(batch, pictures, strict=True):
+        cv2.cvtColor(picture, cv2.COLOR_BGR2BGRA, pixels)
+        cv2.convertScaleAbs(pixels, pixels, gain_for(level or brightest(picture)))
     return batch

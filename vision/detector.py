@@ -1,6 +1,8 @@
 """Finds the corners of cards, roughly, in a shrunken picture."""
 
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
 
 import cv2
 import numpy as np
@@ -15,6 +17,8 @@ LEAST_SCORE = 0.15
 SAME_CARD = 0.2
 """Corners this close, in shares of a card, are votes for one card."""
 MOST_CARDS = 150
+NO_CARD = -3.3
+"""The log-odds, of both a face and a back, below which a cell has no vote."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -23,6 +27,16 @@ class Outline:
     score: float
     visible: float
     """The share of its area whose cells voted for it."""
+    voters: Floats = field(default_factory=lambda: np.empty(0, int))
+    """Those cells, by their numbers in the flattened grid."""
+
+    @cached_property
+    def centre(self) -> list[float]:
+        return list((self.quad.sum(axis=0) / 4).tolist())
+
+    @cached_property
+    def length(self) -> float:
+        return quads.length(self.quad)
 
 
 def shrink(picture: Image, scale: float) -> Image:
@@ -41,48 +55,53 @@ def detect(small: Image, level: int | None = None) -> Floats:
     return np.asarray(network.run("detector", as_input([small], level))[0])
 
 
-def outlines(grid: Floats, scale: float, known: Quad | None = None) -> list[Outline]:
+def outlines(grid: Floats, scale: float, known: Sequence[Outline] = ()) -> list[Outline]:
     """The cards that the grid's cells vote for, best first, in the full picture's pixels.
 
-    Votes for the `known` cards are left out.
+    Votes for the `known` cards, which are from earlier grids of this size, are left out.
     """
-    votes, scores = _votes(grid, scale)
-    centres = (votes.sum(axis=1) / 4) @ [1, 1j]
-    if known is not None and len(known):
-        reach = SAME_CARD * np.abs((known[:, 0] - known[:, 2]) @ [1, 1j])
-        cards, voters = np.nonzero(
-            np.abs(centres - (known.mean(axis=1) @ [1, 1j])[:, None]) < reach[:, None]
-        )
-        scores[voters[quads.distances(known[cards], votes[voters]) < SAME_CARD]] = 0
-
+    voters, votes, scores = _votes(grid, scale, [card.voters for card in known])
+    if known:
+        scores[_are_for(known, votes)] = 0
     found: list[Outline] = []
     while len(scores) and len(found) < MOST_CARDS and scores[best := scores.argmax()] > LEAST_SCORE:
-        near = np.flatnonzero(
-            (np.abs(centres - centres[best]) < SAME_CARD * quads.length(votes[best])) & (scores > 0)
-        )
-        agree = near[quads.distances(votes[best], votes[near]) < SAME_CARD]
+        agree, corners = quads.near(votes[best], votes, SAME_CARD, among=scores > 0)
         weights = scores[agree] ** 3
-        quad = (weights @ quads.aligned(votes[agree], votes[best]).reshape(-1, 8)).reshape(
-            4, 2
-        ) / weights.sum()
+        quad = (weights @ corners.reshape(-1, 8)).reshape(4, 2) / weights.sum()
         visible = len(agree) * (CELL / scale) ** 2 / float(quads.area(quad))
-        found.append(Outline(quad, float(scores[best]), visible))
+        found.append(Outline(quad, float(scores[best]), visible, voters[agree]))
         scores[agree] = 0
     return found
 
 
-def _votes(grid: Floats, scale: float) -> tuple[Quad, Floats]:
-    """The corners that each cell on a card gives, and how much they count."""
-    card_odds = sigmoid(grid[[outputs.FACE, outputs.BACK]]).sum(axis=0).clip(max=1)
-    scores = card_odds * sigmoid(grid[outputs.FIT].max(axis=0))
-    rows, columns = np.nonzero(scores > LEAST_SCORE / 2)
-    cells, scores = grid[:, rows, columns].T, scores[rows, columns]
-    both_sets = cells[:, outputs.CORNERS].reshape(-1, 2, 4, 2)
-    offsets = both_sets[np.arange(len(cells)), cells[:, outputs.FIT].argmax(axis=1)]
-    centres = (np.column_stack([columns, rows]) + 0.5) * CELL
+def _are_for(known: Sequence[Outline], votes: Quad) -> Floats:
+    """The numbers of the votes that are for one of these cards."""
+    centres = np.array([complex(*card.centre) for card in known])
+    reaches = SAME_CARD * np.array([card.length for card in known])
+    gaps = np.abs(votes.sum(axis=1) @ [0.25, 0.25j] - centres[:, None])
+    cards, near = np.nonzero(gaps < reaches[:, None])
+    corners = np.array([card.quad for card in known])
+    return np.asarray(near[quads.distances(corners[cards], votes[near]) < SAME_CARD])
+
+
+def _votes(grid: Floats, scale: float, spent: list[Floats]) -> tuple[Floats, Quad, Floats]:
+    """The cells on a card that are not `spent`, the corners that each gives, and their scores."""
+    cells = grid.reshape(len(grid), -1)
+    on_a_card = np.maximum(cells[outputs.FACE], cells[outputs.BACK]) > NO_CARD
+    for voters in spent:
+        on_a_card[voters] = False
+    voters = np.flatnonzero(on_a_card)
+    odds = sigmoid(cells[: outputs.FIT.stop, voters])
+    scores = np.minimum(odds[outputs.FACE] + odds[outputs.BACK], 1) * odds[outputs.FIT].max(axis=0)
+    counts = scores > LEAST_SCORE / 2
+    voters, scores = voters[counts], scores[counts]
+    answers = cells[:, voters].T
+    both_sets = answers[:, outputs.CORNERS].reshape(-1, 2, 4, 2)
+    offsets = both_sets[np.arange(len(voters)), answers[:, outputs.FIT].argmax(axis=1)]
+    centres = (np.column_stack(np.divmod(voters, grid.shape[2])[::-1]) + 0.5) * CELL
     votes = (offsets * outputs.CORNER_UNIT + centres[:, None]) / scale - 0.5
     sound = quads.is_convex(votes)
-    return votes[sound], scores[sound]
+    return voters[sound], votes[sound], scores[sound]
 
 
 def sigmoid(logits: Floats) -> Floats:

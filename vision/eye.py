@@ -1,6 +1,7 @@
 """Watches a video, and looks again only where the picture changed."""
 
 from dataclasses import dataclass, replace
+from math import dist
 
 import numpy as np
 
@@ -10,6 +11,7 @@ from cardref.vision.detector import Outline, sigmoid
 from cardref.vision.grain import Grain
 from cardref.vision.photo import Aids
 from cardref.vision.reader import PLAIN_OUTLINE
+from cardref.vision.recall import Recall, Snapshot
 from cardref.vision.repeats import distinct
 from cardref.vision.scanner import Scan
 from cardref.vision.sighting import CoverMap, Scene, Sighting
@@ -34,7 +36,7 @@ class Eye:
     def __init__(self, aids: Aids | None = None) -> None:
         self._aids = aids or Aids()
         self._reader = self._aids.reader(quick=True)
-        self._grain = Grain()
+        self._grain, self._recall = Grain(), Recall()
         self._memories: list[_Memory] = []
         self._sightings: list[Sighting] = []
         self._odds: Floats = np.empty(0)
@@ -62,23 +64,33 @@ class Eye:
 
     def _read(self, scan: Scan) -> None:
         picture, t = scan.frame.picture, scan.frame.t
+        memories = [] if scan.changed.odds.all() else self._memories  # it may be another grid
+        changes = scan.changed.touches([memory.outline.quad for memory in memories])
         kept = [
-            m
-            for m in self._memories
-            if t < m.until and not scan.changed.within(m.outline.quad, outside=0)
+            memory
+            for memory, has_changed in zip(memories, changes, strict=True)
+            if t < memory.until and not has_changed
         ]
         known = [memory.outline for memory in kept]
-        outlines = detector.outlines(scan.grid, scan.scale, np.array([old.quad for old in known]))
-        sightings = self._reader.read(picture, list(map(self._sharpened, outlines)), known)
+        self._recall.forget_the_old(scan)
+        unknown = []
+        for outline in detector.outlines(scan.grid, scan.scale, known):
+            if snapshot := self._recall.known(scan, outline):
+                kept.append(_recalled(snapshot, outline, t))
+            else:
+                unknown.append(outline)
+        sharpened = list(map(self._sharpened, unknown))
+        sightings = self._reader.read(picture, sharpened, [memory.outline for memory in kept])
         self._memories = kept + [
             self._remembered(scan, outline, seen)
-            for outline, seen in zip(outlines, sightings, strict=True)
+            for outline, seen in zip(unknown, sightings, strict=True)
         ]
         self._sightings = distinct(
             [memory.sighting for memory in self._memories if memory.sighting]
         )
         if self._reader.notice_mirror(self._sightings):
             self._memories = [_Memory(memory.outline, None, t) for memory in self._memories]
+            self._recall = Recall()
         if self._aids.model:
             self._sightings = self._aids.model.revise(picture, self._sightings, self._reader)
 
@@ -94,19 +106,28 @@ class Eye:
             lasts = HANDLED_SECONDS if is_passing else DOUBTFUL_SECONDS
             return _Memory(outline, None, scan.frame.t + lasts)
         lasts = DOUBTFUL_SECONDS if _is_doubtful(seen) else REREAD_SECONDS
+        self._recall.note(Snapshot.of(scan, outline, seen, scan.frame.t + lasts))
         return _Memory(outline, seen, scan.frame.t + lasts)
 
     def _sharpened(self, outline: Outline) -> Outline:
         """With the corners that were corrected last time, if the card has not moved."""
-        x, y = outline.quad.sum(axis=0) / 4
         for seen in self._sightings:
             if (
-                not _is_doubtful(seen)  # its corners may be those of the card beneath
-                and abs(seen.centre[0] - x) + abs(seen.centre[1] - y) < 12
+                dist(seen.centre.tolist(), outline.centre) < 2 * UNMOVED * outline.length
+                and not _is_doubtful(seen)  # its corners may be those of the card beneath
                 and quads.distance(seen.quad, outline.quad) < UNMOVED
             ):
                 return Outline(seen.quad, outline.score, outline.visible)
         return outline
+
+
+def _recalled(snapshot: Snapshot, outline: Outline, t: float) -> _Memory:
+    """Its sighting is a new one, which tells the tracker that the card was looked at again."""
+    if not (seen := snapshot.sighting):
+        return _Memory(outline, None, snapshot.until)
+    score = seen.score * outline.score / snapshot.outline.score
+    until = t + HANDLED_SECONDS if seen.under_hand else snapshot.until
+    return _Memory(outline, replace(seen, score=score, visible=outline.visible), until)
 
 
 def _is_doubtful(seen: Sighting | None) -> bool:

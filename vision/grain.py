@@ -47,8 +47,8 @@ class Grain:
             return
         difference = cv2.absdiff(last, self._last)
         if not self.has_moved and len(self._flickers) > WAKING_FRAMES:
-            self.has_moved = bool((difference > MOVEMENT).mean() > LEAST_MOVED)
-        if np.count_nonzero(difference > POLISH) >= FEWEST_PIXELS:
+            self.has_moved = _over(difference, MOVEMENT) > LEAST_MOVED * difference.size
+        if _over(difference, POLISH) >= FEWEST_PIXELS:
             is_in_a_row = before - self._changed_at <= IN_A_ROW
             self._alive_at = frame.t if is_in_a_row else self._alive_at
             self._changed_at = frame.t
@@ -59,5 +59,15 @@ class Grain:
 
 def _flickers(difference: Image) -> bool:
     """In the quieter parts of the picture, so that a hand that moves is not taken for noise."""
-    shares = cv2.resize((difference > 0).astype(np.float32), BLOCKS, interpolation=cv2.INTER_AREA)
-    return bool(np.sort(shares, axis=None)[shares.size // 4] > USUAL_FLICKER)
+    rows, columns = BLOCKS
+    blocks = (
+        block
+        for row in np.array_split(difference, rows)
+        for block in np.array_split(row, columns, axis=1)
+    )
+    shares = sorted(np.count_nonzero(block) / max(block.size, 1) for block in blocks)
+    return shares[len(shares) // 4] > USUAL_FLICKER
+
+
+def _over(difference: Image, levels: int) -> int:
+    return int(np.count_nonzero(difference > levels))

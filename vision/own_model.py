@@ -21,6 +21,7 @@ from cardref.vision.detector import Outline
 from cardref.vision.reader import Reader
 from cardref.vision.repeats import distinct
 from cardref.vision.sighting import Reading, Sighting
+from cardref.vision.suppression import suppressed
 from cardref.vision.types import Floats, Image, Quad
 
 LEAST_SCORE, SAME_BOX, MOST_BOXES = 0.35, 0.5, 300
@@ -94,14 +95,13 @@ class OwnModel:
         padded[: small.shape[0], : small.shape[1]] = small[: self._height, : self._width]
         answers = self._session.run(None, {self._input.name: self._batch_of(padded)})[0][0]
         boxes, scores, classes, extras = self._columns(answers.astype(float))
-        kept: list[Mark] = []
-        for n in np.argsort(-scores)[: min(int((scores > LEAST_SCORE).sum()), MOST_BOXES)]:
-            quad = self._corners(boxes[n], extras[n]) / scale
-            if quads.is_convex(quad) and all(
-                quads.overlap(quad, mark.quad) < SAME_BOX for mark in kept
-            ):
-                kept.append(Mark(quad, self._cards[classes[n]], float(scores[n])))
-        return kept
+        best = np.argsort(-scores)[: min(int((scores > LEAST_SCORE).sum()), MOST_BOXES)]
+        marks = (
+            Mark(quad, self._cards[classes[n]], float(scores[n]))
+            for n in best
+            if quads.is_convex(quad := self._corners(boxes[n], extras[n]) / scale)
+        )
+        return suppressed(marks, lambda a, b: quads.overlap(a.quad, b.quad) >= SAME_BOX)
 
     def _batch_of(self, picture: Image) -> NDArray[np.floating]:
         """An export may have a fixed batch above one, a single channel, or half precision."""

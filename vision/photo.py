@@ -10,6 +10,7 @@ from cardref.vision.reader import Reader
 from cardref.vision.repeats import SAME_CARD, distinct, with_panels
 from cardref.vision.sighting import Sighting
 from cardref.vision.stacking import stacked
+from cardref.vision.suppression import suppressed
 from cardref.vision.types import Image
 
 SEARCH_SIDES = (112, 200, 360, 640, 1150)
@@ -52,8 +53,7 @@ def find_outlines(picture: Image) -> list[Outline]:
             for outline in detector.outlines(grid, scale)
             if KNOWN_LENGTHS[0] <= quads.length(outline.quad) * scale <= KNOWN_LENGTHS[1]
         ]
-    best: list[Outline] = []
-    for outline in sorted(found, key=lambda outline: -outline.score):
-        if all(quads.distance(other.quad, outline.quad) > SAME_CARD for other in best):
-            best.append(outline)
-    return best
+    return suppressed(
+        sorted(found, key=lambda outline: -outline.score),
+        lambda outline, better: quads.distance(better.quad, outline.quad) <= SAME_CARD,
+    )

@@ -84,6 +84,19 @@ def distances(quads: Quad, others: Quad) -> Floats:
     return np.asarray(np.abs(straight * gaps + crossed * gaps.conj()).sum(axis=-1).min(axis=-1) / 4)
 
 
+def near(quad: Quad, others: Quad, limit: float, among: Floats) -> tuple[Floats, Quad]:
+    """Which of the others are within this `distance` of a card, and those, turned its way up."""
+    mine, theirs = _complex(quad), _complex(others)
+    reach = 4 * limit * length(quad)
+    close = np.flatnonzero(among & (np.abs((theirs - mine).sum(axis=1)) < reach))
+    straight, crossed = _to_card(*mine.tolist())
+    gaps = theirs[close, None] - mine[_BOTH_WAYS_UP]
+    totals = np.abs(straight * gaps + crossed * gaps.conj()).sum(axis=-1)
+    is_near = totals.min(axis=1) < 4 * limit
+    found = close[is_near]
+    return found, others[found[:, None], _BOTH_WAYS_UP[totals[is_near].argmin(axis=1)]]
+
+
 def _complex(points: Floats) -> Floats:
     return np.ascontiguousarray(points, np.float64).view(np.complex128)[..., 0]
 

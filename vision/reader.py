@@ -72,7 +72,9 @@ class Reader:
         """
         corners, answers = self._look(picture, np.array([outline.quad for outline in outlines]))
         shifts = np.abs(answers[:, outputs.SHIFTS]).max(axis=1) * outputs.SHIFT_UNIT
-        again = ~_is_plain(answers, shifts) if self.quick else np.ones(len(answers), bool)
+        again = np.ones(len(answers), bool)
+        if self.quick:  # a card in a hand will be read again when it is let go
+            again = ~_is_plain(answers, shifts) & ~(_is_handled(answers) & (shifts < FAR_OFF))
         if (astray := again & (shifts > FAR_OFF * (1 + self.quick))).any():
             corners[astray], answers[astray] = self._look(picture, corners[astray])
         if again.any():
@@ -200,12 +202,16 @@ def _is_plain(answers: Floats, shifts: Floats) -> Floats:
     return np.asarray(named | (kinds[:, Kind.FACE] < 1 - PLAIN_KIND))
 
 
+def _is_handled(answers: Floats) -> Floats:
+    return np.asarray(answers[..., [outputs.UNDER_HAND, outputs.LIFTED]].max(axis=-1) > 0)
+
+
 def _is_muddle(answer: Floats) -> bool:
     """A card that no hand covers, and that is hard to name or seems to lie under another card."""
     if answer[outputs.KIND].argmax() not in {Kind.FACE, Kind.HIDDEN}:
         return False
     is_vague = _softmax(answer[outputs.RANK]).max() < MUDDLED_RANK
-    return bool(answer[outputs.UNDER_HAND] < 0 and (is_vague or answer[outputs.UNDER_CARD] > 0))
+    return bool(not _is_handled(answer) and (is_vague or answer[outputs.UNDER_CARD] > 0))
 
 
 def _lies_beneath(outline: Outline, others: list[Outline]) -> bool:

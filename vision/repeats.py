@@ -1,10 +1,12 @@
 """Sorts out several sightings of one card."""
 
 from dataclasses import replace
+from functools import lru_cache
 from math import dist
 
 from cardref.vision import quads
 from cardref.vision.sighting import COURTS, Sighting
+from cardref.vision.suppression import suppressed
 
 SAME_CARD = 0.12
 PANEL_SHARES, OFF_CENTRE = (0.2, 0.55), 0.05
@@ -14,12 +16,12 @@ PANEL_SHARES, OFF_CENTRE = (0.2, 0.55), 0.05
 def distinct(sightings: list[Sighting]) -> list[Sighting]:
     """One sighting for each physical card: the best, unless that is only of a part of it."""
     wholes = [seen for seen in sightings if not seen.buried and _is_named(seen)]
-    kept: list[Sighting] = []
-    for seen in sorted(sightings, key=lambda seen: -seen.score):
-        betters = kept + wholes if seen.buried else kept
-        if not any(_is_repeat(seen, better) for better in betters):
-            kept.append(seen)
-    return kept
+    candidates = (
+        seen
+        for seen in sorted(sightings, key=lambda seen: -seen.score)
+        if not (seen.buried and any(_is_repeat(seen, whole) for whole in wholes))
+    )
+    return suppressed(candidates, _is_repeat)
 
 
 def with_panels(sightings: list[Sighting]) -> list[Sighting]:
@@ -48,6 +50,7 @@ def _is_named(seen: Sighting) -> bool:
     return not seen.reading or seen.reading.named.rank is not None
 
 
+@lru_cache(maxsize=2048)  # most cards of a video are the same sightings as in the last frame
 def _is_repeat(sighting: Sighting, better: Sighting) -> bool:
     shared = quads.overlap(sighting.quad, better.quad) if sighting.near(better) else 0
     if shared < 0.3:

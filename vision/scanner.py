@@ -1,7 +1,9 @@
 """Runs the detector over a video: at the size that suits its cards, and only on what changed."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
+from math import ceil
 
 import cv2
 import numpy as np
@@ -9,11 +11,12 @@ import numpy as np
 from cardref.models import outputs
 from cardref.models.outputs import CELL, PADDING
 from cardref.vision import detector, quads
+from cardref.vision.changes import CONTEXT, Area, Changes, areas, halved, widened
 from cardref.vision.crops import brightest
 from cardref.vision.detector import Outline
 from cardref.vision.photo import find_cards
 from cardref.vision.sighting import CoverMap, Frame, Sighting
-from cardref.vision.types import Floats, Image
+from cardref.vision.types import Floats, Image, Quad
 
 BEST_SIZE = 44
 """The root of a card's area, in pixels, at which the detector is both quick and exact."""
@@ -24,16 +27,16 @@ PLAIN_SCORE = 0.35
 UNLIKE = 3
 FEW_CARDS, ROOM_FOR_FARTHER = 4, 0.65
 """So few cards may be only the nearest, so the size is set as if there were smaller ones."""
-CHANGE = 0.07
-"""A difference in a small patch, as a share of the picture's brightest part, that is not noise."""
-SPREAD, CONTEXT = 2, 4
-"""Cells around a change that it may affect, and cells around those that the detector must see."""
+SOME_ODDS = -1.0
+"""The log-odds at which a cell may show a card, or a hand."""
 BURNT_OUT = 250
 
 
 @dataclass(frozen=True, eq=False)
 class Scan:
     frame: Frame
+    small: Image
+    """The picture as the detector sees it."""
     scale: float
     grid: Floats
     """The detector's answers for the whole picture."""
@@ -41,12 +44,21 @@ class Scan:
     glare: CoverMap
     brightness: float
 
+    def in_small(self, quad: Quad) -> Floats:
+        return np.asarray((quad + 0.5) * self.scale - 0.5)
+
+    @cached_property
+    def near_hands(self) -> Image:
+        """A mask of `small`. It is generous, since the detector's cells are coarse."""
+        cells = widened(self.grid[outputs.HAND] > SOME_ODDS, 1) * 255
+        return cv2.resize(cells, None, fx=CELL, fy=CELL, interpolation=cv2.INTER_NEAREST)
+
 
 class Scanner:
     def __init__(self) -> None:
         self._scale = 0.0
         self._focused_at = -np.inf
-        self._reference: Image = np.empty(0)
+        self._changes: Changes | None = None
         self._grid: Floats = np.empty(0)
         self._has_changed = True
 
@@ -54,25 +66,23 @@ class Scanner:
         if not self._scale or (self._has_changed and frame.t - self._focused_at >= REFOCUS_SECONDS):
             self._focus(frame)
         small = detector.shrink(frame.picture, self._scale)
-        patches = _halved(_halved(small))
+        patches = halved(halved(small))
         level = brightest(patches, step=2)
-        changed = self._changes(patches, level)
+        changed = self._due(patches, level, frame.t)
         if changed.any():
             self._has_changed, self._grid = True, self._grid.copy()
-            for low, high in _areas(changed):
-                self._detect(small, low, high, level)
-        cell, burnt = (
-            CELL / self._scale,
-            cv2.inRange(patches[::2, ::2], (BURNT_OUT,) * 3, (255,) * 3),
-        )
-        glare = CoverMap(burnt * np.float32(1 / 255), cell)
+            for area in areas(changed):
+                self._detect(small, area, level)
+        cell = CELL / self._scale
+        burnt = cv2.inRange(patches[::2, ::2], (BURNT_OUT,) * 3, (255,) * 3)
         return Scan(
             frame,
+            small,
             self._scale,
             self._grid,
-            CoverMap(changed.astype(np.float32), cell),
-            glare,
-            level / 255,
+            changed=CoverMap(changed.astype(np.float32), cell),
+            glare=CoverMap(burnt * np.float32(1 / 255), cell),
+            brightness=level / 255,
         )
 
     def _focus(self, frame: Frame) -> None:
@@ -84,29 +94,33 @@ class Scanner:
         scale = self._scale or FIRST_SIDE / longer_side
         scale = min(BEST_SIZE / size, LONGEST_SIDE / longer_side) if size else scale
         if abs(scale - self._scale) > 0.22 * scale:
-            self._scale, self._reference = scale, np.empty(0)
+            self._scale, self._changes = scale, None
 
-    def _changes(self, patches: Image, level: int) -> Image:
-        """The cells that differ from when they were last detected."""
-        rows, columns = patches.shape[0] // 2, patches.shape[1] // 2
-        if patches.shape != self._reference.shape:
-            self._reference = patches
-            self._grid = np.zeros((outputs.CORNERS.stop, rows, columns), np.float32)
-            return np.ones((rows, columns), np.uint8)
-        noise = round(CHANGE * max(level, 77))
-        moved = cv2.bitwise_not(
-            cv2.inRange(cv2.absdiff(patches, self._reference), (0, 0, 0), (noise,) * 3)
-        )
-        cv2.copyTo(patches, moved, self._reference)
-        return (_halved(moved) > 0).astype(np.uint8)
+    def _due(self, patches: Image, level: int, t: float) -> Image:
+        if not self._changes or self._changes.shape != patches.shape:
+            self._changes = Changes(patches)
+            rows, columns = patches.shape[0] // 2, patches.shape[1] // 2
+            self._grid = np.full((outputs.CORNERS.stop, rows, columns), SOME_ODDS, np.float32)
+        cards = np.maximum(self._grid[outputs.FACE], self._grid[outputs.BACK]) > SOME_ODDS
+        return self._changes.due(patches, level, cards, t)
 
-    def _detect(self, small: Image, low: Floats, high: Floats, level: int) -> None:
-        step, shape = PADDING // CELL, np.array(self._grid.shape[1:])
-        start = np.maximum(low - CONTEXT, 0)
-        size = np.minimum(-(-(high + CONTEXT - start) // step) * step, shape)
-        start = np.minimum(start, shape - size)
-        answers = detector.detect(small[_window(start * CELL, (start + size) * CELL)], level)
-        self._grid[:, *_window(low, high)] = answers[:, *_window(low - start, high - start)]
+    def _detect(self, small: Image, area: Area, level: int) -> None:
+        _, rows, columns = self._grid.shape
+        top, bottom = _with_context(area.top, area.bottom, rows)
+        left, right = _with_context(area.left, area.right, columns)
+        part = small[top * CELL : bottom * CELL, left * CELL : right * CELL]
+        answers = detector.detect(part, level)
+        self._grid[:, area.top : area.bottom, area.left : area.right] = answers[
+            :, area.top - top : area.bottom - top, area.left - left : area.right - left
+        ]
+
+
+def _with_context(start: int, stop: int, cells: int) -> tuple[int, int]:
+    """A wider stretch of so many cells, of a length that the detector takes."""
+    step = PADDING // CELL
+    length = min(ceil((stop - start + 2 * CONTEXT) / step) * step, cells)
+    first = min(max((start + stop - length) // 2, 0), cells - length)
+    return first, first + length
 
 
 def _typical_size(found: Sequence[Outline | Sighting]) -> float | None:
@@ -122,23 +136,3 @@ def _typical_size(found: Sequence[Outline | Sighting]) -> float | None:
     typical = float(np.sqrt(np.percentile(alike, [10, 90]).prod()))
     is_spread = len(alike) >= FEW_CARDS
     return typical if is_spread else min(typical, ROOM_FOR_FARTHER * float(alike.max()))
-
-
-def _areas(changed: Image) -> Iterator[tuple[Floats, Floats]]:
-    """A box of cells around each group of changes: two arms are two boxes, unless one is less."""
-    spread = cv2.dilate(changed, np.ones((2 * SPREAD + 1,) * 2, np.uint8))
-    boxes = cv2.connectedComponentsWithStats(spread)[2][1:, :4]
-    whole = np.array([cv2.boundingRect(spread)])
-    apart, together = (
-        (each[:, 2:] + 2 * CONTEXT + 2).prod(axis=1).sum() for each in (boxes, whole)
-    )
-    for x, y, width, height in boxes if apart < together else whole:
-        yield np.array([y, x]), np.array([y + height, x + width])
-
-
-def _halved(picture: Image) -> Image:
-    return cv2.resize(picture, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA)
-
-
-def _window(start: Floats, stop: Floats) -> tuple[slice, slice]:
-    return slice(start[0], stop[0]), slice(start[1], stop[1])

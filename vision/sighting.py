@@ -177,6 +177,13 @@ class CoverMap:
             cv2.mean(cv2.remap(self.odds, points, None, cv2.INTER_LINEAR, borderValue=outside))[0]
         )
 
+    def touches(self, quads: Sequence[Quad]) -> list[bool]:
+        """For each, whether any of it is covered."""
+        if not quads:
+            return []
+        points = (_PROBES.reshape(-1, 4) @ np.array(quads) / self.cell - 0.5).astype(np.float32)
+        return list(cv2.remap(self.odds, points, None, cv2.INTER_LINEAR).any(axis=1).tolist())
+
 
 @dataclass(frozen=True)
 class Scene:

@@ -6,6 +6,7 @@ from types import SimpleNamespace
 import numpy as np
 import pytest
 
+from cardref.models.outputs import WHITE
 from cardref.vision import quads
 from training.art import patterns
 from training.art.deck import HEIGHT, WIDTH, Deck
@@ -91,6 +92,7 @@ def test_a_shipped_network_is_restored_with_its_answers(name, stills):
         task.losses(task.network, np.random.default_rng(1))
     with torch.no_grad():
         answers = task.network.eval()(batches[0]).numpy()
-    shipped = network.run(name, batches[0].numpy())
+    pixels = ((batches[0].permute(0, 2, 3, 1).numpy() + 1) * WHITE / 2).round().astype(np.uint8)
+    shipped = network.run(name, np.pad(pixels, [(0, 0)] * 3 + [(0, 1)]))
     # Rounding to eight bits between the layers moves the index reader's answers by about 6%.
     assert np.abs(answers - shipped).mean() < 0.1 * np.abs(shipped).mean()

@@ -10,6 +10,7 @@ from onnxruntime import quantization
 
 from cardref.vision.types import Floats
 from training.nets.loop import Task
+from training.nets.pixels import taking_pixels
 
 CALIBRATION_BATCHES = 4
 
@@ -53,9 +54,10 @@ def export(task: Task, checkpoint: Path, folder: Path) -> None:
     )
     # The last layer gives the corners, which eight bits would coarsen.
     last = onnx.load(exact).graph.node[-1].name
+    shipped = folder / f"{task.name}.onnx"
     quantization.quantize_static(
         exact,
-        folder / f"{task.name}.onnx",
+        shipped,
         _Calibration(task),
         op_types_to_quantize=["Conv", "Add", "Relu", "Concat", "Resize"],
         nodes_to_exclude=[last],
@@ -65,3 +67,4 @@ def export(task: Task, checkpoint: Path, folder: Path) -> None:
         calibrate_method=quantization.CalibrationMethod.Percentile,
         extra_options={"CalibPercentile": 99.999},
     )
+    shipped.write_bytes(taking_pixels(shipped.read_bytes()))

@@ -15,6 +15,7 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
+from cardref.models.outputs import WHITE
 from cardref.vision.crops import as_input
 from cardref.vision.types import Image
 from training.chance import Rng
@@ -74,9 +75,14 @@ def train(task: Task, checkpoint: Path, steps: int, top_rate: float) -> None:
             totals.clear()
 
 
+def as_tensor(pixels: Image) -> Tensor:
+    """A batch of bytes as training takes it: three channels first, with black -1 and white 1."""
+    return torch.from_numpy(pixels[..., :3]).permute(0, 3, 1, 2) * (2 / WHITE) - 1
+
+
 def forward(network: nn.Module, pictures: Sequence[Image]) -> Tensor:
     """In bfloat16, where the CPU has it: twice as fast there, and ten times slower elsewhere."""
-    batch = torch.from_numpy(as_input(list(pictures)))
+    batch = as_tensor(as_input(list(pictures)))
     with torch.autocast("cpu", enabled=HAS_BFLOAT16):
         answers: Tensor = network(batch.contiguous(memory_format=torch.channels_last))
     return answers.float()

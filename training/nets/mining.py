@@ -8,6 +8,7 @@ from cardref.models.network import Network
 from cardref.vision import detector
 from cardref.vision.crops import as_input
 from cardref.vision.types import Quad
+from training.nets.pixels import taking_pixels
 from training.scene.labels import Still
 
 SCALE = 0.5
@@ -15,7 +16,7 @@ SCALE = 0.5
 
 class Miner:
     def __init__(self, weights: Path) -> None:
-        self._detector = Network(weights.read_bytes())
+        self._detector = Network(taking_pixels(weights.read_bytes()))
         self._found: dict[Still, Quad] = {}
 
     def outlines(self, still: Still) -> Quad:

@@ -51,6 +51,7 @@ def _weights(graph: onnx.GraphProto) -> dict[str, Tensor]:
 
 def _unfold(convolution: nn.Module, norm: nn.BatchNorm2d, weight: Tensor, bias: Tensor) -> None:
     """The export folded the two into one. For now the norm only scales and shifts."""
+    weight = weight[:, : convolution.get_parameter("weight").shape[1]]  # less the alpha channel
     scale = weight.square().mean(dim=(1, 2, 3)).sqrt().clamp(min=1e-6) / TRAINED_SPREAD
     convolution.load_state_dict({"weight": weight / scale.view(-1, 1, 1, 1)})
     norm.weight.copy_(scale)

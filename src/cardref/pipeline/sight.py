@@ -23,10 +23,10 @@ class Sight:
         return self._eye.look(self._scanner.scan(frame))
 
     def see_all(self, frames: Iterator[Frame]) -> Generator[tuple[Frame, Scene], None, None]:
-        """The scenes that `see` would give, while later frames are decoded and scanned."""
+        """The scenes that `see` would give. Decoding, scanning and reading each have a thread."""
         with (
             closing(ahead(frames)) as decoded,
             closing(ahead(map(self._scanner.scan, decoded))) as scans,
+            closing(ahead((scan.frame, self._eye.look(scan)) for scan in scans)) as scenes,
         ):
-            for scan in scans:
-                yield scan.frame, self._eye.look(scan)
+            yield from scenes

@@ -45,8 +45,11 @@ PAUSE_SECONDS = 1.5
 """Between two frames, which go in the record as a pause."""
 ABANDONED_SECONDS = 600.0
 """After which a deal is a new game, and not the next round."""
-LULL = 2.5
-"""Seconds of stillness, half-way to a missed play, at which the picture's own pace is doubted."""
+LULL, LONG_LULL = 2.5, 4.5
+"""Seconds of stillness at which a picture may have frozen, and may be in slow motion.
+
+The second is costly to tell, so it is left until just before a missed play.
+"""
 SLOW_MOTION_SECONDS = 35.0
 """Added to a wait. A phone slows play down by eight at most."""
 BLINDNESS = frozenset({Advice.LOST_SIGHT, Advice.FROZEN})
@@ -211,8 +214,9 @@ class Session:
         umpire = contest.leader
         if umpire.takes_turns or umpire.phase is not Phase.PLAYING or umpire.still_for < LULL:
             return []
-        is_new, self._lull_examined = umpire.still_since > self._lull_examined, umpire.still_since
-        is_slow = is_new and self.is_slow_motion(self._now)
+        is_slow = False
+        if umpire.still_for >= LONG_LULL and umpire.still_since > self._lull_examined:
+            self._lull_examined, is_slow = umpire.still_since, self.is_slow_motion(self._now)
         if is_slow or is_frozen(scene, LOST_FRAMES):
             for each in contest.umpires:
                 each.excuse_the_wait(SLOW_MOTION_SECONDS if is_slow else 0)

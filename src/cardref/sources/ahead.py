@@ -8,7 +8,7 @@ from typing import TypeVar
 T = TypeVar("T")
 
 
-def ahead(items: Iterator[T], depth: int = 6) -> Generator[T, None, None]:
+def ahead(items: Iterator[T], depth: int = 4) -> Generator[T, None, None]:
     """The same items, and the same errors, made up to `depth` items early. None ends them."""
     worker = ThreadPoolExecutor(max_workers=1)
     try:

@@ -20,6 +20,8 @@ LEAST_MOVEMENT = 0.001
 """The share of the picture that changes in a frame, on average. Less is a camera's drift."""
 SLOW = 0.45
 """Seconds for a hand to clear its own place: twice what it takes in play."""
+WHOLE_MOVE = 0.02
+"""The share of the picture that a move changes. Nothing is read past one that is quick."""
 
 
 class SlowMotion:
@@ -47,6 +49,11 @@ def _is_first_move_slow(in_a_frame: Floats, in_a_while: Floats) -> bool:
     return bool(LEAST_MOVEMENT * len(window) < quick[move] < slow[move] / (SLOW * RATE))
 
 
+def _is_quick_move(shares: list[tuple[float, float]]) -> bool:
+    in_a_frame, in_a_while = np.mean(shares, axis=0)
+    return bool(WHOLE_MOVE < in_a_while < in_a_frame * SLOW * RATE)
+
+
 def _changes(frames: Iterable[Frame]) -> tuple[Floats, Floats]:
     """For each frame, the share that differs in a fifteenth of a second, and in `A_WHILE`."""
     recent: deque[tuple[float, Image]] = deque()
@@ -59,6 +66,8 @@ def _changes(frames: Iterable[Frame]) -> tuple[Floats, Floats]:
         if frame.t - recent[0][0] >= A_WHILE:
             steps = max((frame.t - recent[-2][0]) * RATE, 1)  # a slow camera's frames are far apart
             shares.append((_share(small, recent[-2][1]) / steps, _share(small, recent[0][1])))
+        if len(shares) >= ONE_MOVE * RATE and _is_quick_move(shares[-ONE_MOVE * RATE :]):
+            break
     in_a_frame, in_a_while = np.reshape(shares, (-1, 2)).T
     return in_a_frame, in_a_while
 
@@ -66,7 +75,7 @@ def _changes(frames: Iterable[Frame]) -> tuple[Floats, Floats]:
 def _share(first: Image, second: Image) -> float:
     """Of the picture that differs, beyond what a change of light explains."""
     duller, bolder = sorted((first.ravel(), second.ravel()), key=np.std)
-    lighting = np.stack([bolder, np.ones(bolder.size)], axis=1)
-    relit = lighting @ np.linalg.lstsq(lighting, duller, rcond=None)[0]
+    gain = np.cov(bolder, duller)[0, 1] / max(float(bolder.var()), 1)
+    relit = duller.mean() + gain * (bolder - bolder.mean())
     differences = np.abs(duller - np.stack([bolder, relit]))
     return float((differences > CHANGE).mean(axis=1).min())

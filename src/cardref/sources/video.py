@@ -1,5 +1,6 @@
 """One video on disk."""
 
+import os
 from collections.abc import Iterator
 from contextlib import suppress
 from functools import cached_property
@@ -28,7 +29,8 @@ from cardref.vision.sighting import Frame
 DEMO = Path(__file__).parent.parent / "data" / "demo.mp4"
 MOST_HOURS = 12
 TEXT_CODECS = frozenset({"ansi", "bintext", "idf", "xbin"})  # FFmpeg will "play" a text file
-DECODING_THREADS = 2
+DECODING_THREADS = 1 if (os.cpu_count() or 1) <= 2 else 2
+"""Two cores are kept busy by the rest, and a second thread would only add its overhead."""
 UNKNOWN_FRAMES = 2**30
 """What an AVI's header says if its writer could not go back to it."""
 NEAR_SECONDS = 4.0
