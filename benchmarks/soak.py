@@ -8,7 +8,7 @@ ffmpeg, and the art from `python -m training.art`.
 import hashlib
 import json
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ProcessPoolExecutor
 from dataclasses import replace
 from functools import partial
@@ -51,10 +51,14 @@ HabitsOf = Callable[[int], frozenset[str]]
 
 
 def productions(
-    first_seed: int, plays: int, habits_of: HabitsOf = mixed_habits, deals: int = DEALS
+    first_seed: int,
+    plays: int,
+    habits_of: HabitsOf = mixed_habits,
+    deals: int = DEALS,
+    mix: Sequence[Production] = MIX,
 ) -> Iterator[Production]:
     """Games until they hold so many plays, each the densest of some deals with the same habits."""
-    for seed, kind in zip(count(first_seed, deals), cycle(MIX)):
+    for seed, kind in zip(count(first_seed, deals), cycle(mix)):
         tried = [replace(kind, seed=seed + n, habits=habits_of(seed)) for n in range(deals)]
         yield (densest := max(tried, key=lambda production: _play_rate(production.truth())))
         plays -= _count_plays(densest.truth())
@@ -146,6 +150,7 @@ def report(games: list[Production], results: Iterator[tuple[list[Json], list[Jso
     type=click.Choice([str(habit) for habit in Habit]),
     help="Give every game just these habits.",
 )
+@click.option("--speed", is_flag=True, help="Play Speed, in place of the other two games.")
 @click.option("--tidy", is_flag=True, help="Give the players no habits.")
 @click.option("--held-out", is_flag=True, help="Mix in the habits that nothing is fitted on.")
 @click.option("--prepare", is_flag=True, help="Only render the games and keep their scenes.")
@@ -156,6 +161,7 @@ def main(
     plays: int,
     pixels: bool,
     habits: tuple[str, ...],
+    speed: bool,
     tidy: bool,
     held_out: bool,
     prepare: bool,
@@ -169,7 +175,8 @@ def main(
     def habits_of(seed: int) -> frozenset[str]:
         return frozenset(habits) if habits or tidy else mixed_habits(seed, held_out=held_out)
 
-    games = list(productions(seed, plays, habits_of, DEALS if pixels else 1))
+    mix = [replace(SPIT, game="speed")] if speed else MIX
+    games = list(productions(seed, plays, habits_of, DEALS if pixels else 1, mix))
     with ProcessPoolExecutor(jobs) as pool:
         if prepare:
             for number, line in enumerate(pool.map(prepared, games), 1):

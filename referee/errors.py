@@ -1,4 +1,4 @@
-"""What the referee refuses. An illegal move is no error: it is judged."""
+"""What the referee refuses. To a `Game`, an illegal move is no error: it is judged."""
 
 
 class RefereeError(ValueError):
@@ -11,6 +11,10 @@ class RulesError(RefereeError):
 
 class ActionError(RefereeError):
     """An action has no meaning, or more than one, in this game."""
+
+
+class IllegalMoveError(ActionError):
+    """A `Board` was given a move that is not among its legal ones."""
 
 
 class RecordError(RefereeError):

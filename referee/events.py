@@ -76,7 +76,14 @@ _SENTENCES = {
 
 
 @dataclass(frozen=True, slots=True)
-class Play:
+class _Movement:
+    source: Place | None = field(default=None, kw_only=True, compare=False, repr=False)
+    target: Place | None = field(default=None, kw_only=True, compare=False, repr=False)
+    """Where the cards came from and went, as far as that is known."""
+
+
+@dataclass(frozen=True, slots=True)
+class Play(_Movement):
     """A player's card landed on a centre pile, legal or not."""
 
     t: float
@@ -172,7 +179,7 @@ class Spit:
 
 
 @dataclass(frozen=True, slots=True)
-class _CardEvent:
+class _CardEvent(_Movement):
     t: float
     seat: Seat
     card: Card
@@ -180,7 +187,7 @@ class _CardEvent:
 
 @dataclass(frozen=True, slots=True)
 class Flip(_CardEvent):
-    """A spit card was turned onto a centre pile."""
+    """A spit card, or a side pile's, was turned onto a centre pile."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -204,7 +211,7 @@ class PutBack(_CardEvent):
 
 
 @dataclass(frozen=True, slots=True)
-class Collect:
+class Collect(_Movement):
     """A centre pile of `cards` cards was taken, or was finished and set aside."""
 
     t: float
@@ -214,7 +221,7 @@ class Collect:
 
 @dataclass(frozen=True, slots=True)
 class Reshuffle:
-    """The finished stacks became the stock."""
+    """The finished stacks became the stock, or the centre piles became side piles."""
 
     t: float
 
@@ -228,7 +235,7 @@ class NextTurn:
 
 
 @dataclass(frozen=True, slots=True)
-class Unexplained:
+class Unexplained(_Movement):
     """A card showed on a pile, and nothing tells whose it was."""
 
     t: float

@@ -1,4 +1,4 @@
-"""What the two games share: their history, their table, and what comes of a breach."""
+"""What all games share: their history, their table, and what comes of a breach."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
@@ -140,7 +140,7 @@ class Game(ABC):
 
     @abstractmethod
     def cards_left(self, seat: Seat) -> int:
-        """What a player must still get rid of: the layout, or the pay-off pile."""
+        """What a player must still get rid of: the layout, the pay-off pile, or all."""
 
     @abstractmethod
     def last_card_is_illegal(self, seat: Seat) -> bool:
@@ -158,7 +158,7 @@ class Game(ABC):
 
     @abstractmethod
     def _other(self, action: Action) -> list[Event]:
-        """Judges what is neither a move nor the same in both games."""
+        """Judges what is neither a move nor the same in every game."""
 
     @abstractmethod
     def _penalise(self, t: float, seat: Seat, cards: int) -> Penalty:
@@ -218,7 +218,7 @@ class Game(ABC):
             events.append(Mismatch(turn.t, place, top, None))
             self.table.lose(place, keep=0)
         self.table.reveal(turn.card, supply, place)
-        return [*events, Turn(turn.t, place.seat, turn.card)]
+        return [*events, Turn(turn.t, place.seat, turn.card, target=place)]
 
     def _see(self, see: See) -> list[Event]:
         place, card = see.place, see.card

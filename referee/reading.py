@@ -3,6 +3,7 @@
 import re
 from os import PathLike
 from pathlib import Path
+from typing import BinaryIO
 
 from cardref.referee.actions import Action, Move
 from cardref.referee.errors import RecordError, RefereeError
@@ -23,9 +24,13 @@ _DECORATION = str.maketrans("\u2013\u2014\u2011,;", "---  ", "\ufe0e\ufe0f\u200b
 
 def read_record(path: str | PathLike[str]) -> Record:
     """Raises OSError if the file cannot be opened, and RecordError if it is no record."""
-    limit = MOST_MEGABYTES * 10**6
     with Path(path).open("rb") as file:
-        data = file.read(limit + 1)
+        return read_record_from(file)
+
+
+def read_record_from(file: BinaryIO) -> Record:
+    limit = MOST_MEGABYTES * 10**6
+    data = file.read(limit + 1)
     if len(data) > limit:
         raise RecordError(f"a record is at most {MOST_MEGABYTES} MB")
     return parse_record(decoded(data))

@@ -12,18 +12,20 @@ from cardref.referee.names import is_showable
 from cardref.referee.notation import write_action
 from cardref.referee.rules import GameName, HouseRules
 from cardref.referee.score import Score
+from cardref.referee.speed import Speed
 from cardref.referee.spit import Spit
 from cardref.referee.spite_and_malice import SpiteAndMalice
 from cardref.referee.table import Seat
 
 VERSION = 2
 """A record that has nothing which version 1 lacks is written as that."""
+_FIRST_GAMES = frozenset({Spit.name, SpiteAndMalice.name})
 _FIRST_DETAILS = frozenset({"title", "date", "video"})
 _FIRST_SETTINGS = frozenset(
     {"layout", "slap", "stack-equal", "play-equal", "alternate-colours", "two-hands"}
     | {"kings-wild", "jokers-wild", "must-play", "starts", "payoff", "partners"}
 )
-GAMES: Mapping[GameName, type[Game]] = {game.name: game for game in (Spit, SpiteAndMalice)}
+GAMES: Mapping[GameName, type[Game]] = {game.name: game for game in (Spit, SpiteAndMalice, Speed)}
 
 
 @dataclass
@@ -71,7 +73,8 @@ class Record:
     def version(self) -> int:
         """The oldest format that can hold it."""
         has_later_head = (
-            not self.details.keys() <= _FIRST_DETAILS
+            self.game not in _FIRST_GAMES
+            or not self.details.keys() <= _FIRST_DETAILS
             or not {setting.name for setting in self.rules.changed()} <= _FIRST_SETTINGS
             or self.rules.must_play == "aces-and-twos"
         )

@@ -3,7 +3,7 @@
 import json
 import re
 import tomllib
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import Field, dataclass, field, fields, replace
 from typing import Any, Literal, Self, get_args
 
@@ -25,7 +25,7 @@ from cardref.referee.names import name_key
 from cardref.referee.spelling import quoted, unknown
 from cardref.referee.table import Seat
 
-GameName = Literal["spit", "spite-and-malice"]
+GameName = Literal["spit", "spite-and-malice", "speed"]
 GAME_NAMES: tuple[GameName, ...] = get_args(GameName)
 LARGEST_PAYOFF = 200
 PRESETS: Mapping[str, Mapping[str, object]] = {
@@ -47,21 +47,18 @@ _RANKS = Several(
 )
 
 
-def _setting(game: GameName | None, default: Any, meaning: str, form: Form | None = None) -> Any:
-    """Without a `form`, it is a switch, or a choice among the values of the field's type."""
-    return field(default=default, metadata={"game": game, "meaning": meaning, "form": form})
+def _for(*games: GameName) -> Callable[..., Any]:
+    """Makes the fields of the settings that hold in these games."""
+
+    def setting(default: Any, meaning: str, form: Form | None = None) -> Any:
+        """Without a `form`, it is a switch, or a choice among the values of the field's type."""
+        return field(default=default, metadata={"games": games, "meaning": meaning, "form": form})
+
+    return setting
 
 
-def _any_game(default: Any, meaning: str, form: Form | None = None) -> Any:
-    return _setting(None, default, meaning, form)
-
-
-def _spit(default: Any, meaning: str, form: Form | None = None) -> Any:
-    return _setting("spit", default, meaning, form)
-
-
-def _spite(default: Any, meaning: str, form: Form | None = None) -> Any:
-    return _setting("spite-and-malice", default, meaning, form)
+_any_game, _spit, _spite = _for(*GAME_NAMES), _for("spit"), _for("spite-and-malice")
+_spit_and_speed, _spite_and_speed = _for("spit", "speed"), _for("spite-and-malice", "speed")
 
 
 @dataclass(frozen=True)
@@ -70,10 +67,12 @@ class Setting:
     value: Written
     default: Written
     game: GameName | None
-    """None if it holds in every game."""
+    """The game that it is listed under. None if it holds in every game."""
     meaning: str
     choices: tuple[str, ...]
     hint: str = ""
+    games: tuple[GameName, ...] = GAME_NAMES
+    """All in which it holds."""
 
     def __str__(self) -> str:
         """As a line of TOML."""
@@ -90,7 +89,7 @@ class HouseRules:
     penalty_cards: int = _any_game(0, "Each foul costs so many cards.", Number(range(11)))
     foul_limit: int = _any_game(
         0,
-        "So many fouls lose a round of Spit, or a game of Spite and Malice.",
+        "So many fouls lose a round of Spit, or any other game.",
         Number(range(1, 21), zero="none"),
     )
     ignore: tuple[Rule, ...] = _any_game((), "These fouls are never called.", _FOULS)
@@ -107,9 +106,9 @@ class HouseRules:
     )
     wrap: bool = _spit(True, "The ace is next to the king.")
     stack_equal: bool = _spit(False, "Equal ranks may be stacked within the layout.")
-    play_equal: bool = _spit(False, "An equal rank may be played on a centre pile.")
+    play_equal: bool = _spit_and_speed(False, "An equal rank may be played on a centre pile.")
     alternate_colours: bool = _spit(False, "Red must go on black, and black on red.")
-    two_hands: bool = _spit(False, "Two hands, or two cards at once, are allowed.")
+    two_hands: bool = _spit_and_speed(False, "Two hands, or two cards at once, are allowed.")
     extra_time: Shares = _spit(
         (),
         "These players have so many seconds more before a missed play.",
@@ -127,7 +126,7 @@ class HouseRules:
         0, "So many decks are shuffled together.", Number(range(1, 25), zero="one-each")
     )
     kings_wild: bool = _spite(False, "Kings are wild, and stacks run from ace to queen.")
-    jokers_wild: bool = _spite(False, "Each deck's two jokers are in, and wild.")
+    jokers_wild: bool = _spite_and_speed(False, "Each deck's two jokers are in, and wild.")
     wild: tuple[Rank, ...] = _spite((), "These ranks are wild.", _RANKS)
     must_play: Literal["always", "aces", "aces-and-twos", "never"] = _spite(
         "always", "These cards in view must be played before a discard, if they fit."
@@ -158,15 +157,16 @@ class HouseRules:
 
     def settings(self) -> Iterator[Setting]:
         for each in fields(self):
-            form = _form(each)
+            form, games = _form(each), each.metadata["games"]
             yield Setting(
                 _name(each),
                 form.write(getattr(self, each.name)),
                 form.write(each.default),
-                each.metadata["game"],
+                None if games == GAME_NAMES else games[0],
                 each.metadata["meaning"],
                 form.choices if isinstance(form, Choice) else (),
                 form.hint,
+                games,
             )
 
     def changed(self) -> list[Setting]:
@@ -218,7 +218,7 @@ class HouseRules:
         return self.with_settings({name: value.strip() if equals else "true"})
 
     def with_toml(self, text: str) -> Self:
-        """Settings may stand at the top, or under `[spit]` and `[spite-and-malice]`."""
+        """Settings may stand at the top, or under a game's name, as in `[spit]`."""
         try:
             settings = tomllib.loads(_BARE_VALUE.sub(r'\1"\2"', text.replace("\xa0", " ")))
         except (ValueError, RecursionError) as error:

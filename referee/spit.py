@@ -2,7 +2,6 @@
 
 from collections import Counter
 from copy import deepcopy
-from typing import NamedTuple
 
 from cardref.referee import events
 from cardref.referee.actions import (
@@ -18,49 +17,32 @@ from cardref.referee.actions import (
     TurnUp,
     Wait,
 )
-from cardref.referee.cards import Card, Rank
+from cardref.referee.cards import Card
 from cardref.referee.errors import ActionError
 from cardref.referee.events import Cause, Event, Foul, Rule, Verdict
 from cardref.referee.fouls import FoulSheet
-from cardref.referee.game import Game
+from cardref.referee.racing import CENTRES, Landed, RacingGame, are_neighbours
 from cardref.referee.rules import share_of
-from cardref.referee.spit_cards import CENTRES, SpitCards
+from cardref.referee.spit_cards import SpitCards
 from cardref.referee.table import Place, Role, Seat
 
-RACE_SECONDS = 1.0
-TIMING_ERROR = 0.3
-"""What a camera adds to that."""
 TIME_TO_PLAY = 5.0
 
 
-class _Landed(NamedTuple):
-    move: Move
-    onto: Card | None
-    verdict: Verdict
-    on_disputed: bool
-    beneath: "_Landed | None" = None
-    """The play before it on that pile, if it was within a race of it."""
-
-
-class Spit(Game):
+class Spit(RacingGame):
     name = "spit"
     _SHARED = frozenset({Role.CENTRE, Role.STOCK})
     _OWN = frozenset({Role.ROW, Role.STOCK})
-    _PLAYERS = range(2, 3)
 
     def _set_up(self) -> None:
         self.cards = SpitCards(self.table, self.seats, self.rules, exact=self.exact)
         self.rounds_won = Counter[Seat]()
         self.round_end: events.RoundOver | None = None
         self._begun = False
-        self._last_on: dict[Place, _Landed] = {}
+        self._begin_racing()
         self._owe_a_flip: set[Seat] = set()
         self._has_played = False
         """Since the last flip."""
-        self.disputed: Move | None = None
-        """The last card played, while it does not surely fit and may be put back."""
-        self._last_was_illegal: set[Seat] = set()
-        """The players whose last card on a centre pile was a foul, and has not gone back."""
 
     @property
     def deal_is_over(self) -> bool:
@@ -74,14 +56,9 @@ class Spit(Game):
         """One rank up or down. Unless the house says not, the ace is next to the king."""
         if onto is None:
             return False
-        upper, lower = card.rank, onto.rank
-        if not upper or not lower or upper is Rank.JOKER or lower is Rank.JOKER:
-            return None
-        steps = {1: True, 12: self.rules.wrap, 0: self.rules.play_equal}
-        if not steps.get(abs(upper - lower)):
-            return False
-        if not self.rules.alternate_colours:
-            return True
+        fits = are_neighbours(card, onto, wrap=self.rules.wrap, equal=self.rules.play_equal)
+        if not fits or not self.rules.alternate_colours:
+            return fits
         return card.is_red != onto.is_red if card.suit and onto.suit else None
 
     def plays(self, seat: Seat) -> list[tuple[Place, Place]]:
@@ -95,9 +72,6 @@ class Spit(Game):
 
     def cards_left(self, seat: Seat) -> int:
         return self.cards.in_layout(seat)
-
-    def last_card_is_illegal(self, seat: Seat) -> bool:
-        return seat in self._last_was_illegal
 
     def time_to_play(self, seat: Seat) -> float:
         """The seconds for which a player may overlook a play."""
@@ -147,9 +121,8 @@ class Spit(Game):
         found = self._end_round(deal.t, None) if is_unsettled else []
         if self._begun:
             self.cards.settle(self.round_end)
-        self._begun, self.round_end, self.disputed = False, None, None
-        self.fouls, self._last_was_illegal = FoulSheet(self.table), set()
-        self._last_on.clear()
+        self._begun, self.round_end, self.fouls = False, None, FoulSheet(self.table)
+        self._begin_racing()
         self._owe_a_flip = set(self.seats)
         wrong = not deal.joined and self.cards.is_misdeal(deal)
         self.cards.deal(deal)
@@ -166,8 +139,9 @@ class Spit(Game):
             self._last_on.pop(target, None)
             self.cards.lose_count()
             self.table.reveal(move.card, None, target)
-            return [events.Unexplained(move.t, move.card)]
+            return [events.Unexplained(move.t, move.card, target=target)]
         if not target.seat:
+            self._begun = self._has_played = True
             return self._play(move, seat, source) + self._ending(move.t, seat)
         if source.role is Role.CENTRE:
             return self._put_back(move, seat, source)
@@ -196,57 +170,9 @@ class Spit(Game):
             raise ActionError(f"{move.card} could be more than one card in {row}; add `from row1`")
         return places[0]
 
-    def _play(self, move: Move, seat: Seat, source: Place) -> list[Event]:
-        onto, earlier = self.table.top(move.target), self._last_on.get(move.target)
-        plays_on = self.must_put_back(seat, source) and not self.round_end
-        mismatch = self._carry(move, source)
-        fits, calls = self.fits(move.card, onto), list[Event]()
-        race = self._race(move, seat, earlier)
-        if not fits and not move.overruled:
-            clashes = self.rules.alternate_colours and _are_one_colour(move.card, onto)
-            foul = Foul(move.t, Rule.WRONG_RANK, seat, move.card, onto, same_colour=clashes or None)
-            sure = fits is False and onto is not None and not self.round_end and not mismatch
-            calls = race or self._call(move, foul, sure=sure)
-        if plays_on and not calls:
-            calls = self._call(move, Foul(move.t, Rule.PLAYED_ON, seat, move.card, onto))
-        verdict = self._verdict(calls)
-        self._last_was_illegal -= {seat}
-        self._last_was_illegal |= {seat} if verdict is Verdict.ILLEGAL else set()
-        on_disputed = earlier is not None and earlier.verdict is not Verdict.LEGAL
-        on_disputed |= move.overruled or bool(race) or not fits
-        beneath = earlier if earlier and self._is_close(earlier.move, move) else None
-        self._last_on[move.target] = _Landed(move, onto, verdict, on_disputed, beneath)
-        self._has_played = True
-        self._begun, self.disputed = True, move if calls else None
-        if move.two_hands and not self.rules.two_hands and not self.round_end:
-            calls += self._call(move, Foul(move.t, Rule.TWO_HANDS, seat, move.card))
-        return [*mismatch, events.Play(move.t, seat, move.card, onto, verdict), *calls]
-
-    def _race(self, move: Move, seat: Seat, first: _Landed | None) -> list[Event]:
-        """The opponent's card that got in first, on a card that this one would have fitted."""
-        while first and self._is_close(first.move, move):
-            if first.move.seat is not seat and self.fits(move.card, first.onto) is not False:
-                break
-            first = first.beneath
-        else:
-            return []
-        margin = round(move.t - first.move.t, 3)
-        too_close = margin <= (move.within or 0) + (first.move.within or 0)
-        return [events.Race(move.t, seat, self.cards.opponent[seat], margin, too_close)]
-
-    def _is_close(self, first: Move, second: Move) -> bool:
-        return round(second.t - first.t, 3) <= RACE_SECONDS + (0 if self.exact else TIMING_ERROR)
-
-    def _put_back(self, move: Move, seat: Seat, source: Place) -> list[Event]:
-        landed = self._last_on.pop(source, None)
-        mismatch = self._carry(move, source)
-        self.disputed = None
-        self._last_was_illegal -= {seat}
-        # A card on top of an illegal one has to come off for that one to go back.
-        stood = landed and landed.verdict is Verdict.LEGAL and not landed.on_disputed
-        foul = Foul(move.t, Rule.TAKE_BACK, seat, move.card)
-        calls = self._call(move, foul) if stood and not mismatch and not self.round_end else []
-        return [*mismatch, events.PutBack(move.t, seat, move.card), *calls]
+    def _wrong_rank(self, move: Move, seat: Seat, onto: Card | None) -> Foul:
+        clashes = self.rules.alternate_colours and _are_one_colour(move.card, onto)
+        return Foul(move.t, Rule.WRONG_RANK, seat, move.card, onto, same_colour=clashes or None)
 
     def _within_row(self, move: Move, seat: Seat, source: Place) -> list[Event]:
         onto = self.table.top(move.target) if source != move.target else None
@@ -261,12 +187,19 @@ class Spit(Game):
                 rule = Rule.SIXTH_PILE
         undone = self._last_on.pop(source, None)
         if undone and undone.move.card == move.card and undone.move.source == move.target:
-            return [*mismatch, events.PutBack(move.t, seat, move.card)]
+            return [
+                *mismatch,
+                events.PutBack(move.t, seat, move.card, source=source, target=move.target),
+            ]
         calls: list[Event] = []
         if rule and not self.round_end:
-            self._last_on[move.target] = _Landed(move, onto, Verdict.ILLEGAL, on_disputed=False)
+            self._last_on[move.target] = Landed(move, onto, Verdict.ILLEGAL, on_disputed=False)
             calls = self._call(move, Foul(move.t, rule, seat, move.card, onto), sure=sure)
-        return [*mismatch, events.Fill(move.t, seat, move.card), *calls]
+        return [
+            *mismatch,
+            events.Fill(move.t, seat, move.card, source=source, target=move.target),
+            *calls,
+        ]
 
     def _flip(self, move: Move, seen: Seat | None) -> list[Event]:
         seat = seen or max(sorted(self._owe_a_flip) or self.seats, key=self.cards.in_stock)
@@ -284,7 +217,8 @@ class Spit(Game):
         self.table.reveal(move.card, self.cards.stock[seat], move.target)
         self._last_on.pop(move.target, None)
         self._begun, self.disputed = True, None
-        return [events.Flip(move.t, seat, move.card), *calls]
+        stock = self.cards.stock[seat]
+        return [events.Flip(move.t, seat, move.card, source=stock, target=move.target), *calls]
 
     def _wait(self, wait: Wait) -> list[Event]:
         plays = self.plays(wait.seat)
@@ -304,7 +238,10 @@ class Spit(Game):
         found = (
             self._end_round(take.t, empty[0]) if empty and self.exact and not self.round_end else []
         )
-        found.append(events.Collect(take.t, take.seat, size))
+        is_taken = take.seat and self.round_end
+        found.append(
+            events.Collect(take.t, take.seat, size, source=take.place if is_taken else None)
+        )
         if not take.seat:
             return found
         if not self.round_end:  # the pile is put back, or the next deal shows otherwise

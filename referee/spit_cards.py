@@ -5,10 +5,10 @@ from collections import Counter
 from cardref.referee.actions import Deal
 from cardref.referee.cards import DECK
 from cardref.referee.events import RoundOver
+from cardref.referee.racing import CENTRES
 from cardref.referee.rules import HouseRules, share_of
 from cardref.referee.table import Place, Role, Seat, Table
 
-CENTRES = (Place(Role.CENTRE, 1), Place(Role.CENTRE, 2))
 CAMERA_SLACK = 2
 """Cards by which a camera's count may be out."""
 

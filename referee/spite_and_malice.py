@@ -235,7 +235,7 @@ class SpiteAndMalice(Game):
         seat = move.seat or self.turn
         if not seat:
             self.table.reveal(move.card, None, move.target)
-            return [events.Unexplained(move.t, move.card)]
+            return [events.Unexplained(move.t, move.card, target=move.target)]
         source, disputed = move.source or self._find(move, seat), self.disputed
         top = self.table.top(source) if disputed else None
         undoes = disputed and (seat, source) == (disputed.seat, disputed.target)
@@ -285,7 +285,10 @@ class SpiteAndMalice(Game):
             self.turn = seat
             self.turn_is_sure = self._was_handed_on = self.must_draw = False
         self.disputed = None
-        return [*mismatch, events.PutBack(move.t, seat, move.card)]
+        return [
+            *mismatch,
+            events.PutBack(move.t, seat, move.card, source=source, target=move.target),
+        ]
 
     def _advance(self, move: Move, seat: Seat, source: Place) -> list[Event]:
         t, target = move.t, move.target
@@ -297,9 +300,13 @@ class SpiteAndMalice(Game):
         is_discard = source.role is Role.HAND and target.role is Role.SIDE
         if not target.seat:
             verdict, rank = self._verdict(calls), self._wild_rank(target)
-            found.append(events.Play(t, seat, move.card, onto, verdict, stands_for=rank))
+            found.append(
+                events.Play(
+                    t, seat, move.card, onto, verdict, stands_for=rank, source=source, target=target
+                )
+            )
         elif is_discard:
-            found.append(events.Discard(t, seat, move.card))
+            found.append(events.Discard(t, seat, move.card, source=source, target=target))
         found += calls
         if move.undrawn and self.must_draw and seat is self.turn:
             found += self._call(move, Foul(t, Rule.NO_DRAW, seat))
@@ -424,7 +431,7 @@ class SpiteAndMalice(Game):
         cards = len(self.table.face_up[centre])
         self.table.gather(centre, FINISHED)
         self.fouls.forget(centre)
-        return [events.Collect(t, None, cards)] if cards else []
+        return [events.Collect(t, None, cards, source=centre)] if cards else []
 
     def _penalise(self, t: float, seat: Seat, cards: int) -> events.Penalty:
         cards = min(cards, self.table.face_down[STOCK])

@@ -29,8 +29,10 @@ class Role(StrEnum):
     PAYOFF = auto()
     SIDE = auto()
     HAND = auto()
+    DRAW = auto()
+    """The face-down pile from which a Speed player fills their hand."""
     STOCK = auto()
-    """A face-down supply: a player's spit cards, or the shared stock."""
+    """A face-down supply: a player's spit cards, Speed's side piles, or the shared stock."""
     ASIDE = auto()
     """Out of play: finished stacks."""
 

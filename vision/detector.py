@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
+from math import dist
 
 import cv2
 import numpy as np
@@ -17,6 +18,8 @@ LEAST_SCORE = 0.15
 SAME_CARD = 0.2
 """Corners this close, in shares of a card, are votes for one card."""
 MOST_CARDS = 150
+CLOSE_LENGTH, CLOSE_SIDE, MOST_CLOSE = 90, 192, 4
+"""In a closer look: the pixels along a card and along the picture, and the cards that are kept."""
 NO_CARD = -3.3
 """The log-odds, of both a face and a back, below which a cell has no vote."""
 
@@ -29,6 +32,8 @@ class Outline:
     """The share of its area whose cells voted for it."""
     voters: Floats = field(default_factory=lambda: np.empty(0, int))
     """Those cells, by their numbers in the flattened grid."""
+    is_still: bool = False
+    """Nothing has changed there since the last frame of a video."""
 
     @cached_property
     def centre(self) -> list[float]:
@@ -72,6 +77,17 @@ def outlines(grid: Floats, scale: float, known: Sequence[Outline] = ()) -> list[
         found.append(Outline(quad, float(scores[best]), visible, voters[agree]))
         scores[agree] = 0
     return found
+
+
+def closer_look(picture: Image, outline: Outline) -> list[Outline]:
+    """The cards around an outline, seen larger. On a white heap, each size shows other edges."""
+    middle, scale = np.array(outline.centre), CLOSE_LENGTH / outline.length
+    side = np.array([CLOSE_SIDE, CLOSE_SIDE])
+    origin = middle - side / 2 / scale
+    part = cv2.getRectSubPix(picture, (side / scale).round().astype(int).tolist(), outline.centre)
+    found = outlines(detect(cv2.resize(part, side.tolist(), interpolation=cv2.INTER_AREA)), scale)
+    moved = [Outline(each.quad + origin, each.score, each.visible) for each in found]
+    return [each for each in moved if dist(each.centre, middle) < outline.length / 2][:MOST_CLOSE]
 
 
 def _are_for(known: Sequence[Outline], votes: Quad) -> Floats:

@@ -79,6 +79,8 @@ class Eye:
                 kept.append(_recalled(snapshot, outline, t))
             else:
                 unknown.append(outline)
+        changes = scan.changed.touches([outline.quad for outline in unknown])
+        unknown = [replace(o, is_still=not c) for o, c in zip(unknown, changes, strict=True)]
         sharpened = list(map(self._sharpened, unknown))
         sightings = self._reader.read(picture, sharpened, [memory.outline for memory in kept])
         self._memories = kept + [
@@ -95,19 +97,19 @@ class Eye:
             self._sightings = self._aids.model.revise(picture, self._sightings, self._reader)
 
     def _remembered(self, scan: Scan, outline: Outline, seen: Sighting | None) -> _Memory:
+        t = scan.frame.t
         if seen and seen.is_handled:
             # A finger that never moves, on no hand, is a shadow or a neighbour.
             hands = CoverMap(self._odds[outputs.HAND], scan.changed.cell)
-            if any(signs.within(outline.quad, outside=0) for signs in (scan.changed, hands)):
-                return _Memory(outline, seen, scan.frame.t + HANDLED_SECONDS)
+            if not outline.is_still or hands.within(outline.quad, outside=0):
+                return _Memory(outline, seen, t + HANDLED_SECONDS)
             seen = replace(seen, under_hand=False, lifted=False)
-        if not seen and outline.score > PLAIN_OUTLINE:  # a passing hand may have spoilt the look
-            is_passing = scan.changed.within(outline.quad, outside=0)
-            lasts = HANDLED_SECONDS if is_passing else DOUBTFUL_SECONDS
-            return _Memory(outline, None, scan.frame.t + lasts)
-        lasts = DOUBTFUL_SECONDS if _is_doubtful(seen) else REREAD_SECONDS
-        self._recall.note(Snapshot.of(scan, outline, seen, scan.frame.t + lasts))
-        return _Memory(outline, seen, scan.frame.t + lasts)
+        if not seen and not outline.is_still:  # a passing hand may have spoilt the look
+            return _Memory(outline, None, t + HANDLED_SECONDS)
+        is_doubtful = _is_doubtful(seen) or (not seen and outline.score > PLAIN_OUTLINE)
+        lasts = DOUBTFUL_SECONDS if is_doubtful else REREAD_SECONDS
+        self._recall.note(Snapshot.of(scan, outline, seen, t + lasts))
+        return _Memory(outline, seen, t + lasts)
 
     def _sharpened(self, outline: Outline) -> Outline:
         """With the corners that were corrected last time, if the card has not moved."""
@@ -117,7 +119,7 @@ class Eye:
                 and not _is_doubtful(seen)  # its corners may be those of the card beneath
                 and quads.distance(seen.quad, outline.quad) < UNMOVED
             ):
-                return Outline(seen.quad, outline.score, outline.visible)
+                return replace(outline, quad=seen.quad)
         return outline
 
 

@@ -66,7 +66,7 @@ def _flickers(difference: Image) -> bool:
         for block in np.array_split(row, columns, axis=1)
     )
     shares = sorted(np.count_nonzero(block) / max(block.size, 1) for block in blocks)
-    return shares[len(shares) // 4] > USUAL_FLICKER
+    return bool(shares[len(shares) // 4] > USUAL_FLICKER)
 
 
 def _over(difference: Image, levels: int) -> int:

@@ -8,7 +8,7 @@ import numpy as np
 from cardref.models import network, outputs
 from cardref.models.outputs import Kind
 from cardref.referee.cards import Rank
-from cardref.vision import quads
+from cardref.vision import detector, quads
 from cardref.vision.crops import INDEX, WHOLE_CARD, as_input, is_grey
 from cardref.vision.detector import Outline
 from cardref.vision.looks import DeckLooks
@@ -23,6 +23,8 @@ the same in every deck, and pictures are not."""
 FAR_OFF, SPOT_ON = 0.07, 0.035
 """Corrections to the corners, in shares of the card: one that is made twice, and a slight one."""
 PLAIN_RANK, PLAIN_SUIT, PLAIN_KIND = 0.999, 0.97, 0.9
+SETTLED_RANK = 0.99995
+"""A second look could add nothing. A foul is so rare that a lesser doubt may outweigh it."""
 PLAIN_OUTLINE = 0.4
 WHOLE, COVERED, MUDDLED_RANK = 0.75, 0.25, 0.99
 CROOKED = (-26, -12, 12, 26)
@@ -121,10 +123,14 @@ class Reader:
     ) -> None:
         """An outline whose card is hard to read may be that of the card beneath it."""
         for n, outline in enumerate(outlines):
-            if not _is_muddle(answers[n]) or _lies_beneath(outline, [*outlines, *known]):
+            if not _is_muddle(answers[n], outline) or _lies_beneath(outline, [*outlines, *known]):
                 continue
             turned = [replace(outline, quad=quads.turned(corners[n], by)) for by in CROOKED]
             others, theirs = self.corners_and_answers(picture, turned)
+            if outline.is_still and not _is_plain_top(theirs).any():
+                others, theirs = self.corners_and_answers(
+                    picture, [outline, *detector.closer_look(picture, outline)]
+                )
             is_top = _is_plain_top(theirs) & (quads.distances(corners[n], others) > SPOT_ON)
             if len(set(theirs[is_top, outputs.RANK].argmax(axis=1))) == 1:
                 corners[n], answers[n] = others[is_top][0], theirs[is_top][0]
@@ -194,11 +200,11 @@ def _weighed(answers: Floats, indices: Floats) -> Floats:
     return names
 
 
-def _is_plain(answers: Floats, shifts: Floats) -> Floats:
+def _is_plain(answers: Floats, shifts: Floats, rank: float = SETTLED_RANK) -> Floats:
     kinds, ranks, suits = (
         _softmax(answers[:, part]) for part in (outputs.KIND, outputs.RANK, outputs.SUIT)
     )
-    named = (ranks.max(axis=1) > PLAIN_RANK) & (suits.max(axis=1) > PLAIN_SUIT) & (shifts < SPOT_ON)
+    named = (ranks.max(axis=1) > rank) & (suits.max(axis=1) > PLAIN_SUIT) & (shifts < SPOT_ON)
     return np.asarray(named | (kinds[:, Kind.FACE] < 1 - PLAIN_KIND))
 
 
@@ -206,12 +212,16 @@ def _is_handled(answers: Floats) -> Floats:
     return np.asarray(answers[..., [outputs.UNDER_HAND, outputs.LIFTED]].max(axis=-1) > 0)
 
 
-def _is_muddle(answer: Floats) -> bool:
+def _is_muddle(answer: Floats, outline: Outline) -> bool:
     """A card that no hand covers, and that is hard to name or seems to lie under another card."""
-    if answer[outputs.KIND].argmax() not in {Kind.FACE, Kind.HIDDEN}:
+    kind = answer[outputs.KIND].argmax()
+    if kind == Kind.BACK or (kind == Kind.NOT_A_CARD and not outline.is_still):
         return False
     is_vague = _softmax(answer[outputs.RANK]).max() < MUDDLED_RANK
-    return bool(not _is_handled(answer) and (is_vague or answer[outputs.UNDER_CARD] > 0))
+    return bool(
+        not _is_handled(answer)
+        and (kind == Kind.NOT_A_CARD or is_vague or answer[outputs.UNDER_CARD] > 0)
+    )
 
 
 def _lies_beneath(outline: Outline, others: list[Outline]) -> bool:
@@ -225,7 +235,7 @@ def _lies_beneath(outline: Outline, others: list[Outline]) -> bool:
 def _is_plain_top(answers: Floats) -> Floats:
     is_face = _softmax(answers[:, outputs.KIND])[:, Kind.FACE] > PLAIN_KIND
     is_bare = answers[:, [outputs.UNDER_CARD, outputs.UNDER_HAND]].max(axis=1) < 0
-    return np.asarray(is_face & is_bare & _is_plain(answers, np.zeros(len(answers))))
+    return np.asarray(is_face & is_bare & _is_plain(answers, np.zeros(len(answers)), PLAIN_RANK))
 
 
 def _sighting(quad: Quad, answer: Floats, outline: Outline) -> Sighting | None:

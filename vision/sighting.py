@@ -182,7 +182,8 @@ class CoverMap:
         if not quads:
             return []
         points = (_PROBES.reshape(-1, 4) @ np.array(quads) / self.cell - 0.5).astype(np.float32)
-        return list(cv2.remap(self.odds, points, None, cv2.INTER_LINEAR).any(axis=1).tolist())
+        covered = cv2.remap(self.odds, points, None, cv2.INTER_LINEAR)
+        return [share > 0 for share in covered.max(axis=1).tolist()]
 
 
 @dataclass(frozen=True)

@@ -30,7 +30,7 @@ def gist(event):
     return " ".join(
         str(value)
         for key, value in event.items()
-        if key not in {"t", "decided", "probability", "alternative"}
+        if key not in {"t", "decided", "probability", "alternative", "from", "to"}
     )
 
 

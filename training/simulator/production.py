@@ -23,6 +23,7 @@ from training.simulator.game import SimulatedGame, SpitCards, Style, Truth
 from training.simulator.habits import Habit
 from training.simulator.house import House
 from training.simulator.sightlines import View, views
+from training.simulator.speed import SpeedGame
 from training.simulator.spit import SpitGame
 from training.simulator.spite_and_malice import ROW_DEPTHS, SpiteAndMaliceGame
 from training.simulator.untidy_spit import UntidySpit
@@ -89,6 +90,8 @@ class Production:
         game: SimulatedGame
         if self.game == SpitGame.name:
             game = (UntidySpit if habits else SpitGame)(rng, style, pair, self.split)
+        elif self.game == SpeedGame.name:
+            game = SpeedGame(rng, style, pair)
         else:
             seats = SEATS.get(self.players) or {pair[0]: 0, pair[1]: 180}
             kind = UntidySpiteAndMalice if habits else SpiteAndMaliceGame

@@ -42,7 +42,7 @@ STRAY_WORD = "Write names with no space, as in Ann,Bob, and a further file after
 @click.group(context_settings={"help_option_names": ["-h", "--help"]})
 @click.version_option(package_name="cardref")
 def cardref() -> None:
-    """A camera referee for Spit, and for Spite and Malice, played with a real deck."""
+    """A camera referee for Spit, Speed, and Spite and Malice, played with a real deck."""
 
 
 @cardref.command("open")
@@ -156,7 +156,10 @@ def read(
 @with_rule_options
 @json_option
 def check(record: str, rule_options: RuleOptions, *, as_json: bool) -> None:
-    """Referee a game record. It names the line and the rule of each foul."""
+    """Referee a game record. It names the line and the rule of each foul.
+
+    With - for RECORD, it reads standard input.
+    """
     from cardref.jobs.records import check
 
     check(record, rule_options.applied_to, as_json=as_json)

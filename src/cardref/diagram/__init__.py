@@ -8,6 +8,7 @@ from cardref.referee.table import Place, Role, Seat
 
 Pile = tuple[str, str | None]
 """A place's name, and its top card if that is face up."""
+_SHOWN_AS_BACKS = frozenset({Role.STOCK, Role.PAYOFF, Role.DRAW})
 SCRIPT = "".join((files(__name__) / name).read_text("utf-8") for name in ("table.js", "result.js"))
 STYLE = (files(__name__) / "table.css").read_text("utf-8")
 
@@ -15,7 +16,7 @@ STYLE = (files(__name__) / "table.css").read_text("utf-8")
 def counted_backs(game: Game) -> list[str]:
     """The stocks and other piles that have cards face down, by the game's count."""
     counts = game.table.face_down.items()
-    return [str(at) for at, cards in counts if cards > 0 and at.role in {Role.STOCK, Role.PAYOFF}]
+    return [str(at) for at, cards in counts if cards > 0 and at.role in _SHOWN_AS_BACKS]
 
 
 def table_rows(game: Game) -> dict[str, list[Pile]]:

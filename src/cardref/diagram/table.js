@@ -2,7 +2,9 @@
 
 const SUITS = { S: ["♠", "spades"], H: ["♥", "hearts"], D: ["♦", "diamonds"], C: ["♣", "clubs"] };
 const RANKS = { A: "ace", T: "10", J: "jack", Q: "queen", K: "king", X: "joker", "?": "unread card" };
-const PILES = { centre: "centre pile", row: "pile", side: "side stack", payoff: "pay-off pile", stock: "stock" };
+const PILES = {
+  centre: "centre pile", row: "pile", side: "side stack", payoff: "pay-off pile", draw: "draw pile", stock: "stock",
+};
 
 /** Text goes in as text, so that no name can become markup. */
 function element(tag, className, ...children) {

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 
-from cardref.games import spit, spite_and_malice
+from cardref.games import speed, spit, spite_and_malice
 from cardref.games.description import Description
 from cardref.games.display import Display
 from cardref.games.tactics import Tactics
@@ -10,7 +10,7 @@ from cardref.referee.game import Game
 from cardref.referee.rules import GameName
 
 GAMES: Mapping[GameName, Description] = {
-    game.name: game for game in (spit.DESCRIPTION, spite_and_malice.DESCRIPTION)
+    game.name: game for game in (spit.DESCRIPTION, spite_and_malice.DESCRIPTION, speed.DESCRIPTION)
 }
 
 

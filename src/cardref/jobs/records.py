@@ -1,7 +1,9 @@
 """`check` and `rules`: the rules, with no camera."""
 
 import json
+import sys
 from collections.abc import Callable, Iterator
+from io import BytesIO
 from itertools import islice
 from pathlib import Path
 
@@ -9,6 +11,7 @@ from cardref.analysis.slips import checked
 from cardref.messages.console import note, show
 from cardref.messages.errors import blamed_on
 from cardref.output.formats import cut_short_note, event_json
+from cardref.referee.actions import Deal
 from cardref.referee.events import (
     Doubt,
     Event,
@@ -21,13 +24,16 @@ from cardref.referee.events import (
     Slap,
 )
 from cardref.referee.game import Game
+from cardref.referee.reading import read_record_from
 from cardref.referee.record import Record
-from cardref.referee.rules import GAME_NAMES, PRESETS, GameName, HouseRules, Setting
+from cardref.referee.rules import PRESETS, GameName, HouseRules, Setting
+from cardref.session.chronicle import Mirror, deal_notice
 from cardref.storage.records import load_record
-from cardref.umpire.notices import MatchOver, Measure, Report, Standing
+from cardref.umpire.notices import MatchOver, Measure, Report, Standing, TimedNotice
 from cardref.voice.script import Script
 
 LINES_AT_ONCE = 10_000
+STANDARD_INPUT = "standard input"
 _NOTABLE = (Foul, Doubt, Mismatch, Penalty, Forfeit, Slap, RoundOver, GameOver)
 
 
@@ -38,23 +44,26 @@ def opened(name: str | Path) -> Record:
     return record
 
 
+def _piped() -> Record:
+    with blamed_on(STANDARD_INPUT):
+        record = read_record_from(sys.stdin.buffer if sys.stdin else BytesIO())
+    if record.cut_short:
+        note(cut_short_note(STANDARD_INPUT, record.cut_short))
+    return record
+
+
 def check(name: str, changed: Callable[[HouseRules], HouseRules], *, as_json: bool) -> None:
     """`changed` gives the rules to judge by, from the record's own."""
-    record = opened(name)
+    record = _piped() if name == "-" else opened(name)
     record.rules = changed(record.rules)
     for who in record.rules.absent(record.players.values()):
         note(f"{who} has a handicap, but is not among the players.")
-    with blamed_on(name):
+    with blamed_on(STANDARD_INPUT if name == "-" else name):
         game = record.new_game()
+        if as_json:
+            _show_events(record, game)
+            return
         judged = list(zip(record.lines, checked(record, game), strict=True))
-    if as_json:
-        found = ((line, event) for line, (events, _) in judged for event in events)
-        while some := list(islice(found, LINES_AT_ONCE)):
-            show(*(json.dumps({"line": line, **event_json(e, e.t)}) for line, e in some))
-        for line, (_, slips) in judged:
-            for slip in slips:
-                note(f"line {line}: {slip}")
-        return
     script, lines, fouls = Script(record.players, coach=True), [], 0
     for line, (events, slips) in judged:
         notable = [event for event in events if isinstance(event, _NOTABLE)]
@@ -73,6 +82,32 @@ def check(name: str, changed: Callable[[HouseRules], HouseRules], *, as_json: bo
     slipped = " A deal with a slip in it is won by nobody." * any(s for _, (_, s) in judged)
     played = _counted(len(set(record.lines)), "line")
     show(*lines, f"{played} of play, {_counted(fouls, 'foul')}.{slipped}")
+
+
+def _show_events(record: Record, game: Game) -> None:
+    """Nothing is shown until the whole record is known to make sense."""
+    found: list[tuple[int, Event | TimedNotice]] = []
+    slips: list[str] = []
+    mirror, actions = Mirror(), record.actions
+    if actions and not isinstance(actions[0], Deal):  # a record of Speed needs no line for it
+        found.append((record.lines[0], deal_notice(record, {}, actions[0].t)))
+    for number, (events, its_slips) in enumerate(checked(record, game)):
+        action, line = actions[number], record.lines[number]
+        following = actions[number + 1] if number + 1 < len(actions) else None
+        news: list[Event | TimedNotice] = [*events]
+        if isinstance(action, Deal) and not isinstance(following, Deal):
+            news.append(deal_notice(record, game.table.tops(), action.t))
+        for each in news:
+            mirror.follow(each)
+        if not isinstance(action, Deal):
+            news += mirror.corrected(game.table.tops(), action.t)
+        found += [(line, each) for each in news]
+        slips += [f"line {line}: {slip}" for slip in its_slips]
+    rest = iter(found)
+    while some := list(islice(rest, LINES_AT_ONCE)):
+        show(*(json.dumps({"line": line, **event_json(e, e.t)}) for line, e in some))
+    for slip in slips:
+        note(slip)
 
 
 def _counted(count: int, thing: str) -> str:
@@ -106,14 +141,16 @@ def _finding(event: Event, script: Script) -> str:
 
 def rules(in_force: HouseRules, game: GameName | None, *, as_json: bool) -> None:
     """As TOML that `--rules` takes back."""
-    settings = [each for each in in_force.settings() if not game or each.game in {None, game}]
+    settings = [each for each in in_force.settings() if not game or game in each.games]
     if as_json:
         show(json.dumps({setting.name: setting.value for setting in settings}))
         return
     show(f"# Presets: {', '.join(PRESETS)}.", "version = 1")
-    for name in (None, *([game] if game else GAME_NAMES)):
-        show("", *([f"[{name}]"] if name else []))
-        show(*(_explained(setting) for setting in settings if setting.game == name))
+    groups: dict[GameName | None, list[str]] = {}
+    for setting in settings:
+        groups.setdefault(setting.game and (game or setting.game), []).append(_explained(setting))
+    for name, lines in groups.items():
+        show("", *([f"[{name}]"] if name else []), *lines)
 
 
 def _explained(setting: Setting) -> str:

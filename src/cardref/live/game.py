@@ -256,7 +256,14 @@ class LiveGame:
     def _pass_on_quietly(self, reports: list[Report]) -> None:
         """In a pause, moves are printed, a result waits to be said, and the rest is dropped."""
         self._results_in_pause += [each for each in reports if isinstance(each, _RESULTS)]
-        if moves := [e for e in reports if isinstance(e, Event) and not isinstance(e, _RESULTS)]:
+        moves: list[Report] = [
+            each for each in reports if isinstance(each, Event) and not isinstance(each, _RESULTS)
+        ]
+        if (
+            moves := self.host.chronicle.completed(moves, self.match, self.now)
+            if self.match
+            else []
+        ):
             replace(self.announcer, voice=None, aloud=False).announce(moves, self.now)
             self.show_change()
 

@@ -1,14 +1,15 @@
 """Passes reports on to the terminal and the voice."""
 
 import json
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
+from itertools import product
 from types import TracebackType
 from typing import Self
 
 from cardref.calibration.advice import Advice
 from cardref.messages.console import NobodyReadsError, OutputError, note, show
-from cardref.output.formats import event_json, event_text
+from cardref.output.formats import Json, event_json, event_text
 from cardref.referee.events import Forfeit, Foul, GameOver, NextTurn, Penalty, RoundOver, Rule, Spit
 from cardref.referee.record import Record
 from cardref.referee.table import Seat
@@ -43,6 +44,8 @@ class Announcer:
     """The job goes on, whether or not anybody reads its lines."""
     has_other_work: bool = False
     """The job goes on though its lines cannot be written, unless their reader has left."""
+    listeners: list[Callable[[Json], None]] = field(default_factory=list)
+    """Each is given every event."""
     _fouls_cost: bool = False
     _payoff_said: dict[Seat, int] = field(default_factory=dict)
 
@@ -89,6 +92,9 @@ class Announcer:
         self._fouls_cost = bool(rules.must_put_back or rules.penalty_cards or rules.foul_limit)
 
     def announce(self, reports: Sequence[Report], now: float) -> None:
+        for listener, report in product(self.listeners, reports):
+            if not isinstance(report, Advice):
+                listener(event_json(report, now))
         news = list(map(self._news_in, reports))
         if self.voice:
             spoken = [report for report in news if self._fouls_cost or _matters(report, now)]

@@ -7,7 +7,7 @@ from typing import get_args
 from cardref.referee.cards import RANK_LETTERS, Card, Rank, Suit, rank_text
 from cardref.referee.events import Discard, Event, Foul, GameOver, NextTurn, Play, Verdict
 from cardref.referee.table import Place
-from cardref.umpire.notices import NewRound, Standing, TimedNotice
+from cardref.umpire.notices import Deal, NewRound, Standing, TimedNotice
 from cardref.vision.sighting import Sighting
 from cardref.voice.script import Call, Script
 
@@ -18,7 +18,7 @@ Json = dict[str, object]
 _SHAPES = {
     kind: (
         re.sub(r"(?<!^)(?=[A-Z])", "_", kind.__name__).lower(),
-        [field.name for field in fields(kind) if field.name != "t"],
+        [field.name for field in fields(kind) if field.name not in {"t", "source", "target"}],
     )
     for kind in (*get_args(Event), *get_args(TimedNotice))
 }
@@ -40,6 +40,12 @@ def event_json(event: Event | TimedNotice, decided: float) -> Json:
             details["payoff"] = dict(event.payoff)
         case Standing():
             details["counts"] = dict(event.counts)
+        case Deal():
+            tops = {str(place): str(card) for place, card in event.tops}
+            details |= {"players": dict(event.players), "rules": dict(event.rules), "tops": tops}
+    for name, key in (("source", "from"), ("target", "to")):
+        if place := getattr(event, name, None):
+            details[key] = str(place)
     return {"t": round(event.t, 2), "decided": round(decided, 2), "type": kind, **details}
 
 

@@ -205,5 +205,5 @@ def in_words(setting: Setting, players: Mapping[Seat, str]) -> str:
 
 def rules_in_force(record: Record) -> list[str]:
     """Those of its game that are not the standard ones."""
-    changed = (each for each in record.rules.changed() if each.game in {None, record.game})
+    changed = (each for each in record.rules.changed() if record.game in each.games)
     return [in_words(setting, record.players) for setting in changed]

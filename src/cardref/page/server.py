@@ -8,7 +8,7 @@ import sys
 import threading
 import webbrowser
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, closing, contextmanager
 from ipaddress import IPv4Address
 from secrets import token_urlsafe
 
@@ -19,7 +19,7 @@ from werkzeug.serving import make_server
 from cardref.live.station import Station
 from cardref.messages.console import note, note_privately
 from cardref.messages.errors import InputError
-from cardref.page import computer, decks, history, play, setup
+from cardref.page import computer, decks, events, history, play, setup
 from cardref.page.app import make_app
 from cardref.page.uploads import Uploads
 from cardref.system.traits import this_system
@@ -52,7 +52,10 @@ class _Server:
         self._phone_addresses: list[str] = []
         uploads = Uploads()
         stack.callback(uploads.cancel)
+        log = stack.enter_context(closing(events.EventLog()))
+        station.announcer.listeners.append(log.add)
         self._screens = [
+            events.routes(log),
             play.routes(station),
             setup.routes(station),
             history.routes(station, uploads),

@@ -38,7 +38,8 @@ STREAMS = frozenset({"http", "https", "rtsp", "rtsps"})
 THUMBNAIL_WIDTH, WARM_UP_FRAMES = 480, 8
 HOLD_SECONDS = 1.5
 ABOUT_THE_DEAL = frozenset(
-    {Advice.NOT_SPIT, Advice.NOT_SPITE, Advice.NOT_A_DEAL, Advice.FACE_DOWN, Advice.UNKNOWN_DECK}
+    {Advice.NOT_A_DEAL, Advice.FACE_DOWN, Advice.UNKNOWN_DECK}
+    | {game.no_deal for game in GAMES.values()}
 )
 
 
@@ -96,6 +97,7 @@ def _questions(rules: HouseRules) -> list[Json]:
         return {
             "name": setting.name,
             "game": setting.game,
+            "games": setting.games,
             "words": question.words,
             "answered": question.answered,
             "answers": list(question.answers.items()),

@@ -8,6 +8,7 @@ from cardref.referee.events import Foul, GameOver, NextTurn, PutBack, RoundOver
 from cardref.referee.record import Record
 from cardref.referee.score import Score
 from cardref.referee.table import Seat
+from cardref.session.chronicle import Chronicle
 from cardref.umpire.findings import LIKELY
 from cardref.umpire.match import Match
 from cardref.umpire.notices import (
@@ -30,6 +31,7 @@ ANSWER_SECONDS, ASKING_SECONDS = 60.0, 15.0
 class Host:
     def __init__(self, customs: Collection[Custom] = ()) -> None:
         """It asks about each of the `customs`, the first time that it is seen."""
+        self.chronicle = Chronicle()
         self.question: Question | None = None
         """The last, while it awaits an answer."""
         self._unasked = set(customs)
@@ -66,7 +68,7 @@ class Host:
         said = [*self._introduction(match, now), *self._new_round(match, now)] if is_plain else []
         if self.question and now - self.question.t > ANSWER_SECONDS:
             self.question = None
-        for report in reports:
+        for report in self.chronicle.completed(reports, match, now):
             said += [report, *self._remarks(report, match)]
         if self.question in said:
             umpire.allow_time(ASKING_SECONDS)

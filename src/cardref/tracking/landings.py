@@ -41,13 +41,11 @@ class Departure(NamedTuple):
 def lifts(state: State, place: Place, seen: Evidence, moves: Moves) -> Iterator[Explanation]:
     """The top card of a pile is in the air, or back in its player's hand."""
     card = state.piles[place].cards[-1]
-    after = state.lifted(place, 1, seen.t)
-    yield _leaving(card, place, seen.t), after
-    home = card.came_from
-    is_last = seen.t - card.landed_at < SECOND_THOUGHTS * (1 + card.disputed) and not any(
-        step.kind is Kind.MOVE and step.t > card.landed_at for step in state.steps
-    )
-    if home and home.role is Role.HAND and is_last:
+    after, home = state.lifted(place, 1, seen.t), card.came_from
+    is_recent = seen.t - card.landed_at < SECOND_THOUGHTS * (1 + card.disputed)
+    odds = moves.returning(state, card) if home and home.role is Role.HAND and is_recent else 0
+    yield _leaving(card, place, seen.t) / max(odds, 1), after
+    if home and odds:
         move = Step(Kind.MOVE, seen.look, card, home, seen.t, source=place)
         in_hand = after.with_air((*state.air, Flight((card,), None, seen.t)))
         for ruling in moves.rulings(in_hand, move):

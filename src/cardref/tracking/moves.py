@@ -13,7 +13,8 @@ from cardref.referee.events import Rule
 from cardref.referee.table import Place, Role, Seat
 from cardref.tracking import parameters
 from cardref.tracking.arms import Arms
-from cardref.tracking.state import Beneath, State, Step
+from cardref.tracking.state import Beneath, Kind, State, Step
+from cardref.tracking.tokens import Token
 from cardref.vision.types import Floats
 
 DEPTH_SPREAD = 0.22
@@ -71,6 +72,10 @@ class Moves(ABC):
         """How likely it is that nothing lies under a pile's known cards."""
         has_backs = place.seat and state.piles[place].beneath is Beneath.BACKS
         return parameters.LOST if has_backs else 1
+
+    def returning(self, state: State, card: Token) -> float:
+        """The odds that a card which is lifted goes back to the hand that it has just left."""
+        return not any(step.kind is Kind.MOVE and step.t > card.landed_at for step in state.steps)
 
     def handled(self, state: State, stock: Look) -> Iterable[tuple[float, State]]:  # noqa: ARG002
         """What it may mean that a hand has been on a stock."""

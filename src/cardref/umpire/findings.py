@@ -28,6 +28,8 @@ class Finding:
     runner_up: tuple[Step, ...]
     """How the best explanation that disagrees accounts for the same look."""
     alternative: Alternative
+    understood: float
+    """The probability of what the step does to the game. Without turns, its player is no part."""
 
     @property
     def is_sure(self) -> bool:
@@ -119,7 +121,13 @@ class Findings:
         belief = self._belief
         rival = next((state for _, state in belief.beam if not _agrees(state, step)), None)
         steps = tuple(s for s in rival.steps if s.look is step.look) if rival else ()
-        return Finding(step, self._probability(step), steps, _alternative(step, steps))
+        understood = probability = self._probability(step)
+        if not self._in_order:
+            by_anybody = belief.probability(
+                lambda state: any(s.source == step.source and step.is_like(s) for s in state.steps)
+            )
+            understood = probability if step.foul else by_anybody
+        return Finding(step, probability, steps, _alternative(step, steps), understood)
 
     def _probability(self, step: Step) -> float:
         """Of a foul, it is that the player is at fault, so long as the rule is fairly plain."""

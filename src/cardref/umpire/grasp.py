@@ -49,5 +49,5 @@ def _guesswork(finding: Finding) -> float:
     step = finding.step
     if step.kind is Kind.UNKNOWN:
         return 1
-    doubt = 1 - finding.probability if finding.probability < LIKELY else 0
+    doubt = 1 - finding.understood if finding.understood < LIKELY else 0
     return doubt if step.is_seen or step.target.role is Role.HAND else max(doubt, 0.5)

@@ -5,7 +5,9 @@ from enum import StrEnum, auto
 from typing import TypeAlias
 
 from cardref.calibration.advice import Advice
+from cardref.referee.cards import Card
 from cardref.referee.events import Event
+from cardref.referee.forms import Written
 from cardref.referee.rules import GameName
 from cardref.referee.table import Place, Seat
 
@@ -45,6 +47,26 @@ class Opening:
     """Of this game, among those that these players have won one after another."""
     best_of: int = 1
     resumed: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Deal:
+    """How a deal lies before its first move."""
+
+    t: float
+    game: GameName
+    players: tuple[tuple[Seat, str], ...]
+    rules: tuple[tuple[str, Written], ...]
+    tops: tuple[tuple[Place, Card], ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Seen:
+    """A pile shows this card, or none, and no move has said so."""
+
+    t: float
+    card: Card | None
+    target: Place
 
 
 @dataclass(frozen=True, slots=True)
@@ -111,7 +133,7 @@ class Question:
 
 TimedNotice: TypeAlias = (
     Reminder | Unreadable | Opening | NewRound | PutRight | Standing | SinglePile | MatchOver
-    | Question
+    | Question | Deal | Seen
 )  # fmt: skip
 Notice: TypeAlias = TimedNotice | Advice
 Report: TypeAlias = Event | Notice

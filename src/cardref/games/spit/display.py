@@ -1,8 +1,8 @@
 """How Spit is shown."""
 
 from cardref.games.display import Display, Tally
+from cardref.referee.racing import CENTRES
 from cardref.referee.spit import Spit
-from cardref.referee.spit_cards import CENTRES
 from cardref.referee.table import Place, Role, Seat
 from cardref.umpire.notices import Measure
 

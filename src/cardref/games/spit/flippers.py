@@ -4,7 +4,7 @@ from collections import defaultdict
 from math import exp, log
 
 from cardref.calibration.look import Look
-from cardref.referee.spit_cards import CENTRES
+from cardref.referee.racing import CENTRES
 from cardref.referee.table import Place, Role, Seat
 from cardref.tracking.moves import Moves
 from cardref.tracking.state import State, Step

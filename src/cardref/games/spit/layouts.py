@@ -7,8 +7,9 @@ from itertools import pairwise
 from cardref.calibration.advice import Advice
 from cardref.calibration.layout import Layout
 from cardref.calibration.rows import ROW_SPREAD_MM, Facing, Pile, Row, Spread, as_point
+from cardref.referee.racing import CENTRES
 from cardref.referee.rules import HouseRules
-from cardref.referee.spit_cards import CENTRES, piles_in_row
+from cardref.referee.spit_cards import piles_in_row
 from cardref.referee.table import Place, Role, Seat
 
 IN_THE_CENTRE, CENTRE_SPREAD_MM, CENTRE_REACH_MM = 4.5, 70, 190

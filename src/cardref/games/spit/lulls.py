@@ -7,8 +7,8 @@ from cardref.games.spit.moves import SpitMoves
 from cardref.games.spit.rows import Rows
 from cardref.referee.actions import Alternative, CallSpit, Move, Out, Wait
 from cardref.referee.events import Rule
+from cardref.referee.racing import CENTRES
 from cardref.referee.spit import TIME_TO_PLAY
-from cardref.referee.spit_cards import CENTRES
 from cardref.referee.table import Role, Seat
 from cardref.tracking import parameters
 from cardref.tracking.state import State

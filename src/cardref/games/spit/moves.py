@@ -1,50 +1,35 @@
 """How likely each move of Spit is."""
 
 from collections.abc import Iterable, Iterator
-from functools import lru_cache
 from math import prod
-
-import numpy as np
 
 from cardref.calibration.layout import Layout
 from cardref.calibration.look import Look
+from cardref.games.racing import FLIPPED_FROM, LATE_FLIP, ONE_PAIR, RacingMoves
 from cardref.referee.events import Rule
-from cardref.referee.spit import RACE_SECONDS, TIMING_ERROR, Spit
-from cardref.referee.spit_cards import CENTRES
+from cardref.referee.racing import CENTRES
+from cardref.referee.spit import Spit
 from cardref.referee.table import Place, Role, Seat
 from cardref.tracking import parameters
 from cardref.tracking.arms import Arms
 from cardref.tracking.evidence import unseen
-from cardref.tracking.moves import Moves, Ruling
+from cardref.tracking.moves import Ruling
 from cardref.tracking.state import Beneath, Kind, State, Step
 from cardref.tracking.tokens import Token, fitting
-from cardref.vision.types import Floats
 
-SPIT_CARDS = Place(Role.STOCK)
-LATE_FLIP = 3.0
-"""Seconds by which one player's flip may follow the other's."""
-ONE_PAIR = 1.2
-"""Seconds within which two flips are surely of one pair."""
 LONG_WAIT = 2.0
 BOTH_HELD, LONGEST_HOLD = 0.06, 2.5 * parameters.AIR_SECONDS
 """Seconds for which two cards must be in the air together, and past which one was only lost."""
 _SAME_RANK = fitting(lambda card, onto: card.rank is onto.rank)
 
 
-class SpitMoves(Moves):
-    one_deck = True
+class SpitMoves(RacingMoves):
     own_role = Role.ROW
     face_down_roles = frozenset({Role.ROW})
 
     def __init__(self, game: Spit, layout: Layout, arms: Arms) -> None:
-        super().__init__(layout, arms)
+        super().__init__(game, layout, arms)
         self._game, self._piles, self._refilled = game, game.cards.piles, game.cards.refilled
-        fits = fitting(game.fits)
-        self._fitting_on = lru_cache(maxsize=64)(lambda onto: fits @ onto.believed)
-
-    def fitting_on(self, onto: Token) -> Floats:
-        """For each card, the probability that it may go on this one."""
-        return np.asarray(self._fitting_on(onto))
 
     def plays(self, state: State, seat: Seat) -> dict[tuple[Place, Place], float]:
         """For each of a player's piles and each centre pile, the probability that they fit."""
@@ -62,27 +47,18 @@ class SpitMoves(Moves):
         )
 
     def awaited_flip(self, state: State, t: float) -> Place | None:
-        """The centre pile on which the second flip of a pair is still to come."""
         cards = self._game.cards
         if cards.one_spits_alone or (
             cards.counted and not all(map(cards.in_stock, self.layout.seats))
         ):
             return None
-        last = {step.target: step for step in state.steps if step.kind is Kind.MOVE}
-        for centre, other in (CENTRES, CENTRES[::-1]):
-            flips = [s.t for s in state.steps if s.target == other and s.source == SPIT_CARDS]
-            if flips and t - flips[-1] < LATE_FLIP:
-                own = last.get(centre)
-                is_done = own and own.t > flips[-1] - (ONE_PAIR if own.source == SPIT_CARDS else 0)
-                if not is_done:
-                    return centre
-        return None
+        return super().awaited_flip(state, t)
 
     def reach_mm(self, role: Role) -> float:
         return 130 if role is Role.CENTRE else 270
 
     def hidden_sources(self, target: Place) -> Iterable[Place]:  # noqa: ARG002
-        return [SPIT_CARDS]
+        return [FLIPPED_FROM]
 
     def taking(self, state: State, centre: Place) -> float:  # noqa: ARG002
         showing = {place.seat for place, pile in state.piles.items() if pile.top}
@@ -100,7 +76,7 @@ class SpitMoves(Moves):
 
     def rulings(self, state: State, move: Step) -> Iterable[Ruling]:
         source, target = move.source, move.target
-        if source == SPIT_CARDS:
+        if source == FLIPPED_FROM:
             return self._dealt(state, move) if target.seat else self._flipped(state, move)
         if not source or source.role is Role.ASIDE:
             return []
@@ -119,20 +95,11 @@ class SpitMoves(Moves):
             yield Ruling(parameters.FOUL, state, seat, Rule.TWO_HANDS, cards=fits)
         else:
             yield Ruling(1, state, seat, cards=fits)
-        wrong, cards = 1 - fits, state.piles[move.target].cards
-        for depth in range(1, min(len(cards), 4)):
-            first = cards[-depth]
-            if move.earliest - first.landed_at > RACE_SECONDS + TIMING_ERROR:
-                break
-            if first.by is not seat and first.came_from != SPIT_CARDS:
-                late = wrong * self.fitting_on(cards[-depth - 1])
-                yield Ruling(2 * parameters.FOUL, state, seat, disputed=True, cards=late)
-                wrong = wrong - late
         # After a long wait with nothing to play, a flip that was overlooked is likelier.
         has_waited = not any(s.changes_table and move.t - s.t < LONG_WAIT for s in state.steps)
         is_excused = has_waited and self.stuck(state) > 0.5
         rule = None if is_excused else Rule.WRONG_RANK
-        yield Ruling(parameters.FOUL, state, seat, rule, disputed=True, cards=wrong)
+        yield from self._misfits(state, move, onto, seat, rule)
 
     @staticmethod
     def _held_two(state: State, move: Step, seat: Seat | None) -> bool:

@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 
 from cardref.referee.actions import Deal
+from cardref.referee.racing import CENTRES
 from cardref.referee.spit import Spit
-from cardref.referee.spit_cards import CENTRES
 from cardref.referee.table import Place, Role, Seat
 from cardref.tracking.state import LONGEST_FLIGHT, Beneath, State
 from cardref.umpire.notices import Chore

@@ -5,8 +5,8 @@ from collections.abc import Callable
 from cardref.calibration.look import Look
 from cardref.referee.actions import Alternative, Claim, Take
 from cardref.referee.events import RoundOver, Rule
+from cardref.referee.racing import CENTRES
 from cardref.referee.spit import Spit
-from cardref.referee.spit_cards import CENTRES
 from cardref.referee.table import Place, Role, Seat
 from cardref.tracking.arms import Touch
 from cardref.umpire.findings import AGREED, LIKELY

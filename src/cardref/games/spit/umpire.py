@@ -8,14 +8,16 @@ from math import inf
 from cardref.calibration.advice import Advice
 from cardref.calibration.layout import Layout
 from cardref.calibration.look import Look
+from cardref.games.racing import FLIPPED_FROM, ONE_PAIR
 from cardref.games.spit.flippers import Flippers
 from cardref.games.spit.lulls import SPIT_WAIT, UNCERTAIN_WAIT, Lulls
-from cardref.games.spit.moves import ONE_PAIR, SPIT_CARDS, SpitMoves
+from cardref.games.spit.moves import SpitMoves
 from cardref.games.spit.rows import Rows
 from cardref.games.spit.slaps import Slaps
 from cardref.referee.actions import Alternative, Count, Deal, Move, Out, Wait
 from cardref.referee.events import Rule
-from cardref.referee.spit import RACE_SECONDS, Spit
+from cardref.referee.racing import RACE_SECONDS
+from cardref.referee.spit import Spit
 from cardref.referee.table import Place, Role, Seat
 from cardref.tracking import parameters
 from cardref.tracking.arms import Arms
@@ -71,9 +73,9 @@ class SpitUmpire(Umpire):
             if self.phase is Phase.OVER and end and is_play and step.t <= end.t + ON_ITS_WAY:
                 self._move(finding, step.seat, source)
             return
-        if target.seat and source in {None, SPIT_CARDS}:
+        if target.seat and source in {None, FLIPPED_FROM}:
             self._turn_up(finding)
-        elif source == SPIT_CARDS:
+        elif source == FLIPPED_FROM:
             self._flip(finding)
         elif source:
             self._move(finding, step.seat, source)
@@ -103,7 +105,7 @@ class SpitUmpire(Umpire):
 
     def _is_answered(self, flip: Step) -> bool:
         return any(
-            step.source == SPIT_CARDS
+            step.source == FLIPPED_FROM
             and step.target != flip.target
             and 0 <= step.t - flip.t < ONE_PAIR
             for step in self.belief.best.steps
@@ -206,5 +208,5 @@ class SpitUmpire(Umpire):
             seat, probability = self._game.cards.opponent[short[0] if short else winner], 1
         stock = Place(Role.STOCK, 0, seat)
         for index, flip in list(enumerate(self.match.record.actions))[self._dealt_from :]:
-            if probability > LIKELY and isinstance(flip, Move) and flip.source == SPIT_CARDS:
+            if probability > LIKELY and isinstance(flip, Move) and flip.source == FLIPPED_FROM:
                 self.match.amend(index, replace(flip, seat=seat, source=stock, sure=False))

@@ -55,7 +55,7 @@ export function drawRules({ presets, questions, changed_rules, games, game, name
   redraw(into, [questions, game, names], () => {
     const wereOpen = [...into.children].map((group) => group.open);
     const groups = [[null, "any game"], ...games].map(([name, title], index) => {
-      const its = questions.filter((question) => question.game === name);
+      const its = questions.filter((each) => (each.game ? each.games.includes(name) : name === null));
       const rows = its.map((question) => questionElement(question, names.filter(Boolean), change));
       const group = element("details", "", element("summary", "", `Questions about ${title}`), ...rows);
       return Object.assign(group, { open: wereOpen[index] ?? false });

@@ -1,0 +1,103 @@
+"""What games without turns share: two centre piles, races for them, and cards that go back."""
+
+from typing import NamedTuple
+
+from cardref.referee import events
+from cardref.referee.actions import Move
+from cardref.referee.cards import Card, Rank
+from cardref.referee.events import Event, Foul, Rule, Verdict
+from cardref.referee.game import Game
+from cardref.referee.table import Place, Role, Seat
+
+CENTRES = (Place(Role.CENTRE, 1), Place(Role.CENTRE, 2))
+RACE_SECONDS = 1.0
+TIMING_ERROR = 0.3
+"""What a camera adds to that."""
+
+
+class Landed(NamedTuple):
+    move: Move
+    onto: Card | None
+    verdict: Verdict
+    on_disputed: bool
+    beneath: "Landed | None" = None
+    """The play before it on that pile, if it was within a race of it."""
+
+
+class RacingGame(Game):
+    _PLAYERS = range(2, 3)
+
+    def opponent(self, seat: Seat) -> Seat:
+        return self.seats[seat is self.seats[0]]
+
+    def last_card_is_illegal(self, seat: Seat) -> bool:
+        return seat in self._last_was_illegal
+
+    def _begin_racing(self) -> None:
+        self._last_on: dict[Place, Landed] = {}
+        self.disputed: Move | None = None
+        """The last card played, while it does not surely fit and may be put back."""
+        self._last_was_illegal: set[Seat] = set()
+        """The players whose last card on a centre pile was a foul, and has not gone back."""
+
+    def _wrong_rank(self, move: Move, seat: Seat, onto: Card | None) -> Foul:
+        return Foul(move.t, Rule.WRONG_RANK, seat, move.card, onto)
+
+    def _play(self, move: Move, seat: Seat, source: Place) -> list[Event]:
+        onto, earlier = self.table.top(move.target), self._last_on.get(move.target)
+        is_on = not self.deal_is_over
+        plays_on = is_on and self.must_put_back(seat, source)
+        mismatch = self._carry(move, source)
+        fits, calls = self.fits(move.card, onto), list[Event]()
+        race = self._race(move, seat, earlier)
+        if not fits and not move.overruled:
+            sure = fits is False and onto is not None and is_on and not mismatch
+            calls = race or self._call(move, self._wrong_rank(move, seat, onto), sure=sure)
+        if plays_on and not calls:
+            calls = self._call(move, Foul(move.t, Rule.PLAYED_ON, seat, move.card, onto))
+        verdict = self._verdict(calls)
+        self._last_was_illegal -= {seat}
+        self._last_was_illegal |= {seat} if verdict is Verdict.ILLEGAL else set()
+        on_disputed = earlier is not None and earlier.verdict is not Verdict.LEGAL
+        on_disputed |= move.overruled or bool(race) or not fits
+        beneath = earlier if earlier and self._is_close(earlier.move, move) else None
+        self._last_on[move.target] = Landed(move, onto, verdict, on_disputed, beneath)
+        self.disputed = move if calls else None
+        if move.two_hands and not self.rules.two_hands and is_on:
+            calls += self._call(move, Foul(move.t, Rule.TWO_HANDS, seat, move.card))
+        play = events.Play(
+            move.t, seat, move.card, onto, verdict, source=source, target=move.target
+        )
+        return [*mismatch, play, *calls]
+
+    def _put_back(self, move: Move, seat: Seat, source: Place) -> list[Event]:
+        landed = self._last_on.pop(source, None)
+        mismatch = self._carry(move, source)
+        self.disputed = None
+        self._last_was_illegal -= {seat}
+        # A card on top of an illegal one has to come off for that one to go back.
+        stood = landed and landed.verdict is Verdict.LEGAL and not landed.on_disputed
+        foul = Foul(move.t, Rule.TAKE_BACK, seat, move.card)
+        calls = self._call(move, foul) if stood and not mismatch and not self.deal_is_over else []
+        put_back = events.PutBack(move.t, seat, move.card, source=source, target=move.target)
+        return [*mismatch, put_back, *calls]
+
+    def _race(self, move: Move, seat: Seat, first: Landed | None) -> list[Event]:
+        """The opponent's card that got in first, on a card that this one would have fitted."""
+        while first and self._is_close(first.move, move):
+            if first.move.seat is not seat and self.fits(move.card, first.onto) is not False:
+                margin = round(move.t - first.move.t, 3)
+                too_close = margin <= (move.within or 0) + (first.move.within or 0)
+                return [events.Race(move.t, seat, self.opponent(seat), margin, too_close)]
+            first = first.beneath
+        return []
+
+    def _is_close(self, first: Move, second: Move) -> bool:
+        return round(second.t - first.t, 3) <= RACE_SECONDS + (0 if self.exact else TIMING_ERROR)
+
+
+def are_neighbours(card: Card, onto: Card, *, wrap: bool, equal: bool) -> bool | None:
+    """Whether one is a rank above the other; None if a rank is unknown, or is a joker's."""
+    if not card.rank or not onto.rank or Rank.JOKER in (card.rank, onto.rank):
+        return None
+    return {1: True, Rank.KING - Rank.ACE: wrap, 0: equal}.get(abs(card.rank - onto.rank), False)

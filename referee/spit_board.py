@@ -1,0 +1,102 @@
+"""Spit with every card known. The winner of a round takes the smaller pile."""
+
+from itertools import product
+
+from cardref.referee.actions import CallSpit, Deal, Take, TurnUp
+from cardref.referee.board import Board, Choice, Position
+from cardref.referee.cards import DECK
+from cardref.referee.events import GameOver
+from cardref.referee.racing import CENTRES
+from cardref.referee.spit import Spit
+from cardref.referee.table import Place, Role, Seat
+
+
+class SpitBoard(Board):
+    referee = Spit
+    _game: Spit
+
+    def cards_left(self, seat: Seat) -> int:
+        return sum(len(self.pile(place)) for place in {*self._row(seat), *self._refill(seat)})
+
+    def _row(self, seat: Seat) -> list[Place]:
+        return [Place(Role.ROW, number + 1, seat) for number in range(self._game.cards.piles)]
+
+    def _stock(self, seat: Seat) -> Place:
+        return self._game.cards.stock[seat]
+
+    def _refill(self, seat: Seat) -> list[Place]:
+        return [self._stock(seat)] if self._game.cards.refilled else []
+
+    def _deal(self, position: Position) -> None:
+        deck, share = position.shuffled(DECK), self._game.cards.in_stock(self.seats[0])
+        for seat, cards in zip(self.seats, (deck[:share], deck[share:]), strict=True):
+            position.piles[self._stock(seat)] = cards
+        self._deal_rows(position)
+
+    def _deal_rows(self, position: Position) -> None:
+        position.shown = frozenset()
+        for seat in self.seats:
+            stock, row = self._stock(seat), self._row(seat)
+            position.piles[stock] = position.shuffled(position.pile(stock))
+            for first in range(1 if self._game.cards.refilled else len(row)):
+                for place in row[first:]:
+                    position.shift(stock, place, 1)
+            tops = tuple(filter(None, map(position.top, row)))
+            position.shown |= set(tops)
+            position.note(Deal(position.t, seat, tops))
+        self._spit(position)
+
+    def _legal_moves(self, position: Position) -> list[Choice]:
+        plays, fills, stackings = list[Choice](), list[Choice](), list[Choice]()
+        for seat in self.seats:
+            row = self._row(seat)
+            for source, target in product(row, (*CENTRES, *row)):
+                card, onto = position.top(source), position.top(target)
+                if not card or source == target:
+                    continue
+                move = Choice(seat, card, source, target)
+                if not target.seat:
+                    plays += [move] if self._game.fits(card, onto) else []
+                elif not onto:  # to move a pile's only card would change nothing
+                    fills += [move] if len(position.pile(source)) > 1 else []
+                elif self.rules.stack_equal and card.rank is onto.rank:
+                    stackings.append(move)
+        return [*plays, *fills, *stackings, *([] if plays or fills else [Choice(None)])]
+
+    def _make(self, position: Position, move: Choice) -> None:
+        if not (move.seat and move.card and move.source and move.target):
+            self._spit(position)
+            return
+        position.move(move.seat, move.card, move.source, move.target)
+        if not position.pile(move.source):
+            for stock in self._refill(move.seat):
+                position.shift(stock, move.source, 1)
+        if (card := position.top(move.source)) and card not in position.shown:
+            position.shown |= {card}
+            position.note(TurnUp(position.t, card, move.source))
+        if not self.cards_left(move.seat):
+            self._end_round(position, move.seat)
+
+    def _spit(self, position: Position) -> None:
+        if not any(position.pile(self._stock(seat)) for seat in self.seats):
+            self._end_round(position, None)
+            return
+        position.note(CallSpit(position.t))
+        for seat, centre in zip(self.seats, CENTRES, strict=True):
+            if card := position.top(self._stock(seat)):
+                position.move(seat, card, self._stock(seat), centre)
+
+    def _end_round(self, position: Position, out: Seat | None) -> None:
+        had_no_spit_cards = out and not position.pile(CENTRES[self.seats.index(out)])
+        if out and (had_no_spit_cards or self._game.cards.refilled):
+            position.outcome = GameOver(position.t, out)
+            return
+        takers = sorted(self.seats, key=self.cards_left)
+        piles = sorted(CENTRES, key=lambda centre: len(position.pile(centre)))
+        if len(set(map(self.cards_left, self.seats))) == 1:  # on a tie, each takes their own
+            piles = list(CENTRES)
+        for seat, centre in zip(takers, piles, strict=True):
+            position.note(Take(position.t, seat, centre))
+            for place in (centre, *self._row(seat)):
+                position.shift(place, self._stock(seat))
+        self._deal_rows(position)

@@ -1,0 +1,85 @@
+"""What following Spit and Speed shares: cards that land on two centre piles, perhaps at once."""
+
+from collections.abc import Iterator
+from functools import lru_cache
+
+import numpy as np
+
+from cardref.calibration.layout import Layout
+from cardref.referee.cards import Rank
+from cardref.referee.events import Foul, Rule
+from cardref.referee.racing import CENTRES, RACE_SECONDS, TIMING_ERROR, RacingGame
+from cardref.referee.rules import HouseRules
+from cardref.referee.table import Place, Role, Seat
+from cardref.tracking import parameters
+from cardref.tracking.arms import Arms
+from cardref.tracking.moves import Moves, Ruling
+from cardref.tracking.state import Kind, State, Step
+from cardref.tracking.tokens import Token, fitting
+from cardref.vision.types import Floats
+
+FLIPPED_FROM = Place(Role.STOCK)
+"""Either player's spit cards, or either side pile."""
+LATE_FLIP = 3.0
+"""Seconds by which one player's flip may follow the other's."""
+ONE_PAIR = 1.2
+"""Seconds within which two flips are surely of one pair."""
+MOST_IN_A_RACE = 3
+
+
+class RacingMoves(Moves):
+    one_deck = True
+
+    def __init__(self, game: RacingGame, layout: Layout, arms: Arms) -> None:
+        super().__init__(layout, arms)
+        # The players may allow something in mid-game.
+        self._fits = lru_cache(maxsize=1)(lambda _rules: fitting(game.fits))
+        self._fitting_on = lru_cache(maxsize=64)(
+            lambda onto: self._fits(game.rules) @ onto.believed
+        )
+
+    def fitting_on(self, onto: Token) -> Floats:
+        """For each card, the probability that it may go on this one."""
+        return np.asarray(self._fitting_on(onto))
+
+    def awaited_flip(self, state: State, t: float) -> Place | None:
+        """The centre pile on which the second flip of a pair is still to come."""
+        last = {step.target: step for step in state.steps if step.kind is Kind.MOVE}
+        for centre, other in (CENTRES, CENTRES[::-1]):
+            flips = [s.t for s in state.steps if s.target == other and s.source == FLIPPED_FROM]
+            if flips and t - flips[-1] < LATE_FLIP:
+                own = last.get(centre)
+                pairing = ONE_PAIR if own and own.source == FLIPPED_FROM else 0
+                if not own or own.t <= flips[-1] - pairing:
+                    return centre
+        return None
+
+    def _misfits(
+        self, state: State, move: Step, onto: Token, seat: Seat | None, rule: Rule | None
+    ) -> Iterator[Ruling]:
+        """A card that does not fit has lost a race, or else breaks `rule`."""
+        wrong, cards = 1 - self.fitting_on(onto), state.piles[move.target].cards
+        for depth in range(1, min(len(cards), MOST_IN_A_RACE + 1)):
+            first = cards[-depth]
+            if move.earliest - first.landed_at > RACE_SECONDS + TIMING_ERROR:
+                break
+            if first.by is not seat and first.came_from != FLIPPED_FROM:
+                late = wrong * self.fitting_on(cards[-depth - 1])
+                yield Ruling(2 * parameters.FOUL, state, seat, disputed=True, cards=late)
+                wrong = wrong - late
+        yield Ruling(parameters.FOUL, state, seat, rule, disputed=True, cards=wrong)
+
+
+def leniency_for(foul: Foul, rules: HouseRules) -> str | None:
+    """The house rule that would allow a foul, if one would."""
+    if foul.rule is Rule.TWO_HANDS:
+        return "two-hands"
+    if foul.rule is not Rule.WRONG_RANK or not foul.card or not foul.onto:
+        return None
+    ranks = {foul.card.rank, foul.onto.rank}
+    if len(ranks) == 1 and not rules.play_equal:
+        return "play-equal"
+    if ranks == {Rank.ACE, Rank.KING} and not rules.wrap:
+        return "wrap"
+    steps = abs((foul.card.rank or 0) - (foul.onto.rank or 0))
+    return "alternate-colours=false" if foul.same_colour and steps == 1 else None

@@ -1,0 +1,344 @@
+"""Speed: how its table looks, how likely each move is, and how it is umpired and shown."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import combinations
+from math import exp, inf, log, prod
+
+from cardref.calibration.advice import Advice
+from cardref.calibration.layout import Layout
+from cardref.calibration.look import Look
+from cardref.calibration.rows import Pile, Spread, as_point
+from cardref.games.description import Description
+from cardref.games.display import Display, Tally
+from cardref.games.racing import FLIPPED_FROM, LATE_FLIP, ONE_PAIR, RacingMoves, leniency_for
+from cardref.referee.actions import Count, Deal, Move, Out, Take
+from cardref.referee.events import Rule
+from cardref.referee.racing import CENTRES
+from cardref.referee.rules import HouseRules
+from cardref.referee.speed import HAND_SIZE, Speed, draw_pile_of, hand_of
+from cardref.referee.table import Place, Role, Seat
+from cardref.tracking import parameters
+from cardref.tracking.arms import Arms
+from cardref.tracking.moves import Ruling
+from cardref.tracking.state import Kind, State, Step
+from cardref.tracking.tokens import Token
+from cardref.umpire.findings import AGREED, LIKELY, Finding
+from cardref.umpire.match import Match
+from cardref.umpire.notices import Measure
+from cardref.umpire.umpire import Phase, Umpire
+
+HAND = Place(Role.HAND)
+"""Either player's."""
+
+# How the table looks: four piles in a line, and a draw pile on each side of that.
+PITCH_MM, PITCH_SPREAD, OFF_LINE_MM = 100, 0.3, 30
+"""Between two piles of the line, the spread of its logarithm, and how far they lie out of line."""
+DRAW_DEPTHS_MM, DRAW_REACH_MM, USUAL_DEPTH_MM = (65, 340), 340, 170
+IN_THE_LINE, A_DRAW_PILE = 4.5, 2.0
+"""The log-odds for a pile that lies just where it should, against a stray."""
+
+# How the game is played.
+CHOICE = 13 / 2
+"""Two ranks in thirteen fit, so this makes a play from a hidden hand as likely as any other."""
+SLIDE_MM, WOBBLE_MM = 10, 30
+"""How far a card must come from a player to favour them, and how far a flip strays."""
+HANDLED = 0.25
+"""The share of the time for which a hand is over a side pile, with no flip."""
+STUCK_SECONDS = 1.0
+"""For which no card is played, at the least, before both players agree to flip."""
+MISCOUNT = 3
+"""The cards by which a count may be out, when a draw pile is seen to be gone."""
+WIN_WAIT, UNSURE_WIN_WAIT = 2.0, 4.5
+"""Seconds in which a last card may go back, and in which play would go on after a miscount."""
+ON_ITS_WAY = 1.0
+"""Seconds after the last card in which another may already have been on its way."""
+
+
+def layouts(spread: Spread, _: HouseRules) -> Iterator[Layout]:
+    for centres in combinations([face for face in spread.faces if face.look.let_go], 2):
+        first, second = centres
+        along = (second.at - first.at) / abs(second.at - first.at or 1)
+        if _neighbour_fit(first, second, along) > 0:
+            ends = (_beside(first, -along, spread.backs), _beside(second, along, spread.backs))
+            if sides := dict(filter(None, ends)):
+                yield _layout(spread, centres, sides)
+
+
+def _neighbour_fit(pile: Pile, other: Pile, along: complex) -> float:
+    step = (other.at - pile.at) / along if along else 0j
+    if step.real <= 0:
+        return -inf
+    errors = log(step.real / PITCH_MM) / PITCH_SPREAD, step.imag / OFF_LINE_MM
+    return IN_THE_LINE - sum(error**2 for error in errors) / 2
+
+
+def _beside(centre: Pile, along: complex, backs: Sequence[Pile]) -> tuple[Pile, float] | None:
+    """The side pile that lies this way from a centre pile, with its log-odds."""
+    fits = [(back, _neighbour_fit(centre, back, along)) for back in backs]
+    return max((pair for pair in fits if pair[1] > 0), key=lambda pair: pair[1], default=None)
+
+
+def _layout(spread: Spread, centres: Sequence[Pile], sides: dict[Pile, float]) -> Layout:
+    middle = (centres[0].at + centres[1].at) / 2
+    ends = max(combinations([*centres, *sides], 2), key=lambda two: abs(two[0].at - two[1].at))
+    along = (ends[1].at - ends[0].at) / abs(ends[1].at - ends[0].at)
+    seats = spread.seats(middle, [way * along * USUAL_DEPTH_MM for way in (1j, -1j)])
+    in_order = spread.from_the_left(centres, next(iter(seats.values())))
+    roles = dict(zip(CENTRES, in_order, strict=True))
+    roles |= {Place(Role.STOCK, number): side for number, side in enumerate(sides, 1)}
+    for seat, way in seats.items():
+        outward = complex(*way) / USUAL_DEPTH_MM
+        for back in sorted(spread.backs, key=lambda back: -abs(back.at - middle)):
+            at = (back.at - middle) / outward
+            if DRAW_DEPTHS_MM[0] < at.real < DRAW_DEPTHS_MM[1] and abs(at.imag) < DRAW_REACH_MM:
+                roles[Place(Role.STOCK, 0, seat)] = back
+    draw_piles = len(roles) - len(centres) - len(sides)
+    fit = sum(IN_THE_LINE - pile.strayness / 2 for pile in centres) + sum(sides.values())
+    is_fresh = not any(pile.look.is_crowded for pile in centres)
+    others = (
+        pile
+        for pile in (*spread.faces, *spread.backs)
+        if pile.look.let_go and pile not in roles.values() and not pile.look.is_crowded
+    )
+    prior = prod(0.5 if pile.strayness or not pile.look.reading else 0.02 for pile in others)
+    prior *= (1 if len(sides) == len(CENTRES) else 0.01 * 4**draw_piles) * (1 if is_fresh else 0.1)
+    return Layout(
+        "speed", spread.plane, as_point(middle), seats,
+        [{place: pile.look for place, pile in roles.items()}],
+        fit + A_DRAW_PILE * draw_piles, prior, is_fresh,
+    )  # fmt: skip
+
+
+class SpeedMoves(RacingMoves):
+    own_role = Role.HAND
+    face_down_roles = frozenset[Role]()
+
+    def reach_mm(self, role: Role) -> float:  # noqa: ARG002
+        return PITCH_MM
+
+    def hidden_sources(self, target: Place) -> Iterable[Place]:  # noqa: ARG002
+        return [HAND, FLIPPED_FROM]
+
+    def taking(self, state: State, centre: Place) -> float:  # noqa: ARG002
+        return parameters.LOST if state.standing(Role.STOCK) else 1
+
+    def running_out(self, state: State, place: Place) -> float:  # noqa: ARG002
+        return 1
+
+    def new_piles(self, state: State, look: Look) -> Iterator[tuple[float, Place]]:
+        """No pile is ever begun, but for a centre pile that was taken to be shuffled."""
+        nearest = min(CENTRES, key=lambda centre: look.distance(state.piles[centre].look))
+        found = {place: weight for weight, place in super().new_piles(state, look)}
+        for centre in CENTRES:
+            if centre in found or centre == nearest:
+                yield max(found.get(centre, 0), parameters.UNKNOWN**2), centre
+
+    def returning(self, state: State, card: Token) -> float:
+        """It has nowhere else to go, and the other player plays on meanwhile."""
+        later = (s for s in state.steps if s.kind is Kind.MOVE and s.t > card.landed_at)
+        may_return = card.disputed or not any(step.seat is card.by for step in later)
+        return may_return / parameters.UNUSUAL
+
+    def makers(self, look: Look) -> dict[Seat, float]:
+        """A card is often thrown, with no arm to follow, so the way that it came counts most."""
+        by_arm, came = self.arms.likelihoods(self.layout, look), self._approach(look)
+        return {
+            seat: by_arm[seat] * max(exp(min(way * came / SLIDE_MM, 0)), parameters.UNKNOWN)
+            for seat, way in zip(self.layout.seats, (1, -1), strict=True)
+        }
+
+    def _approach(self, look: Look) -> float:
+        """Millimetres that a card came from the first seat's side, since it was first glimpsed."""
+
+        def depth(look: Look) -> float:
+            seat, depth, _ = self.position(look)
+            return depth * USUAL_DEPTH_MM * (1 if seat is self.layout.seats[0] else -1)
+
+        return depth(look.glimpsed) - depth(look) if look.glimpsed else 0
+
+    def rulings(self, state: State, move: Step) -> Iterator[Ruling]:
+        source, card = move.source, move.card
+        if move.target == HAND:
+            is_owed = card.disputed or ((top := source and state.top(source)) and top.disputed)
+            foul = None if is_owed else Rule.TAKE_BACK
+            yield Ruling(1 if is_owed else parameters.UNSEEN, state, card.by, foul)
+        elif source == FLIPPED_FROM:
+            came = self._approach(move.look) if move.is_seen else 0
+            along_the_line = max(exp(-((came / WOBBLE_MM) ** 2) / 2), parameters.UNKNOWN)
+            yield Ruling(self._flipping(state, move) * along_the_line, state)
+        elif source == HAND and move.onto:
+            seats = self.layout.seats
+            makers = (
+                self.makers(move.look) if move.is_seen else dict.fromkeys(seats, 1 / len(seats))
+            )
+            for seat, likelihood in makers.items():
+                fitting = Ruling(1, state, seat, cards=self.fitting_on(move.onto))
+                misfits = self._misfits(state, move, move.onto, seat, Rule.WRONG_RANK)
+                yield from (each.times(CHOICE * likelihood) for each in (fitting, *misfits))
+        elif source in CENTRES and card.disputed and move.onto:  # it was meant for the other pile
+            yield Ruling(1, state, card.by, cards=self.fitting_on(move.onto))
+
+    def _flipping(self, state: State, move: Step) -> float:
+        """How likely a flip is now. It comes after a lull, from a pile that a hand has been on."""
+        if not move.onto:
+            return 1
+        if self.awaited_flip(state, move.t) == move.target:
+            return CHOICE
+        tops = filter(None, map(state.top, CENTRES))
+        landed = (max(top.landed_at, top.look.lain_since if top.look else -inf) for top in tops)
+        lull = max(move.t - max(landed, default=-inf), 0)
+        is_stuck = max(1 - exp(-((min(lull / STUCK_SECONDS, 2)) ** 4)), parameters.LOST)
+        sides = state.standing(Role.STOCK).values()
+        return is_stuck * prod(_flipped_from(side.look, move.look.first_seen) for side in sides)
+
+
+def _flipped_from(side: Look, t: float) -> float:
+    """How much likelier a side pile's look is if both players flip at `t`, than if one plays."""
+    if side.last_seen < t - ONE_PAIR:  # it is hard to see
+        return 1
+    was_handled = side.last_seen < t or max(side.first_seen, side.held_at) > t - ONE_PAIR / 2
+    return 1 / HANDLED if was_handled else parameters.UNUSUAL
+
+
+class SpeedUmpire(Umpire):
+    takes_turns = False
+
+    def __init__(
+        self, match: Match, layout: Layout, arms: Arms, strays: Iterable[Look], now: float
+    ) -> None:
+        assert isinstance(match.game, Speed)
+        self._game = match.game
+        self._speed = SpeedMoves(match.game, layout, arms)
+        super().__init__(match, self._speed, strays, now)
+        self._last_play: dict[Seat, float] = {}
+        self._landed_at = now
+        self._is_counted = layout.is_fresh
+        """Every card so far was plainly seen, and so was its player."""
+        self._drawn_out: set[Seat] = set()
+        """Whose draw pile has been seen to be gone."""
+
+    def _deals(self) -> list[Deal]:
+        t, joined = round(self._dealt.moved_at, 2), not self.layout.is_fresh
+        return [Deal(t, seat, (None,), joined) for seat in self._game.seats]
+
+    def _begin(self) -> None:
+        if self.match.is_resuming:
+            self._catch_up(self._dealt)
+            return
+        self.phase = Phase.PLAYING
+        for deal in self._deals():
+            self.apply(deal)
+        for centre in CENTRES:
+            if (top := self._dealt.top(centre)) and self.layout.is_fresh:
+                self.apply(Move(round(self.began_at, 2), None, top.card, FLIPPED_FROM, centre))
+            elif top:
+                self._see(self.began_at, centre, top.card, quietly=True)
+        if not self.layout.is_fresh:
+            self.say_once(Advice.JOINED)
+
+    def _must_wait(self, step: Step) -> bool:
+        """One flip alone may yet prove to be a card from a hand."""
+        is_alone = step.source == FLIPPED_FROM and self._speed.awaited_flip(
+            self.belief.best, self.now
+        )
+        return bool(is_alone and self.now - step.t < LATE_FLIP / 2) or super()._must_wait(step)
+
+    def _follow(self, finding: Finding) -> None:
+        step, seat = finding.step, finding.step.seat
+        self.open_the_record()
+        if self.phase is Phase.OVER:
+            return
+        t = round(step.t, 2)
+        self._is_counted &= finding.probability > LIKELY and step.kind is Kind.MOVE
+        self._landed_at = max(self._landed_at, step.t)
+        if step.target == HAND and seat:
+            back = Move(t, seat, step.card.card, step.source, hand_of(seat))
+            if step.foul:
+                self.accuse(back, step.foul, finding.probability, finding.alternative)
+            else:
+                self.apply(back)
+        elif step.source == FLIPPED_FROM:
+            if not step.onto and self._game.table.top(step.target):
+                self.apply(Take(t, None, step.target))
+            self._move(finding, None, FLIPPED_FROM)
+        elif step.source and seat:
+            self._move(finding, seat, hand_of(seat) if step.source == HAND else step.source)
+            self._last_play[seat] = step.t
+        elif step.target in CENTRES:
+            self.apply(Move(t, None, step.card.card, None, step.target, sure=False))
+
+    def _call(self) -> None:
+        if self.phase is Phase.DEALT and not self.layout.is_fresh and self.standing > LIKELY:
+            self._begin()
+        if self.phase is not Phase.PLAYING or not self.is_settled:
+            return
+        self._ask_about_the_centre()
+        for centre in self._game.table.tops(Role.CENTRE):
+            if self.gone(centre) > AGREED:
+                self.apply(Take(round(self.still_since, 2), None, centre))
+        for seat in self._game.seats:
+            self._watch_draw_pile(seat)
+            self._watch_for_the_win(seat)
+
+    def _draw_pile_is_gone(self, seat: Seat) -> bool | None:
+        """None if it has never been in view."""
+        place = Place(Role.STOCK, 0, seat)
+        return self.gone(place) > LIKELY if place in self.belief.best.piles else None
+
+    def _watch_draw_pile(self, seat: Seat) -> None:
+        """When it goes, no more than a hand is left. Far more means that it was picked up."""
+        if seat in self._drawn_out or not self._draw_pile_is_gone(seat):
+            return
+        self._drawn_out.add(seat)
+        counted = self._game.table.face_down[draw_pile_of(seat)]
+        if 0 < counted <= MISCOUNT or (counted and not self.layout.is_fresh):
+            self.apply(Count(round(self.now, 2), 0, draw_pile_of(seat)))
+
+    def _watch_for_the_win(self, seat: Seat) -> None:
+        """A hand is hidden, so it goes by the count, and by play coming to a stop."""
+        game, played_at = self._game, self._last_play.get(seat, -inf)
+        has_stopped = self._landed_at - played_at <= ON_ITS_WAY
+        if not has_stopped or self._draw_pile_is_gone(seat) is False:
+            return
+        could_flip = bool(self.belief.best.standing(Role.STOCK))
+        may_be_one_out = not self._is_counted and could_flip and played_at == self._landed_at
+        if game.cards_left(seat) > may_be_one_out:
+            return
+        is_disputed = game.disputed is not None and game.disputed.seat is seat
+        if is_disputed and (game.cards_left(seat) or self._waits_for_last_card(seat, played_at)):
+            return
+        if self.now - played_at >= (WIN_WAIT if self._is_counted else UNSURE_WIN_WAIT):
+            self.apply(Out(round(played_at, 2), seat))
+
+
+class SpeedDisplay(Display):
+    score_title, measure = "Cards left", Measure.CARDS
+    tallies = (Tally("Cards left to play", lambda position: position.left),)
+
+    def score(self, seat: Seat) -> int:
+        return self.game.cards_left(seat)
+
+    def own_places(self, seat: Seat) -> list[Place]:
+        return [draw_pile_of(seat)]
+
+    def counted_place(self, seat: Seat) -> Place:
+        has_drawn_all = self.game.cards_left(seat) <= HAND_SIZE
+        return hand_of(seat) if has_drawn_all else draw_pile_of(seat)
+
+    def centre_places(self) -> list[Place]:
+        return list(CENTRES)
+
+
+DESCRIPTION = Description(
+    name="speed",
+    title="Speed",
+    layouts=layouts,
+    umpire=SpeedUmpire,
+    display=SpeedDisplay,
+    no_deal=Advice.NOT_SPEED,
+    winning_feat="played every card",
+    has_rounds=False,
+    takes_turns=SpeedUmpire.takes_turns,
+    deal_tells_piles=False,
+    leniency_for=leniency_for,
+)
