@@ -12,6 +12,8 @@ from cardref.vision.sighting import NAMED_RANK, Reading, Sighting
 from cardref.vision.types import Floats, Quad
 
 ON_TOP = 0.5
+OBSTRUCTED = 0.05
+"""The weight of a reading that agrees with a plain one but is vaguer, as if through a blur."""
 LONGEST_FEINT = 16
 """Frames."""
 
@@ -91,12 +93,16 @@ class Look:
 
     def read(self, quad: Quad, reading: Reading | None, weight: float) -> None:
         """Averages in a fresh reading, since frames of one view are not independent."""
+        if reading and self.reading:
+            if weight >= ON_TOP:
+                self.has_dimmed = reading.rank_odds < NAMED_RANK < self.reading.rank_odds
+            agrees = reading.ranks.argmax() == self.reading.ranks.argmax()
+            if agrees and self.is_plain and not reading.beyond_doubt:
+                weight *= OBSTRUCTED
         self._weight += weight
         share = weight / self._weight
         if share > 0.3:
             self._place_at(quad)
-        if reading and self.reading and weight >= ON_TOP:
-            self.has_dimmed = reading.rank_odds < NAMED_RANK < self.reading.rank_odds
         if reading and share > 0.05:
             self._log_ranks = self._log_ranks + share * (_log(reading.ranks) - self._log_ranks)
             self._log_suits = self._log_suits + share * (_log(reading.suits) - self._log_suits)

@@ -139,6 +139,8 @@ class Looks:
             )
             spot.look.came_by_hand = _has_hand_near(seen.quad, self._last_scene or scene)
             self._spots.append(spot)
+        if spot.look.is_plain and seen.under_card and not _is_plain(seen):
+            on_top = min(on_top, ON_TOP / 2)  # a card that has not been found lies on it
         touched = seen.is_handled or scene.hands.within(seen.quad, outside=0) > TRACE
         if touched and seen.reading and not spot.look.is_left:
             spot.grip = _hand_around(seen, scene)
@@ -295,8 +297,11 @@ class Looks:
 
 def _is_credible(seen: Sighting) -> bool:
     """The detector is faint on a white heap, where the reader may still be sure of the top card."""
-    is_plain = seen.reading is not None and seen.reading.beyond_doubt and not seen.under_card
-    return seen.score >= LEAST_SCORE or is_plain
+    return seen.score >= LEAST_SCORE or (_is_plain(seen) and not seen.under_card)
+
+
+def _is_plain(seen: Sighting) -> bool:
+    return seen.reading is not None and seen.reading.beyond_doubt
 
 
 def _overlap(seen: Sighting, other: Sighting) -> bool:

@@ -104,8 +104,8 @@ class Eye:
             if not outline.is_still or hands.within(outline.quad, outside=0):
                 return _Memory(outline, seen, t + HANDLED_SECONDS)
             seen = replace(seen, under_hand=False, lifted=False)
-        if not seen and not outline.is_still:  # a passing hand may have spoilt the look
-            return _Memory(outline, None, t + HANDLED_SECONDS)
+        if (not seen or _is_doubtful(seen)) and not outline.is_still:  # it may yet settle
+            return _Memory(outline, seen, t + HANDLED_SECONDS)
         is_doubtful = _is_doubtful(seen) or (not seen and outline.score > PLAIN_OUTLINE)
         lasts = DOUBTFUL_SECONDS if is_doubtful else REREAD_SECONDS
         self._recall.note(Snapshot.of(scan, outline, seen, t + lasts))

@@ -69,6 +69,7 @@ class SpeedGame(UntidyGame):
             self._take_turn(player)
             if not player.cards_left:
                 self._note(self.truth[-1]["t"], "game_over", seat=player.seat)
+                self._pause(3)
                 return
             if chance(self.rng, 0.6):
                 self._draw(player)

@@ -42,6 +42,8 @@ CHOICE = 13 / 2
 """Two ranks in thirteen fit, so this makes a play from a hidden hand as likely as any other."""
 SLIDE_MM, WOBBLE_MM = 10, 30
 """How far a card must come from a player to favour them, and how far a flip strays."""
+LAYING_SECONDS = 0.25
+"""Before a card lands, in which an arm over the pile is its player's, and no hoverer."""
 HANDLED = 0.25
 """The share of the time for which a hand is over a side pile, with no flip."""
 STUCK_SECONDS = 1.0
@@ -141,7 +143,10 @@ class SpeedMoves(RacingMoves):
 
     def makers(self, look: Look) -> dict[Seat, float]:
         """A card is often thrown, with no arm to follow, so the way that it came counts most."""
-        by_arm, came = self.arms.likelihoods(self.layout, look), self._approach(look)
+        by_arm, came = (
+            self.arms.likelihoods(self.layout, look, LAYING_SECONDS),
+            self._approach(look),
+        )
         return {
             seat: by_arm[seat] * max(exp(min(way * came / SLIDE_MM, 0)), parameters.UNKNOWN)
             for seat, way in zip(self.layout.seats, (1, -1), strict=True)

@@ -74,12 +74,14 @@ class Arms:
                 return Touch(run[0].t, owners.pop() if len(owners) == 1 else None)
         return None
 
-    def _likelihoods(self, layout: Layout, look: Look) -> dict[Seat, float]:
-        """For each player, how likely the arms that were seen are if that player made a look."""
+    def _likelihoods(
+        self, layout: Layout, look: Look, seconds: float = REACH_SECONDS
+    ) -> dict[Seat, float]:
+        """For each player, how likely the arms are in a look's last `seconds`, if they made it."""
         quad = self._camera.in_picture(look.quad)
         quad = quads.enlarged(quad, AROUND) if look.shows is Shows.BARE else quad
-        since = look.first_seen - REACH_SECONDS
-        resting = self._resting(since - REACH_SECONDS / 2)
+        since = look.first_seen - seconds
+        resting = self._resting(look.first_seen - 1.5 * REACH_SECONDS)
         votes = Counter(
             self._owner(scene.hands, resting, layout, quad)
             for scene in self._scenes

@@ -50,7 +50,7 @@ def lifts(state: State, place: Place, seen: Evidence, moves: Moves) -> Iterator[
         in_hand = after.with_air((*state.air, Flight((card,), None, seen.t)))
         for ruling in moves.rulings(in_hand, move):
             prior = ruling.prior * _noticing(card, seen.t)
-            yield prior, ruling.state.with_step(replace(move, seat=ruling.seat))
+            yield prior, ruling.state.with_step(replace(move, seat=ruling.seat, foul=ruling.foul))
 
 
 def known_departures(

@@ -100,4 +100,5 @@ class Token:
         # The look that is surer of the suit may be the less sure of the rank.
         tables = [each.reshape(len(RANKS), -1) for each in (read, self.read)]
         ranks, suits = (max((each.sum(axis) for each in tables), key=np.max) for axis in (1, 0))
-        return replace(self, read=np.outer(ranks, suits).ravel(), look=look)
+        joint = np.outer(ranks, suits).ravel()
+        return replace(self, read=joint / joint.sum(), look=look)
