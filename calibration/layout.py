@@ -11,7 +11,7 @@ from cardref.calibration.look import Look
 from cardref.calibration.plane import Plane
 from cardref.referee.rules import GameName
 from cardref.referee.table import Place, Seat
-from cardref.vision.types import Floats
+from cardref.vision.types import Millimetres
 
 BEARINGS = {seat: 45.0 * number for number, seat in enumerate(Seat)}
 """Degrees clockwise from the bottom of the picture."""
@@ -30,8 +30,8 @@ class Position(NamedTuple):
 class Layout:
     game: GameName
     plane: Plane
-    middle: Floats
-    rows: Mapping[Seat, Floats]
+    middle: Millimetres
+    rows: Mapping[Seat, Millimetres]
     """For each seat, in the order of play, the shortest way from the middle to its row of piles."""
     roles: Sequence[Mapping[Place, Look]]
     """The top card of each pile. There are several, where only play can tell which is right."""
@@ -62,8 +62,8 @@ class Layout:
 
 
 def seated(
-    plane: Plane, middle: Floats, rows: Sequence[Floats], *, mirrored: bool = False
-) -> dict[Seat, Floats]:
+    plane: Plane, middle: Millimetres, rows: Sequence[Millimetres], *, mirrored: bool = False
+) -> dict[Seat, Millimetres]:
     """Names each row by its side of the picture. Corners are used for more than four."""
     pixel = plane.to_picture(middle)
     down = (plane.to_table(pixel + np.array([0, 5])) - middle) @ [1, 1j]

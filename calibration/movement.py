@@ -7,7 +7,7 @@ import numpy as np
 
 from cardref.vision import quads
 from cardref.vision.sighting import Reading, Sighting
-from cardref.vision.types import Floats, Quad
+from cardref.vision.types import Floats, Pixels, Quad
 
 MOVED, AGREEMENT = 0.025, 0.1
 """In card lengths: more than the corners' noise, and the error of a landmark that lay still."""
@@ -24,7 +24,7 @@ class Steadier:
     def steadied(self, quad: Quad) -> Quad:
         return quad if self._matrix is None else quads.transform(self._matrix, quad)
 
-    def in_picture(self, points: Floats) -> Floats:
+    def in_picture(self, points: Pixels) -> Pixels:
         if self._matrix is None:
             return points
         return quads.transform(np.linalg.inv(self._matrix), points)

@@ -7,7 +7,7 @@ import numpy as np
 
 from cardref.vision import quads
 from cardref.vision.quads import CARD_MM
-from cardref.vision.types import Floats, Quad
+from cardref.vision.types import Floats, Millimetres, Pixels, Quad
 
 FLAT = 0.25
 """The share by which a side of a card on the table may seem too long or too short."""
@@ -42,10 +42,10 @@ class Plane:
         """Whether an outline in the picture is that of a card lying on this plane."""
         return bool(_misshapen(self.to_table(card)) < FLAT)
 
-    def to_table(self, points: Floats) -> Floats:
+    def to_table(self, points: Pixels) -> Millimetres:
         return quads.transform(self.matrix, points)
 
-    def to_picture(self, points: Floats) -> Floats:
+    def to_picture(self, points: Millimetres) -> Pixels:
         return quads.transform(self._inverse, points)
 
     @cached_property
@@ -63,16 +63,16 @@ class Plane:
         return Plane(step @ self.matrix)
 
 
-def card_at(x: float, y: float) -> Quad:
+def card_at(x: float, y: float) -> Millimetres:
     return np.asarray(np.array([x, y]) + (quads.UNIT_SQUARE - 0.5) * CARD_MM)
 
 
-def _misshapen(cards: Quad) -> Floats:
+def _misshapen(cards: Millimetres) -> Floats:
     lengths = np.linalg.norm(quads.sides(cards), axis=-1)
     return np.asarray(np.abs(np.log(lengths / CARD_MM + 1e-9)).max(axis=-1))
 
 
-def _roughly_flat(cards: Quad) -> Quad:
+def _roughly_flat(cards: Quad) -> Millimetres:
     return _with_slope(cards, _slope_by_size(cards)).to_table(cards)
 
 

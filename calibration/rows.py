@@ -14,7 +14,7 @@ from cardref.referee.cards import Card, Rank, Suit
 from cardref.referee.table import Seat
 from cardref.vision import quads
 from cardref.vision.sighting import Scene
-from cardref.vision.types import Floats
+from cardref.vision.types import Millimetres
 
 IN_A_ROW = 3.0
 """The log-odds for a card that lies just where a row would have it, against a stray."""
@@ -114,11 +114,11 @@ class Spread:
             elif self.plane.holds(top.quad) and (jokers or top.reading.named.rank != Rank.JOKER):
                 self.faces.append(pile)
 
-    def seats(self, middle: complex, outward: Sequence[complex]) -> dict[Seat, Floats]:
+    def seats(self, middle: complex, outward: Sequence[complex]) -> dict[Seat, Millimetres]:
         ways = [np.array([way.real, way.imag]) for way in outward]
         return seated(self.plane, as_point(middle), ways, mirrored=self.mirrored)
 
-    def from_the_left(self, piles: Sequence[Pile], way: Floats) -> list[Pile]:
+    def from_the_left(self, piles: Sequence[Pile], way: Millimetres) -> list[Pile]:
         """As the player sees them who sits that way from the middle."""
         side = 1 if self.mirrored else -1
         return sorted(piles, key=lambda pile: side * (pile.at / complex(*way)).imag)
@@ -163,7 +163,7 @@ class Spread:
                     yield Row(members, complex(across[angle, 0, 0]))
 
 
-def as_point(at: complex) -> Floats:
+def as_point(at: complex) -> Millimetres:
     return np.array([at.real, at.imag])
 
 

@@ -31,6 +31,7 @@ GAMES = {
     "laptop": replace(SPIT, seed=21, fouls=0.15, view="laptop", height=720),
     "spite": replace(SPITE, seed=392, seconds=45, fouls=0.15, view="raised", table="wood"),
     "partners": replace(PARTNERS, seed=1002, seconds=150, fouls=0.1, table="felt"),
+    "speed": replace(SPIT, game="speed", seed=7, fouls=0.12, view="overhead", table="felt"),
 }
 H264 = "-c:v libx264 -crf 26"
 SHAKE = "rotate='0.012*sin(2.3*t)',crop=iw-40:ih-30:'20+14*sin(1.9*t)':'15+10*sin(2.7*t)'"

@@ -1,5 +1,6 @@
 """Geometry of a card's four corners."""
 
+from collections.abc import Iterable
 from math import hypot
 from typing import Any
 
@@ -25,6 +26,12 @@ def transform(matrix: Floats, points: Floats) -> Floats:
     return moved.reshape(points.shape)
 
 
+def stack(quads: Iterable[Quad]) -> Quad:
+    """As one array, though there be none."""
+    corners: Floats = np.array(list(quads)).reshape(-1, 4, 2)
+    return corners
+
+
 def half_turned(quads: Quad) -> Quad:
     return quads[..., [2, 3, 0, 1], :]
 
@@ -42,8 +49,8 @@ def turned(quad: Quad, degrees: float) -> Quad:
     )
 
 
-def sides(quads: Quad) -> Floats:
-    """The vectors across a card and along it."""
+def sides(quads: Floats) -> Floats:
+    """The vectors across a card and along it, in the picture or on the table."""
     return np.asarray(_SIDES @ quads)
 
 

@@ -9,7 +9,7 @@ import cv2
 import numpy as np
 
 from cardref.referee.cards import JOKER, Card, Rank, Suit
-from cardref.vision.types import Floats, Image, Quad
+from cardref.vision.types import Floats, Image, Pixels, Quad
 
 NAMED_RANK, NAMED_SUIT = 0.9, 0.8
 """The odds at which a card is named."""
@@ -149,7 +149,7 @@ class Sighting:
         return self.under_card and self.visible < MOSTLY_VISIBLE
 
     @cached_property
-    def centre(self) -> Floats:
+    def centre(self) -> Pixels:
         return np.asarray(self.quad.sum(axis=0) / 4)
 
     @cached_property

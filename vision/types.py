@@ -1,13 +1,26 @@
-"""Names for the arrays that are passed around."""
+"""Names for the arrays that are passed around.
 
-from typing import Any, TypeAlias
+Points carry their unit in their shape's type, so mypy refuses millimetres where pixels are wanted.
+"""
 
+from typing import Any, NewType, TypeAlias
+
+import numpy as np
 from numpy.typing import NDArray
+
+_InPicture = NewType("_InPicture", int)
+_OnTable = NewType("_OnTable", int)
 
 Image: TypeAlias = NDArray[Any]
 """Height x width x BGR, 8 bits."""
 
 Floats: TypeAlias = NDArray[Any]
 
-Quad: TypeAlias = NDArray[Any]
-"""A card's four corners in pixels, clockwise, starting with a short edge."""
+Pixels: TypeAlias = np.ndarray[tuple[_InPicture, ...], np.dtype[Any]]
+"""Points of a picture, with x and y last."""
+
+Millimetres: TypeAlias = np.ndarray[tuple[_OnTable, ...], np.dtype[Any]]
+"""Points of the table's plane, or steps across it, with x and y last."""
+
+Quad: TypeAlias = Pixels
+"""A card's four corners, clockwise, starting with a short edge."""

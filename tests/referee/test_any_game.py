@@ -1,4 +1,4 @@
-"""What holds for both games, under every house rule."""
+"""What holds for Spit and for Spite and Malice, under every house rule."""
 
 import copy
 from collections import Counter
@@ -8,37 +8,18 @@ from itertools import islice
 from hypothesis import given
 from hypothesis import strategies as st
 
-from cardref.referee import HouseRules, Rank, Record, Role, parse_record
-from cardref.referee.events import Doubt, Forfeit, Foul, Mismatch, Penalty, Rule
+from cardref.referee import Record, Role, parse_record
+from cardref.referee.events import Doubt, Forfeit, Foul, Mismatch, Penalty
 from tests.support.players import SEATS, SpitePlayers, SpitPlayers
+from tests.support.rules import house_rules
 
 LONGEST = 900
-SHARES = st.dictionaries(st.sampled_from(SEATS[:2]), st.integers(0, 10))
-VALUES = {
-    "penalty-cards": st.integers(0, 3),
-    "foul-limit": st.integers(0, 3),
-    "ignore": st.sets(st.sampled_from(Rule), max_size=3),
-    "best-of": st.sampled_from([1, 3, 5]),
-    "handicap": SHARES,
-    "extra-time": SHARES,
-    "centre-stacks": st.sampled_from([3, 4, 1, "any"]),
-    "side-stacks": st.integers(1, 6),
-    "hand-size": st.integers(3, 7),
-    "decks": st.sampled_from(["one-each", 5, 6]),
-    "wild": st.sets(st.sampled_from(Rank), max_size=2),
-    "payoff": st.integers(1, 30),
-}
-"""For each setting that is neither a switch nor a choice."""
 
 
 @st.composite
 def games(draw):
     """A record with no action yet, and the players who will play it."""
-    choices = {
-        setting.name: st.sampled_from(setting.choices) if setting.choices else st.booleans()
-        for setting in HouseRules().settings()
-    }
-    rules = HouseRules().with_settings(draw(st.fixed_dictionaries(choices | VALUES)))
+    rules = draw(house_rules())
     is_spit = draw(st.booleans())
     seats = SEATS[: 2 if is_spit else 4 if rules.partners else draw(st.integers(2, 6))]
     players = (SpitPlayers if is_spit else SpitePlayers)(draw(st.integers(0, 10**6)), seats, rules)

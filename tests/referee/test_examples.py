@@ -19,7 +19,6 @@ from cardref.referee.events import (
     Rule,
     Slap,
 )
-from cardref.referee.rules import GAME_NAMES
 from tests.support.records import EXAMPLES
 
 HOUSE_EXAMPLES = sorted((EXAMPLES[0].parent / "house-rules").glob("*.txt"))
@@ -74,7 +73,7 @@ def test_every_house_rule_has_an_example_and_a_row_in_its_rulebooks():
     examples = {path.stem for path in HOUSE_EXAMPLES}
     for setting in HouseRules().settings():
         assert setting.name in examples
-        for game in [setting.game] if setting.game else GAME_NAMES:
+        for game in setting.games:
             assert f"| `{setting.name}` |" in (EXAMPLES[0].parents[1] / f"{game}.md").read_text()
 
 

@@ -22,6 +22,7 @@ SPITE = replace(SPIT, game="spite-and-malice", payoff=2, seconds=200)
 GAMES = {
     "a round of spit": replace(SPIT, seed=0),
     "spit to the win": replace(SPIT, seed=3, split=12, seconds=200),
+    "speed to the win": replace(SPIT, game="speed", seed=0),
     "two players to the win": replace(SPITE, seed=392),
     "three players to the win": replace(SPITE, seed=1001, players=3),
 }
@@ -47,7 +48,13 @@ def test_a_game_gives_its_true_events(name):
     assert ("win" in name) == (truth[-1]["type"] == "game_over")
 
 
-@pytest.mark.parametrize("path", EXAMPLES, ids=lambda path: path.stem)
+UNSEEN = {"speed.misdeal", "speed.two_hands"}
+"""Only a typed record can show these."""
+
+
+@pytest.mark.parametrize(
+    "path", [p for p in EXAMPLES if p.stem not in UNSEEN], ids=lambda path: path.stem
+)
 def test_each_foul_is_caught_and_nothing_else(path):
     game, rule = path.stem.split(".")
     planted = replace(SPIT, game=game, seconds=100, fouls=0.5, only=(rule,))

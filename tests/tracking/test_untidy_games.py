@@ -12,7 +12,7 @@ from training.simulator.habits import Habit
 from training.simulator.production import Production
 
 LEGAL = Production(fps=15, fouls=0)
-GAMES = [LEGAL, replace(LEGAL, game="spite-and-malice", seconds=30)]
+GAMES = [LEGAL, replace(LEGAL, game="spite-and-malice", seconds=30), replace(LEGAL, game="speed")]
 SECONDS = 30
 
 

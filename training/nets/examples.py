@@ -16,6 +16,7 @@ from cardref.vision.quads import (
     distances,
     enlarged,
     half_turned,
+    stack,
     thickness,
     transform,
 )
@@ -67,8 +68,8 @@ def crops(
 
 
 def whole_cards(miner: Miner, rng: Rng, still: Still) -> Iterator[Example]:
-    outlines = miner.outlines(still) if chance(rng, MINED) else np.empty((0, 4, 2))
-    truths = np.array([label.quad for label in still.labels]).reshape(-1, 4, 2)
+    outlines = miner.outlines(still) if chance(rng, MINED) else stack([])
+    truths = stack(label.quad for label in still.labels)
     for outline in outlines:
         if distances(outline, truths).min(initial=1) > ASTRAY and chance(rng, 0.7):
             yield Example(outline, UNREADABLE, UNREADABLE)

@@ -2,10 +2,8 @@
 
 from pathlib import Path
 
-import numpy as np
-
 from cardref.models.network import Network
-from cardref.vision import detector
+from cardref.vision import detector, quads
 from cardref.vision.crops import as_input
 from cardref.vision.types import Quad
 from training.nets.pixels import taking_pixels
@@ -22,6 +20,5 @@ class Miner:
     def outlines(self, still: Still) -> Quad:
         if still not in self._found:
             (grid,) = self._detector.run(as_input([detector.shrink(still.picture(), SCALE)]))
-            corners = [outline.quad for outline in detector.outlines(grid, SCALE)]
-            self._found[still] = np.array(corners).reshape(-1, 4, 2)
+            self._found[still] = quads.stack(each.quad for each in detector.outlines(grid, SCALE))
         return self._found[still]

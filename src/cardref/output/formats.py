@@ -18,7 +18,7 @@ Json = dict[str, object]
 _SHAPES = {
     kind: (
         re.sub(r"(?<!^)(?=[A-Z])", "_", kind.__name__).lower(),
-        [field.name for field in fields(kind) if field.name not in {"t", "source", "target"}],
+        [field.name for field in fields(kind) if field.name != "t"],
     )
     for kind in (*get_args(Event), *get_args(TimedNotice))
 }
@@ -43,9 +43,9 @@ def event_json(event: Event | TimedNotice, decided: float) -> Json:
         case Deal():
             tops = {str(place): str(card) for place, card in event.tops}
             details |= {"players": dict(event.players), "rules": dict(event.rules), "tops": tops}
-    for name, key in (("source", "from"), ("target", "to")):
-        if place := getattr(event, name, None):
-            details[key] = str(place)
+    if "target" in details:  # it moves cards
+        ends = {"from": details.pop("source", None), "to": details.pop("target")}
+        details |= {key: place for key, place in ends.items() if place}
     return {"t": round(event.t, 2), "decided": round(decided, 2), "type": kind, **details}
 
 

@@ -5,8 +5,6 @@ from dataclasses import dataclass, replace
 from itertools import compress
 from typing import NamedTuple
 
-import numpy as np
-
 from cardref.calibration.look import Look
 from cardref.output.formats import nameable
 from cardref.referee.cards import Card
@@ -98,8 +96,8 @@ def spots_of(session: Session) -> list[Spot]:
 def by_place(sightings: Sequence[Sighting], spots: Sequence[Spot]) -> Screening:
     """A card is public if it is seen where the game has it."""
     places = [spot.quad for spot in spots]
-    seen_at = np.array([seen.quad for seen in sightings]).reshape(-1, 1, 4, 2)
-    is_near = quads.distances(np.array(places).reshape(1, -1, 4, 2), seen_at) < SAME_SPOT
+    seen_at = quads.stack(seen.quad for seen in sightings)
+    is_near = quads.distances(quads.stack(places), seen_at[:, None]) < SAME_SPOT
     public = [
         seen
         for seen, near in zip(sightings, is_near, strict=True)

@@ -11,6 +11,7 @@ from cardref.calibration.rows import Spread
 from cardref.games import GAMES
 from cardref.referee.rules import GameName, HouseRules
 from cardref.vision.sighting import Scene
+from cardref.vision.suppression import suppressed
 
 PLAUSIBLE, LEAST_SCORE = 0.005, 0.0
 """The least prior and score with which a layout begins a game. Others can only be its rivals."""
@@ -44,11 +45,10 @@ def find_layouts(
     if not layouts or not _is_plausible(layouts[0], spread, problem):
         return problem or next((each for each in found if isinstance(each, Advice)), no_deal)
     kept: list[Layout] = []
-    for layout in layouts:
-        same_game = [other for other in kept if other.game == layout.game]
-        is_variant = any(_are_alike(layout, other) for other in same_game)
+    for layout in suppressed(layouts, _are_alike):
+        same_game = sum(other.game == layout.game for other in kept)
         is_rival = layout.score - layouts[0].score > FAINTEST_RIVAL / (1 + 2 * bool(same_game))
-        if is_rival and not is_variant and len(same_game) < MOST_OF_A_GAME:
+        if is_rival and same_game < MOST_OF_A_GAME:
             kept.append(layout)
     return kept
 
@@ -69,4 +69,8 @@ def _are_alike(layout: Layout, other: Layout) -> bool:
     """Whether they have the same players and start, and differ only in a pile or two more."""
     mine, theirs = set(layout.faces), set(other.faces)
     is_nested = mine <= theirs or theirs <= mine
-    return is_nested and (layout.seats, layout.is_fresh) == (other.seats, other.is_fresh)
+    return is_nested and _start(layout) == _start(other)
+
+
+def _start(layout: Layout) -> object:
+    return layout.game, layout.seats, layout.is_fresh

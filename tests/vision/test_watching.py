@@ -1,0 +1,84 @@
+"""The eye looks again only at what may have changed, and misses nothing that has."""
+
+from collections import Counter
+
+import cv2
+import numpy as np
+import pytest
+
+from cardref.models import network
+from cardref.pipeline.sight import Sight
+from cardref.vision import quads
+from cardref.vision.changes import LATER_SECONDS, SOON_SECONDS, Area, Changes, areas
+from cardref.vision.photo import find_cards
+from cardref.vision.sighting import Frame
+from tests.support.fixtures import DEAL
+
+PICTURE = cv2.imread(str(DEAL))
+FACES = {str(seen.reading.named): seen.quad for seen in find_cards(PICTURE) if seen.reading}
+STEP = 1 / 15
+
+
+def names(scene):
+    return {str(seen.reading.named) for seen in scene.sightings if seen.reading}
+
+
+def with_card(name, at):
+    """The picture with one of its cards laid exactly on another."""
+    matrix = quads.card_to_picture(FACES[at]) @ np.linalg.inv(quads.card_to_picture(FACES[name]))
+    laid = cv2.warpPerspective(PICTURE, matrix, PICTURE.shape[1::-1])
+    mask = cv2.fillConvexPoly(np.zeros(PICTURE.shape[:2], np.uint8), FACES[at].astype(np.int32), 1)
+    return cv2.copyTo(laid, mask, PICTURE.copy())
+
+
+@pytest.fixture
+def sight():
+    """It has watched the deal lie for a moment."""
+    sight = Sight()
+    for frame in range(9):
+        sight.see(Frame(frame * STEP, PICTURE))
+    return sight
+
+
+@pytest.fixture
+def crops(sight, monkeypatch):  # noqa: ARG001 - it counts from then on
+    counts, run = Counter(), network.run
+    monkeypatch.setattr(network, "run", lambda *given: counts.update([given[0]]) or run(*given))
+    return counts
+
+
+def test_a_shadow_over_known_cards_has_none_read_again(sight, crops):
+    across = np.linspace(0.6, 1, PICTURE.shape[1])[:, None]
+    scene = sight.see(Frame(1.05, (PICTURE * across).astype(np.uint8)))
+    assert names(scene) == set(FACES)
+    assert (bool(crops["detector"]), crops["reader"]) == (True, 0)
+
+
+@pytest.mark.parametrize(("card", "onto"), [("4C", "2C"), ("2C", "4C"), ("AH", "4H"), ("4H", "AH")])
+def test_a_card_laid_exactly_on_one_that_is_much_like_it_is_read_at_once(sight, card, onto):
+    assert names(sight.see(Frame(9 * STEP, with_card(card, onto)))) == set(FACES) - {onto}
+
+
+@pytest.mark.parametrize(
+    ("levels", "by_a_card", "wait"),
+    [
+        (150, True, 0),
+        (150, False, SOON_SECONDS),
+        (30, True, SOON_SECONDS),
+        (30, False, LATER_SECONDS),
+    ],
+)
+def test_a_change_waits_only_if_it_is_faint_or_far_from_any_card(levels, by_a_card, wait):
+    table, cards = np.full((40, 40, 3), 200, np.uint8), np.zeros((20, 20), bool)
+    cards[4, 4] = by_a_card
+    changes, changed = Changes(table), table.copy()
+    assert changes.due(table, 200, cards, 0).all()
+    changed[8:10, 8:10] -= levels
+    times = [n / 100 for n in range(1, 250) if changes.due(changed, 200, cards, n / 100).any()]
+    assert times == [pytest.approx(wait, abs=0.011)]
+
+
+def test_near_changes_are_one_area_and_far_ones_two():
+    changed = np.zeros((40, 70), np.uint8)
+    changed[5, 5] = changed[5, 11] = changed[35, 60] = 1
+    assert sorted(areas(changed)) == [Area(4, 4, 7, 13), Area(34, 59, 37, 62)]
