@@ -38,7 +38,7 @@ def readings(labels: Path) -> Iterator[tuple[float, bool, int, bool]]:
                     card, candidates = seen.reading.likeliest(), seen.reading.candidates
                     is_right = (card.rank, card.is_red) in truth
                     is_among = any((each.rank, card.is_red) in truth for each in candidates)
-                    yield seen.reading.rank_odds, is_right, len(candidates), is_among
+                    yield seen.reading.rank_probability, is_right, len(candidates), is_among
 
 
 def plot(path: Path, stated: list[float], right: list[float], counts: list[int]) -> None:

@@ -95,11 +95,11 @@ class Tally:
     def _add_arms(self, view: View, scene: Scene) -> None:
         for outline, speed in zip(view.arms, view.arm_speeds, strict=True):
             for part, points in ARM_PARTS.items():
-                mask = np.zeros(scene.hands.odds.shape, np.uint8)
+                mask = np.zeros(scene.hands.shares.shape, np.uint8)
                 cells = (outline[points] / scene.hands.cell - 0.5).round().astype(np.int32)
                 cv2.fillConvexPoly(mask, cells, 1)
                 if mask.sum() >= FEWEST_CELLS:
-                    self._arms[part, speed > BLURRED].append(cv2.mean(scene.hands.odds, mask)[0])
+                    self._arms[part, speed > BLURRED].append(cv2.mean(scene.hands.shares, mask)[0])
 
 
 def _card_of(view: View, seen: Sighting, taken: Iterable[int]) -> int | None:

@@ -27,8 +27,8 @@ Folder = click.Path(exists=True, file_okay=False, path_type=Path)
 
 def marked(picture: Image) -> Floats:
     hands = Sight().see(Frame(0, picture)).hands
-    odds = cv2.resize(hands.odds, None, fx=hands.cell, fy=hands.cell)
-    return odds[: picture.shape[0], : picture.shape[1]] > 0.5
+    shares = cv2.resize(hands.shares, None, fx=hands.cell, fy=hands.cell)
+    return shares[: picture.shape[0], : picture.shape[1]] > 0.5
 
 
 def share_marked(samples: Iterable[tuple[Image, Floats]]) -> float:

@@ -46,7 +46,7 @@ def _cut_off(scene: Scene, cards: Sequence[Quad]) -> Fault | None:
     width, height = scene.size
     rows, columns = (max(int(side / scene.cards.cell), 1) for side in (height, width))
     # A card that is mostly outside is not named, but its cells still show at the edge.
-    cells = scene.cards.odds[:rows, :columns] > EDGE
+    cells = scene.cards.shares[:rows, :columns] > EDGE
     near, far = y.max() > height or cells[-1].sum() > 2, y.min() < 0 or cells[0].sum() > 2
     aside = x.min() < 0 or x.max() > width or cells[:, [0, -1]].sum() > 2
     if not (near or far or aside):
@@ -64,7 +64,7 @@ def _cut_off(scene: Scene, cards: Sequence[Quad]) -> Fault | None:
 
 
 def _glare(scene: Scene) -> Fault | None:
-    burnt = (scene.glare.odds > 0.5) & (scene.cards.odds < 0.3)
+    burnt = (scene.glare.shares > 0.5) & (scene.cards.shares < 0.3)
     if burnt.mean() < GLARE_SHARE:
         return None
     y, x = np.nonzero(burnt)

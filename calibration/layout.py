@@ -17,7 +17,7 @@ BEARINGS = {seat: 45.0 * number for number, seat in enumerate(Seat)}
 """Degrees clockwise from the bottom of the picture."""
 
 
-class Position(NamedTuple):
+class Whereabouts(NamedTuple):
     seat: Seat
     """The player towards whom it lies."""
     depth: float
@@ -54,11 +54,13 @@ class Layout:
     def faces(self) -> list[Look]:
         return [look for look in self.roles[0].values() if look.reading]
 
-    def position(self, look: Look) -> Position:
+    def position(self, look: Look) -> Whereabouts:
         offset = complex(*(self.plane.to_table(np.array([look.x, look.y])) - self.middle))
         turned = {seat: offset / complex(*row) for seat, row in self.rows.items()}
         seat = max(turned, key=lambda seat: turned[seat].real)
-        return Position(seat, turned[seat].real, turned[seat].imag * abs(complex(*self.rows[seat])))
+        return Whereabouts(
+            seat, turned[seat].real, turned[seat].imag * abs(complex(*self.rows[seat]))
+        )
 
 
 def seated(

@@ -12,13 +12,13 @@ from cardref.vision.reader import Reader
 from cardref.vision.types import Image, Quad
 
 FIRST_ROW, SECOND_ROW = 7, 6
-LEAST_SCORE = 0.4
+LEAST_TAUGHT_SCORE = 0.4
 STEADY_LOOKS, STEADY_LEVELS = 3, 10
 
 
 def suit_in_order(picture: Image) -> Image | int:
     """The thirteen faces, or else how many cards there are. It reads none of them."""
-    found = [outline for outline in find_outlines(picture) if outline.score > LEAST_SCORE]
+    found = [outline for outline in find_outlines(picture) if outline.score > LEAST_TAUGHT_SCORE]
     size = np.median([quads.area(outline.quad) for outline in found]) if found else 0
     apart: list[Outline] = []
     for outline in found:

@@ -95,7 +95,9 @@ class Look:
         """Averages in a fresh reading, since frames of one view are not independent."""
         if reading and self.reading:
             if weight >= ON_TOP:
-                self.has_dimmed = reading.rank_odds < NAMED_RANK < self.reading.rank_odds
+                self.has_dimmed = (
+                    reading.rank_probability < NAMED_RANK < self.reading.rank_probability
+                )
             agrees = reading.ranks.argmax() == self.reading.ranks.argmax()
             if agrees and self.is_plain and not reading.beyond_doubt:
                 weight *= OBSTRUCTED

@@ -13,7 +13,7 @@ from cardref.vision import quads
 from cardref.vision.sighting import Scene, Sighting
 from cardref.vision.types import Quad
 
-LEAST_SCORE = 0.18
+LEAST_CREDIBLE_SCORE = 0.18
 SAME_SPOT = 0.09
 """In shares of a card."""
 ALIKE = 0.15
@@ -172,7 +172,7 @@ class Looks:
     @staticmethod
     def _may_be_the_top(seen: Sighting, scene: Scene) -> bool:
         """Whether a card that seems buried is named, and nothing better was found on it."""
-        return bool(seen.reading and seen.reading.rank_odds > 0.99) and not any(
+        return bool(seen.reading and seen.reading.rank_probability > 0.99) and not any(
             other.score > seen.score and _overlap(seen, other) for other in scene.sightings
         )
 
@@ -297,7 +297,7 @@ class Looks:
 
 def _is_credible(seen: Sighting) -> bool:
     """The detector is faint on a white heap, where the reader may still be sure of the top card."""
-    return seen.score >= LEAST_SCORE or (_is_plain(seen) and not seen.under_card)
+    return seen.score >= LEAST_CREDIBLE_SCORE or (_is_plain(seen) and not seen.under_card)
 
 
 def _is_plain(seen: Sighting) -> bool:
@@ -332,4 +332,4 @@ def _has_hand_near(quad: Quad, scene: Scene) -> bool:
     reach = quads.enlarged(quad, FINGERS) / scene.hands.cell
     corners = np.maximum([reach.min(axis=0), reach.max(axis=0) + 1], 0).astype(int)
     (left, top), (right, bottom) = corners
-    return bool(np.count_nonzero(scene.hands.odds[top:bottom, left:right] > 0.4) > 2)
+    return bool(np.count_nonzero(scene.hands.shares[top:bottom, left:right] > 0.4) > 2)

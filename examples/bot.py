@@ -6,20 +6,23 @@ It plays against random moves, and the referee checks every game.
 import sys
 from random import Random
 
-from cardref.referee import Board, Choice, HouseRules, Role, Seat, SpiteAndMaliceBoard
-from cardref.referee import SpiteAndMalice as Referee
+from cardref.referee import Board, Card, Choice, HouseRules, Role, Seat, SpiteAndMaliceBoard
 from cardref.referee.events import Foul
 
 BOT, DEPTH = Seat.BOTTOM, 3
+
+
+def gap(card: Card, onto: Card | None) -> float:
+    """How far a discard is from following its side stack down. An empty place is nearly best."""
+    return ((onto.rank or 0) - (card.rank or 0)) % 13 if onto else 1.5
 
 
 def worth(board: Board, move: Choice, depth: int) -> float:
     """Of a move and the best plays after it. A pay-off card is worth ten others."""
     if not (move.card and move.source and move.target):
         return 0
-    if move.target.role is Role.SIDE:  # a discard is best just below the card that it covers
-        top = board.top(move.target)
-        return -(((top.rank or 0) - (move.card.rank or 0)) % 13 if top else 1.5) / 100
+    if move.target.role is Role.SIDE:
+        return -gap(move.card, board.top(move.target)) / 100
     if move.source.role is Role.PAYOFF:  # the bot must not peek at the card beneath
         return 10
     if not depth or len(board.pile(move.source)) == 1:  # nor at those that it would draw
@@ -39,7 +42,7 @@ def play(seed: int) -> Seat | None:
         return max(moves, key=lambda move: worth(board, move, DEPTH))
 
     outcome = board.play_out(choose)
-    referee = Referee(board.seats, board.rules)
+    referee = board.referee(board.seats, board.rules)
     events = [event for action in board.actions for event in referee.apply(action)]
     assert not any(isinstance(event, Foul) for event in events)
     return outcome.seat

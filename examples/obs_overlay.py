@@ -20,23 +20,28 @@ def events(page: str) -> Iterator[dict[str, Any]]:
         yield from (json.loads(line[5:]) for line in stream if line.startswith(b"data:"))
 
 
+def follow(piles: dict[str, list[str]], event: dict[str, Any]) -> None:
+    """Keeps each place's face-up cards up to date."""
+    if event["type"] == "deal":
+        piles.clear()
+        piles.update({place: [card] for place, card in event["tops"].items()})
+    elif event["type"] == "seen":
+        piles[event["to"]] = [event["card"]] if event["card"] else []
+    elif event["type"] == "collect":
+        piles.pop(event.get("from", ""), None)
+    elif "to" in event:
+        del piles.get(event.get("from", ""), [])[-1:]
+        piles.setdefault(event["to"], []).append(event["card"])
+
+
 def main(file: str, page: str = USUAL_PAGE) -> None:
     piles: dict[str, list[str]] = {}
-    names: dict[str, str] = {}
-    call = ""
+    names, call = dict[str, str](), ""
     for event in events(page):
-        kind, seat = event["type"], event.get("seat")
-        player = names.get(seat or "") or seat
+        follow(piles, event)
+        kind, player = event["type"], names.get(event.get("seat", "")) or event.get("seat")
         if kind == "deal":
-            piles = {place: [card] for place, card in event["tops"].items()}
             names, call = event["players"], ""
-        elif kind == "seen":
-            piles[event["to"]] = [event["card"]] if event["card"] else []
-        elif kind == "collect":
-            piles.pop(event.get("from", ""), None)
-        elif "to" in event:
-            del piles.get(event.get("from", ""), [])[-1:]
-            piles.setdefault(event["to"], []).append(event["card"])
         elif kind == "foul":
             call = f"Foul by {player}: {event['rule'].replace('_', ' ')}"
         elif kind in {"round_over", "game_over"}:

@@ -2,18 +2,17 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from copy import copy
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from random import Random
 from typing import ClassVar, NamedTuple, Self
 
 from cardref.referee.actions import Action, Move
 from cardref.referee.cards import Card
-from cardref.referee.errors import ActionError, IllegalMoveError
+from cardref.referee.errors import ActionError, IllegalMoveError, RulesError
 from cardref.referee.events import GameOver
 from cardref.referee.game import Game
 from cardref.referee.rules import HouseRules
-from cardref.referee.table import Place, Seat
+from cardref.referee.table import Place, Seat, hand_of
 
 STEP_SECONDS = 2.0
 """Between two moves of the record: too long for a race."""
@@ -35,8 +34,8 @@ class Choice(NamedTuple):
 
 
 @dataclass
-class Position:
-    """It is changed only while a move is made, so that boards can share it afterwards."""
+class BoardState:
+    """How the cards lie after a move. Boards share it, so it changes only while that is made."""
 
     seed: int
     piles: dict[Place, tuple[Card, ...]] = field(default_factory=dict)
@@ -49,11 +48,11 @@ class Position:
     actions: tuple[Action, ...] = ()
     """What the last move came to, in the record."""
     choice: Choice | None = None
-    before: "Position | None" = field(default=None, repr=False, compare=False)
+    before: "BoardState | None" = field(default=None, repr=False, compare=False)
 
-    def after(self, choice: Choice) -> "Position":
+    def after(self, choice: Choice) -> "BoardState":
         t, piles = self.t + STEP_SECONDS, dict(self.piles)
-        return Position(self.seed, piles, self.turn, None, self.shown, t, (), choice, self)
+        return replace(self, t=t, piles=piles, actions=(), choice=choice, before=self)
 
     def pile(self, place: Place) -> tuple[Card, ...]:
         return self.piles.get(place, ())
@@ -79,7 +78,7 @@ class Position:
         self.piles[source], self.piles[target] = pile[:cut], self.pile(target) + pile[cut:]
 
     def shuffled(self, cards: Iterable[Card]) -> tuple[Card, ...]:
-        """The seed moves on, so that a move which is undone and made again shuffles alike."""
+        """Shuffles by the seed, and moves that on. A move that is made again shuffles alike."""
         chance, order = Random(self.seed), list(cards)
         chance.shuffle(order)
         self.seed = chance.getrandbits(64)
@@ -98,87 +97,116 @@ class Board(ABC):
         *,
         seed: int | None = None,
     ) -> None:
+        """Raises RulesError for a handicap that is not a seat's."""
         self._game = self.referee(seats, rules)
         """It is asked only what the rules allow, so it never changes."""
         self.seats, self.rules = self._game.seats, self._game.rules
-        self._position = Position(Random(seed).getrandbits(64))
-        self._deal(self._position)
+        if strangers := [who for who, _ in self.rules.handicap if who not in self.seats]:
+            raise RulesError(f"a board takes handicaps by seat, and {strangers[0]} is none of its")
+        self.seed = Random().getrandbits(64) if seed is None else seed
+        self._state = BoardState(self.seed)
+        self._deal(self._state)
 
     @property
     def turn(self) -> Seat | None:
         """None in a game without turns."""
-        return self._position.turn
+        return self._state.turn
 
     @property
     def outcome(self) -> GameOver | None:
-        return self._position.outcome
+        return self._state.outcome
 
     @property
     def moves(self) -> list[Choice]:
-        return [position.choice for position in self._history() if position.choice]
+        return [state.choice for state in self._history() if state.choice]
 
     @property
     def actions(self) -> list[Action]:
         """The game so far, as a `Game` or a `Record` takes it."""
-        return [action for position in self._history() for action in position.actions]
+        return [action for state in self._history() for action in state.actions]
 
     def pile(self, place: Place) -> tuple[Card, ...]:
         """All its cards from the bottom, hidden or not."""
-        return self._position.pile(place)
+        return self._state.pile(place)
 
     def top(self, place: Place) -> Card | None:
-        return self._position.top(place)
+        return self._state.top(place)
+
+    def hand(self, seat: Seat) -> tuple[Card, ...]:
+        return self.pile(hand_of(seat))
 
     def legal_moves(self, seat: Seat | None = None) -> list[Choice]:
-        """Everybody's, or those that one player can make or join in. None are left at the end."""
-        moves = [] if self.outcome else self._legal_moves(self._position)
+        """Lists everybody's, or those of one player, who may have none while the other can play."""
+        moves = [] if self.outcome else self._legal_moves(self._state)
         return [move for move in moves if not seat or move.seat in (None, seat)]
 
     def push(self, move: Choice) -> None:
         """Makes a move. Raises IllegalMoveError, and changes nothing, unless it is legal."""
-        if move not in self.legal_moves():
+        if not isinstance(move, Choice) or move not in self.legal_moves():
             raise IllegalMoveError(f"this is not legal now: {move}")
-        self._position = self._position.after(move)
-        self._make(self._position, move)
+        self._state = self._state.after(move)
+        self._make(self._state, move)
 
     def pop(self) -> Choice:
         """Takes back the last move."""
-        move, before = self._position.choice, self._position.before
+        move, before = self._state.choice, self._state.before
         if not move or not before:
             raise ActionError("there is nothing to undo")
-        self._position = before
+        self._state = before
         return move
 
     def copy(self) -> Self:
-        """Like `pop`, it takes the same short time however long the game has been."""
-        return copy(self)
+        """Returns a board that goes its own way. Like `pop`, it is quick however long the game."""
+        twin = object.__new__(type(self))
+        vars(twin).update(vars(self))
+        return twin
+
+    __copy__ = copy
 
     def play_out(self, choose: Callable[[list[Choice]], Choice]) -> GameOver:
         """Makes whichever of the legal moves is chosen, until the game is over."""
-        while not self._position.outcome:
+        while not self._state.outcome:
             self.push(choose(self.legal_moves()))
-        return self._position.outcome
+        return self._state.outcome
 
     @abstractmethod
     def cards_left(self, seat: Seat) -> int:
         """What a player must still get rid of."""
 
     @abstractmethod
-    def _deal(self, position: Position) -> None: ...
+    def _deal(self, state: BoardState) -> None: ...
 
     @abstractmethod
-    def _legal_moves(self, position: Position) -> list[Choice]: ...
+    def _legal_moves(self, state: BoardState) -> list[Choice]: ...
 
     @abstractmethod
-    def _make(self, position: Position, move: Choice) -> None: ...
+    def _make(self, state: BoardState, move: Choice) -> None: ...
 
-    def _history(self) -> Iterator[Position]:
-        positions: list[Position] = []
-        position: Position | None = self._position
-        while position:
-            positions.append(position)
-            position = position.before
-        return reversed(positions)
+    def _history(self) -> Iterator[BoardState]:
+        states: list[BoardState] = []
+        state: BoardState | None = self._state
+        while state:
+            states.append(state)
+            state = state.before
+        return reversed(states)
 
-    def __deepcopy__(self, _: object) -> Self:
-        return self.copy()
+    def __repr__(self) -> str:
+        return f"<{type(self).__name__} of seed {self.seed}, after {len(self.moves)} moves>"
+
+    def __str__(self) -> str:
+        """Every pile from its bottom card, hidden or not."""
+        piles = sorted((str(place), pile) for place, pile in self._state.piles.items() if pile)
+        return "\n".join(f"{place}: {' '.join(map(str, pile))}" for place, pile in piles)
+
+    def __reduce__(self) -> tuple[object, ...]:
+        """Pickles it as its seed and its moves, since its states are nested too deeply."""
+        return _replayed, (type(self), self.seats, self.rules, self.seed, self.moves)
+
+
+def _replayed(
+    kind: type[Board], seats: Sequence[Seat], rules: HouseRules, seed: int, moves: list[Choice]
+) -> Board:
+    board = kind(seats, rules, seed=seed)
+    for move in moves:
+        board.push(move)
+    return board

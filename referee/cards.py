@@ -64,6 +64,7 @@ class Card:
 
 DECK = tuple(Card(rank, suit) for suit in Suit for rank in Rank if rank is not Rank.JOKER)
 JOKER = Card(Rank.JOKER)
+DECK_WITH_JOKERS = (*DECK, JOKER, JOKER)
 
 _RANKS = {**dict(zip(RANK_LETTERS.lower(), Rank, strict=True)), "10": Rank.TEN, "?": None}
 _SUITS = {

@@ -61,7 +61,7 @@ _SENTENCES = {
     Rule.EARLY_SPIT: "Spit cards are flipped only when neither player can play.",
     Rule.EARLY_SLAP: "No centre pile is taken before the round is over.",
     Rule.TWO_HANDS: "A player moves one card at a time, with one hand.",
-    Rule.MISDEAL: "A player deals the full layout, or as much of it as their cards allow.",
+    Rule.MISDEAL: "A deal follows the rulebook: a full row in Spit, and all face down in Speed.",
     Rule.SIDE_TO_SIDE: "A side stack's card never moves to another side stack.",
     Rule.SIDE_TO_PAYOFF: "A side stack's card never moves to a pay-off pile.",
     Rule.PAYOFF_TO_SIDE: "The pay-off pile is never played to a side stack.",

@@ -46,7 +46,7 @@ class Switch(Form):
         return found
 
 
-class Choice(Form):
+class OneOf(Form):
     def __init__(self, choices: tuple[str, ...]) -> None:
         self.choices, self.hint = choices, f"One of {', '.join(choices)}."
 

@@ -69,11 +69,11 @@ def write_action(action: Action) -> str:
         f"{name}={n:g}" for name in measures if (n := getattr(action, name, None)) is not None
     ]
     notes += [f"or={action.alternative}"] if action.alternative else []
-    line = f"{action.t:7.2f}  {_words(action)}"
+    line = f"{action.t:7.2f}  {words_of(action)}"
     return f"{line} ({' '.join(notes)})" if notes else line
 
 
-def _words(action: Action) -> str:
+def words_of(action: Action) -> str:
     match action:
         case Move():
             return _move_words(action)

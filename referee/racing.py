@@ -28,7 +28,8 @@ class RacingGame(Game):
     _PLAYERS = range(2, 3)
 
     def opponent(self, seat: Seat) -> Seat:
-        return self.seats[seat is self.seats[0]]
+        first, second = self.seats
+        return second if seat is first else first
 
     def last_card_is_illegal(self, seat: Seat) -> bool:
         return seat in self._last_was_illegal
@@ -56,8 +57,9 @@ class RacingGame(Game):
         if plays_on and not calls:
             calls = self._call(move, Foul(move.t, Rule.PLAYED_ON, seat, move.card, onto))
         verdict = self._verdict(calls)
-        self._last_was_illegal -= {seat}
-        self._last_was_illegal |= {seat} if verdict is Verdict.ILLEGAL else set()
+        self._last_was_illegal.discard(seat)
+        if verdict is Verdict.ILLEGAL:
+            self._last_was_illegal.add(seat)
         on_disputed = earlier is not None and earlier.verdict is not Verdict.LEGAL
         on_disputed |= move.overruled or bool(race) or not fits
         beneath = earlier if earlier and self._is_close(earlier.move, move) else None
@@ -74,7 +76,7 @@ class RacingGame(Game):
         landed = self._last_on.pop(source, None)
         mismatch = self._carry(move, source)
         self.disputed = None
-        self._last_was_illegal -= {seat}
+        self._last_was_illegal.discard(seat)
         # A card on top of an illegal one has to come off for that one to go back.
         stood = landed and landed.verdict is Verdict.LEGAL and not landed.on_disputed
         foul = Foul(move.t, Rule.TAKE_BACK, seat, move.card)
@@ -100,4 +102,5 @@ def are_neighbours(card: Card, onto: Card, *, wrap: bool, equal: bool) -> bool |
     """Whether one is a rank above the other; None if a rank is unknown, or is a joker's."""
     if not card.rank or not onto.rank or Rank.JOKER in (card.rank, onto.rank):
         return None
-    return {1: True, Rank.KING - Rank.ACE: wrap, 0: equal}.get(abs(card.rank - onto.rank), False)
+    step = abs(card.rank - onto.rank)
+    return step == 1 or (wrap and step == Rank.KING - Rank.ACE) or (equal and step == 0)

@@ -11,10 +11,10 @@ from cardref.referee.cards import RANK_SPELLINGS, Rank, rank_text
 from cardref.referee.errors import RulesError
 from cardref.referee.events import Rule
 from cardref.referee.forms import (
-    Choice,
     ForEachPlayer,
     Form,
     Number,
+    OneOf,
     Several,
     Shares,
     Switch,
@@ -164,7 +164,7 @@ class HouseRules:
                 form.write(each.default),
                 None if games == GAME_NAMES else games[0],
                 each.metadata["meaning"],
-                form.choices if isinstance(form, Choice) else (),
+                form.choices if isinstance(form, OneOf) else (),
                 form.hint,
                 games,
             )
@@ -245,4 +245,4 @@ def _name(setting: Field[Any]) -> str:
 
 def _form(setting: Field[Any]) -> Form:
     form: Form | None = setting.metadata["form"]
-    return form or (Switch() if setting.type is bool else Choice(get_args(setting.type)))
+    return form or (Switch() if setting.type is bool else OneOf(get_args(setting.type)))

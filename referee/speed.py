@@ -1,22 +1,21 @@
 """The game of Speed, judged and played out. seeds/speed.md states its rules."""
 
+from dataclasses import replace
+
 from cardref.referee import events
 from cardref.referee.actions import Action, Count, Deal, Move, Out, Take
-from cardref.referee.board import Board, Choice, Position
-from cardref.referee.cards import DECK, JOKER, Card, Rank
+from cardref.referee.board import Board, BoardState, Choice
+from cardref.referee.cards import DECK, DECK_WITH_JOKERS, Card, Rank
 from cardref.referee.errors import ActionError
 from cardref.referee.events import Cause, Event, Foul, Rule
+from cardref.referee.notation import words_of
 from cardref.referee.racing import CENTRES, RacingGame, are_neighbours
 from cardref.referee.rules import HouseRules, share_of
-from cardref.referee.table import Place, Role, Seat
+from cardref.referee.table import Place, Role, Seat, hand_of
 
-HAND_SIZE, DRAW_PILE, JOKERS = 5, 15, 2
+HAND_SIZE, DRAW_PILE, DRAW_PILE_WITH_JOKERS = 5, 15, 16
 SIDE_PILES = Place(Role.STOCK)
 """Both, with the two single cards that are turned first."""
-
-
-def hand_of(seat: Seat) -> Place:
-    return Place(Role.HAND, 0, seat)
 
 
 def draw_pile_of(seat: Seat) -> Place:
@@ -24,11 +23,12 @@ def draw_pile_of(seat: Seat) -> Place:
 
 
 def _deck(rules: HouseRules) -> tuple[Card, ...]:
-    return DECK + (JOKER,) * JOKERS * rules.jokers_wild
+    return DECK_WITH_JOKERS if rules.jokers_wild else DECK
 
 
 def _draw_pile_size(rules: HouseRules, seat: Seat) -> int:
-    return max(DRAW_PILE + rules.jokers_wild - share_of(seat, rules.handicap), 0)
+    full = DRAW_PILE_WITH_JOKERS if rules.jokers_wild else DRAW_PILE
+    return max(full - share_of(seat, rules.handicap), 0)
 
 
 class Speed(RacingGame):
@@ -52,7 +52,7 @@ class Speed(RacingGame):
         return are_neighbours(card, onto, wrap=True, equal=self.rules.play_equal)
 
     def plays(self, seat: Seat) -> list[tuple[Place, Place]]:  # noqa: ARG002
-        """None: a hand is hidden."""
+        """Always empty, since hands are hidden."""
         return []
 
     def cards_left(self, seat: Seat) -> int:
@@ -74,14 +74,14 @@ class Speed(RacingGame):
                 return []
             case Out():
                 return self._end(action.t, action.seat)
-        raise ActionError(f"this has no meaning in {self.name}")
+        raise ActionError(f"`{words_of(action)}` has no meaning in {self.name}")
 
     def _move(self, move: Move) -> list[Event]:
         seat, source, target = move.seat, move.source, move.target
         if seat and source in CENTRES and target == hand_of(seat):
-            found = self._put_back(move, seat, source)
+            put_back = self._put_back(move, seat, source)
             self.table.gather(target, target)
-            return found
+            return put_back
         if target not in CENTRES:
             raise ActionError(f"a card goes only to a centre pile in {self.name}, or back to hand")
         if source and source.role is Role.STOCK:
@@ -92,11 +92,24 @@ class Speed(RacingGame):
             return [events.Unexplained(move.t, move.card, target=target)]
         if source not in {None, hand_of(seat), *CENTRES}:
             raise ActionError(f"{seat} plays only from the hand, and draws without a line")
-        found = self._play(move, seat, source or hand_of(seat))
+        if source == target:
+            raise ActionError(f"{move.card} lies on {target} already")
+        found: list[Event] = []
+        if source in CENTRES:  # it comes back to the hand first, which may be a foul
+            found += self._move(replace(move, target=hand_of(seat)))
+        found += self._play(move, seat, hand_of(seat))
         held = self.table.face_down[hand_of(seat)]
         self.table.shift(draw_pile_of(seat), hand_of(seat), max(HAND_SIZE - held, 0))
-        is_out = self.exact and not self.disputed and not self.cards_left(seat)
-        return found + (self._end(move.t, seat) if is_out else [])
+        return found
+
+    def _judge(self, action: Action) -> list[Event]:
+        """Also ends the game, after any punishment, if a last card stands."""
+        found = super()._judge(action)
+        for seat in self.seats if self.exact else ():
+            may_go_back = self.disputed is not None and self.disputed.seat is seat
+            if not (self.cards_left(seat) or may_go_back or self.last_card_is_illegal(seat)):
+                found += self._end(action.t, seat)
+        return found
 
     def _flip(self, move: Move) -> list[Event]:
         found: list[Event] = []
@@ -145,46 +158,46 @@ class SpeedBoard(Board):
     def cards_left(self, seat: Seat) -> int:
         return len(self.pile(hand_of(seat))) + len(self.pile(draw_pile_of(seat)))
 
-    def _deal(self, position: Position) -> None:
-        position.piles[SIDE_PILES] = position.shuffled(_deck(self.rules))
+    def _deal(self, state: BoardState) -> None:
+        state.piles[SIDE_PILES] = state.shuffled(_deck(self.rules))
         for seat in self.seats:
-            position.shift(SIDE_PILES, hand_of(seat), HAND_SIZE)
-            position.shift(SIDE_PILES, draw_pile_of(seat), _draw_pile_size(self.rules, seat))
-            position.note(Deal(position.t, seat, (None,)))
-        self._flip(position)
+            state.shift(SIDE_PILES, hand_of(seat), HAND_SIZE)
+            state.shift(SIDE_PILES, draw_pile_of(seat), _draw_pile_size(self.rules, seat))
+            state.note(Deal(state.t, seat, (None,)))
+        self._flip(state)
 
-    def _legal_moves(self, position: Position) -> list[Choice]:
+    def _legal_moves(self, state: BoardState) -> list[Choice]:
         plays = [
             Choice(seat, card, hand_of(seat), centre)
             for seat in self.seats
-            for card in dict.fromkeys(position.pile(hand_of(seat)))
+            for card in dict.fromkeys(state.pile(hand_of(seat)))
             for centre in CENTRES
-            if self._game.fits(card, position.top(centre))
+            if self._game.fits(card, state.top(centre))
         ]
         return plays or [Choice(None)]
 
-    def _make(self, position: Position, move: Choice) -> None:
+    def _make(self, state: BoardState, move: Choice) -> None:
         if not (move.seat and move.card and move.source and move.target):
-            self._flip(position)
+            self._flip(state)
             return
-        position.move(move.seat, move.card, move.source, move.target)
-        position.shift(draw_pile_of(move.seat), move.source, 1)
-        if not position.pile(move.source):
-            position.outcome = events.GameOver(position.t, move.seat)
+        state.move(move.seat, move.card, move.source, move.target)
+        state.shift(draw_pile_of(move.seat), move.source, 1)
+        if not state.pile(move.source):
+            state.outcome = events.GameOver(state.t, move.seat)
 
-    def _flip(self, position: Position) -> None:
-        if len(position.pile(SIDE_PILES)) < len(CENTRES):
+    def _flip(self, state: BoardState) -> None:
+        if len(state.pile(SIDE_PILES)) < len(CENTRES):
             for centre in CENTRES:
-                position.shift(centre, SIDE_PILES)
-                position.note(Take(position.t, None, centre))
-            position.piles[SIDE_PILES] = position.shuffled(position.pile(SIDE_PILES))
-            if self._is_deadlocked(position):
-                position.note(Out(position.t, None))
-                position.outcome = events.GameOver(position.t, None)
+                state.shift(centre, SIDE_PILES)
+                state.note(Take(state.t, None, centre))
+            state.piles[SIDE_PILES] = state.shuffled(state.pile(SIDE_PILES))
+            if self._is_deadlocked(state):
+                state.note(Out(state.t, None))
+                state.outcome = events.GameOver(state.t, None)
                 return
         for seat, centre in zip(self.seats, CENTRES, strict=True):
-            position.move(seat, position.pile(SIDE_PILES)[-1], SIDE_PILES, centre)
+            state.move(seat, state.pile(SIDE_PILES)[-1], SIDE_PILES, centre)
 
-    def _is_deadlocked(self, position: Position) -> bool:
-        held = [card for seat in self.seats for card in position.pile(hand_of(seat))]
-        return not any(self._game.fits(a, b) for a in held for b in position.pile(SIDE_PILES))
+    def _is_deadlocked(self, state: BoardState) -> bool:
+        held = [card for seat in self.seats for card in state.pile(hand_of(seat))]
+        return not any(self._game.fits(a, b) for a in held for b in state.pile(SIDE_PILES))

@@ -3,7 +3,7 @@
 from itertools import product
 
 from cardref.referee.actions import CallSpit, Deal, Take, TurnUp
-from cardref.referee.board import Board, Choice, Position
+from cardref.referee.board import Board, BoardState, Choice
 from cardref.referee.cards import DECK
 from cardref.referee.events import GameOver
 from cardref.referee.racing import CENTRES
@@ -27,76 +27,76 @@ class SpitBoard(Board):
     def _refill(self, seat: Seat) -> list[Place]:
         return [self._stock(seat)] if self._game.cards.refilled else []
 
-    def _deal(self, position: Position) -> None:
-        deck, share = position.shuffled(DECK), self._game.cards.in_stock(self.seats[0])
+    def _deal(self, state: BoardState) -> None:
+        deck, share = state.shuffled(DECK), self._game.cards.in_stock(self.seats[0])
         for seat, cards in zip(self.seats, (deck[:share], deck[share:]), strict=True):
-            position.piles[self._stock(seat)] = cards
-        self._deal_rows(position)
+            state.piles[self._stock(seat)] = cards
+        self._deal_rows(state)
 
-    def _deal_rows(self, position: Position) -> None:
-        position.shown = frozenset()
+    def _deal_rows(self, state: BoardState) -> None:
+        state.shown = frozenset()
         for seat in self.seats:
             stock, row = self._stock(seat), self._row(seat)
-            position.piles[stock] = position.shuffled(position.pile(stock))
+            state.piles[stock] = state.shuffled(state.pile(stock))
             for first in range(1 if self._game.cards.refilled else len(row)):
                 for place in row[first:]:
-                    position.shift(stock, place, 1)
-            tops = tuple(filter(None, map(position.top, row)))
-            position.shown |= set(tops)
-            position.note(Deal(position.t, seat, tops))
-        self._spit(position)
+                    state.shift(stock, place, 1)
+            tops = tuple(filter(None, map(state.top, row)))
+            state.shown |= set(tops)
+            state.note(Deal(state.t, seat, tops))
+        self._spit(state)
 
-    def _legal_moves(self, position: Position) -> list[Choice]:
+    def _legal_moves(self, state: BoardState) -> list[Choice]:
         plays, fills, stackings = list[Choice](), list[Choice](), list[Choice]()
         for seat in self.seats:
             row = self._row(seat)
             for source, target in product(row, (*CENTRES, *row)):
-                card, onto = position.top(source), position.top(target)
+                card, onto = state.top(source), state.top(target)
                 if not card or source == target:
                     continue
                 move = Choice(seat, card, source, target)
                 if not target.seat:
                     plays += [move] if self._game.fits(card, onto) else []
                 elif not onto:  # to move a pile's only card would change nothing
-                    fills += [move] if len(position.pile(source)) > 1 else []
+                    fills += [move] if len(state.pile(source)) > 1 else []
                 elif self.rules.stack_equal and card.rank is onto.rank:
                     stackings.append(move)
-        return [*plays, *fills, *stackings, *([] if plays or fills else [Choice(None)])]
+        return [*(plays + fills or [Choice(None)]), *stackings]
 
-    def _make(self, position: Position, move: Choice) -> None:
+    def _make(self, state: BoardState, move: Choice) -> None:
         if not (move.seat and move.card and move.source and move.target):
-            self._spit(position)
+            self._spit(state)
             return
-        position.move(move.seat, move.card, move.source, move.target)
-        if not position.pile(move.source):
+        state.move(move.seat, move.card, move.source, move.target)
+        if not state.pile(move.source):
             for stock in self._refill(move.seat):
-                position.shift(stock, move.source, 1)
-        if (card := position.top(move.source)) and card not in position.shown:
-            position.shown |= {card}
-            position.note(TurnUp(position.t, card, move.source))
+                state.shift(stock, move.source, 1)
+        if (card := state.top(move.source)) and card not in state.shown:
+            state.shown |= {card}
+            state.note(TurnUp(state.t, card, move.source))
         if not self.cards_left(move.seat):
-            self._end_round(position, move.seat)
+            self._end_round(state, move.seat)
 
-    def _spit(self, position: Position) -> None:
-        if not any(position.pile(self._stock(seat)) for seat in self.seats):
-            self._end_round(position, None)
+    def _spit(self, state: BoardState) -> None:
+        if not any(state.pile(self._stock(seat)) for seat in self.seats):
+            self._end_round(state, None)
             return
-        position.note(CallSpit(position.t))
+        state.note(CallSpit(state.t))
         for seat, centre in zip(self.seats, CENTRES, strict=True):
-            if card := position.top(self._stock(seat)):
-                position.move(seat, card, self._stock(seat), centre)
+            if card := state.top(self._stock(seat)):
+                state.move(seat, card, self._stock(seat), centre)
 
-    def _end_round(self, position: Position, out: Seat | None) -> None:
-        had_no_spit_cards = out and not position.pile(CENTRES[self.seats.index(out)])
+    def _end_round(self, state: BoardState, out: Seat | None) -> None:
+        had_no_spit_cards = out and not state.pile(CENTRES[self.seats.index(out)])
         if out and (had_no_spit_cards or self._game.cards.refilled):
-            position.outcome = GameOver(position.t, out)
+            state.outcome = GameOver(state.t, out)
             return
         takers = sorted(self.seats, key=self.cards_left)
-        piles = sorted(CENTRES, key=lambda centre: len(position.pile(centre)))
+        piles = sorted(CENTRES, key=lambda centre: len(state.pile(centre)))
         if len(set(map(self.cards_left, self.seats))) == 1:  # on a tie, each takes their own
             piles = list(CENTRES)
         for seat, centre in zip(takers, piles, strict=True):
-            position.note(Take(position.t, seat, centre))
+            state.note(Take(state.t, seat, centre))
             for place in (centre, *self._row(seat)):
-                position.shift(place, self._stock(seat))
-        self._deal_rows(position)
+                state.shift(place, self._stock(seat))
+        self._deal_rows(state)

@@ -7,14 +7,14 @@ from math import ceil, inf
 
 from cardref.referee import events
 from cardref.referee.actions import Action, Count, Deal, Move, Out, See, SetTurn, Take
-from cardref.referee.cards import DECK, Card, Rank
+from cardref.referee.cards import DECK, DECK_WITH_JOKERS, Card, Rank
 from cardref.referee.errors import ActionError
 from cardref.referee.events import Cause, Event, Foul, Rule
 from cardref.referee.game import Game
 from cardref.referee.rules import HouseRules, share_of
 from cardref.referee.table import Place, Role, Seat
 
-JOKERS_IN_DECK, PARTNERSHIP, POINTS_FOR_THE_WIN = 2, 4, 5
+PARTNERSHIP, POINTS_FOR_THE_WIN = 4, 5
 STOCK, FINISHED = Place(Role.STOCK), Place(Role.ASIDE)
 FORBIDDEN_ROUTES = {
     (Role.SIDE, Role.SIDE): Rule.SIDE_TO_SIDE,
@@ -33,12 +33,12 @@ def most_centres(rules: HouseRules) -> float:
     return rules.centre_stacks or inf
 
 
-def _deck_size(rules: HouseRules) -> int:
-    return len(DECK) + JOKERS_IN_DECK * rules.has_jokers
+def deck_of(rules: HouseRules) -> tuple[Card, ...]:
+    return DECK_WITH_JOKERS if rules.has_jokers else DECK
 
 
 def cards_in_play(rules: HouseRules, players: int) -> int:
-    deck = _deck_size(rules)
+    deck = len(deck_of(rules))
     return deck * (rules.decks or players * ceil((rules.payoff + rules.hand_size) / deck))
 
 
@@ -85,7 +85,7 @@ class SpiteAndMalice(Game):
 
     @property
     def decks(self) -> int:
-        return cards_in_play(self.rules, len(self.seats)) // _deck_size(self.rules)
+        return cards_in_play(self.rules, len(self.seats)) // len(deck_of(self.rules))
 
     @property
     def hand_is_short(self) -> bool:

@@ -1,19 +1,20 @@
 """Spite and Malice with every card known. The highest pay-off card starts."""
 
-from itertools import count, islice
+from itertools import count
 
 from cardref.referee.actions import Deal, Out, SetTurn, Take, TurnUp
-from cardref.referee.board import Board, Choice, Position
-from cardref.referee.cards import DECK, JOKER, Card
+from cardref.referee.board import Board, BoardState, Choice
+from cardref.referee.cards import Card
 from cardref.referee.events import GameOver
 from cardref.referee.spite_and_malice import (
     FINISHED,
-    JOKERS_IN_DECK,
     MUST_PLAY,
     STOCK,
     SpiteAndMalice,
+    deck_of,
+    most_centres,
 )
-from cardref.referee.table import Place, Role, Seat
+from cardref.referee.table import Place, Role, Seat, hand_of
 
 
 class SpiteAndMaliceBoard(Board):
@@ -23,43 +24,42 @@ class SpiteAndMaliceBoard(Board):
     def cards_left(self, seat: Seat) -> int:
         return len(self.pile(_payoff(seat)))
 
-    def _deal(self, position: Position) -> None:
-        deck = DECK + (JOKER,) * JOKERS_IN_DECK * self.rules.has_jokers
-        position.piles[STOCK] = position.shuffled(deck * self._game.decks)
+    def _deal(self, state: BoardState) -> None:
+        state.piles[STOCK] = state.shuffled(deck_of(self.rules) * self._game.decks)
         for seat in self.seats:
-            position.shift(STOCK, _payoff(seat), self._game.cards_left(seat))
-            position.shift(STOCK, _hand(seat), self.rules.hand_size)
-            position.note(Deal(position.t, seat, position.pile(_payoff(seat))[-1:]))
-        position.turn = max(self.seats, key=lambda seat: position.pile(_payoff(seat))[-1].rank or 0)
+            state.shift(STOCK, _payoff(seat), self._game.cards_left(seat))
+            state.shift(STOCK, hand_of(seat), self.rules.hand_size)
+            state.note(Deal(state.t, seat, state.pile(_payoff(seat))[-1:]))
+        state.turn = max(self.seats, key=lambda seat: state.pile(_payoff(seat))[-1].rank or 0)
 
-    def _legal_moves(self, position: Position) -> list[Choice]:
-        seat = position.turn or self.seats[0]
-        plays, sides = self._plays(position, seat), self._sides(seat)
+    def _legal_moves(self, state: BoardState) -> list[Choice]:
+        seat = state.turn or self.seats[0]
+        plays, sides = self._plays(state, seat), self._sides(seat)
         owed = MUST_PLAY[self.rules.must_play] - self.rules.wild_ranks
         due = [play for play in plays if play.card and play.card.rank in owed]
         if any(play.source in (_payoff(seat), *sides) for play in due):
             return plays
         # A hand is hidden, so only the card that is discarded from it can be a missed play.
-        spare = set(position.pile(_hand(seat))) - {p.card for p in due if p.source == _hand(seat)}
+        spare = set(state.pile(hand_of(seat))) - {p.card for p in due if p.source == hand_of(seat)}
         discards = [
-            Choice(seat, card, _hand(seat), side)
-            for card in dict.fromkeys(position.pile(_hand(seat)))
+            Choice(seat, card, hand_of(seat), side)
+            for card in dict.fromkeys(state.pile(hand_of(seat)))
             for side in sides
             if card in spare
-            and (not (onto := position.top(side)) or self._game.may_discard(card, onto))
+            and (not (onto := state.top(side)) or self._game.may_discard(card, onto))
         ]
         return [*plays, *discards] or [Choice(seat)]
 
-    def _plays(self, position: Position, seat: Seat) -> list[Choice]:
+    def _plays(self, state: BoardState, seat: Seat) -> list[Choice]:
         piles = [*map(_payoff, self._game.side(seat)), *self._sides(seat)]
-        cards = [(place, card) for place in piles if (card := position.top(place))]
-        cards += [(_hand(seat), card) for card in dict.fromkeys(position.pile(_hand(seat)))]
-        centres = self._centres(position)
+        cards = [(place, card) for place in piles if (card := state.top(place))]
+        cards += [(hand_of(seat), card) for card in dict.fromkeys(state.pile(hand_of(seat)))]
+        centres = self._centres(state)
         return [
             Choice(seat, card, source, centre)
             for source, card in cards
             for centre in centres
-            if self._fits(card, position.pile(centre))
+            if self._fits(card, state.pile(centre))
         ]
 
     def _fits(self, card: Card, stack: tuple[Card, ...]) -> bool:
@@ -68,64 +68,61 @@ class SpiteAndMaliceBoard(Board):
     def _sides(self, seat: Seat) -> list[Place]:
         return [Place(Role.SIDE, number + 1, seat) for number in range(self.rules.side_stacks)]
 
-    def _centres(self, position: Position) -> list[Place]:
+    def _centres(self, state: BoardState) -> list[Place]:
         """The stacks, and the first free place if there may be one more."""
-        stacks = [at for at, pile in position.piles.items() if pile and at.role is Role.CENTRE]
-        free = (at for n in count(1) if (at := Place(Role.CENTRE, n)) not in stacks)
-        has_room = len(stacks) != self.rules.centre_stacks or not self.rules.centre_stacks
-        return sorted([*stacks, *islice(free, int(has_room))])
+        stacks = [at for at, pile in state.piles.items() if pile and at.role is Role.CENTRE]
+        if len(stacks) < most_centres(self.rules):
+            places = (Place(Role.CENTRE, number) for number in count(1))
+            stacks.append(next(place for place in places if place not in stacks))
+        return sorted(stacks)
 
-    def _make(self, position: Position, move: Choice) -> None:
+    def _make(self, state: BoardState, move: Choice) -> None:
         seat = move.seat or self.seats[0]
         if not (move.card and move.source and move.target):
-            self._pass(position, seat)
+            self._pass(state, seat)
             return
-        position.move(seat, move.card, move.source, move.target)
+        state.move(seat, move.card, move.source, move.target)
         side = self._game.side(seat)
         if not any(map(self.cards_left, side)):
-            position.outcome = GameOver(position.t, seat, side if len(side) > 1 else ())
+            state.outcome = GameOver(state.t, seat, side if len(side) > 1 else ())
             return
-        if move.source.role is Role.PAYOFF and (card := position.top(move.source)):
-            position.note(TurnUp(position.t, card, move.source))
+        if move.source.role is Role.PAYOFF and (card := state.top(move.source)):
+            state.note(TurnUp(state.t, card, move.source))
         if move.target.seat:
-            self._hand_on(position, seat)
+            self._hand_on(state, seat)
             return
-        if len(position.pile(move.target)) == self._game.last_rank:
-            position.shift(move.target, FINISHED)
-            position.note(Take(position.t, None, move.target))
-        if not position.pile(_hand(seat)):
-            self._draw(position, seat)
+        if len(state.pile(move.target)) == self._game.last_rank:
+            state.shift(move.target, FINISHED)
+            state.note(Take(state.t, None, move.target))
+        if not state.pile(hand_of(seat)):
+            self._draw(state, seat)
 
-    def _pass(self, position: Position, seat: Seat) -> None:
+    def _pass(self, state: BoardState, seat: Seat) -> None:
         """The game is drawn once every player has had to pass, with a full hand."""
-        earlier, passes = position.before, 1
+        earlier, passes = state.before, 1
         while earlier and earlier.choice and not earlier.choice.card:
             earlier, passes = earlier.before, passes + 1
         if passes > len(self.seats):
-            position.note(Out(position.t, None))
-            position.outcome = GameOver(position.t, None)
+            state.note(Out(state.t, None))
+            state.outcome = GameOver(state.t, None)
         else:
-            position.note(SetTurn(position.t, self._game.after(seat)))
-            self._hand_on(position, seat)
+            state.note(SetTurn(state.t, self._game.after(seat)))
+            self._hand_on(state, seat)
 
-    def _hand_on(self, position: Position, seat: Seat) -> None:
-        position.turn = self._game.after(seat)
-        self._draw(position, position.turn)
+    def _hand_on(self, state: BoardState, seat: Seat) -> None:
+        state.turn = self._game.after(seat)
+        self._draw(state, state.turn)
 
-    def _draw(self, position: Position, seat: Seat) -> None:
-        hand, full = _hand(seat), self.rules.hand_size
-        position.shift(STOCK, hand, full - len(position.pile(hand)))
-        if len(position.pile(hand)) == full:
+    def _draw(self, state: BoardState, seat: Seat) -> None:
+        hand, full = hand_of(seat), self.rules.hand_size
+        state.shift(STOCK, hand, full - len(state.pile(hand)))
+        if len(state.pile(hand)) == full:
             return
-        if not position.pile(FINISHED):
-            position.outcome = GameOver(position.t, None)
+        if not state.pile(FINISHED):
+            state.outcome = GameOver(state.t, None)
             return
-        position.piles[STOCK] = position.shuffled(position.piles.pop(FINISHED))
-        self._draw(position, seat)
-
-
-def _hand(seat: Seat) -> Place:
-    return Place(Role.HAND, 0, seat)
+        state.piles[STOCK] = state.shuffled(state.piles.pop(FINISHED))
+        self._draw(state, seat)
 
 
 def _payoff(seat: Seat) -> Place:

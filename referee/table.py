@@ -47,6 +47,10 @@ class Place(NamedTuple):
         return f"{f'{self.seat}:' if self.seat else ''}{self.role}{self.number or ''}"
 
 
+def hand_of(seat: Seat) -> Place:
+    return Place(Role.HAND, 0, seat)
+
+
 @dataclass
 class Table:
     """Face-up cards by name, and the others by number. No method changes their total."""

@@ -16,8 +16,8 @@ def pick(rng: Rng, options: Sequence[T]) -> T:
     return options[int(rng.integers(len(options)))]
 
 
-def chance(rng: Rng, odds: float) -> bool:
-    return rng.random() < odds
+def chance(rng: Rng, probability: float) -> bool:
+    return rng.random() < probability
 
 
 def log_uniform(rng: Rng, low: float, high: float) -> float:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import cv2
 import numpy as np
 
-from cardref.vision.types import Floats, Image
+from cardref.vision.types import Floats, Image, Mask
 
 FAINT, STRONG = 0.07, 0.25
 """Differences, as shares of the picture's brightest part: more than noise, and than a shadow."""
@@ -48,7 +48,7 @@ class Area(NamedTuple):
 
 
 class Changes:
-    """It compares pictures that have two pixels along each of the detector's cells."""
+    """Keeps the changes that wait. Its pictures have two pixels along each of the cells."""
 
     def __init__(self, first: Image) -> None:
         self.shape = first.shape
@@ -59,7 +59,7 @@ class Changes:
         self._cards_seen_at: Floats = np.full(cells, -inf)
         self._soon_at = self._later_at = -inf
 
-    def due(self, picture: Image, level: int, cards: Floats, t: float) -> Image:
+    def due(self, picture: Image, level: int, cards: Mask, t: float) -> Mask:
         """The cells to detect now. A strong change beside one of the `cards` never waits."""
         difference = cv2.absdiff(picture, self._reference)
         moved, strong = (_over(difference, s * max(level, DIMMEST)) for s in (FAINT, STRONG))
@@ -72,7 +72,7 @@ class Changes:
         self._strong &= ~due
         return np.asarray(due)
 
-    def _worth_a_look(self, t: float) -> Image:
+    def _worth_a_look(self, t: float) -> Mask:
         if t >= self._later_at:
             self._soon_at, self._later_at = t + SOON_SECONDS, t + LATER_SECONDS
             return np.ones_like(self._changed)
@@ -84,7 +84,7 @@ class Changes:
         return by_a_card & is_strong
 
 
-def areas(changed: Image) -> list[Area]:
+def areas(changed: Mask) -> list[Area]:
     """Boxes around the changed cells. Two are joined where one costs less."""
     boxes = cv2.connectedComponentsWithStats(widened(changed, SPREAD))[2][1:, :4].tolist()
     found = [Area(y, x, y + height, x + width) for x, y, width, height in boxes]
@@ -93,7 +93,7 @@ def areas(changed: Image) -> list[Area]:
     return found
 
 
-def widened(cells: Image, by: int) -> Image:
+def widened(cells: Mask, by: int) -> Mask:
     return cv2.dilate(cells.view(np.uint8), np.ones((2 * by + 1,) * 2, np.uint8))
 
 
@@ -105,5 +105,5 @@ def _is_cheaper_joined(area: Area, other: Area) -> bool:
     return area.joined(other).cost <= area.cost + other.cost
 
 
-def _over(difference: Image, limit: float) -> Image:
+def _over(difference: Image, limit: float) -> Mask:
     return cv2.bitwise_not(cv2.inRange(difference, (0, 0, 0), (round(limit),) * 3))

@@ -12,10 +12,10 @@ from cardref.models import network, outputs
 from cardref.models.outputs import CELL, PADDING
 from cardref.vision import quads
 from cardref.vision.crops import as_input, scaled
-from cardref.vision.types import Floats, Image, Quad
+from cardref.vision.types import Floats, Image, Indices, Quad
 
 LEAST_SCORE = 0.15
-SAME_CARD = 0.2
+SAME_VOTE = 0.2
 """Corners this close, in shares of a card, are votes for one card."""
 MOST_CARDS = 150
 CLOSE_LENGTH, CLOSE_SIDE, MOST_CLOSE = 90, 192, 4
@@ -30,7 +30,7 @@ class Outline:
     score: float
     visible: float
     """The share of its area whose cells voted for it."""
-    voters: Floats = field(default_factory=lambda: np.empty(0, int))
+    voters: Indices = field(default_factory=lambda: np.empty(0, int))
     """Those cells, by their numbers in the flattened grid."""
     is_still: bool = False
     """Nothing has changed there since the last frame of a video."""
@@ -70,7 +70,7 @@ def outlines(grid: Floats, scale: float, known: Sequence[Outline] = ()) -> list[
         scores[_are_for(known, votes)] = 0
     found: list[Outline] = []
     while len(scores) and len(found) < MOST_CARDS and scores[best := scores.argmax()] > LEAST_SCORE:
-        agree, corners = quads.near(votes[best], votes, SAME_CARD, among=scores > 0)
+        agree, corners = quads.near(votes[best], votes, SAME_VOTE, among=scores > 0)
         weights = scores[agree] ** 3
         quad = (weights @ corners.reshape(-1, 8)).reshape(4, 2) / weights.sum()
         visible = len(agree) * (CELL / scale) ** 2 / float(quads.area(quad))
@@ -90,25 +90,27 @@ def closer_look(picture: Image, outline: Outline) -> list[Outline]:
     return [each for each in moved if dist(each.centre, middle) < outline.length / 2][:MOST_CLOSE]
 
 
-def _are_for(known: Sequence[Outline], votes: Quad) -> Floats:
+def _are_for(known: Sequence[Outline], votes: Quad) -> Indices:
     """The numbers of the votes that are for one of these cards."""
     centres = np.array([complex(*card.centre) for card in known])
-    reaches = SAME_CARD * np.array([card.length for card in known])
+    reaches = SAME_VOTE * np.array([card.length for card in known])
     gaps = np.abs(votes.sum(axis=1) @ [0.25, 0.25j] - centres[:, None])
     cards, near = np.nonzero(gaps < reaches[:, None])
     corners = np.array([card.quad for card in known])
-    return np.asarray(near[quads.distances(corners[cards], votes[near]) < SAME_CARD])
+    return np.asarray(near[quads.distances(corners[cards], votes[near]) < SAME_VOTE])
 
 
-def _votes(grid: Floats, scale: float, spent: list[Floats]) -> tuple[Floats, Quad, Floats]:
+def _votes(grid: Floats, scale: float, spent: list[Indices]) -> tuple[Indices, Quad, Floats]:
     """The cells on a card that are not `spent`, the corners that each gives, and their scores."""
     cells = grid.reshape(len(grid), -1)
     on_a_card = np.maximum(cells[outputs.FACE], cells[outputs.BACK]) > NO_CARD
     for voters in spent:
         on_a_card[voters] = False
     voters = np.flatnonzero(on_a_card)
-    odds = sigmoid(cells[: outputs.FIT.stop, voters])
-    scores = np.minimum(odds[outputs.FACE] + odds[outputs.BACK], 1) * odds[outputs.FIT].max(axis=0)
+    probabilities = sigmoid(cells[: outputs.FIT.stop, voters])
+    scores = np.minimum(
+        probabilities[outputs.FACE] + probabilities[outputs.BACK], 1
+    ) * probabilities[outputs.FIT].max(axis=0)
     counts = scores > LEAST_SCORE / 2
     voters, scores = voters[counts], scores[counts]
     answers = cells[:, voters].T

@@ -73,7 +73,7 @@ def _plate(card: Card, colour: tuple[int, int, int], height: int) -> Image:
 def blurred(picture: Image, cards: CoverMap, hidden: list[Quad], *, sparing: list[Quad]) -> Image:
     """With the map's `cards` and the `hidden` ones past reading, but for those it is `sparing`."""
     height, width = picture.shape[:2]
-    cells: Image = (cards.odds > SOME_CARD).astype(np.uint8)
+    cells: Image = (cards.shares > SOME_CARD).astype(np.uint8)
     for quad in sparing:  # or the map's coarse cells would leave a halo round each
         _fill(cells, quads.enlarged(quad, RIM) / cards.cell - 0.5, 0)
     cells = cv2.dilate(cells, np.ones((3, 3), np.uint8))  # a card's index is at its very edge

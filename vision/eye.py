@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, replace
 from math import dist
+from typing import TypeGuard
 
 import numpy as np
 
@@ -18,9 +19,10 @@ from cardref.vision.sighting import CoverMap, Scene, Sighting
 from cardref.vision.types import Floats
 
 REREAD_SECONDS, DOUBTFUL_SECONDS, HANDLED_SECONDS = 4.0, 1.0, 0.4
-UNMOVED = 0.08
-FAINT = 0.25
-"""A table's grain can give a haze of such odds, which over a whole card would add up to a hand."""
+SAME_POSE, ONE_PILE = 0.08, 0.6
+"""In shares of a card."""
+HAZE = 0.25
+"""A probability that a table's grain can give. Over a whole card it would add up to a hand."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -39,20 +41,20 @@ class Eye:
         self._grain, self._recall = Grain(), Recall()
         self._memories: list[_Memory] = []
         self._sightings: list[Sighting] = []
-        self._odds: Floats = np.empty(0)
+        self._cover: Floats = np.empty(0)
 
     def look(self, scan: Scan) -> Scene:
         frame, cell = scan.frame, scan.changed.cell
         self._grain.note(frame)
-        if scan.changed.odds.any() or any(frame.t >= memory.until for memory in self._memories):
-            self._odds = sigmoid(scan.grid[: outputs.FIT.start])
-            self._odds[self._odds < FAINT] = 0
+        if scan.changed.shares.any() or any(frame.t >= memory.until for memory in self._memories):
+            self._cover = sigmoid(scan.grid[: outputs.FIT.start])
+            self._cover[self._cover < HAZE] = 0
             self._read(scan)
         return Scene(
             frame.t,
             self._sightings,
-            hands=CoverMap(self._odds[outputs.HAND], cell),
-            cards=CoverMap(self._odds[outputs.FACE] + self._odds[outputs.BACK], cell),
+            hands=CoverMap(self._cover[outputs.HAND], cell),
+            cards=CoverMap(self._cover[outputs.FACE] + self._cover[outputs.BACK], cell),
             glare=scan.glare,
             brightness=scan.brightness,
             size=(frame.picture.shape[1], frame.picture.shape[0]),
@@ -64,27 +66,14 @@ class Eye:
 
     def _read(self, scan: Scan) -> None:
         picture, t = scan.frame.picture, scan.frame.t
-        memories = [] if scan.changed.odds.all() else self._memories  # it may be another grid
-        changes = scan.changed.touches([memory.outline.quad for memory in memories])
-        kept = [
-            memory
-            for memory, has_changed in zip(memories, changes, strict=True)
-            if t < memory.until and not has_changed
-        ]
-        known = [memory.outline for memory in kept]
-        self._recall.forget_the_old(scan)
-        unknown = []
-        for outline in detector.outlines(scan.grid, scan.scale, known):
-            if snapshot := self._recall.known(scan, outline):
-                kept.append(_recalled(snapshot, outline, t))
-            else:
-                unknown.append(outline)
-        changes = scan.changed.touches([outline.quad for outline in unknown])
-        unknown = [replace(o, is_still=not c) for o, c in zip(unknown, changes, strict=True)]
+        kept = self._undisturbed(scan)
+        recalled, unknown = self._sorted_out(scan, [memory.outline for memory in kept])
+        kept += recalled
         sharpened = list(map(self._sharpened, unknown))
         sightings = self._reader.read(picture, sharpened, [memory.outline for memory in kept])
+        tops = [seen for seen in (*(m.sighting for m in kept), *sightings) if _is_top(seen)]
         self._memories = kept + [
-            self._remembered(scan, outline, seen)
+            self._remembered(scan, outline, seen, tops)
             for outline, seen in zip(unknown, sightings, strict=True)
         ]
         self._sightings = distinct(
@@ -96,16 +85,40 @@ class Eye:
         if self._aids.model:
             self._sightings = self._aids.model.revise(picture, self._sightings, self._reader)
 
-    def _remembered(self, scan: Scan, outline: Outline, seen: Sighting | None) -> _Memory:
+    def _undisturbed(self, scan: Scan) -> list[_Memory]:
+        """The memories that have not run out, of places where nothing has changed."""
+        memories = [] if scan.changed.shares.all() else self._memories  # it may be another grid
+        changes = scan.changed.touches([memory.outline.quad for memory in memories])
+        return [
+            memory
+            for memory, has_changed in zip(memories, changes, strict=True)
+            if scan.frame.t < memory.until and not has_changed
+        ]
+
+    def _sorted_out(self, scan: Scan, known: list[Outline]) -> tuple[list[_Memory], list[Outline]]:
+        """Of the other outlines, those that are known by their pixels, and those to be read."""
+        self._recall.forget_the_old(scan)
+        recalled, unknown = [], []
+        for outline in detector.outlines(scan.grid, scan.scale, known):
+            if snapshot := self._recall.known(scan, outline):
+                recalled.append(_recalled(snapshot, outline, scan.frame.t))
+            else:
+                has_changed = scan.changed.within(outline.quad, outside=0) > 0
+                unknown.append(replace(outline, is_still=not has_changed))
+        return recalled, unknown
+
+    def _remembered(
+        self, scan: Scan, outline: Outline, seen: Sighting | None, tops: list[Sighting]
+    ) -> _Memory:
         t = scan.frame.t
         if seen and seen.is_handled:
             # A finger that never moves, on no hand, is a shadow or a neighbour.
-            hands = CoverMap(self._odds[outputs.HAND], scan.changed.cell)
+            hands = CoverMap(self._cover[outputs.HAND], scan.changed.cell)
             if not outline.is_still or hands.within(outline.quad, outside=0):
                 return _Memory(outline, seen, t + HANDLED_SECONDS)
             seen = replace(seen, under_hand=False, lifted=False)
-        if (not seen or _is_doubtful(seen)) and not outline.is_still:  # it may yet settle
-            return _Memory(outline, seen, t + HANDLED_SECONDS)
+        if not outline.is_still and not any(_covers(top, outline) for top in tops):
+            return _Memory(outline, seen, t)  # it is read again as soon as it has settled
         is_doubtful = _is_doubtful(seen) or (not seen and outline.score > PLAIN_OUTLINE)
         lasts = DOUBTFUL_SECONDS if is_doubtful else REREAD_SECONDS
         self._recall.note(Snapshot.of(scan, outline, seen, t + lasts))
@@ -115,9 +128,9 @@ class Eye:
         """With the corners that were corrected last time, if the card has not moved."""
         for seen in self._sightings:
             if (
-                dist(seen.centre.tolist(), outline.centre) < 2 * UNMOVED * outline.length
+                dist(seen.centre.tolist(), outline.centre) < 2 * SAME_POSE * outline.length
                 and not _is_doubtful(seen)  # its corners may be those of the card beneath
-                and quads.distance(seen.quad, outline.quad) < UNMOVED
+                and quads.distance(seen.quad, outline.quad) < SAME_POSE
             ):
                 return replace(outline, quad=seen.quad)
         return outline
@@ -130,6 +143,15 @@ def _recalled(snapshot: Snapshot, outline: Outline, t: float) -> _Memory:
     score = seen.score * outline.score / snapshot.outline.score
     until = t + HANDLED_SECONDS if seen.under_hand else snapshot.until
     return _Memory(outline, replace(seen, score=score, visible=outline.visible), until)
+
+
+def _is_top(seen: Sighting | None) -> TypeGuard[Sighting]:
+    """Whether it is a card that nothing lies on, and that leaves no doubt."""
+    return seen is not None and not seen.under_card and not _is_doubtful(seen)
+
+
+def _covers(top: Sighting, outline: Outline) -> bool:
+    return dist(top.centre.tolist(), outline.centre) < ONE_PILE * outline.length
 
 
 def _is_doubtful(seen: Sighting | None) -> bool:

@@ -9,7 +9,7 @@ from cardref.vision.sighting import Reading, Sighting
 from cardref.vision.taught import TaughtDeck
 from cardref.vision.types import Floats, Image, Quad
 
-FAMILIAR_MATCH, FAMILIAR_LEAD, FAMILIAR_ODDS = 0.9, 0.04, 0.97
+FAMILIAR_MATCH, FAMILIAR_LEAD, FAMILIAR_PROBABILITY = 0.9, 0.04, 0.97
 """A familiar look names a card, but is never enough to accuse anybody."""
 WORTH_KEEPING = 0.999
 PLAIN_BACK, BACK_MATCH, MOST_BACKS = 0.35, 0.6, 6
@@ -68,6 +68,6 @@ class DeckLooks:
         rival = max(
             (match for card, match in matches.items() if card.rank is not best.rank), default=0
         )
-        familiar = Reading.of(best, FAMILIAR_ODDS)
+        familiar = Reading.of(best, FAMILIAR_PROBABILITY)
         plain = matches[best] > max(FAMILIAR_MATCH, rival + FAMILIAR_LEAD)
         return familiar if plain and familiar.same_rank(first) > 0.1 else first

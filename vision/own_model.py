@@ -24,7 +24,7 @@ from cardref.vision.sighting import Reading, Sighting
 from cardref.vision.suppression import suppressed
 from cardref.vision.types import Floats, Image, Quad
 
-LEAST_SCORE, SAME_BOX, MOST_BOXES = 0.35, 0.5, 300
+LEAST_BOX_SCORE, SAME_BOX, MOST_BOXES = 0.35, 0.5, 300
 GREY = 114
 INDEX_SHARE = 0.3
 """A box with less of a card's area than this is its index."""
@@ -95,7 +95,7 @@ class OwnModel:
         padded[: small.shape[0], : small.shape[1]] = small[: self._height, : self._width]
         answers = self._session.run(None, {self._input.name: self._batch_of(padded)})[0][0]
         boxes, scores, classes, extras = self._columns(answers.astype(float))
-        best = np.argsort(-scores)[: min(int((scores > LEAST_SCORE).sum()), MOST_BOXES)]
+        best = np.argsort(-scores)[: min(int((scores > LEAST_BOX_SCORE).sum()), MOST_BOXES)]
         marks = (
             Mark(quad, self._cards[classes[n]], float(scores[n]))
             for n in best
@@ -114,8 +114,8 @@ class OwnModel:
         """Each box's centre and size, score, class, and whatever else its task adds."""
         count = len(self._cards)
         if len(answers) == 4 + count + self._extra:
-            odds = answers[4 : 4 + count]
-            return answers[:4].T, odds.max(axis=0), odds.argmax(axis=0), answers[4 + count :].T
+            scores = answers[4 : 4 + count]
+            return answers[:4].T, scores.max(axis=0), scores.argmax(axis=0), answers[4 + count :].T
         if answers[:, :4].max(initial=0) < IN_SHARES:
             return self._columns_of_detr(answers)
         # An end-to-end model has sifted its boxes itself, and gives upright ones by two corners.

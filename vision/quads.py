@@ -7,7 +7,7 @@ from typing import Any
 import cv2
 import numpy as np
 
-from cardref.vision.types import Floats, Quad
+from cardref.vision.types import Floats, Indices, Mask, Quad
 
 CARD_MM = np.array([61.0, 88.0])
 """Between a bridge card and a poker card."""
@@ -91,7 +91,7 @@ def distances(quads: Quad, others: Quad) -> Floats:
     return np.asarray(np.abs(straight * gaps + crossed * gaps.conj()).sum(axis=-1).min(axis=-1) / 4)
 
 
-def near(quad: Quad, others: Quad, limit: float, among: Floats) -> tuple[Floats, Quad]:
+def near(quad: Quad, others: Quad, limit: float, among: Mask) -> tuple[Indices, Quad]:
     """Which of the others are within this `distance` of a card, and those, turned its way up."""
     mine, theirs = _complex(quad), _complex(others)
     reach = 4 * limit * length(quad)
@@ -127,7 +127,7 @@ def overlap(quad: Quad, other: Quad) -> float:
     return shared / float(min(area(quad), area(other))) if shared > 0 else 0.0
 
 
-def is_convex(quads: Quad) -> Floats:
+def is_convex(quads: Quad) -> Mask:
     edges = quads[..., [1, 2, 3, 0], :] - quads
     following = edges[..., [1, 2, 3, 0], :]
     turns = edges[..., 0] * following[..., 1] - edges[..., 1] * following[..., 0]

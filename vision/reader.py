@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
+from math import dist
 
 import numpy as np
 
@@ -13,13 +14,15 @@ from cardref.vision.crops import INDEX, WHOLE_CARD, as_input, is_grey
 from cardref.vision.detector import Outline
 from cardref.vision.looks import DeckLooks
 from cardref.vision.sighting import COURTS, NAMED_RANK, RANKS, Reading, Sighting
-from cardref.vision.types import Floats, Image, Quad
+from cardref.vision.types import Floats, Image, Mask, Quad
 
 LEGIBLE_INDEX = 20
 """Pixels across a card, below which its index is a smudge."""
 LESSER_WEIGHT = 0.5
 """Of the index against a card's pips, and of a court's picture against its index: pips are much
 the same in every deck, and pictures are not."""
+SECOND_WEIGHT = 0.65
+"""Of the second look, which has the better corners."""
 FAR_OFF, SPOT_ON = 0.07, 0.035
 """Corrections to the corners, in shares of the card: one that is made twice, and a slight one."""
 PLAIN_RANK, PLAIN_SUIT, PLAIN_KIND = 0.999, 0.97, 0.9
@@ -68,20 +71,20 @@ class Reader:
         return _reading(answer)
 
     def corners_and_answers(self, picture: Image, outlines: list[Outline]) -> tuple[Quad, Floats]:
-        """The first look corrects the corners.
+        """Looks at each outline up to three times, each time with better corners.
 
-        The last is taken the other way up, so that the two seldom share a mistake.
+        The last look is taken the other way up, so that the two seldom share a mistake.
         """
         corners, answers = self._look(picture, np.array([outline.quad for outline in outlines]))
         shifts = np.abs(answers[:, outputs.SHIFTS]).max(axis=1) * outputs.SHIFT_UNIT
         again = np.ones(len(answers), bool)
         if self.quick:  # a card in a hand will be read again when it is let go
             again = ~_is_plain(answers, shifts) & ~(_is_handled(answers) & (shifts < FAR_OFF))
-        if (astray := again & (shifts > FAR_OFF * (1 + self.quick))).any():
+        if (astray := again & (shifts > (2 * FAR_OFF if self.quick else FAR_OFF))).any():
             corners[astray], answers[astray] = self._look(picture, corners[astray])
         if again.any():
             corners[again], second = self._look(picture, quads.half_turned(corners[again]))
-            answers[again] = 0.35 * answers[again] + 0.65 * second
+            answers[again] = (1 - SECOND_WEIGHT) * answers[again] + SECOND_WEIGHT * second
             again &= answers[:, outputs.KIND].argmax(axis=1) == Kind.FACE
             again &= ~_is_plain(answers, 0 * shifts) | (not self.quick)
             again &= [quads.thickness(quad) >= LEGIBLE_INDEX for quad in corners]
@@ -92,19 +95,19 @@ class Reader:
 
     def notice_mirror(self, sightings: list[Sighting]) -> bool:
         """Turns round if the cards plainly read backwards, and returns whether it did."""
-        odds = [
+        log_odds = [
             seen.backwards
             for seen in sightings
             if seen.reading and not seen.under_card and not seen.under_hand
         ]
-        backwards = sum(odds) > max(MIRROR_EVIDENCE, MIRROR_MEAN * len(odds))
+        backwards = sum(log_odds) > max(MIRROR_EVIDENCE, MIRROR_MEAN * len(log_odds))
         self.mirrored ^= backwards
         return backwards
 
     def _turn_sideways(
         self, picture: Image, outlines: list[Outline], corners: Quad, answers: Floats
     ) -> None:
-        """A plain outline that holds no card may have its long and short sides swapped."""
+        """Reads each plain outline that holds no card with its sides swapped, in place."""
         refused = answers[:, outputs.KIND].argmax(axis=1) == Kind.NOT_A_CARD
         for n, outline in enumerate(outlines):
             if refused[n] and outline.score > PLAIN_OUTLINE:
@@ -121,19 +124,32 @@ class Reader:
         corners: Quad,
         answers: Floats,
     ) -> None:
-        """An outline whose card is hard to read may be that of the card beneath it."""
+        """Where an outline is hard to read, puts the card that lies across it in its place."""
+        settled: list[Outline] = []
         for n, outline in enumerate(outlines):
             if not _is_muddle(answers[n], outline) or _lies_beneath(outline, [*outlines, *known]):
                 continue
+            if any(dist(each.centre, outline.centre) < outline.length / 3 for each in settled):
+                continue
             turned = [replace(outline, quad=quads.turned(corners[n], by)) for by in CROOKED]
-            others, theirs = self.corners_and_answers(picture, turned)
-            if outline.is_still and not _is_plain_top(theirs).any():
-                others, theirs = self.corners_and_answers(
-                    picture, [outline, *detector.closer_look(picture, outline)]
-                )
-            is_top = _is_plain_top(theirs) & (quads.distances(corners[n], others) > SPOT_ON)
-            if len(set(theirs[is_top, outputs.RANK].argmax(axis=1))) == 1:
-                corners[n], answers[n] = others[is_top][0], theirs[is_top][0]
+            top = self._top_among(picture, turned, corners[n])
+            if not top and outline.is_still:
+                top = self._top_among(picture, detector.closer_look(picture, outline), corners[n])
+            if top:
+                corners[n], answers[n] = top
+                settled.append(outline)
+
+    def _top_among(
+        self, picture: Image, outlines: list[Outline], beneath: Quad
+    ) -> tuple[Quad, Floats] | None:
+        """The corners and answers of a plain top card, if these outlines agree on one."""
+        if not outlines:
+            return None
+        corners, answers = self.corners_and_answers(picture, outlines)
+        is_top = _is_plain_top(answers) & (quads.distances(beneath, corners) > SPOT_ON)
+        if len(set(answers[is_top, outputs.RANK].argmax(axis=1))) != 1:
+            return None
+        return corners[is_top][0], answers[is_top][0]
 
     def _by_its_looks(
         self, picture: Image, seen: Sighting | None, quad: Quad, outline: Outline
@@ -165,7 +181,7 @@ class Reader:
         ), _with_benefit_of_doubt(answers)
 
     def _index_evidence(self, picture: Image, corners: Quad) -> Floats:
-        """Logits from both ends' indices. An index that is covered gives even odds."""
+        """Logits from both ends' indices. An index that is covered favours nothing."""
         ends = [end for quad in corners for end in (quad, quads.half_turned(quad))]
         crops = [INDEX.cut(picture, end, mirrored=self.mirrored) for end in ends]
         logits = network.run("index", as_input(crops))
@@ -173,7 +189,7 @@ class Reader:
 
 
 def _with_benefit_of_doubt(answers: Floats) -> Floats:
-    """Close up, a card on a plain table is like one printed on a box, and to miss it is worse."""
+    """Favours a card wherever there is a rank. Close up, one is much like the picture on a box."""
     has_rank = _softmax(answers[:, outputs.RANK]).max(axis=1) > NAMED_RANK
     answers[has_rank, NO_CARD] -= BENEFIT_OF_DOUBT
     return answers
@@ -200,7 +216,7 @@ def _weighed(answers: Floats, indices: Floats) -> Floats:
     return names
 
 
-def _is_plain(answers: Floats, shifts: Floats, rank: float = SETTLED_RANK) -> Floats:
+def _is_plain(answers: Floats, shifts: Floats, rank: float = SETTLED_RANK) -> Mask:
     kinds, ranks, suits = (
         _softmax(answers[:, part]) for part in (outputs.KIND, outputs.RANK, outputs.SUIT)
     )
@@ -208,7 +224,7 @@ def _is_plain(answers: Floats, shifts: Floats, rank: float = SETTLED_RANK) -> Fl
     return np.asarray(named | (kinds[:, Kind.FACE] < 1 - PLAIN_KIND))
 
 
-def _is_handled(answers: Floats) -> Floats:
+def _is_handled(answers: Floats) -> Mask:
     return np.asarray(answers[..., [outputs.UNDER_HAND, outputs.LIFTED]].max(axis=-1) > 0)
 
 
@@ -232,7 +248,7 @@ def _lies_beneath(outline: Outline, others: list[Outline]) -> bool:
     )
 
 
-def _is_plain_top(answers: Floats) -> Floats:
+def _is_plain_top(answers: Floats) -> Mask:
     is_face = _softmax(answers[:, outputs.KIND])[:, Kind.FACE] > PLAIN_KIND
     is_bare = answers[:, [outputs.UNDER_CARD, outputs.UNDER_HAND]].max(axis=1) < 0
     return np.asarray(is_face & is_bare & _is_plain(answers, np.zeros(len(answers)), PLAIN_RANK))
@@ -265,5 +281,5 @@ def _without_suit(seen: Sighting | None) -> Sighting | None:
 
 
 def _softmax(logits: Floats) -> Floats:
-    odds = np.exp(logits.astype(np.float64) - logits.max(axis=-1, keepdims=True))
-    return np.asarray(odds / odds.sum(axis=-1, keepdims=True))
+    weights = np.exp(logits.astype(np.float64) - logits.max(axis=-1, keepdims=True))
+    return np.asarray(weights / weights.sum(axis=-1, keepdims=True))

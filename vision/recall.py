@@ -33,7 +33,8 @@ class Snapshot:
     outline: Outline
     sighting: Sighting | None
     until: float
-    scale: float
+    view: tuple[float, tuple[int, ...]]
+    """The scale and the shape of that picture."""
     window: tuple[slice, slice]
     inside: Image
     """A mask of the card."""
@@ -51,7 +52,7 @@ class Snapshot:
         pixels = scan.small[window].astype(np.float32)
         inside = np.zeros(pixels.shape[:2], np.uint8)
         cv2.fillConvexPoly(inside, corners - (left, top), (255,))
-        return cls(outline, seen, until, scan.scale, window, inside, pixels, _light(pixels))
+        return cls(outline, seen, until, _view(scan), window, inside, pixels, _light(pixels))
 
     def is_of(self, outline: Outline) -> bool:
         if dist(self.outline.centre, outline.centre) > SAME_OUTLINE * outline.length:
@@ -76,8 +77,8 @@ class Recall:
         self._snapshots = [*others, snapshot]
 
     def forget_the_old(self, scan: Scan) -> None:
-        t, scale = scan.frame.t, scan.scale
-        self._snapshots = [old for old in self._snapshots if t < old.until and old.scale == scale]
+        t, view = scan.frame.t, _view(scan)
+        self._snapshots = [old for old in self._snapshots if t < old.until and old.view == view]
 
     def known(self, scan: Scan, outline: Outline) -> Snapshot | None:
         """The earlier reading of what lies at an outline, if that is still what shows."""
@@ -94,6 +95,10 @@ class Recall:
         if cv2.countNonZero(cv2.subtract(changes, scan.near_hands[old.window])) > MOST_SPECKS:
             return None
         return replace(old, sighting=replace(old.sighting, under_hand=share > FINGERTIP))
+
+
+def _view(scan: Scan) -> tuple[float, tuple[int, ...]]:
+    return scan.scale, scan.small.shape
 
 
 def _light(pixels: Floats) -> Floats:

@@ -20,14 +20,14 @@ from cardref.vision.types import Floats, Image, Quad
 
 BEST_SIZE = 44
 """The root of a card's area, in pixels, at which the detector is both quick and exact."""
-LONGEST_SIDE, FIRST_SIDE = 1152, 512
+LONGEST_SCAN, FIRST_SIDE = 1152, 512
 REFOCUS_SECONDS = 1.5
 PLAIN_SCORE = 0.35
 """Low enough for the far cards in a lid's view, or the near ones alone would set the size."""
 UNLIKE = 3
 FEW_CARDS, ROOM_FOR_FARTHER = 4, 0.65
 """So few cards may be only the nearest, so the size is set as if there were smaller ones."""
-SOME_ODDS = -1.0
+MAYBE = -1.0
 """The log-odds at which a cell may show a card, or a hand."""
 BURNT_OUT = 250
 
@@ -50,7 +50,7 @@ class Scan:
     @cached_property
     def near_hands(self) -> Image:
         """A mask of `small`. It is generous, since the detector's cells are coarse."""
-        cells = widened(self.grid[outputs.HAND] > SOME_ODDS, 1) * 255
+        cells = widened(self.grid[outputs.HAND] > MAYBE, 1) * 255
         return cv2.resize(cells, None, fx=CELL, fy=CELL, interpolation=cv2.INTER_NEAREST)
 
 
@@ -86,13 +86,13 @@ class Scanner:
         )
 
     def _focus(self, frame: Frame) -> None:
-        """By the cards in the last frame; only if there were none is every size searched."""
+        """Sets the scale by the cards in the last frame, or else by a search of every size."""
         self._focused_at, self._has_changed = frame.t, False
         recent = detector.outlines(self._grid, self._scale) if self._scale else []
         size = _typical_size(recent) or _typical_size(find_cards(frame.picture))
         longer_side = max(frame.picture.shape[:2])
         scale = self._scale or FIRST_SIDE / longer_side
-        scale = min(BEST_SIZE / size, LONGEST_SIDE / longer_side) if size else scale
+        scale = min(BEST_SIZE / size, LONGEST_SCAN / longer_side) if size else scale
         if abs(scale - self._scale) > 0.22 * scale:
             self._scale, self._changes = scale, None
 
@@ -100,8 +100,8 @@ class Scanner:
         if not self._changes or self._changes.shape != patches.shape:
             self._changes = Changes(patches)
             rows, columns = patches.shape[0] // 2, patches.shape[1] // 2
-            self._grid = np.full((outputs.CORNERS.stop, rows, columns), SOME_ODDS, np.float32)
-        cards = np.maximum(self._grid[outputs.FACE], self._grid[outputs.BACK]) > SOME_ODDS
+            self._grid = np.full((outputs.CORNERS.stop, rows, columns), MAYBE, np.float32)
+        cards = np.maximum(self._grid[outputs.FACE], self._grid[outputs.BACK]) > MAYBE
         return self._changes.due(patches, level, cards, t)
 
     def _detect(self, small: Image, area: Area, level: int) -> None:

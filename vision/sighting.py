@@ -1,4 +1,4 @@
-"""What vision hands on: the cards in a frame, with odds for what each one is."""
+"""What vision hands on: the cards in a frame, with probabilities for what each one is."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -12,9 +12,9 @@ from cardref.referee.cards import JOKER, Card, Rank, Suit
 from cardref.vision.types import Floats, Image, Pixels, Quad
 
 NAMED_RANK, NAMED_SUIT = 0.9, 0.8
-"""The odds at which a card is named."""
+"""The probabilities at which a card is named."""
 BEYOND_DOUBT = 0.999
-"""The odds for its rank at which a player may be accused. docs/figures.md shows why."""
+"""The probability of its rank at which a player may be accused."""
 SOME_COURT = 0.995
 MOST_CANDIDATES = 4
 COURTS = frozenset({Rank.JACK, Rank.QUEEN, Rank.KING})
@@ -37,18 +37,21 @@ class Frame:
 
 @dataclass(frozen=True, eq=False)
 class Reading:
-    """Odds for each rank (ace to king, then the joker) and each suit."""
+    """A probability for each rank (ace to king, then the joker) and each suit."""
 
     ranks: Floats
     suits: Floats
 
     @classmethod
-    def of(cls, card: Card, odds: float) -> "Reading":
-        """With the rest of the odds spread evenly."""
+    def of(cls, card: Card, probability: float) -> "Reading":
+        """With the rest of the probability spread evenly."""
 
         def spread(names: Sequence[object], name: object) -> Floats:
             return np.array(
-                [odds if each is name else (1 - odds) / (len(names) - 1) for each in names]
+                [
+                    probability if each is name else (1 - probability) / (len(names) - 1)
+                    for each in names
+                ]
             )
 
         suits = spread(SUITS, card.suit) if card.suit else np.full(len(SUITS), 1 / len(SUITS))
@@ -60,11 +63,11 @@ class Reading:
 
     @property
     def confidence(self) -> float:
-        return self.rank_odds * float(self.suits.max())
+        return self.rank_probability * float(self.suits.max())
 
     @property
     def beyond_doubt(self) -> bool:
-        return self.rank_odds >= BEYOND_DOUBT
+        return self.rank_probability >= BEYOND_DOUBT
 
     @cached_property
     def candidates(self) -> list[Card]:
@@ -81,17 +84,19 @@ class Reading:
         return [Card(rank, self.named.suit) for rank in sorted(ranks) if is_few]
 
     @cached_property
-    def rank_odds(self) -> float:
+    def rank_probability(self) -> float:
         return float(self.ranks.max())
 
-    def card(self, rank_odds: float = NAMED_RANK, suit_odds: float = NAMED_SUIT) -> Card:
-        """The card, without the parts whose odds fall short."""
+    def card(
+        self, rank_probability: float = NAMED_RANK, suit_probability: float = NAMED_SUIT
+    ) -> Card:
+        """The card, without the parts whose probability falls short."""
         rank, suit = self.ranks.argmax(), self.suits.argmax()
-        if RANKS[rank] is Rank.JOKER and self.rank_odds >= rank_odds:
+        if RANKS[rank] is Rank.JOKER and self.rank_probability >= rank_probability:
             return JOKER
         return Card(
-            RANKS[rank] if self.ranks[rank] >= rank_odds else None,
-            SUITS[suit] if self.suits[suit] >= suit_odds else None,
+            RANKS[rank] if self.ranks[rank] >= rank_probability else None,
+            SUITS[suit] if self.suits[suit] >= suit_probability else None,
         )
 
     def likeliest(self) -> Card:
@@ -101,7 +106,7 @@ class Reading:
         return float(self.ranks.dot(other.ranks))
 
     def same_card(self, other: "Reading") -> float:
-        """The odds that both name one card, allowing that a suit may pass for its colour-mate."""
+        """The probability that both name one card. A suit may pass for its colour-mate."""
         if self._is_suitless or other._is_suitless:
             return self.same_rank(other)
         return self.same_rank(other) * float(self.suits.dot(_COLOUR_MATES).dot(other.suits))
@@ -114,10 +119,10 @@ class Reading:
         return bool(self.suits.min() == self.suits.max())
 
     def confirmed_by(self, other: "Reading") -> "Reading":
-        """For a look at the same card in another place, which is."""
+        """Combines it with an independent look at the same card."""
         ranks, suits = self.ranks * other.ranks + 1e-9, self.suits * other.suits + 1e-9
         if RANKS[best := ranks.argmax()] in COURTS:  # an unfamiliar picture misleads both looks
-            ranks = max(self.ranks, other.ranks, key=lambda odds: odds[best])
+            ranks = max(self.ranks, other.ranks, key=lambda each: each[best])
         return Reading(ranks / ranks.sum(), suits / suits.sum())
 
 
@@ -166,7 +171,7 @@ class Sighting:
 class CoverMap:
     """A coarse map of how much of the picture one kind of thing covers."""
 
-    odds: Floats
+    shares: Floats
     cell: float
     """Pixels along the side of a cell."""
 
@@ -174,7 +179,7 @@ class CoverMap:
         """The share of `quad` that is covered. By default, so is all beyond the picture."""
         points = (_PROBES @ quad / self.cell - 0.5).astype(np.float32)
         return float(
-            cv2.mean(cv2.remap(self.odds, points, None, cv2.INTER_LINEAR, borderValue=outside))[0]
+            cv2.mean(cv2.remap(self.shares, points, None, cv2.INTER_LINEAR, borderValue=outside))[0]
         )
 
     def touches(self, quads: Sequence[Quad]) -> list[bool]:
@@ -182,7 +187,7 @@ class CoverMap:
         if not quads:
             return []
         points = (_PROBES.reshape(-1, 4) @ np.array(quads) / self.cell - 0.5).astype(np.float32)
-        covered = cv2.remap(self.odds, points, None, cv2.INTER_LINEAR)
+        covered = cv2.remap(self.shares, points, None, cv2.INTER_LINEAR)
         return [share > 0 for share in covered.max(axis=1).tolist()]
 
 

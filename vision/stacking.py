@@ -7,14 +7,14 @@ from cardref.vision.sighting import Sighting
 
 OVERLAP = 0.06
 """The share of a card that is more than an error in its corners."""
-LEAST_SCORE = 0.25
+LEAST_STACKED_SCORE = 0.25
 ONE_IS_ON_TOP = 4.0
 """The log-odds that it adds to know that, of two cards that overlap, just one is covered."""
 
 
 def stacked(sightings: list[Sighting]) -> list[Sighting]:
     """Real cards meet white on white, so the one whose print is less broken is the upper one."""
-    cards = [seen for seen in sightings if seen.score >= LEAST_SCORE]
+    cards = [seen for seen in sightings if seen.score >= LEAST_STACKED_SCORE]
     return [replace(seen, under_card=_is_covered(seen, cards)) for seen in sightings]
 
 

@@ -45,10 +45,10 @@ class TaughtDeck:
         matches = self._matches(card)
         if matches.max() <= (EXACT_MATCH if strictly else CLOSE_MATCH):
             return None
-        odds = np.exp(SHARPNESS * (matches - matches.max())).reshape(len(SUITS), -1)
-        odds /= odds.sum()
+        shares = np.exp(SHARPNESS * (matches - matches.max())).reshape(len(SUITS), -1)
+        shares /= shares.sum()
         jokers = len(RANKS) - len(DECK) // len(SUITS)
-        return Reading(np.pad(odds.sum(axis=0), (0, jokers)), odds.sum(axis=1))
+        return Reading(np.pad(shares.sum(axis=0), (0, jokers)), shares.sum(axis=1))
 
     def _matches(self, card: Floats) -> Floats:
         return np.asarray((self._signatures @ detail(card)).max(axis=1))

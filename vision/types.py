@@ -16,6 +16,10 @@ Image: TypeAlias = NDArray[Any]
 
 Floats: TypeAlias = NDArray[Any]
 
+Mask: TypeAlias = NDArray[Any]
+
+Indices: TypeAlias = NDArray[Any]
+
 Pixels: TypeAlias = np.ndarray[tuple[_InPicture, ...], np.dtype[Any]]
 """Points of a picture, with x and y last."""
 

@@ -68,17 +68,21 @@ def test_bad_input_is_refused_with_its_cause(call, message):
         call()
 
 
-@pytest.mark.parametrize(
-    ("after", "kinds"),
-    [(None, ["deal", "foul"]), (1, ["play", "deal", "foul"]), (4, []), (99, ["deal", "foul"])],
-)
-def test_a_late_reader_begins_at_the_last_deal_or_where_it_left_off(after, kinds):
-    log = EventLog()
+def test_a_late_reader_begins_at_the_last_deal_or_where_it_left_off():
+    def read(log, last_id=""):
+        found = re.findall(r"^id: (.*)\ndata: (.*)$", "".join(log.stream(last_id)), re.MULTILINE)
+        return {number: json.loads(event)["type"] for number, event in found}
+
+    earlier, log = EventLog(), EventLog()
     for kind in ("deal", "play", "deal", "foul"):
+        earlier.add({"type": kind})
         log.add({"type": kind})
+    earlier.close()
     log.close()
-    sent = re.findall(r"^data: (.*)$", "".join(log.stream(after)), re.MULTILINE)
-    assert [json.loads(line)["type"] for line in sent] == kinds
+    assert list(read(log).values()) == ["deal", "foul"]
+    deal, foul = read(log)
+    assert (read(log, deal), read(log, foul)) == ({foul: "foul"}, {})
+    assert read(log, next(iter(read(earlier)))) == read(log)
 
 
 def test_the_overlay_follows_a_live_game(tmp_path):
@@ -100,6 +104,6 @@ def test_the_bot_beats_random_play():
     assert won > 3 * lost
 
 
-@pytest.mark.parametrize("example", EXAMPLES.glob("*.py"), ids=lambda path: path.name)
+@pytest.mark.parametrize("example", sorted(EXAMPLES.glob("*.py")), ids=lambda path: path.name)
 def test_an_example_is_short(example):
     assert len(example.read_text("utf-8").splitlines()) < 60

@@ -139,7 +139,7 @@ def test_a_problem_report_shows_what_it_holds_and_replays_the_call(cardref, tmp_
 def test_check_names_the_line_and_the_rule(cardref):
     (example,) = (path for path in EXAMPLES if path.name == "spit.misdeal.txt")
     done = cardref("check", example)
-    assert done.stdout.startswith("line 7: misdeal: Bob: wrong number of piles.")
+    assert done.stdout.startswith("line 7: misdeal: Bob: that is not the right deal.")
     assert (done.returncode, done.stdout.endswith("1 foul.\n")) == (0, True)
 
 

@@ -19,8 +19,14 @@ MODULES = [
     module for part in PARTS for module in (part, *part.rglob("*")) if module.suffix == ".py"
 ]
 CLASSES = {game.__name__ for game in record.GAMES.values()}
-NOT_A_GAME = [("report/timeline.py", "spit")]
-"""The timeline's mark for the call "Spit!"."""
+NOT_A_GAME = {
+    ("report/timeline.py", "spit"),
+    *(
+        (f"{module}.py", "speed")
+        for module in ("jobs/doctor", "jobs/voice", "page/setup", "storage/settings")
+    ),
+}
+"""The timeline's mark for the call "Spit!", and the speeds of the computer and of the voice."""
 
 
 def games_named(source):
@@ -39,7 +45,7 @@ def test_no_shared_module_names_a_game():
         for module in MODULES
         for name in games_named(module.read_text("utf-8"))
     ]
-    assert found == NOT_A_GAME
+    assert set(found) == NOT_A_GAME
 
 
 @pytest.mark.parametrize(

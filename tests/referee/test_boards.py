@@ -1,5 +1,6 @@
 """What holds for every game that is played out, under every house rule."""
 
+import pickle
 from collections import Counter
 from itertools import product
 from random import Random
@@ -11,10 +12,12 @@ from hypothesis import strategies as st
 from cardref.referee import (
     ActionError,
     Choice,
+    HouseRules,
     IllegalMoveError,
     Place,
     Record,
     Role,
+    RulesError,
     SpeedBoard,
     SpitBoard,
     SpiteAndMaliceBoard,
@@ -113,3 +116,23 @@ def test_an_illegal_move_is_refused_and_changes_nothing(kind):
     with pytest.raises(IllegalMoveError, match="not legal now"):
         board.push(Choice(board.seats[0], board.top(stock), stock, stock))
     assert not board.moves
+
+
+def test_the_first_move_of_each_list_ends_a_game_that_allows_stacking():
+    board = SpitBoard(rules=HouseRules(stack_equal=True), seed=1)
+    for _ in range(3000):
+        if not board.outcome:
+            board.push(board.legal_moves()[0])
+    assert board.outcome
+
+
+def test_a_long_game_can_be_pickled():
+    board = SpitBoard(rules=HouseRules(stack_equal=True), seed=11)
+    for _ in range(600):
+        board.push(board.legal_moves()[-1])
+    assert pickle.loads(pickle.dumps(board)).actions == board.actions
+
+
+def test_a_handicap_by_name_is_refused():
+    with pytest.raises(RulesError, match="by seat"):
+        SpeedBoard(rules=HouseRules().with_settings({"handicap": "Ann:5"}))

@@ -43,8 +43,8 @@ def test_an_illegal_last_card_wins_nothing_and_forfeits_if_it_stays():
 
 
 def test_the_later_card_of_a_race_is_no_foul_and_goes_back():
-    race = "10 Ann plays 6S to centre1; 10.4 Bob plays 4D to centre1; 12 Bob moves 4D from centre1 to hand"
-    text = SPEED.format("") + lines(race)
+    race = "10 Ann plays 6S to centre1; 10.4 Bob plays 4D to centre1"
+    text = SPEED.format("") + lines(f"{race}; 12 Bob moves 4D from centre1 to hand")
     assert said(text, "race", "foul") == ["race top bottom 0.4 False"]
     assert final(text).cards_left(BOB) == 20
 
@@ -78,3 +78,22 @@ def test_what_speed_lacks_is_refused_by_its_line(line, message):
 
 def test_its_record_is_of_a_version_that_older_releases_refuse():
     assert str(parse_record(SPEED.format(""))).startswith("cardref record 2\n")
+
+
+@pytest.mark.parametrize(
+    ("card", "fouls"), [("6S", ["take_back", "wrong_rank"]), ("TS", ["wrong_rank"])]
+)
+def test_only_an_illegal_card_may_move_to_the_other_pile(card, fouls):
+    moves = f"Ann plays {card} to centre1; Ann moves {card} from centre1 to centre2"
+    assert [each.split()[1] for each in said(SPEED.format("") + lines(moves), "foul")] == fouls
+
+
+def test_a_last_card_that_is_one_foul_too_many_loses():
+    text = FIVE_CARDS.replace("rule:", "rule: foul-limit = 1\nrule:")
+    assert final(text + "Ann plays TD to centre1 (two-hands)\n").outcome.seat is BOB
+
+
+def test_an_unread_last_card_wins_once_play_goes_on():
+    unread = FIVE_CARDS + "Ann plays ?? to centre1\n"
+    assert not final(unread).outcome
+    assert final(unread + "Bob plays TD to centre2\n").outcome.seat is ANN

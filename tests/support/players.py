@@ -27,6 +27,8 @@ class Players:
 
 
 class SpitPlayers(Players):
+    flips_owed = 0
+
     def __init__(self, seed, seats, rules):
         super().__init__(seed, seats, rules)
         deck = self.rng.sample(DECK, 52)
@@ -67,7 +69,8 @@ class SpitPlayers(Players):
                 if at != other and not (self.rules.stack_equal and card.rank is top.rank):
                     yield "layout_stack", self.move(seat, card, at, other)
             for at, centre in plays[:1]:
-                yield "missed_play", Wait(self.now(), seat, 15)
+                if not self.flips_owed:
+                    yield "missed_play", Wait(self.now(), seat, 15)
                 yield "early_slap", Take(self.now(), seat, centre)
                 if not self.rules.two_hands:
                     yield "two_hands", self.move(seat, tops[at], at, centre, two_hands=True)
@@ -106,10 +109,12 @@ class SpitPlayers(Players):
                 return at.seat
 
     def _spit(self):
+        self.flips_owed = sum(map(bool, self.stocks.values()))
         yield CallSpit(self.now())
         for seat, centre in zip(self.seats, self.centres, strict=True):
             if self.stocks[seat]:
                 self.flipped[seat] = True
+                self.flips_owed -= 1
                 self.centres[centre].append(self.stocks[seat].pop())
                 yield self.move(seat, self.centres[centre][-1], Place(Role.STOCK, 0, seat), centre)
 

@@ -7,9 +7,12 @@ from cardref.tracking.tokens import Token
 from cardref.vision.sighting import RANKS, SUITS
 
 
-def reading(rank_odds, suit_odds):
+def reading(rank_probability, suit_probability):
     ranks, suits = np.zeros(len(RANKS)), np.zeros(len(SUITS))
-    ranks[:2], suits[:2] = (rank_odds, 1 - rank_odds), (suit_odds, 1 - suit_odds)
+    ranks[:2], suits[:2] = (
+        (rank_probability, 1 - rank_probability),
+        (suit_probability, 1 - suit_probability),
+    )
     return np.outer(ranks, suits).ravel()
 
 

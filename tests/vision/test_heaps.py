@@ -66,7 +66,7 @@ def test_a_hand_is_marked_even_if_blurred_and_the_table_is_not(blur, least):
     paint_arm(canvas, ARM, np.array([80, -60, 10]), 0)
     canvas.picture[:, 560:] = cv2.blur(canvas.picture[:, 560:], (blur, blur))
     hands = Sight().see(Frame(0, canvas.picture)).hands
-    marked = cv2.resize(hands.odds, None, fx=hands.cell, fy=hands.cell)[:720, :1280] > 0.5
+    marked = cv2.resize(hands.shares, None, fx=hands.cell, fy=hands.cell)[:720, :1280] > 0.5
     is_hand = canvas.owners[: marked.shape[0], : marked.shape[1]] == HAND
     assert marked[is_hand].mean() > least
     assert marked[:, :560].mean() < 0.01

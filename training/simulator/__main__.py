@@ -24,7 +24,7 @@ from training.simulator.production import TABLES, VIEWS, Production
 @click.option("--split", default=Production.split, help="The first Spit player's cards.")
 @click.option("--seconds", default=1.0, help="Begin no round or turn after this.")
 @click.option("--cut", default=Production.cut, help="Stop the film here.")
-@click.option("--fouls", default=Production.fouls, help="The odds of a foul at each play.")
+@click.option("--fouls", default=Production.fouls, help="The chance of a foul at each play.")
 @click.option("--only", multiple=True, help="Plant only this foul.")
 @click.option(
     "--habit", "habits", multiple=True, type=click.Choice([str(habit) for habit in Habit])

@@ -81,8 +81,8 @@ class SimulatedEye:
         self._imagine(view)
         sightings = sorted([*self._seen.values(), *self._phantoms], key=lambda seen: -seen.score)
         cards = self._cards(view)
-        hands, glare = self._hands(view, cards), CoverMap(np.zeros_like(cards.odds), cards.cell)
-        uncovered = CoverMap(cards.odds * (hands.odds == 0), cards.cell)
+        hands, glare = self._hands(view, cards), CoverMap(np.zeros_like(cards.shares), cards.cell)
+        uncovered = CoverMap(cards.shares * (hands.shares == 0), cards.cell)
         return Scene(view.t, sightings, hands, uncovered, glare, BRIGHTNESS, view.size)
 
     def _look_at(self, view: View, card: int, plight: Plight, *, has_changed: bool) -> None:
@@ -140,22 +140,24 @@ class SimulatedEye:
         if not self._card_map or self._card_map[0] is not view.card_mask:
             cell = view.size[1] / MAP_ROWS
             size = round(view.size[0] / cell), MAP_ROWS
-            odds = cv2.resize((view.card_mask > 0).astype(np.float32), size)
-            self._card_map = view.card_mask, CoverMap(odds, cell)
+            shares = cv2.resize((view.card_mask > 0).astype(np.float32), size)
+            self._card_map = view.card_mask, CoverMap(shares, cell)
         return self._card_map[1]
 
     def _hands(self, view: View, like: CoverMap) -> CoverMap:
         if view.t >= self._arms_due:
             self._arms_due = view.t + self._rng.exponential(ARM_LOOK)
             self._arm_luck = self._rng.random(len(view.arms)).tolist()
-        odds = np.zeros_like(like.odds)
+        shares = np.zeros_like(like.shares)
         outlines = (view.arms / like.cell * 16 - 8).astype(np.int32)  # in sixteenths of a cell
         is_blurred = (view.arm_speeds > BLURRED).tolist()
         for outline, luck, blurred in zip(outlines, self._arm_luck, is_blurred, strict=True):
             for part, points in ARM_PARTS.items():
                 if luck < self._errors.arms[part][blurred]:
-                    cv2.fillConvexPoly(odds, outline[points], self._errors.arm_cover, cv2.LINE_8, 4)
-        return CoverMap(odds, like.cell)
+                    cv2.fillConvexPoly(
+                        shares, outline[points], self._errors.arm_cover, cv2.LINE_8, 4
+                    )
+        return CoverMap(shares, like.cell)
 
 
 def _reading(card: Card, errors: CardErrors, luck: _Luck, least_misread: float) -> Reading:

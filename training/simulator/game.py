@@ -26,7 +26,7 @@ class Style:
     pace: float = 1
     """How long gestures take; 0.6 is a frantic game."""
     fouls: float = 0.08
-    """The odds of a foul at each play."""
+    """The chance of a foul at each play."""
     only: tuple[str, ...] = ()
     """The fouls that are planted; by default, all that need no house rule. It also names the
     incidents that happen only when asked for: `last_card`, `grab`, `dead_heat` and `break`."""

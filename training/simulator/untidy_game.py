@@ -25,8 +25,8 @@ class UntidyGame(SimulatedGame):
         bearing = 90 if len(self.actors) == 2 else 135
         return UntidyActor(self.rng, bearing + self.rng.uniform(-12, 12), 620, Style(pace=1.4))
 
-    def _does(self, habit: Habit, odds: float = 1) -> bool:
-        return habit in self.style.habits and chance(self.rng, odds)
+    def _does(self, habit: Habit, probability: float = 1) -> bool:
+        return habit in self.style.habits and chance(self.rng, probability)
 
     def _plant(self, fouls: Mapping[str, Callable[[], bool]]) -> bool:
         """Favours the wrong rank, which is the commonest foul at a real table."""

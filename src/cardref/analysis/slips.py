@@ -74,7 +74,7 @@ class _Proofreader:
         for name, most in {card: decks, Card(card.rank): decks * len(Suit)}.items():
             lines = self._lines[name]
             if len(lines) >= most and not slip:
-                where = f"line{'s' * (most > 1)} {', '.join(map(str, lines[:most]))}"
+                where = f"line{'s' if most > 1 else ''} {', '.join(map(str, lines[:most]))}"
                 what = name if name.suit else f"every card of {card}'s rank"
                 slip = f"{what} has already shown, on {where}."
             lines += [line] * (len(lines) <= most)

@@ -1,5 +1,6 @@
 """Reads a picture, and follows a video or a camera. It says nothing, and stores nothing."""
 
+import json
 from collections.abc import Generator, Iterable, Sequence
 from contextlib import closing
 from dataclasses import dataclass
@@ -25,7 +26,7 @@ from cardref.vision.photo import find_cards
 from cardref.vision.sighting import Frame, Scene
 from cardref.vision.types import Image
 
-Path = str | PathLike[str]
+StrPath = str | PathLike[str]
 
 
 @dataclass(frozen=True)
@@ -38,7 +39,7 @@ class SeenCard:
     """In the picture's pixels, clockwise."""
 
 
-def read_picture(picture: Path | Image) -> list[SeenCard]:
+def read_picture(picture: StrPath | Image) -> list[SeenCard]:
     """The face-up cards in a file or in an array of BGR bytes, from left to right."""
     photo = _photo(picture)
     return [
@@ -54,7 +55,7 @@ def read_picture(picture: Path | Image) -> list[SeenCard]:
 
 
 def follow_video(
-    video: Path,
+    video: StrPath,
     *,
     game: GameName | None = None,
     rules: HouseRules | None = None,
@@ -69,7 +70,7 @@ def follow_video(
 
 
 def follow_camera(
-    camera: int | Path = 0,
+    camera: int | StrPath = 0,
     *,
     game: GameName | None = None,
     rules: HouseRules | None = None,
@@ -82,7 +83,7 @@ def follow_camera(
         yield from _events(session, (sight.see(each) for each in frames if isinstance(each, Frame)))
 
 
-def _photo(picture: Path | Image) -> Photo:
+def _photo(picture: StrPath | Image) -> Photo:
     if not isinstance(picture, np.ndarray):
         if not (photo := load_photo(fspath(picture))):
             raise InputError(fspath(picture), "is damaged, or is not a picture")
@@ -105,4 +106,4 @@ def _events(session: Session, scenes: Iterable[Scene]) -> Generator[Json, None, 
     for scene in scenes:
         for report in host.comment(session.update(scene), session.umpire, scene.t):
             if not isinstance(report, Advice):
-                yield event_json(report, scene.t)
+                yield json.loads(json.dumps(event_json(report, scene.t)))  # with no types of ours

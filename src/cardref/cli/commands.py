@@ -227,9 +227,9 @@ def games(game: str | None, winner: str | None, *, delete: bool, as_json: bool) 
 @json_option
 def rules(game: GameName | None, rules: HouseRules, *, as_json: bool) -> None:
     """Print the house rules in force. They are TOML that --rules takes."""
-    from cardref.jobs import records
+    from cardref.jobs.rules import rules as print_rules
 
-    records.rules(rules, game, as_json=as_json)
+    print_rules(rules, game, as_json=as_json)
 
 
 @cardref.command()

@@ -1,7 +1,6 @@
 """What following Spit and Speed shares: cards that land on two centre piles, perhaps at once."""
 
 from collections.abc import Iterator
-from functools import lru_cache
 
 import numpy as np
 
@@ -24,6 +23,8 @@ LATE_FLIP = 3.0
 """Seconds by which one player's flip may follow the other's."""
 ONE_PAIR = 1.2
 """Seconds within which two flips are surely of one pair."""
+ON_ITS_WAY = 1.0
+"""Seconds after the last card in which another may already have been on its way."""
 MOST_IN_A_RACE = 3
 
 
@@ -32,15 +33,14 @@ class RacingMoves(Moves):
 
     def __init__(self, game: RacingGame, layout: Layout, arms: Arms) -> None:
         super().__init__(layout, arms)
-        # The players may allow something in mid-game.
-        self._fits = lru_cache(maxsize=1)(lambda _rules: fitting(game.fits))
-        self._fitting_on = lru_cache(maxsize=64)(
-            lambda onto: self._fits(game.rules) @ onto.believed
-        )
+        self._rulebook = game
+        self._rules, self._fits = game.rules, fitting(game.fits)
 
     def fitting_on(self, onto: Token) -> Floats:
         """For each card, the probability that it may go on this one."""
-        return np.asarray(self._fitting_on(onto))
+        if self._rules is not self._rulebook.rules:  # the players have allowed something
+            self._rules, self._fits = self._rulebook.rules, fitting(self._rulebook.fits)
+        return np.asarray(self._fits @ onto.believed)
 
     def awaited_flip(self, state: State, t: float) -> Place | None:
         """The centre pile on which the second flip of a pair is still to come."""

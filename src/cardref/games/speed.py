@@ -10,13 +10,20 @@ from cardref.calibration.look import Look
 from cardref.calibration.rows import Pile, Spread, as_point
 from cardref.games.description import Description
 from cardref.games.display import Display, Tally
-from cardref.games.racing import FLIPPED_FROM, LATE_FLIP, ONE_PAIR, RacingMoves, leniency_for
+from cardref.games.racing import (
+    FLIPPED_FROM,
+    LATE_FLIP,
+    ON_ITS_WAY,
+    ONE_PAIR,
+    RacingMoves,
+    leniency_for,
+)
 from cardref.referee.actions import Count, Deal, Move, Out, Take
 from cardref.referee.events import Rule
 from cardref.referee.racing import CENTRES
 from cardref.referee.rules import HouseRules
-from cardref.referee.speed import HAND_SIZE, Speed, draw_pile_of, hand_of
-from cardref.referee.table import Place, Role, Seat
+from cardref.referee.speed import HAND_SIZE, Speed, draw_pile_of
+from cardref.referee.table import Place, Role, Seat, hand_of
 from cardref.tracking import parameters
 from cardref.tracking.arms import Arms
 from cardref.tracking.moves import Ruling
@@ -36,6 +43,8 @@ PITCH_MM, PITCH_SPREAD, OFF_LINE_MM = 100, 0.3, 30
 DRAW_DEPTHS_MM, DRAW_REACH_MM, USUAL_DEPTH_MM = (65, 340), 340, 170
 IN_THE_LINE, A_DRAW_PILE = 4.5, 2.0
 """The log-odds for a pile that lies just where it should, against a stray."""
+A_STRAY, ANOTHER_FACE, ONE_SIDE_PILE, JOINED = 0.5, 0.02, 0.01, 0.1
+"""How usual it is to find a stray or another face, to see one side pile, and to come late."""
 
 # How the game is played.
 CHOICE = 13 / 2
@@ -52,8 +61,6 @@ MISCOUNT = 3
 """The cards by which a count may be out, when a draw pile is seen to be gone."""
 WIN_WAIT, UNSURE_WIN_WAIT = 2.0, 4.5
 """Seconds in which a last card may go back, and in which play would go on after a miscount."""
-ON_ITS_WAY = 1.0
-"""Seconds after the last card in which another may already have been on its way."""
 
 
 def layouts(spread: Spread, _: HouseRules) -> Iterator[Layout]:
@@ -102,13 +109,19 @@ def _layout(spread: Spread, centres: Sequence[Pile], sides: dict[Pile, float]) -
         for pile in (*spread.faces, *spread.backs)
         if pile.look.let_go and pile not in roles.values() and not pile.look.is_crowded
     )
-    prior = prod(0.5 if pile.strayness or not pile.look.reading else 0.02 for pile in others)
-    prior *= (1 if len(sides) == len(CENTRES) else 0.01 * 4**draw_piles) * (1 if is_fresh else 0.1)
+    prior = prod(A_STRAY if p.strayness or not p.look.reading else ANOTHER_FACE for p in others)
+    if len(sides) < len(CENTRES):  # unless both draw piles show, it may be another game's stock
+        prior *= JOINED if draw_piles == len(seats) else ONE_SIDE_PILE
     return Layout(
-        "speed", spread.plane, as_point(middle), seats,
-        [{place: pile.look for place, pile in roles.items()}],
-        fit + A_DRAW_PILE * draw_piles, prior, is_fresh,
-    )  # fmt: skip
+        game="speed",
+        plane=spread.plane,
+        middle=as_point(middle),
+        rows=seats,
+        roles=[{place: pile.look for place, pile in roles.items()}],
+        fit=fit + A_DRAW_PILE * draw_piles,
+        prior=prior if is_fresh else prior * JOINED,
+        is_fresh=is_fresh,
+    )
 
 
 class SpeedMoves(RacingMoves):
@@ -136,13 +149,13 @@ class SpeedMoves(RacingMoves):
                 yield max(found.get(centre, 0), parameters.UNKNOWN**2), centre
 
     def returning(self, state: State, card: Token) -> float:
-        """It has nowhere else to go, and the other player plays on meanwhile."""
+        """The odds are high, since it has nowhere else to go. The other player may play on."""
         later = (s for s in state.steps if s.kind is Kind.MOVE and s.t > card.landed_at)
         may_return = card.disputed or not any(step.seat is card.by for step in later)
-        return may_return / parameters.UNUSUAL
+        return 1 / parameters.UNUSUAL if may_return else 0
 
     def makers(self, look: Look) -> dict[Seat, float]:
-        """A card is often thrown, with no arm to follow, so the way that it came counts most."""
+        """Weighs each player by the arms and by the way that the card came: it may be thrown."""
         by_arm, came = (
             self.arms.likelihoods(self.layout, look, LAYING_SECONDS),
             self._approach(look),
@@ -192,7 +205,7 @@ class SpeedMoves(RacingMoves):
         tops = filter(None, map(state.top, CENTRES))
         landed = (max(top.landed_at, top.look.lain_since if top.look else -inf) for top in tops)
         lull = max(move.t - max(landed, default=-inf), 0)
-        is_stuck = max(1 - exp(-((min(lull / STUCK_SECONDS, 2)) ** 4)), parameters.LOST)
+        is_stuck = max(min(lull / STUCK_SECONDS, 1) ** 4, parameters.LOST)
         sides = state.standing(Role.STOCK).values()
         return is_stuck * prod(_flipped_from(side.look, move.look.first_seen) for side in sides)
 
@@ -242,7 +255,7 @@ class SpeedUmpire(Umpire):
             self.say_once(Advice.JOINED)
 
     def _must_wait(self, step: Step) -> bool:
-        """One flip alone may yet prove to be a card from a hand."""
+        """Holds back a flip that has no partner yet, which may prove to be from a hand."""
         is_alone = step.source == FLIPPED_FROM and self._speed.awaited_flip(
             self.belief.best, self.now
         )
@@ -291,7 +304,7 @@ class SpeedUmpire(Umpire):
         return self.gone(place) > LIKELY if place in self.belief.best.piles else None
 
     def _watch_draw_pile(self, seat: Seat) -> None:
-        """When it goes, no more than a hand is left. Far more means that it was picked up."""
+        """Corrects the count when it goes, unless that is so high that it was picked up."""
         if seat in self._drawn_out or not self._draw_pile_is_gone(seat):
             return
         self._drawn_out.add(seat)
@@ -300,14 +313,14 @@ class SpeedUmpire(Umpire):
             self.apply(Count(round(self.now, 2), 0, draw_pile_of(seat)))
 
     def _watch_for_the_win(self, seat: Seat) -> None:
-        """A hand is hidden, so it goes by the count, and by play coming to a stop."""
+        """Ends the game by the count, once play has come to a stop."""
         game, played_at = self._game, self._last_play.get(seat, -inf)
         has_stopped = self._landed_at - played_at <= ON_ITS_WAY
         if not has_stopped or self._draw_pile_is_gone(seat) is False:
             return
         could_flip = bool(self.belief.best.standing(Role.STOCK))
         may_be_one_out = not self._is_counted and could_flip and played_at == self._landed_at
-        if game.cards_left(seat) > may_be_one_out:
+        if game.cards_left(seat) > (1 if may_be_one_out else 0):
             return
         is_disputed = game.disputed is not None and game.disputed.seat is seat
         if is_disputed and (game.cards_left(seat) or self._waits_for_last_card(seat, played_at)):

@@ -1,4 +1,4 @@
-"""`check` and `rules`: the rules, with no camera."""
+"""`check`: referees a game record, with no camera."""
 
 import json
 import sys
@@ -11,7 +11,6 @@ from cardref.analysis.slips import checked
 from cardref.messages.console import note, show
 from cardref.messages.errors import blamed_on
 from cardref.output.formats import cut_short_note, event_json
-from cardref.referee.actions import Deal
 from cardref.referee.events import (
     Doubt,
     Event,
@@ -26,10 +25,10 @@ from cardref.referee.events import (
 from cardref.referee.game import Game
 from cardref.referee.reading import read_record_from
 from cardref.referee.record import Record
-from cardref.referee.rules import PRESETS, GameName, HouseRules, Setting
-from cardref.session.chronicle import Mirror, deal_notice
+from cardref.referee.rules import HouseRules
+from cardref.session.chronicle import chronicled
 from cardref.storage.records import load_record
-from cardref.umpire.notices import MatchOver, Measure, Report, Standing, TimedNotice
+from cardref.umpire.notices import MatchOver, Measure, Report, Standing
 from cardref.voice.script import Script
 
 LINES_AT_ONCE = 10_000
@@ -79,39 +78,32 @@ def check(name: str, changed: Callable[[HouseRules], HouseRules], *, as_json: bo
         for seat in game.seats
         if game.last_card_is_illegal(seat) and not game.cards_left(seat) and not game.deal_is_over
     ]
-    slipped = " A deal with a slip in it is won by nobody." * any(s for _, (_, s) in judged)
+    slipped = (
+        " A deal with a slip in it is won by nobody." if any(s for _, (_, s) in judged) else ""
+    )
     played = _counted(len(set(record.lines)), "line")
     show(*lines, f"{played} of play, {_counted(fouls, 'foul')}.{slipped}")
 
 
 def _show_events(record: Record, game: Game) -> None:
-    """Nothing is shown until the whole record is known to make sense."""
-    found: list[tuple[int, Event | TimedNotice]] = []
+    """Prints them as JSON, once the whole record is known to make sense."""
     slips: list[str] = []
-    mirror, actions = Mirror(), record.actions
-    if actions and not isinstance(actions[0], Deal):  # a record of Speed needs no line for it
-        found.append((record.lines[0], deal_notice(record, {}, actions[0].t)))
-    for number, (events, its_slips) in enumerate(checked(record, game)):
-        action, line = actions[number], record.lines[number]
-        following = actions[number + 1] if number + 1 < len(actions) else None
-        news: list[Event | TimedNotice] = [*events]
-        if isinstance(action, Deal) and not isinstance(following, Deal):
-            news.append(deal_notice(record, game.table.tops(), action.t))
-        for each in news:
-            mirror.follow(each)
-        if not isinstance(action, Deal):
-            news += mirror.corrected(game.table.tops(), action.t)
-        found += [(line, each) for each in news]
-        slips += [f"line {line}: {slip}" for slip in its_slips]
-    rest = iter(found)
-    while some := list(islice(rest, LINES_AT_ONCE)):
+
+    def judged() -> Iterator[list[Event]]:
+        for line, (events, its_slips) in zip(record.lines, checked(record, game), strict=True):
+            slips.extend(f"line {line}: {slip}" for slip in its_slips)
+            yield events
+
+    told = list(zip(record.lines, chronicled(record, game, judged()), strict=True))
+    found = ((line, event) for line, events in told for event in events)
+    while some := list(islice(found, LINES_AT_ONCE)):
         show(*(json.dumps({"line": line, **event_json(e, e.t)}) for line, e in some))
     for slip in slips:
         note(slip)
 
 
 def _counted(count: int, thing: str) -> str:
-    return f"{count or 'no'} {thing}{'s' * (count != 1)}"
+    return f"{count or 'no'} {thing}{'' if count == 1 else 's'}"
 
 
 def _score(record: Record, game: Game) -> Iterator[Report]:
@@ -131,28 +123,7 @@ def _finding(event: Event, script: Script) -> str:
                 f"unsure, and so no foul: {script.name(event.seat)} may have broken {event.rule}."
             )
         case Mismatch():
-            expected, instead = (
-                event.expected or "nothing",
-                f", not {event.found}" * bool(event.found),
-            )
+            expected = event.expected or "nothing"
+            instead = f", not {event.found}" if event.found else ""
             return f"by the lines above, {expected} lies face up on {event.place}{instead}."
     return " ".join(script.call(event))
-
-
-def rules(in_force: HouseRules, game: GameName | None, *, as_json: bool) -> None:
-    """As TOML that `--rules` takes back."""
-    settings = [each for each in in_force.settings() if not game or game in each.games]
-    if as_json:
-        show(json.dumps({setting.name: setting.value for setting in settings}))
-        return
-    show(f"# Presets: {', '.join(PRESETS)}.", "version = 1")
-    groups: dict[GameName | None, list[str]] = {}
-    for setting in settings:
-        groups.setdefault(setting.game and (game or setting.game), []).append(_explained(setting))
-    for name, lines in groups.items():
-        show("", *([f"[{name}]"] if name else []), *lines)
-
-
-def _explained(setting: Setting) -> str:
-    condition = "If true: " * isinstance(setting.default, bool)
-    return f"{setting!s:27} # {condition}{setting.meaning} {setting.hint}".rstrip()

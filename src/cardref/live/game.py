@@ -259,11 +259,9 @@ class LiveGame:
         moves: list[Report] = [
             each for each in reports if isinstance(each, Event) and not isinstance(each, _RESULTS)
         ]
-        if (
-            moves := self.host.chronicle.completed(moves, self.match, self.now)
-            if self.match
-            else []
-        ):
+        if self.match:
+            moves = self.host.chronicle.completed(moves, self.match, self.now)
+        if moves:
             replace(self.announcer, voice=None, aloud=False).announce(moves, self.now)
             self.show_change()
 

@@ -11,7 +11,7 @@ import cv2
 from cardref.output.secrecy import Spot, by_place
 from cardref.referee.cards import Card
 from cardref.storage.clips import mp4_of
-from cardref.storage.replays import AFTER, BEFORE, LONGEST_SIDE
+from cardref.storage.replays import AFTER, BEFORE, REPLAY_SIDE
 from cardref.vision.drawing import fitted
 from cardref.vision.sighting import Frame, Scene
 from cardref.vision.types import Image
@@ -73,7 +73,7 @@ class Replays:
         if self._recent and scene.sightings is self._recent[-1].scene.sightings:
             jpeg = self._recent[-1].jpeg  # the eye has found nothing changed
         else:
-            picture = fitted(frame.picture, LONGEST_SIDE)
+            picture = fitted(frame.picture, REPLAY_SIDE)
             jpeg = cv2.imencode(".jpg", picture, [cv2.IMWRITE_JPEG_QUALITY, QUALITY])[1]
         self._recent.append(_Shot(jpeg, scene, spots))
         while frame.t - self._recent[0].scene.t > RECENT_SECONDS:

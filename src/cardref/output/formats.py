@@ -1,4 +1,4 @@
-"""Events and cards as JSON and as text. docs/commands.md describes both."""
+"""Events and cards as JSON and as text. docs/events.md describes the events."""
 
 import re
 from dataclasses import fields
@@ -7,7 +7,7 @@ from typing import get_args
 from cardref.referee.cards import RANK_LETTERS, Card, Rank, Suit, rank_text
 from cardref.referee.events import Discard, Event, Foul, GameOver, NextTurn, Play, Verdict
 from cardref.referee.table import Place
-from cardref.umpire.notices import Deal, NewRound, Standing, TimedNotice
+from cardref.umpire.notices import Dealt, NewRound, Standing, TimedNotice
 from cardref.vision.sighting import Sighting
 from cardref.voice.script import Call, Script
 
@@ -17,7 +17,7 @@ SIGNS = dict(zip(Suit, "♠♥♦♣", strict=True))
 Json = dict[str, object]
 _SHAPES = {
     kind: (
-        re.sub(r"(?<!^)(?=[A-Z])", "_", kind.__name__).lower(),
+        "deal" if kind is Dealt else re.sub(r"(?<!^)(?=[A-Z])", "_", kind.__name__).lower(),
         [field.name for field in fields(kind) if field.name != "t"],
     )
     for kind in (*get_args(Event), *get_args(TimedNotice))
@@ -40,7 +40,7 @@ def event_json(event: Event | TimedNotice, decided: float) -> Json:
             details["payoff"] = dict(event.payoff)
         case Standing():
             details["counts"] = dict(event.counts)
-        case Deal():
+        case Dealt():
             tops = {str(place): str(card) for place, card in event.tops}
             details |= {"players": dict(event.players), "rules": dict(event.rules), "tops": tops}
     if "target" in details:  # it moves cards

@@ -69,7 +69,7 @@ class Screening:
             for sightings in (self.public, self.secret)
         )
         screening = Screening(public, secret, [quad * scale for quad in self.piles])
-        cards = CoverMap(scene.cards.odds, scene.cards.cell * scale)
+        cards = CoverMap(scene.cards.shares, scene.cards.cell * scale)
         tops = [
             seen
             for seen in nameable(public, unread=True)

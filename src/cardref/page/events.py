@@ -4,20 +4,23 @@ import json
 import threading
 from collections import deque
 from collections.abc import Iterator
+from secrets import token_hex
 
 from flask import Blueprint, Response, request
 
 from cardref.output.formats import Json
 
 MOST_EVENTS = 5000
+COMMENT = ":\n\n"
 HEARTBEAT_SECONDS = 10.0
 """A reader that has gone is noticed only when something is sent to it."""
 
 
 class EventLog:
-    """It keeps the events since the last deal, which are all that a late reader needs."""
+    """Keeps the latest events, each with a number, for readers who come at any time."""
 
     def __init__(self) -> None:
+        self._run = token_hex(4)
         self._events: deque[tuple[int, Json]] = deque(maxlen=MOST_EVENTS)
         self._count = self._last_deal = 0
         self._is_closed = False
@@ -36,16 +39,19 @@ class EventLog:
             self._is_closed = True
             self._changed.notify_all()
 
-    def stream(self, after: int | None) -> Iterator[str]:
-        """As server-sent events. A number that is too high is from an earlier run."""
-        sent = max(self._last_deal - 1, 0) if after is None or after > self._count else after
-        yield ": cardref\n\n"
+    def stream(self, last_id: str) -> Iterator[str]:
+        """Yields server-sent events: after `last_id` if it is known, or from the last deal."""
+        with self._changed:
+            numbers = {f"{self._run}-{number}": number for number, _ in self._events}
+            sent = numbers.get(last_id, max(self._last_deal - 1, 0))
+        yield COMMENT
         while (news := self._after(sent)) is not None:
-            yield "".join(f"id: {n}\ndata: {json.dumps(event)}\n\n" for n, event in news) or ":\n\n"
+            lines = (f"id: {self._run}-{n}\ndata: {json.dumps(event)}\n\n" for n, event in news)
+            yield "".join(lines) or COMMENT
             sent = news[-1][0] if news else sent
 
     def _after(self, number: int) -> list[tuple[int, Json]] | None:
-        """It waits a while for some. None once there will be no more."""
+        """Returns the later events, after waiting a while for one. None once there are no more."""
         with self._changed:
             self._changed.wait_for(
                 lambda: self._count > number or self._is_closed, HEARTBEAT_SECONDS
@@ -55,11 +61,11 @@ class EventLog:
 
 
 def routes(log: EventLog) -> Blueprint:
-    screen = Blueprint("events", __name__)
+    blueprint = Blueprint("events", __name__)
 
-    @screen.get("/events")
+    @blueprint.get("/events")
     def events() -> Response:
-        after = request.headers.get("Last-Event-ID", type=int)
-        return Response(log.stream(after), mimetype="text/event-stream")
+        stream = log.stream(request.headers.get("Last-Event-ID", ""))
+        return Response(stream, mimetype="text/event-stream")
 
-    return screen
+    return blueprint

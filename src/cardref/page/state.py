@@ -135,7 +135,7 @@ def _at(seconds: float) -> str:
 def _match_score(match: Match) -> str:
     record, name = match.record, Script(match.record.players).name
     score, best_of = record.score(match.game), record.rules.best_of
-    rows = {f"Games won{f', in the best of {best_of}' * (best_of > 1)}": score.wins}
+    rows = {f"Games won, in the best of {best_of}" if best_of > 1 else "Games won": score.wins}
     rows |= {"Points": score.points} if any(score.points.values()) else {}
     return " ".join(
         f"{title}: {', '.join(f'{name(seat)} {n}' for seat, n in row.items())}."

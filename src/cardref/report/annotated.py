@@ -22,7 +22,7 @@ from cardref.vision.sighting import Frame, Scene
 from cardref.vision.types import Image
 from cardref.voice.script import Script
 
-LONGEST_SIDE = 1280
+ANNOTATED_SIDE = 1280
 CAPTION_SECONDS, LETTERS_A_SECOND = 2.5, 20
 LETTERS_A_LINE = 56
 FONTS = ("DejaVuSans-Bold.ttf", "arialbd.ttf", "Arial Bold.ttf")
@@ -50,7 +50,7 @@ class Annotator:
             self._shown_until = frame.t + max(
                 CAPTION_SECONDS, len(self._caption) / LETTERS_A_SECOND
             )
-        picture = screened(scene, session).drawn_on(fitted(frame.picture, LONGEST_SIDE), scene)
+        picture = screened(scene, session).drawn_on(fitted(frame.picture, ANNOTATED_SIDE), scene)
         caption = self._caption if frame.t < self._shown_until else ""
         try:
             self._clip.add(Frame(frame.t, _lettered(picture, scoreboard(session), caption)))

@@ -31,7 +31,7 @@ MOST_CALLS = 100
 """That get pictures. Each takes a second or two."""
 CLIP_BUDGET_BYTES = 10_000_000
 """Once a report's clips have this much, later fouls get none."""
-LONGEST_SIDE, SMALLEST_SIDE, QUALITY = 720, 160, 70
+PROOF_SIDE, SMALLEST_SIDE, QUALITY = 720, 160, 70
 MARGIN = 0.12
 TRIES_BEFORE, TRIES_AFTER = (-0.6, -1.0, -1.5), (0.4, 0.8, 1.3)
 """Seconds from the call. The frame that shows the cards best is taken, as hands hide some."""
@@ -109,7 +109,7 @@ class Proofs:
                 corners.max(axis=0) + margin,
             )
             drawn = drawn[int(top) : int(bottom), int(left) : int(right)]
-        side = LONGEST_SIDE
+        side = PROOF_SIDE
         while True:
             jpeg = cv2.imencode(".jpg", fitted(drawn, side), [cv2.IMWRITE_JPEG_QUALITY, QUALITY])[1]
             if len(jpeg) <= self._most_bytes or side < SMALLEST_SIDE:
@@ -126,7 +126,7 @@ def filmed_replay(video: Recording, story: Story, moment: Moment, foul: Foul) ->
     for frame in frames:
         scene = sight.see(frame)
         screening = by_name(scene.sightings, _piles_at(story, frame.t)).revealing(cards)
-        picture = fitted(frame.picture, replays.LONGEST_SIDE)
+        picture = fitted(frame.picture, replays.REPLAY_SIDE)
         drawn.append(Frame(frame.t, screening.drawn_on(picture, scene, cards)))
     with blamed_on("the folder for temporary files", "written"):
         return mp4_of(drawn, drawn[0].t) if drawn else None

@@ -1,19 +1,33 @@
 """Adds what the events need, for a program to rebuild the table from them alone."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
+from functools import lru_cache
 
-from cardref.referee import actions
+from cardref.referee.actions import Deal
 from cardref.referee.cards import Card
-from cardref.referee.events import Collect, Discard, Fill, Flip, Play, PutBack, Turn, Unexplained
+from cardref.referee.events import (
+    Collect,
+    Discard,
+    Event,
+    Fill,
+    Flip,
+    Play,
+    PutBack,
+    Turn,
+    Unexplained,
+)
+from cardref.referee.forms import Written
+from cardref.referee.game import Game
 from cardref.referee.record import Record
+from cardref.referee.rules import GameName, HouseRules
 from cardref.referee.table import Place, Role
 from cardref.umpire.match import Match
-from cardref.umpire.notices import Deal, Report, Seen
+from cardref.umpire.notices import Dealt, Report, Seen
 
 
-class Mirror:
+class _Mirror:
     """The face-up cards, as a program has them that has read the events so far."""
 
     def __init__(self) -> None:
@@ -30,7 +44,7 @@ class Mirror:
                 self._piles[source] = []
             case Seen():
                 self._piles[report.target] = [report.card] if report.card else []
-            case Deal():
+            case Dealt():
                 self._piles = defaultdict(list, {at: [card] for at, card in report.tops})
 
     def corrected(self, tops: Mapping[Place, Card], t: float) -> list[Seen]:
@@ -43,36 +57,58 @@ class Mirror:
 
 
 class Chronicle:
-    """Of games that a camera follows."""
+    """Completes the reports of the games that a camera follows."""
 
     def __init__(self) -> None:
-        self._mirror = Mirror()
+        self._mirror = _Mirror()
         self._match: Match | None = None
         self._version = (0, 0)
 
     def completed(self, reports: Sequence[Report], match: Match, now: float) -> list[Report]:
-        """The reports of one moment, after any new deal, and before what they leave untold."""
+        """Returns one moment's reports with any new deal among them, and then what they omit."""
         if match is self._match and match.version == self._version:
             return list(reports)
         told = self._version[0] if match is self._match else 0
         self._match, self._version = match, match.version
-        found = [*_last_deal(match.record, told), *reports]
+        record, found = match.record, list(reports)
+        deals = [n for n, each in enumerate(record.actions[told:], told) if isinstance(each, Deal)]
+        if deals:
+            dealt = Match(replace(record, actions=record.actions[: deals[-1] + 1]))
+            earlier = [event for events in dealt.events[told:] for event in events]
+            place = max((n + 1 for n, report in enumerate(found) if report in earlier), default=0)
+            found.insert(place, _dealt(record, dealt.game, record.actions[deals[-1]].t))
         for report in found:
             self._mirror.follow(report)
-        if not match.record.actions:
-            return found
-        return [*found, *self._mirror.corrected(match.game.table.tops(), now)]
+        if record.actions:
+            found += self._mirror.corrected(match.game.table.tops(), now)
+        return found
 
 
-def deal_notice(record: Record, tops: Mapping[Place, Card], t: float) -> Deal:
-    settings = (each for each in record.rules.settings() if record.game in each.games)
-    rules = tuple((setting.name, setting.value) for setting in settings)
-    return Deal(t, record.game, tuple(record.players.items()), rules, tuple(tops.items()))
+def chronicled(
+    record: Record, game: Game, judged: Iterable[list[Event]]
+) -> Iterator[list[Event | Dealt | Seen]]:
+    """Completes each action's events. `game` must move on as they are `judged`."""
+    mirror, actions = _Mirror(), record.actions
+    found: list[Event | Dealt | Seen] = []
+    if actions and not isinstance(actions[0], Deal):  # a record of Speed needs no line for it
+        found.append(_dealt(record, game, actions[0].t))
+    for events, action, following in zip(judged, actions, [*actions[1:], None], strict=False):
+        found += events
+        if isinstance(action, Deal) and not isinstance(following, Deal):
+            found.append(_dealt(record, game, action.t))
+        for each in found:
+            mirror.follow(each)
+        if not isinstance(action, Deal):
+            found += mirror.corrected(game.table.tops(), action.t)
+        yield found
+        found = []
 
 
-def _last_deal(record: Record, since: int) -> Iterator[Deal]:
-    """If it is among the actions from this one on."""
-    numbered = enumerate(record.actions[since:], since)
-    if deals := [number for number, action in numbered if isinstance(action, actions.Deal)]:
-        dealt = Match(replace(record, actions=record.actions[: deals[-1] + 1]))
-        yield deal_notice(record, dealt.game.table.tops(), record.actions[deals[-1]].t)
+def _dealt(record: Record, game: Game, t: float) -> Dealt:
+    players, tops = tuple(record.players.items()), tuple(game.table.tops().items())
+    return Dealt(t, record.game, players, _settings(record.rules, record.game), tops)
+
+
+@lru_cache(maxsize=1)
+def _settings(rules: HouseRules, game: GameName) -> tuple[tuple[str, Written], ...]:
+    return tuple((each.name, each.value) for each in rules.settings() if game in each.games)

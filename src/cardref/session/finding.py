@@ -13,7 +13,7 @@ from cardref.referee.rules import GameName, HouseRules
 from cardref.vision.sighting import Scene
 from cardref.vision.suppression import suppressed
 
-PLAUSIBLE, LEAST_SCORE = 0.005, 0.0
+PLAUSIBLE, LEAST_LAYOUT_SCORE = 0.005, 0.0
 """The least prior and score with which a layout begins a game. Others can only be its rivals."""
 USUAL = 0.05
 PLAIN_FIT = 15
@@ -62,7 +62,9 @@ def _is_plausible(layout: Layout, spread: Spread, problem: Advice | None) -> boo
     is_whole = problem in AT_THE_EDGE and layout.fit >= PLAIN_FIT and not runs_out_of_view
     may_be_a_part = problem is not None and not is_whole
     is_usual = layout.prior >= (USUAL if may_be_a_part else PLAUSIBLE)
-    return is_usual and layout.score > LEAST_SCORE and strays <= max(3, len(layout.faces) // 2)
+    return (
+        is_usual and layout.score > LEAST_LAYOUT_SCORE and strays <= max(3, len(layout.faces) // 2)
+    )
 
 
 def _are_alike(layout: Layout, other: Layout) -> bool:

@@ -98,8 +98,9 @@ class VideoFile:
         raise self._unplayable()
 
     def _unplayable(self) -> InputError:
-        hint = "; `cardref check` and `cardref report` take records" * self.name.endswith(".txt")
-        return InputError(self.name, f"is damaged, or is not {self._expected}{hint}")
+        hint = "; `cardref check` and `cardref report` take records"
+        cause = f"is damaged, or is not {self._expected}"
+        return InputError(self.name, cause + hint if self.name.endswith(".txt") else cause)
 
     def _refuse_past_limits(self) -> None:
         width, height = self._stream.width, self._stream.height

@@ -12,7 +12,7 @@ from cardref.storage.outputs import replacing
 
 BEFORE, AFTER = 2.0, 1.2
 """Seconds on either side of a call."""
-LONGEST_SIDE = 640
+REPLAY_SIDE = 640
 """Half of a usual camera's picture, which is several times quicker to reach than other sizes."""
 MOST_BYTES = 200_000_000
 

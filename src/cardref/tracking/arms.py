@@ -104,11 +104,11 @@ class Arms:
 
     def _hands_at(self, t: float) -> Floats:
         earlier = (scene for scene in reversed(self._scenes) if scene.t <= t)
-        return next(earlier, self._scenes[0]).hands.odds
+        return next(earlier, self._scenes[0]).hands.shares
 
     def _owner(self, hands: CoverMap, resting: Floats, layout: Layout, quad: Quad) -> Seat | None:
         """The seat towards which the far end of the arm lies."""
-        new = hands.odds > PLAIN_HAND
+        new = hands.shares > PLAIN_HAND
         if resting.shape == new.shape:
             new &= resting < 0.25
         _, blobs = cv2.connectedComponents(new.astype(np.uint8))

@@ -24,7 +24,7 @@ NOTICING_SECONDS = 1.3
 """Before which a player has hardly noticed a foul, and taken the card back."""
 OWN_LANDING = 0.1
 """Seconds for which a card hides a pile as it lands. Only one from another pile can race it."""
-REACH_MM = 70
+OVER_A_PILE_MM = 70
 STALE_SECONDS = 4.0
 
 
@@ -86,7 +86,7 @@ def hidden_departures(
     glimpsed_at = {
         place
         for place, pile in piles.items()
-        if glimpse and not pile.top and glimpse.distance(pile.look) < REACH_MM
+        if glimpse and not pile.top and glimpse.distance(pile.look) < OVER_A_PILE_MM
     }
     elsewhere = 0.1 if any(not piles[place].is_gone for place in glimpsed_at) else 1
     for source in moves.hidden_sources(target):
@@ -208,7 +208,7 @@ def _noticing(card: Token, t: float) -> float:
 def _was_held_over(look: Look | None, pile: Pile | None) -> bool:
     if not look or not pile:
         return False
-    return look.first_seen > pile.look.first_seen and look.distance(pile.look) < REACH_MM
+    return look.first_seen > pile.look.first_seen and look.distance(pile.look) < OVER_A_PILE_MM
 
 
 def _is_seen(card: Token, seen: Evidence) -> bool:

@@ -70,7 +70,7 @@ def held(
 def ignored(state: State, seen: Evidence, around: Surroundings) -> Explanation:
     """It is no card, or one that lies buried and was never known."""
     reading = seen.look.reading
-    if reading and reading.rank_odds < VAGUE and around.is_apart:
+    if reading and reading.rank_probability < VAGUE and around.is_apart:
         return PHANTOM, state
     has_no_room = seen.look.is_plain and around.are_all_known
     return seen.buried * (parameters.UNUSUAL if has_no_room else 1), state

@@ -24,7 +24,7 @@ _IS_COURT = np.array([rank in COURTS for rank in RANKS])
 def probabilities(reading: Reading) -> Floats:
     """The reader's word, with room for the mistakes that it makes with confidence."""
     ranks = np.minimum(reading.ranks * parameters.OVERCONFIDENCE, np.maximum(reading.ranks, 0.01))
-    doubt = 1 - reading.rank_odds
+    doubt = 1 - reading.rank_probability
     if _IS_COURT[ranks.argmax()]:  # pictures differ between decks, so any doubt is of which court
         ranks = np.where(_IS_COURT, ranks, ranks * min(20 * doubt, 1))
         ranks = ranks + _IS_COURT * (parameters.MISREAD_COURT + min(doubt * doubt * 100, 0.02))

@@ -50,7 +50,7 @@ class Opening:
 
 
 @dataclass(frozen=True, slots=True)
-class Deal:
+class Dealt:
     """How a deal lies before its first move."""
 
     t: float
@@ -133,7 +133,7 @@ class Question:
 
 TimedNotice: TypeAlias = (
     Reminder | Unreadable | Opening | NewRound | PutRight | Standing | SinglePile | MatchOver
-    | Question | Deal | Seen
+    | Question | Dealt | Seen
 )  # fmt: skip
 Notice: TypeAlias = TimedNotice | Advice
 Report: TypeAlias = Event | Notice

@@ -20,7 +20,7 @@ FOULS = {
     Rule.EARLY_SPIT: "you flipped too soon.",
     Rule.EARLY_SLAP: "the round is not over.",
     Rule.TWO_HANDS: "one card at a time.",
-    Rule.MISDEAL: "wrong number of piles.",
+    Rule.MISDEAL: "that is not the right deal.",
     Rule.SIDE_TO_SIDE: "not from one side stack to another.",
     Rule.SIDE_TO_PAYOFF: "nothing goes on a pay-off pile.",
     Rule.PAYOFF_TO_SIDE: "a pay-off card goes only to the centre.",

@@ -11,7 +11,7 @@ from cardref.tracking.state import State, Step
 
 ONE_FLIP, HABIT = 3.0, 4.5
 """The most log-odds that one earlier flip gives, and all of them: a player may change piles."""
-REACH_SECONDS = 2.0
+FLIPPING_SECONDS = 2.0
 """Between a hand's being on the spit cards and its flip."""
 
 
@@ -39,7 +39,7 @@ class Flippers:
     def _lead(self, flip: Step, state: State) -> float:
         stocks = [pile.look for pile in state.standing(Role.STOCK).values()]
         stocks += [look.previous for look in stocks if look.previous]
-        handled = [e for e in stocks if e.is_repeat and flip.t - e.first_seen < REACH_SECONDS]
+        handled = [e for e in stocks if e.is_repeat and flip.t - e.first_seen < FLIPPING_SECONDS]
         return self._odds(flip.look) + sum(_within(self._odds(each), ONE_FLIP) for each in handled)
 
     def _odds(self, look: Look) -> float:

@@ -133,7 +133,7 @@ class SpitMoves(RacingMoves):
         excuses = [0.0]
         for place, pile in state.standing(Role.CENTRE).items():
             reading, top = pile.look.reading, pile.top
-            was_plainer = top and reading and reading.rank_odds < 0.99 < top.rank_probability
+            was_plainer = top and reading and reading.rank_probability < 0.99 < top.rank_probability
             has_dimmed = was_plainer or pile.look.has_dimmed
             if not top or top.disputed or (has_dimmed and place != move.target):
                 return 1

@@ -8,7 +8,7 @@ from math import inf
 from cardref.calibration.advice import Advice
 from cardref.calibration.layout import Layout
 from cardref.calibration.look import Look
-from cardref.games.racing import FLIPPED_FROM, ONE_PAIR
+from cardref.games.racing import FLIPPED_FROM, ON_ITS_WAY, ONE_PAIR
 from cardref.games.spit.flippers import Flippers
 from cardref.games.spit.lulls import SPIT_WAIT, UNCERTAIN_WAIT, Lulls
 from cardref.games.spit.moves import SpitMoves
@@ -29,8 +29,6 @@ from cardref.umpire.umpire import PUT_BACK_WAIT, REMINDER_WAIT, Phase, Umpire, r
 
 OPENING_WAIT = 1.2
 """Seconds for which a full deal has lain still, before the first "Spit!"."""
-ON_ITS_WAY = 1.0
-"""Seconds after the last card in which another may already have been on its way."""
 RACE_WAIT = 1.4
 """Seconds more, while the last card may prove to have lost a race."""
 MOST_CHANGED = 2

@@ -2,6 +2,8 @@
 
 import { byId, get, isStopped, post, setText, sleep, tell } from "./common.js";
 
+const HTTP_OK = 200;
+
 const PROGRESS_MS = 500;
 const listeners = [];
 let sending = null;
@@ -51,7 +53,7 @@ async function send(file) {
   request.upload.onprogress = ({ loaded, total }) => show("Copying the video.", loaded / total);
   request.onloadend = () => {
     sending = null;
-    if (request.status === 200) followVideo();
+    if (request.status === HTTP_OK) followVideo();
     else show(request.response?.error ?? "The video was not copied.");
   };
   show("Copying the video.", 0);
