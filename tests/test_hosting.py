@@ -80,7 +80,7 @@ def test_a_better_reading_of_the_same_deal_is_not_announced_again():
     host, deal = Host(), SPIT.format("")
     readings = [SimpleNamespace(match=Match(parse_record(deal)), standing=1) for _ in range(2)]
     said = [report for umpire in readings for report in host.comment([], umpire, now=0)]
-    assert list(map(type, said)) == [Opening, NewRound]
+    assert [type(each) for each in said if type(each) in {Opening, NewRound}] == [Opening, NewRound]
 
 
 def test_a_card_that_must_go_back_holds_up_the_game_and_is_asked_for(record, heard):

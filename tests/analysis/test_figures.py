@@ -162,9 +162,10 @@ def reactions(name, video):
 
 
 def test_reaction_times_from_a_tidy_game_are_within_150_ms_of_the_simulators():
+    """A card that fingers hide as it lands is dated up to three frames late."""
     for seen, true in reactions("laptop", FIXTURES / "laptop.mp4"):
-        assert median(seen) == pytest.approx(median(true), abs=0.15)
         errors = [abs(a - b) for a, b in zip(seen, true, strict=True)]
+        assert max(errors) <= 0.2
         assert sum(error <= 0.15 for error in errors) >= 0.9 * len(errors)
 
 

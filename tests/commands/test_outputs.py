@@ -28,8 +28,8 @@ def kinds(done):
 def test_csv_keeps_names_as_text(cardref, tmp_path):
     cardref("replay", FOUL_VIDEO, "--csv", "events.csv", "--players", "Zoë,=1+1")
     rows = list(csv.DictReader((tmp_path / "events.csv").read_text("utf-8-sig").splitlines()))
-    plays = [(row["player"], row["card"]) for row in rows if row["type"] == "play"]
-    assert plays == [("Zoë", "4H"), ("'=1+1", "TH"), ("Zoë", "JD"), ("'=1+1", "2C")]
+    plays = {row["card"]: row["player"] for row in rows if row["type"] == "play"}
+    assert plays == {"4H": "Zoë", "TH": "'=1+1", "JD": "Zoë", "2C": "'=1+1"}
 
 
 @pytest.mark.parametrize("command", [["replay"], ["live", "--no-page", "--camera"]], ids=str)
@@ -111,7 +111,7 @@ def test_a_video_that_is_damaged_part_way_is_analysed_up_to_there(cardref, tmp_p
     whole = (FIXTURES / "forms" / "h264.mkv").read_bytes()
     (tmp_path / "cut.mkv").write_bytes(whole[: len(whole) * 6 // 10])
     done = cardref("replay", "cut.mkv", "--json", "--report", "cut.html")
-    assert (done.returncode, kinds(done)[:3]) == (0, ["opening", "new_round", "spit"])
+    assert (done.returncode, kinds(done)[:4]) == (0, ["opening", "new_round", "deal", "spit"])
     assert "cut.mkv is damaged: it breaks off at 0:0" in done.stderr
     assert "it breaks off at" in (tmp_path / "cut.html").read_text()
 

@@ -63,7 +63,7 @@ def test_a_password_with_odd_characters_reaches_the_camera(cardref):
 
 def test_a_fault_of_cardrefs_own_is_one_line_and_is_logged_and_the_doctor_finds_it(cardref, home):
     fault = (
-        "import cardref.jobs.records as job\n"
+        "import cardref.jobs.rules as job\n"
         "job.rules = lambda *_, **__: {}['rtsp://ann:' + 'hunt' + 'er2@camera/']"
     )
     done = cardref("rules", among=[fault])

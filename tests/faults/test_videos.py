@@ -15,7 +15,7 @@ from cardref.sources.video import VideoFile
 from tests.support.fixtures import DEAL, DEAL_CARDS, FOUL_VIDEO
 
 RATE = 15
-CALLS = ["4H", "TH", "JD", "2C", "wrong_rank"]
+CALLS = ["2C", "4H", "JD", "TH", "wrong_rank"]
 FLIPPED = 4.93
 """The time in the fixture at which both cards have been flipped, and there are plays to make."""
 
@@ -50,8 +50,9 @@ def with_a_wait(seconds):
 
 
 def calls(done):
+    """Sorted, since two of the cards land within a frame of each other."""
     events = map(json.loads, done.stdout.splitlines())
-    return [e.get("rule") or e["card"] for e in events if e["type"] in {"play", "foul"}]
+    return sorted(e.get("rule") or e["card"] for e in events if e["type"] in {"play", "foul"})
 
 
 def test_a_file_that_was_trimmed_without_encoding_is_not_damaged(cardref, tmp_path):

@@ -1,7 +1,9 @@
 import os
 import struct
 import sys
+from unittest.mock import patch
 
+import av
 import cv2
 import numpy as np
 import PIL.Image
@@ -9,6 +11,7 @@ import pillow_heif
 import pytest
 
 from cardref.messages.errors import InputError
+from cardref.sources.clock import Clock
 from cardref.sources.pictures import load_picture
 from cardref.sources.sampling import Sampler
 from cardref.sources.video import VideoFile
@@ -103,3 +106,23 @@ def test_an_uneven_frame_rate_is_thinned_by_time():
         0.55,
         0.6,
     ]
+
+
+@pytest.mark.parametrize(("rate", "start"), [(24, 0), (30, 0), (60, 0), (60, 0.52)])
+def test_only_frames_that_are_not_wanted_go_undecoded(tmp_path, monkeypatch, rate, start):
+    with av.open(tmp_path / "a.mp4", "w") as file:
+        track = file.add_stream("libx264", rate, {"x264-params": "bframes=3:b-adapt=0:scenecut=0"})
+        for number in range(2 * rate):
+            picture = np.full((480, 640, 3), 2 * number, np.uint8)
+            file.mux(track.encode(av.VideoFrame.from_ndarray(picture, format="bgr24")))
+        file.mux(track.encode())
+
+    def shown_and_decoded():
+        with patch.object(Clock, "tick", autospec=True, side_effect=Clock.tick) as tick:
+            frames = VideoFile(str(tmp_path / "a.mp4")).frames(15, start)
+            return [(frame.t, frame.picture.mean()) for frame in frames], tick.call_count
+
+    shown, decoded = shown_and_decoded()
+    monkeypatch.setattr(Sampler, "may_want", lambda *_: True)
+    assert shown_and_decoded() == (shown, 2 * rate)
+    assert decoded < 1.8 * rate

@@ -88,4 +88,4 @@ def test_near_changes_are_one_area_and_far_ones_two():
 
 
 def test_a_picture_may_change_its_size(sight):
-    assert names(sight.see(Frame(9 * STEP, PICTURE[:381]))) < set(FACES)
+    assert names(sight.see(Frame(9 * STEP, PICTURE[:339]))) == set(FACES) - {"TH", "JD"}

@@ -189,10 +189,13 @@ class SpeedMoves(RacingMoves):
             makers = (
                 self.makers(move.look) if move.is_seen else dict.fromkeys(seats, 1 / len(seats))
             )
+            # Players flip because no card fits, so nobody plays on a pile that awaits its flip.
+            is_stuck = self.awaited_flip(state, move.t) == move.target
+            prior = CHOICE * (parameters.UNUSUAL if is_stuck else 1)
             for seat, likelihood in makers.items():
                 fitting = Ruling(1, state, seat, cards=self.fitting_on(move.onto))
                 misfits = self._misfits(state, move, move.onto, seat, Rule.WRONG_RANK)
-                yield from (each.times(CHOICE * likelihood) for each in (fitting, *misfits))
+                yield from (each.times(prior * likelihood) for each in (fitting, *misfits))
         elif source in CENTRES and card.disputed and move.onto:  # it was meant for the other pile
             yield Ruling(1, state, card.by, cards=self.fitting_on(move.onto))
 
@@ -203,11 +206,19 @@ class SpeedMoves(RacingMoves):
         if self.awaited_flip(state, move.t) == move.target:
             return CHOICE
         tops = filter(None, map(state.top, CENTRES))
-        landed = (max(top.landed_at, top.look.lain_since if top.look else -inf) for top in tops)
-        lull = max(move.t - max(landed, default=-inf), 0)
-        is_stuck = max(min(lull / STUCK_SECONDS, 1) ** 4, parameters.LOST)
+        is_stuck = min((_has_lain_for_a_lull(top, move.t) for top in tops), default=1)
         sides = state.standing(Role.STOCK).values()
         return is_stuck * prod(_flipped_from(side.look, move.look.first_seen) for side in sides)
+
+
+def _has_lain_for_a_lull(top: Token, t: float) -> float:
+    """How likely that is. A card that seems to be laid anew may have been covered by its like."""
+
+    def since(landed_at: float, least: float) -> float:
+        return max(min(max(t - landed_at, 0) / STUCK_SECONDS, 1) ** 4, least)
+
+    by_its_look = since(top.look.lain_since, parameters.UNSEEN) if top.look else 1
+    return min(since(top.landed_at, parameters.LOST), by_its_look)
 
 
 def _flipped_from(side: Look, t: float) -> float:

@@ -314,10 +314,11 @@ class Session:
         contest = self._contest
         if not contest or contest.leader.phase is Phase.OVER or contest.leader.match.was_resumed:
             return
-        game = contest.leader.layout.game
+        followed = contest.leader.layout
         is_settled = all(self._now - face.lain_since >= ACCOUNTED_SECONDS for face in layout.faces)
-        is_rival = is_settled if layout.game == game else layout.is_fresh
-        if is_rival and GAMES[game].deal_tells_piles and contest.lacks(layout):
+        is_plainer_deal = layout.is_fresh and layout.score > followed.score
+        is_rival = is_settled if layout.game == followed.game else is_plainer_deal
+        if is_rival and GAMES[followed.game].deal_tells_piles and contest.lacks(layout):
             contest.admit(self._umpire_for(layout, tops, Match(self._new_record(layout))))
 
     def _begin(self, layouts: list[Layout], tops: list[Look]) -> list[Report]:

@@ -52,11 +52,18 @@ def pictures_of(source: InputContainer, threads: int) -> av.VideoStream | None:
 
 
 def decoded(
-    source: InputContainer, stream: av.VideoStream, on_damage: Callable[[], None] = lambda: None
+    source: InputContainer,
+    stream: av.VideoStream,
+    on_damage: Callable[[], None] = lambda: None,
+    is_wanted: Callable[[int | None], bool] = lambda _: True,
 ) -> Iterator[av.VideoFrame]:
-    """Up to the end, or to where the source fails. It goes on past a damaged packet."""
+    """Up to the end, or to where the source fails. It goes on past a damaged packet.
+
+    A frame whose timestamp is not wanted is left out, unless other frames are built on it.
+    """
     with suppress(av.FFmpegError):
         for packet in packets_of(source, stream):
+            stream.codec_context.skip_frame = "DEFAULT" if is_wanted(packet.pts) else "NONREF"
             try:
                 yield from stream.decode(packet)
             except av.FFmpegError:

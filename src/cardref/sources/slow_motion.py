@@ -50,8 +50,10 @@ def _is_first_move_slow(in_a_frame: Floats, in_a_while: Floats) -> bool:
 
 
 def _is_quick_move(shares: list[tuple[float, float]]) -> bool:
+    """It must be under way from the start, since the onset of a slow move looks quick."""
     in_a_frame, in_a_while = np.mean(shares, axis=0)
-    return bool(WHOLE_MOVE < in_a_while < in_a_frame * SLOW * RATE)
+    is_under_way = min(shares[0][1], in_a_while) > WHOLE_MOVE
+    return bool(is_under_way and in_a_while < in_a_frame * SLOW * RATE)
 
 
 def _changes(frames: Iterable[Frame]) -> tuple[Floats, Floats]:

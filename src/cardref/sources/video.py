@@ -59,6 +59,7 @@ class VideoFile:
         self.spoilt_at: float | None = None
         """Where frames in the middle were first found that cannot be decoded."""
         self._t = 0.0
+        self._sampler: Sampler | None = None
         self._developer = Developer()
         self._file = self._open()
         try:
@@ -74,10 +75,10 @@ class VideoFile:
 
     def frames(self, per_second: float, start: float = 0, end: float = inf) -> Iterator[Frame]:
         """Times are from the file's first frame, wherever `start` is."""
-        sampler = Sampler(per_second)
         self._seek(start)
+        self._sampler = sampler = Sampler(per_second, start)
         while self._t <= min(end, MOST_HOURS * 3600):
-            if self._t >= start and sampler.wants(self._t):
+            if sampler.wants(self._t):
                 yield Frame(self._t, self._developer.picture(self._frame))
             if not self._advance():
                 self.broke_off_at = self._t if self._is_cut_short() else None
@@ -111,10 +112,20 @@ class VideoFile:
             raise InputError(self.name, f"is longer than {MOST_HOURS} hours")
 
     def _begin(self) -> None:
-        self._coming = decoded(self._file, self._stream, self._note_damage)
+        self._coming = self._decoded()
         self._clock = self._new_clock()
         if not self._advance():
             raise self._unplayable()
+
+    def _decoded(self) -> Iterator[av.VideoFrame]:
+        self._sampler = None  # the clock is set by the first frame
+        return decoded(self._file, self._stream, self._note_damage, self._may_be_wanted)
+
+    def _may_be_wanted(self, stamp: int | None) -> bool:
+        is_timed = self._is_indexed and self._clock.is_steady and self._file.format.name != "avi"
+        if not self._sampler or stamp is None or not is_timed:
+            return True
+        return self._sampler.may_want(self._in_seconds(stamp) - self._clock.zero)
 
     def _note_damage(self) -> None:
         """A file that was cut from another may begin, or end, with a part of a frame."""
@@ -133,7 +144,10 @@ class VideoFile:
     def _stamp(self, frame: av.VideoFrame) -> float | None:
         """AVI knows only the order in which frames are decoded."""
         stamp = frame.dts if self._file.format.name == "avi" else frame.pts
-        return None if stamp is None else float(stamp * (self._stream.time_base or 0))
+        return None if stamp is None else self._in_seconds(stamp)
+
+    def _in_seconds(self, stamp: int) -> float:
+        return float(stamp * (self._stream.time_base or 0))
 
     def _seek(self, t: float) -> None:
         """To a frame at or before `t`."""
@@ -152,7 +166,7 @@ class VideoFile:
         with suppress(av.FFmpegError):
             unit = self._stream.time_base or 1
             self._file.seek(int((self._clock.zero + t) / unit), stream=self._stream)
-            self._coming = decoded(self._file, self._stream, self._note_damage)
+            self._coming = self._decoded()
             if (frame := next(self._coming, None)) and (stamp := self._stamp(frame)) is not None:
                 self._frame, self._t = frame, self._clock.set_to(stamp)
         return self._t <= t + self._clock.interval
