@@ -58,6 +58,8 @@ export function drawRules({ presets, questions, changed_rules, games, game, name
       const its = questions.filter((each) => (each.game ? each.games.includes(name) : name === null));
       const rows = its.map((question) => questionElement(question, names.filter(Boolean), change));
       const group = element("details", "", element("summary", "", `Questions about ${title}`), ...rows);
+      // Two games may share a question, and the focus must come back to the one that had it.
+      group.querySelectorAll("[data-key]").forEach((control) => (control.dataset.key += ` in ${title}`));
       return Object.assign(group, { open: wereOpen[index] ?? false });
     });
     const which = select("game", [["", "Tell it from the deal"], ...games], game ?? "", (event) =>
