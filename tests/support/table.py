@@ -143,5 +143,15 @@ def spite_and_malice(bottom="9H", top="QC", **rules):
     return table
 
 
+def speed(first="5H", second="9S"):
+    """A deal with the side piles at s and c2, and the draw piles at b4 and t0."""
+    table = Table("", "")
+    for place in ("s", "c2", "b4", "t0"):
+        table.put(place, BACK)
+    table.flip(first, second)
+    table.wait(2)
+    return table
+
+
 def rules_called(table):
     return [event["rule"] for event in table.events if event["type"] == "foul"]

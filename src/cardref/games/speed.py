@@ -243,8 +243,8 @@ class SpeedUmpire(Umpire):
         self._landed_at = now
         self._is_counted = layout.is_fresh
         """Every card so far was plainly seen, and so was its player."""
-        self._drawn_out: set[Seat] = set()
-        """Whose draw pile has been seen to be gone."""
+        self._written_off: dict[Seat, int] = {}
+        """For each draw pile that seems to be gone, the cards that were taken off its count."""
 
     def _deals(self) -> list[Deal]:
         t, joined = round(self._dealt.moved_at, 2), not self.layout.is_fresh
@@ -315,13 +315,19 @@ class SpeedUmpire(Umpire):
         return self.gone(place) > LIKELY if place in self.belief.best.piles else None
 
     def _watch_draw_pile(self, seat: Seat) -> None:
-        """Corrects the count when it goes, unless that is so high that it was picked up."""
-        if seat in self._drawn_out or not self._draw_pile_is_gone(seat):
-            return
-        self._drawn_out.add(seat)
-        counted = self._game.table.face_down[draw_pile_of(seat)]
-        if 0 < counted <= MISCOUNT or (counted and not self.layout.is_fresh):
-            self.apply(Count(round(self.now, 2), 0, draw_pile_of(seat)))
+        """Corrects the count when it goes, unless that is so high that it was picked up.
+
+        If it shows again, it was only overlooked, and the correction is undone.
+        """
+        place, is_gone = draw_pile_of(seat), self._draw_pile_is_gone(seat)
+        counted = cards = self._game.table.face_down[place]
+        if is_gone and seat not in self._written_off:
+            cards = 0 if counted <= MISCOUNT or not self.layout.is_fresh else counted
+            self._written_off[seat] = counted - cards
+        elif not is_gone:
+            cards += self._written_off.pop(seat, 0)
+        if cards != counted:
+            self.apply(Count(round(self.now, 2), cards, place))
 
     def _watch_for_the_win(self, seat: Seat) -> None:
         """Ends the game by the count, once play has come to a stop."""

@@ -1,0 +1,59 @@
+"""Speed, played by hand in front of a real Session."""
+
+from itertools import islice
+
+from cardref.referee import Seat
+from tests.support.scenes import BACK
+from tests.support.table import rules_called, speed
+
+RANKS = "6789TJQKA2345"
+
+
+def play(table, cards):
+    """The bottom player runs up from the five."""
+    names = (rank + suit for suit in "CD" for rank in RANKS)
+    for name in islice(names, cards):
+        table.lay(name, "c0", by="b", then=0.6)
+
+
+def test_a_wrong_card_is_a_foul_and_putting_it_back_is_none():
+    table = speed()
+    play(table, 4)
+    table.lay("KH", "c1", by="t", then=2)
+    with table.hand_over("c1", by="t"):
+        table.take("c1")
+    table.wait(3)
+    assert rules_called(table) == ["wrong_rank"]
+    assert (table.said("spit"), table.session.match.game.cards_left(Seat.TOP)) == ([], 20)
+
+
+def test_a_flip_whose_second_card_happens_to_fit_is_no_play():
+    table = speed()
+    play(table, 4)
+    table.wait(2)
+    with table.hand_over("s", "c2", "c0", by="t"):
+        table.put("c0", "KH")
+    table.lay("8D", "c1", by="b", then=5)
+    assert (len(table.said("play")), rules_called(table)) == (4, [])
+
+
+def test_the_count_follows_a_draw_pile_that_goes_and_comes_back():
+    table = speed()
+    play(table, 13)
+    game = table.session.match.game
+    with table.hand_over("b4", by="b"):
+        table.take("b4")
+    table.wait(9)
+    assert game.cards_left(Seat.BOTTOM) == 5
+    table.put("b4", BACK)
+    table.wait(3)
+    assert game.cards_left(Seat.BOTTOM) == 7
+
+
+def test_the_twentieth_card_wins():
+    table = speed()
+    play(table, 20)
+    with table.hand_over("b4", by="b"):
+        table.take("b4")
+    table.wait(9)
+    assert [event["seat"] for event in table.events if event["type"] == "game_over"] == ["bottom"]
