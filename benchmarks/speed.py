@@ -8,6 +8,7 @@ import os
 import time
 from collections.abc import Callable, Iterator
 from importlib import import_module
+from itertools import islice
 from pathlib import Path
 from statistics import median
 
@@ -21,6 +22,9 @@ from benchmarks.running import cardref
 from benchmarks.scenes import scenes_of
 from cardref.vision.types import Image
 
+STOCK_FRAMES = 400
+"""Enough to time the stock loop, for which every frame costs the same."""
+
 
 def pictures(video: Path) -> Iterator[Image]:
     capture = cv2.VideoCapture(str(video))
@@ -28,11 +32,12 @@ def pictures(video: Path) -> Iterator[Image]:
         yield frame[1]
 
 
-def seconds_for(video: Path, work: Callable[[Image], object]) -> float:
-    started = time.perf_counter()
-    for picture in pictures(video):
+def frames_a_second(video: Path, work: Callable[[Image], object], most: int | None = None) -> float:
+    started, frames = time.perf_counter(), 0
+    for picture in islice(pictures(video), most):
         work(picture)
-    return time.perf_counter() - started
+        frames += 1
+    return frames / (time.perf_counter() - started)
 
 
 def stock_loop(threads: int | None) -> Callable[[Image], object]:
@@ -59,17 +64,18 @@ def main(video: Path | None) -> None:
     video = video or round_of_spit()
     frames = sum(1 for _ in pictures(video))
     runs = [cardref("replay", video, "--json") for _ in range(3)]
-    replay = median(run.seconds for run in runs)
+    replay = frames / median(run.seconds for run in runs)
     share = tracking_seconds(video) / median(run.processor_seconds for run in runs)
     print(f"tracking takes {share:.1%} of replay's processor time")
-    seconds = {
+    every_core = "the stock loop, told to use every core"
+    rates = {
         "cardref replay": replay,
-        "decoding alone": median(seconds_for(video, len) for _ in range(3)),
-        "the stock loop": seconds_for(video, stock_loop(None)),
-        "the stock loop, told to use every core": seconds_for(video, stock_loop(os.cpu_count())),
+        "decoding alone": median(frames_a_second(video, len) for _ in range(3)),
+        "the stock loop": frames_a_second(video, stock_loop(None), STOCK_FRAMES),
+        every_core: frames_a_second(video, stock_loop(os.cpu_count()), STOCK_FRAMES),
     }
-    for name, taken in seconds.items():
-        print(f"{name:40}{frames / taken:7.1f} frames/s; replay is {taken / replay:.2f} times that")
+    for name, rate in rates.items():
+        print(f"{name:40}{rate:7.1f} frames/s; replay is {replay / rate:.2f} times that")
 
 
 if __name__ == "__main__":
