@@ -49,6 +49,11 @@ class _Spot:
     grip: float | None = None
     """How much of a hand was around its card, when a finger was last seen on it."""
 
+    @property
+    def is_known(self) -> bool:
+        """It is open, or it is bare and an earlier look has said so."""
+        return self.is_open or (self.look.shows is Shows.BARE and self.look.is_repeat)
+
 
 @dataclass(frozen=True)
 class _Match:
@@ -276,7 +281,7 @@ class Looks:
         under = [
             spot
             for spot in self._spots
-            if spot is not top and spot.is_open and top.look.distance(spot.look) < OVERLAP_MM
+            if spot is not top and spot.is_known and top.look.distance(spot.look) < OVERLAP_MM
         ]
         # A card that was in the pile before may only have been uncovered.
         is_new_card = top.look.reading is not None and not (

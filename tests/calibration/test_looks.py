@@ -1,4 +1,5 @@
 import numpy as np
+import pytest
 
 from cardref.calibration.look import Shows
 from cardref.calibration.looks import Looks
@@ -15,3 +16,14 @@ def test_a_blur_that_cannot_be_read_does_not_bring_back_a_card_that_has_gone():
     for number, seen in enumerate(shown):
         opened += looks.update(scene([*others, seen], number / 15))
     assert [look for look in opened if look.shows is Shows.FACE and look.first_seen] == []
+
+
+@pytest.mark.parametrize("bare_frames", [5, 39, 40, 41, 79, 80, 200])
+def test_a_spot_that_was_bare_before_is_seen_to_be_bare_again(bare_frames):
+    others = [sighting(name, x, 150) for name, x in (("KD", -100), ("9C", 0), ("2S", 100))]
+    four, five = [sighting("4H", 0, 0)], [sighting("5S", 0, 0)]
+    before = [four] * 10 + [[]] * bare_frames + [five] * 10
+    looks, opened = Looks(0), []
+    for number, seen in enumerate(before + [[]] * 5):
+        opened += looks.update(scene([*others, *seen], number / 15))
+    assert (opened[-1].shows, opened[-1].first_seen) == (Shows.BARE, len(before) / 15)
