@@ -12,6 +12,7 @@ from cardref.vision.scanner import Scanner
 from cardref.vision.sighting import Frame, Scene
 
 FRAMES_PER_SECOND = 15
+SCANS_AHEAD = 8
 
 
 class Sight:
@@ -23,10 +24,10 @@ class Sight:
         return self._eye.look(self._scanner.scan(frame))
 
     def see_all(self, frames: Iterator[Frame]) -> Generator[tuple[Frame, Scene], None, None]:
-        """The scenes that `see` would give. Decoding, scanning and reading each have a thread."""
-        with (
-            closing(ahead(frames)) as decoded,
-            closing(ahead(map(self._scanner.scan, decoded))) as scans,
-            closing(ahead((scan.frame, self._eye.look(scan)) for scan in scans)) as scenes,
-        ):
-            yield from scenes
+        """The scenes that `see` would give, while another thread decodes and scans ahead.
+
+        Reading and tracking are mostly Python, so in two threads they would only take turns.
+        """
+        with closing(ahead(map(self._scanner.scan, frames), SCANS_AHEAD)) as scans:
+            for scan in scans:
+                yield scan.frame, self._eye.look(scan)
