@@ -9,7 +9,6 @@ import click
 
 from benchmarks.house_rules import heard
 from cardref.output.announcer import Announcer
-from cardref.referee.rules import GAME_NAMES
 from cardref.voice.script import Script
 from training.simulator.house import House
 from training.simulator.production import Production
@@ -18,6 +17,7 @@ NAMES = "Ann", "Bob"
 TABLE = Production(view="overhead", fouls=0.05, seconds=3000)
 MATCHES = {
     "spit": replace(TABLE, house=House(best_of=3, handicap=8)),
+    "speed": replace(TABLE, game="speed"),
     "spite-and-malice": replace(
         TABLE, game="spite-and-malice", payoff=3, house=House(best_of=3, scoring="cards", wild=(2,))
     ),
@@ -25,7 +25,7 @@ MATCHES = {
 
 
 @click.command(help=__doc__)
-@click.argument("game", type=click.Choice(GAME_NAMES))
+@click.argument("game", type=click.Choice(list(MATCHES)))
 @click.option("--seed", default=0, show_default=True)
 @click.option("--say-turns", is_flag=True)
 def main(game: str, seed: int, *, say_turns: bool) -> None:
