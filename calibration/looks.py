@@ -45,6 +45,8 @@ class _Spot:
     is_open: bool = False
     """The look has lasted two frames, and has been handed on."""
     covered_by: Look | None = None
+    was_covered_by: Look | None = None
+    """Before the present look began."""
     depth: int = 0
     grip: float | None = None
     """How much of a hand was around its card, when a finger was last seen on it."""
@@ -53,6 +55,17 @@ class _Spot:
     def is_known(self) -> bool:
         """It is open, or it is bare and an earlier look has said so."""
         return self.is_open or (self.look.shows is Shows.BARE and self.look.is_repeat)
+
+    def look_again(self, t: float) -> Look:
+        """Begins a new look at the same thing, which opens only if it lasts."""
+        self.look, self.is_open = Look(t, self.look.quad, self.look.shows, self.look), False
+        self.covered_by, self.was_covered_by = None, self.covered_by
+        return self.look
+
+    def go_back_to(self, previous: Look) -> None:
+        """Leaves the spot as it was before a look that did not last."""
+        self.look, self.is_open = previous, True
+        self.covered_by = self.covered_by or self.was_covered_by
 
 
 @dataclass(frozen=True)
@@ -193,9 +206,8 @@ class Looks:
         else:
             is_new = was_away or (is_handled and not match.touched)
         if is_new and spot.is_open:
-            spot.look = Look(self.now, look.quad, look.shows, look)
-            spot.look.read(look.quad, seen.reading, match.on_top * (0.05 if match.touched else 1))
-            spot.is_open, spot.covered_by = False, None
+            weight = match.on_top * (0.05 if match.touched else 1)
+            spot.look_again(self.now).read(look.quad, seen.reading, weight)
         spot.look.see(self.now, match.on_top, 0 if match.touched else _freedom(spot, seen, scene))
 
     def _is_in_view(self, look: Look) -> bool:
@@ -220,8 +232,7 @@ class Looks:
                 look = Look(self.now, look.quad, Shows.BARE)
                 self._spots.append(_Spot(look))
             elif look.shows is Shows.BARE and look.last_seen - look.first_seen > REPEAT_SECONDS:
-                spot.look, spot.is_open = Look(self.now, look.quad, look.shows, look), False
-                look = spot.look
+                look = spot.look_again(self.now)
             if look.shows is Shows.BARE:
                 quad = self.camera.in_picture(look.quad)
                 look.see(self.now, 1, not _has_hand_near(quad, scene))
@@ -261,9 +272,11 @@ class Looks:
                 spot.is_open, self._opened_at = True, self.now
                 self._cover_with(spot)
                 opened.append(look)
-            elif self.now - look.last_seen > BLINK and not look.is_repeat:
+            elif self.now - look.last_seen > BLINK and look.previous:
+                spot.go_back_to(look.previous)
+            elif self.now - look.last_seen > BLINK:
                 self._spots.remove(spot)
-                self._matches = {s: m for s, m in self._matches.items() if not m or m.spot != spot}
+                self._forget_lost_matches()
             elif look.first_seen == self.now and look.reading and not look.is_repeat:
                 look.glimpsed = self._first_glimpse(look)
                 self._glimpses.append(look)

@@ -27,3 +27,24 @@ def test_a_spot_that_was_bare_before_is_seen_to_be_bare_again(bare_frames):
     for number, seen in enumerate(before + [[]] * 5):
         opened += looks.update(scene([*others, *seen], number / 15))
     assert (opened[-1].shows, opened[-1].first_seen) == (Shows.BARE, len(before) / 15)
+
+
+def opened_after_a_glimpse(then):
+    """The looks that open once a card has shown for one frame between hands."""
+    others = [sighting(name, x, 150) for name, x in (("KD", -100), ("9C", 0), ("2S", 100))]
+    four = sighting("4H", 0, 0)
+    lying, hidden = ([four], []), ([], [four.quad])
+    before = [lying] * 10 + [hidden] * 5 + [lying] + [hidden] * 60
+    looks, opened = Looks(0), []
+    for number, (seen, hands) in enumerate(before + [(then, [])] * 5):
+        opened += looks.update(scene([*others, *seen], number / 15, hands))
+    start = len(before) / 15
+    return [(look.shows, look.first_seen - start) for look in opened if look.first_seen]
+
+
+def test_a_card_that_was_last_seen_for_one_frame_is_seen_to_go():
+    assert opened_after_a_glimpse(then=[]) == [(Shows.BARE, 0)]
+
+
+def test_a_look_does_not_date_from_a_glimpse_long_before_it():
+    assert opened_after_a_glimpse(then=[sighting("4H", 0, 0)]) == [(Shows.FACE, 0)]
