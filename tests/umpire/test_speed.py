@@ -1,6 +1,8 @@
 """Speed, played by hand in front of a real Session."""
 
-from itertools import islice
+from itertools import cycle, islice
+
+import pytest
 
 from cardref.referee import Seat
 from tests.support.scenes import BACK
@@ -57,3 +59,20 @@ def test_the_twentieth_card_wins():
         table.take("b4")
     table.wait(9)
     assert [event["seat"] for event in table.events if event["type"] == "game_over"] == ["bottom"]
+
+
+@pytest.mark.parametrize(("first_hand", "winners"), [("b", ["bottom"]), (None, [])])
+def test_a_close_finish_is_called_only_if_every_player_was_seen(first_hand, winners):
+    table = speed()
+    first, *others = [rank + suit for suit in "CDH" for rank in RANKS][:38]
+    table.lay(first, "c0", by=first_hand)
+    for name, seat in zip(others, cycle("tb")):
+        table.lay(name, "c0", by=seat, then=0.6)
+    for seat, draw_pile in (("b", "b4"), ("t", "t0")):
+        with table.hand_over(draw_pile, by=seat):
+            table.take(draw_pile)
+    table.lay("TS", "c1", by="b", then=0)
+    table.lay("5S", "c0", by="t", then=9)
+    game = table.session.match.game
+    assert [game.cards_left(seat) for seat in game.seats] == [0, 0]
+    assert [event["seat"] for event in table.events if event["type"] == "game_over"] == winners

@@ -342,6 +342,9 @@ class SpeedUmpire(Umpire):
         is_disputed = game.disputed is not None and game.disputed.seat is seat
         if is_disputed and (game.cards_left(seat) or self._waits_for_last_card(seat, played_at)):
             return
+        is_ahead = game.cards_left(seat) < max(map(game.cards_left, game.seats))
+        if not (is_ahead or self._is_counted):  # a count that may be out cannot settle a tie
+            return
         if self.now - played_at >= (WIN_WAIT if self._is_counted else UNSURE_WIN_WAIT):
             self.apply(Out(round(played_at, 2), seat))
 
