@@ -113,7 +113,7 @@ class Belief:
         scored.was_left = look.is_left
         seen = Evidence(
             look,
-            is_flat=look.shows is not Shows.FACE or moves.layout.plane.holds(look.quad),
+            is_flat=look.shows is Shows.BACK or moves.layout.plane.holds(look.quad),
             missed_hands=moves.arms.missed,
             blind_at=scored.blind_at,
         )

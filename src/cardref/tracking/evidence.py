@@ -114,6 +114,9 @@ class Evidence:
 
     def distance(self, pile: Pile) -> float:
         """In millimetres."""
+        if self.look.shows is Shows.BARE and not self._is_flat:
+            # The outline is that of a card which was held up, and is no measure of the table.
+            return pile.look.distance(self.look)
         if pile not in self._distances:
             self._distances[pile] = min(self.look.millimetres_to(*at) for at in pile.footprint)
         return self._distances[pile]

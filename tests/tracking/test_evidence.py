@@ -1,0 +1,22 @@
+"""What one look says."""
+
+import numpy as np
+import pytest
+
+from cardref.calibration.look import Look, Shows
+from cardref.tracking.evidence import Evidence
+from cardref.tracking.state import Pile
+from cardref.vision.quads import CARD_MM
+
+
+def outline(top, bottom):
+    """A card on its side, between two rows of the picture."""
+    return np.array([[0, bottom], [0, top], [88, top], [88, bottom]], float)
+
+
+def test_the_spot_of_a_card_that_was_held_up_is_measured_by_the_pile_beside_it():
+    """From a laptop, a card on the table is foreshortened, and one that is being turned is not."""
+    pile = Pile(Look(0, outline(100, 120), Shows.BACK))
+    bare = Look(1, outline(50, 110), Shows.BARE)
+    seen = Evidence(bare, is_flat=False, missed_hands=0, blind_at=-1)
+    assert seen.distance(pile) == pytest.approx(1.5 * min(CARD_MM))
