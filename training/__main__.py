@@ -19,7 +19,7 @@ Folder = click.Path(file_okay=False, path_type=Path)
 @click.argument("photos", type=click.Path(exists=True, file_okay=False, path_type=Path))
 @click.option("--work", type=Folder, default=ROOT / "work", help="For art, scenes and checkpoints.")
 @click.option("--out", type=Folder, default=ROOT / "models", help="For the ONNX files.")
-@click.option("--only", type=click.Choice(list(recipe.STEPS)), multiple=True, help="Train this.")
+@click.option("--only", type=click.Choice(list(recipe.COURSES)), multiple=True, help="Train this.")
 @click.option("--cores", type=click.IntRange(1), default=2, show_default=True)
 def main(photos: Path, *, work: Path, out: Path, only: list[Name], cores: int) -> None:
     fetched = work / "art" / "complete"
@@ -30,8 +30,9 @@ def main(photos: Path, *, work: Path, out: Path, only: list[Name], cores: int) -
     out.mkdir(parents=True, exist_ok=True)
     # A forked worker hangs on the threads that OpenCV started for the art.
     with ProcessPoolExecutor(cores, get_context("spawn"), recipe.use_one_core) as pool:
-        list(pool.map(partial(recipe.render, work), recipe.SHARDS))
-        list(pool.map(partial(recipe.make_network, work, out), only or recipe.STEPS))
+        for shot, shards in recipe.SHARDS.items():
+            list(pool.map(partial(recipe.render, work, shot), shards))
+        list(pool.map(partial(recipe.make_network, work, out), only or recipe.COURSES))
 
 
 if __name__ == "__main__":

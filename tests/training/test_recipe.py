@@ -3,6 +3,7 @@
 from importlib.util import find_spec
 from types import SimpleNamespace
 
+import cv2
 import numpy as np
 import pytest
 
@@ -11,6 +12,7 @@ from cardref.vision import quads
 from training.art import patterns
 from training.art.deck import HEIGHT, WIDTH, Deck
 from training.chance import pick
+from training.scene.labels import SIZE
 from training.scene.stills import render_still
 
 
@@ -45,7 +47,7 @@ def test_the_detectors_targets_decode_to_cards(stills):
 
     for still in stills:
         corners = np.array([label.quad for label in still.labels]).reshape(-1, 4, 2)
-        kinds, offsets, applies, _, _ = cell_targets(
+        kinds, offsets, applies, *_ = cell_targets(
             still, corners + 0.5, still.owners()[4:192:8, 4:192:8].ravel()
         )
         cells = np.hstack(
@@ -54,6 +56,25 @@ def test_the_detectors_targets_decode_to_cards(stills):
         found = outlines(cells.T.reshape(-1, GRID, GRID), scale=1)
         assert bool(found) == applies.any()
         assert all(quads.distances(outline.quad, corners).min() < 0.1 for outline in found)
+
+
+def test_the_hand_finders_targets_decode_to_hands(stills):
+    pytest.importorskip("torch")
+    from cardref.models.outputs import CORNER_UNIT  # noqa: PLC0415
+    from cardref.vision.hands import hands_in  # noqa: PLC0415
+    from training.nets.hands import GRID, TILE, cell_targets  # noqa: PLC0415
+
+    scale, decoded = TILE / SIZE, 0
+    for still in (still for still in stills if len(still.hands) == 1):
+        owners = cv2.resize(still.owners(), (TILE, TILE), interpolation=cv2.INTER_NEAREST)
+        targets = cell_targets(still, scale * np.eye(2, 3), owners)
+        logits = np.where(targets.weights > 0, 10, -10)
+        offsets = targets.points.reshape(-1, 4) / CORNER_UNIT
+        cells = np.column_stack([logits, logits, offsets, targets.forearms])
+        for hand in hands_in(cells.T.reshape(-1, GRID, GRID), scale):
+            assert abs(hand.grip - complex(*still.hands[0].points[0])) < 3
+            decoded += 1
+    assert decoded
 
 
 def test_training_resumes_and_learns(tmp_path):
@@ -75,10 +96,10 @@ def test_training_resumes_and_learns(tmp_path):
     assert seen[-1] < seen[0] / 20
 
 
-@pytest.mark.parametrize("name", ["detector", "reader", "index"])
+@pytest.mark.parametrize("name", ["detector", "hands", "reader", "index"])
 def test_a_shipped_network_is_restored_with_its_answers(name, stills):
     torch = pytest.importorskip("torch")
-    if name == "detector" and not find_spec("ultralytics"):
+    if name in {"detector", "hands"} and not find_spec("ultralytics"):
         pytest.skip("the detector is built by ultralytics")
     from cardref.models import network  # noqa: PLC0415
     from training.nets.mining import Miner  # noqa: PLC0415

@@ -19,8 +19,11 @@ from training.art.lettering import (
 )
 from training.art.library import ENGLISH_PATTERN, Library
 from training.art.patterns import card_back, cartoon
+from training.art.pips import random_pips
 from training.chance import Rng, chance, pick
 
+DRAWN_PIPS = 0.65
+"""The share of decks whose pips are drawn afresh. Published decks have only a few shapes."""
 Q_TAIL = [(0.15, 0.72), (0.5, 0.7), (0.75, 0.92), (1.08, 0.95)]
 
 
@@ -53,6 +56,7 @@ class Style:
     """The path of a tail that crosses the bowl of the Q, as on many cards and in few fonts."""
     inks: list[Colour]
     pips: list[Image]
+    index_pips: list[Image]
     index_size: tuple[float, float]
     index_margin: tuple[float, float]
     index_pip: float
@@ -97,14 +101,14 @@ def _random_style(rng: Rng, library: Library) -> Style:
     decks = list(library.decks.values())
     jumbo = chance(rng, 0.3)
     index_height = rng.uniform(0.13, 0.22) if jumbo else rng.uniform(0.08, 0.135)
-    index_width = min(index_height * rng.uniform(0.7, 1.15), 0.21 if jumbo else 0.135)
+    index_width = min(index_height * rng.uniform(0.6, 1.15), 0.21 if jumbo else 0.135)
     margin = rng.uniform(0.025, 0.06), rng.uniform(0.03, 0.06)
     frame = (
         0.5 - margin[0] - index_width - rng.uniform(0.005, 0.03),
         rng.uniform(0.24, 0.36) if jumbo else rng.uniform(0.37, 0.43),
     )
     pip_width = frame[0] * rng.uniform(0.38, 0.58) if jumbo else rng.uniform(0.13, 0.23)
-    pip_height = pip_width * rng.uniform(0.75, 0.92)
+    pip_height = pip_width * rng.uniform(0.68, 0.95)
     field = rng.uniform(max(0.15, pip_width * 0.9), 0.235), rng.uniform(0.25, 0.34)
     if jumbo:
         inset = rng.uniform(0.7, 1)
@@ -112,6 +116,8 @@ def _random_style(rng: Rng, library: Library) -> Style:
     inks, font = suit_inks(rng), pick(rng, library.fonts)
     cream = rng.uniform(175, 245), rng.uniform(238, 252), 253.0
     pip_source = pick(rng, decks)
+    pips = [pip_of(pip_source, suit) for suit in range(SUITS)]
+    pips = random_pips(rng) if chance(rng, DRAWN_PIPS) else pips
     is_english = chance(rng, 0.5)
     foreign = [name for name in library.decks if name not in ENGLISH_PATTERN]
     return Style(
@@ -120,10 +126,11 @@ def _random_style(rng: Rng, library: Library) -> Style:
         boldness=pick(rng, [1, 1, 3, 5]),
         tail=rng.normal(Q_TAIL, 0.06) if chance(rng, 0.35) else None,
         inks=inks,
-        pips=[pip_of(pip_source, suit) for suit in range(SUITS)],
+        pips=pips,
+        index_pips=random_pips(rng) if chance(rng, 0.25) else pips,
         index_size=(index_width, index_height),
         index_margin=margin,
-        index_pip=rng.uniform(0.8, 1.15),
+        index_pip=rng.uniform(0.7, 1.15),
         four_indices=chance(rng, 0.35),
         pip_size=(pip_width, min(pip_height, field[1] * 0.6)),
         field=field,
@@ -210,4 +217,4 @@ def _print_indices(card: Floats, style: Style, rank: int, suit: int) -> None:
         for column in (x, 1 - x) if style.four_indices else (x,):
             stamp(end, letter, (column, y), (text_width, height), style.inks[suit])
             below = y + height / 2 + pip_size[1] / 2 + 0.015
-            stamp(end, style.pips[suit], (column, below), pip_size, style.inks[suit])
+            stamp(end, style.index_pips[suit], (column, below), pip_size, style.inks[suit])

@@ -5,9 +5,7 @@ Each cell therefore gives two sets, one ordered for upright cards and one for si
 each is trained only on angles far from its own jump.
 """
 
-import os
 from functools import cache, partial
-from pathlib import Path
 
 import cv2
 import numpy as np
@@ -22,7 +20,8 @@ from cardref.vision.types import Floats, Image
 from training.chance import Rng, chance
 from training.nets.augment import GREY, greyed, recolour
 from training.nets.loop import Losses, Task, forward
-from training.scene.canvas import HAND, NOTHING
+from training.nets.yolo import yolo
+from training.scene.canvas import BOX, HAND, NOTHING
 from training.scene.labels import BACK, SIZE, Still
 from training.scene.shards import Shards
 
@@ -31,21 +30,20 @@ BATCH = 12
 GRID = TILE // CELL
 MISSED_HAND = torch.tensor(1.6)
 """Its cost against a false one: an unseen finger can accuse, and a false one only delays."""
-LEAST_VISIBLE = 0.13
+BOX_FOR_A_CARD = 6
+"""Its cost against any other mistake. Only the detector sees enough around a box to know it."""
+LEAST_VISIBLE = 0.11
 """Less of a card than this does not tell where its corners are."""
 
 
 def detector_task(shards: Shards) -> Task:
-    os.environ.update(YOLO_OFFLINE="1", YOLO_AUTOINSTALL="0")
-    from ultralytics.nn.tasks import DetectionModel  # noqa: PLC0415 - reads the variables above
-
-    network = DetectionModel(str(Path(__file__).with_suffix(".yaml")), verbose=False)
+    network = yolo(outputs.CORNERS.stop)
     return Task("detector", network, partial(_losses, shards), (TILE, TILE), fixed_size=False)
 
 
 def _losses(shards: Shards, network: nn.Module, rng: Rng) -> Losses:
     pictures, targets = zip(*(tile(rng, shards.sample(rng)) for _ in range(BATCH)), strict=True)
-    kinds, corners, applies, to_card, weights = (
+    kinds, corners, applies, to_card, weights, costs = (
         torch.from_numpy(np.concatenate(part)).float() for part in zip(*targets, strict=True)
     )
     answers = forward(network, pictures)
@@ -57,7 +55,8 @@ def _losses(shards: Shards, network: nn.Module, rng: Rng) -> Losses:
     fit = applies / (1 + (errors.detach() / 0.05) ** 2)
     fit_loss = cross_entropy(cells[on_card, outputs.FIT], fit, reduction="none")
     return {
-        "kind": 2 * cross_entropy(cells[:, : outputs.HAND], kinds[:, : outputs.HAND]),
+        "kind": 2
+        * cross_entropy(cells[:, : outputs.HAND], kinds[:, : outputs.HAND], costs[:, None]),
         "hand": 2
         * cross_entropy(cells[:, outputs.HAND], kinds[:, outputs.HAND], pos_weight=MISSED_HAND),
         # The logarithm keeps hopeless slivers from drowning the last pixel of plain cards.
@@ -101,8 +100,8 @@ def cell_targets(still: Still, quads: Floats, owners: Image) -> tuple[Floats, ..
     centres = (np.mgrid[:GRID, :GRID][::-1].reshape(2, -1).T + 0.5) * CELL
     kinds, corners = np.zeros((GRID**2, 3)), np.zeros((GRID**2, 2, 4, 2))
     applies, to_card, weights = np.zeros((GRID**2, 2)), np.zeros((GRID**2, 2, 2)), np.zeros(GRID**2)
-    kinds[owners == HAND, outputs.HAND] = 1
-    cells = np.flatnonzero((owners != NOTHING) & (owners != HAND))
+    kinds[owners >= HAND, outputs.HAND] = 1
+    cells = np.flatnonzero((owners != NOTHING) & (owners < BOX))
     cards = owners[cells] - 1
     is_back = np.array([label.rank == BACK for label in still.labels], bool)
     visible = np.array([label.visible for label in still.labels])
@@ -114,4 +113,4 @@ def cell_targets(still: Still, quads: Floats, owners: Image) -> tuple[Floats, ..
     applies[cells] = ((np.abs(directions) > 0.45) & (visible[:, None] > LEAST_VISIBLE))[cards]
     to_card[cells] = np.linalg.pinv(sides(quads), rcond=0.05)[cards]
     weights[cells] = np.bincount(cards)[cards] ** -0.5
-    return kinds, corners, applies, to_card, weights
+    return kinds, corners, applies, to_card, weights, np.where(owners == BOX, BOX_FOR_A_CARD, 1)

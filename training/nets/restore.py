@@ -17,12 +17,15 @@ BATCHES = 8
 
 @torch.no_grad()
 def restore(task: Task, shipped: Path) -> None:
-    """Gives the task's network the file's answers, in training as well as in use."""
+    """Gives the task's network the file's answers, in training as well as in use.
+
+    A last layer with another number of answers is left as it is.
+    """
     graph = onnx.load(shipped).graph
     weights = _weights(graph)
     for name, weight in task.network.state_dict().items():
-        if name in weights:  # it kept its name; the last layer may have gained answers since
-            weight[: len(weights[name])] = weights[name]
+        if name in weights and weights[name].shape == weight.shape:
+            weight.copy_(weights[name])
     nodes = (node for node in graph.node if node.op_type in {"Conv", "MatMul"})
     layers = list(task.network.modules())
     norms: list[nn.BatchNorm2d] = []

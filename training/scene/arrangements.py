@@ -34,6 +34,7 @@ def spread(rng: Rng, camera: Camera) -> Iterator[Placed]:
         for at in row:
             narrow = [_single, _untidy, _layout_pile] * 2 + [_untidy, _stock]
             wide = [_cascade, _cascade, _fan, _fan, _peeping, _thrown, _thrown, _steps, _steps]
+            wide += [_ribbon, _ribbon, _stairs, _scattered]
             for pose, face_up in pick(rng, narrow + wide * (len(row) == 1))(rng):
                 dx, dy, _ = turn(angle) @ [pose.x, pose.y, 0]
                 yield Pose(at[0] + dx, at[1] + dy, pose.z, angle + pose.angle), face_up
@@ -91,6 +92,30 @@ def _cascade(rng: Rng) -> list[Placed]:
     heap = _heap(rng, int(rng.integers(2, 6)), 1.5, 2)
     step, face_down = rng.uniform(12, 38), int(rng.integers(-2, len(heap)))
     return [(replace(pose, y=pose.y + n * step), n >= face_down) for n, pose in enumerate(heap)]
+
+
+def _ribbon(rng: Rng) -> list[Placed]:
+    """A pack that is spread sideways, so that each card shows little but its index."""
+    step, sweep = rng.uniform(10, 20), rng.normal(0, 2.5)
+    poses, at = [], np.zeros(3)
+    for n in range(rng.integers(4, 13)):
+        poses.append(Pose(at[0], at[1], n * 0.3, n * sweep + rng.normal(0, 1.5)))
+        at = at + turn(n * sweep) @ [step * rng.uniform(0.8, 1.3), rng.normal(0, 2), 0]
+    return [(pose, True) for pose in poses]
+
+
+def _stairs(rng: Rng) -> list[Placed]:
+    """A long, close cascade, which may lean to one side."""
+    stride = np.array([rng.normal(0, 6) * chance(rng, 0.5), rng.uniform(13, 27)])
+    cards = []
+    for n in range(rng.integers(3, 9)):
+        x, y = rng.normal(n * stride, 1.5)
+        cards.append((Pose(x, y, n * 0.3, rng.normal(0, 2.5)), True))
+    return cards
+
+
+def _scattered(rng: Rng) -> list[Placed]:
+    return [(pose, True) for pose in _heap(rng, int(rng.integers(4, 10)), rng.uniform(25, 55), 90)]
 
 
 def _fan(rng: Rng) -> list[Placed]:

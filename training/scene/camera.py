@@ -37,19 +37,20 @@ class Camera:
 
     def project(self, points: Floats) -> Floats:
         return np.asarray(
-            (points @ self.matrix[:2, :3].T + self.matrix[:2, 3]) / self._depth(points)[..., None]
+            (points @ self.matrix[:2, :3].T + self.matrix[:2, 3]) / self.depth(points)[..., None]
         )
 
     def scale_at(self, points: Floats) -> Floats:
         """Pixels per millimetre."""
-        return self.pixels_per_mm * self.distance / self._depth(points)
+        return self.pixels_per_mm * self.distance / self.depth(points)
 
     def on_table(self, pixel: Floats) -> Floats:
         x, y, w = np.linalg.solve(self.table_to_picture, [*pixel, 1])
         nearness = max(w, 0.6 / self.distance)  # keep clear of the horizon
         return np.array([x / nearness, y / nearness])
 
-    def _depth(self, points: Floats) -> Floats:
+    def depth(self, points: Floats) -> Floats:
+        """Millimetres ahead of the lens."""
         return np.asarray(np.maximum(points @ self.matrix[2, :3] + self.matrix[2, 3], 60))
 
 

@@ -11,8 +11,8 @@ from cardref.vision.types import Floats, Image, Quad
 from training.art.deck import rounded_outline
 from training.scene.camera import Camera, turn
 
-NOTHING, HAND = 0, 255
-"""Values in `Canvas.owners`; those between them number the cards."""
+NOTHING, BOX, BODY, HAND = 0, 238, 239, 240
+"""Values in `Canvas.owners`. Cards are numbered from 1, and arms from `HAND`."""
 
 Window = tuple[slice, slice]
 
@@ -75,6 +75,17 @@ class Canvas:
             cv2.fillConvexPoly(shade, corners, depth)
             self.darken(window, cv2.GaussianBlur(shade, (0, 0), softness))
 
+    def smear(self, owners: range, step: Floats) -> None:
+        """Blurs some things, which moved by `step` pixels while the shutter was open."""
+        moving = cv2.inRange(self.owners, np.array(owners[0]), np.array(owners[-1]))
+        left, top, width, height = cv2.boundingRect(moving)
+        kernel = streak_kernel(step)
+        box = np.array([[left, top], [left + width, top + height]])
+        if width and (window := self.window(box, margin=len(kernel) / 2 + 2)):
+            alpha = (cv2.filter2D(moving[window] * np.float32(3 / 255), -1, kernel)).clip(0, 1)
+            area = self.picture[window]
+            area[:] = cv2.blendLinear(area, cv2.filter2D(area, -1, kernel), 1 - alpha, alpha)
+
     def window(self, points: Floats, margin: float) -> Window | None:
         low = np.maximum(points.min(axis=0) - margin, 0).astype(int)
         high = np.minimum(points.max(axis=0) + margin, self.camera.size).astype(int)
@@ -88,6 +99,14 @@ class Canvas:
         area = self.picture[window]
         area[:] = cv2.blendLinear(area, colour, 1 - alpha, alpha)
         self.owners[window][alpha > 0.5] = owner
+
+
+def streak_kernel(step: Floats) -> Floats:
+    end = (step / 2).round().astype(int).clip(-25, 25)
+    reach = int(np.abs(end).max()) + 1
+    kernel = np.zeros((2 * reach + 1,) * 2, np.float32)
+    cv2.line(kernel, tuple(reach - end), tuple(reach + end), 1)
+    return np.asarray(kernel / kernel.sum())
 
 
 def bare_table(camera: Camera, top: Image, span_mm: float, angle: float = 0) -> Image:

@@ -12,7 +12,7 @@ from cardref.vision.types import Floats, Image, Quad
 from training.art.deck import HEIGHT, WIDTH, Deck
 from training.art.patterns import BACK_INKS, box_front, cartoon, clutter
 from training.chance import Rng, log_uniform, pick
-from training.scene.canvas import Canvas, Pose
+from training.scene.canvas import BOX, Canvas, Pose
 
 StrayKind = Literal["box", "phone", "mug", "joker"]
 SIZES: dict[StrayKind, tuple[float, float, float]] = {
@@ -55,7 +55,7 @@ def paint_box(rng: Rng, canvas: Canvas, card: Image, pose: Pose) -> Quad:
     for z in np.arange(0, height, 2):
         canvas.paint_card(side, replace(pose, z=z).corners(size), tint=shade)
     front = box_front(rng, card, ink)
-    return canvas.paint_card(front, replace(pose, z=height).corners(size), tint=0.95)
+    return canvas.paint_card(front, replace(pose, z=height).corners(size), BOX, tint=0.95)
 
 
 def paint_toy(rng: Rng, canvas: Canvas, pose: Pose, textures: Sequence[Image]) -> Quad:

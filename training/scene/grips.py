@@ -5,14 +5,14 @@ from dataclasses import replace
 import cv2
 import numpy as np
 
-from cardref.vision.quads import UNIT_SQUARE
+from cardref.vision.quads import UNIT_SQUARE, transform
 from cardref.vision.types import Floats, Image
 from training.art import patterns
 from training.chance import Rng, chance, clouds, log_uniform, pick
-from training.scene.canvas import HAND, Canvas
+from training.scene.canvas import Canvas
 from training.scene.faults import streak
-from training.scene.hands import Arm
 from training.scene.photo_hands import LENGTH, MARGIN, WIDTH, arm_picture, arm_points
+from training.scene.skeleton import Arm
 
 ROOM = 2 * WIDTH
 """The width of a bent arm's picture."""
@@ -30,14 +30,14 @@ class Grip:
         self, rng: Rng, cut_out: Image, canvas: Canvas, fingertips: Floats, heading: float
     ) -> None:
         self._rng, self._canvas = rng, canvas
-        arm = replace(Arm.random(rng), skin=_skin(rng, canvas.picture))
+        arm = replace(Arm.random(rng), skin=any_skin(rng, canvas.picture))
         colour, alpha = arm_picture(cut_out, arm)
         _dress(rng, colour, arm)
         if chance(rng, ARMLESS):
             end = rng.integers(KNUCKLES + 30, WRIST + 50)
             y, x = np.ogrid[:LENGTH, -WIDTH // 2 : WIDTH // 2]
             alpha *= y < end - x**2 / 70
-        layers = _bent(rng, np.dstack([_lit(rng, colour, alpha), alpha]))
+        layers, landmarks = _bent(rng, np.dstack([_lit(rng, colour, alpha), alpha]))
         size = arm.size * (log_uniform(rng, 0.6, 2.2) if chance(rng, 0.35) else 1)  # near the lens
         outline = UNIT_SQUARE * [ROOM, LENGTH] - [ROOM / 2, MARGIN]
         outline *= size * np.array([-1 if arm.left else 1, 1])
@@ -46,18 +46,21 @@ class Grip:
             UNIT_SQUARE * np.array([ROOM, LENGTH], np.float32), quad.astype(np.float32)
         )
         self._layers = _blurred(rng, layers)
+        self.points = transform(self._matrix, landmarks)
+        """Its grip, its wrist and a point on its forearm, in the picture."""
+        self.length = (WRIST - MARGIN) * size * float(canvas.camera.scale_at(fingertips))
 
-    def paint(self) -> None:
-        self._paint(self._layers, shadow=self._rng.uniform(0, 0.45))
+    def paint(self, owner: int) -> None:
+        self._paint(self._layers, owner, shadow=self._rng.uniform(0, 0.45))
 
-    def paint_thumb(self) -> None:
+    def paint_thumb(self, owner: int) -> None:
         """Paints a part of the hand again, over the cards that it holds."""
         rng, thumb = self._rng, np.zeros((LENGTH, ROOM), np.float32)
         tip = int(ROOM / 2 + rng.normal(0, 12)), int(MARGIN + rng.uniform(15, 55))
         cv2.line(thumb, tip, (int(ROOM / 2 + rng.normal(0, 25)), WRIST), 1, 22)
-        self._paint(self._layers * cv2.blur(thumb, (3, 3))[..., None], shadow=0)
+        self._paint(self._layers * cv2.blur(thumb, (3, 3))[..., None], owner, shadow=0)
 
-    def _paint(self, layers: Floats, shadow: float) -> None:
+    def _paint(self, layers: Floats, owner: int, shadow: float) -> None:
         canvas, everywhere = self._canvas, (slice(None), slice(None))
         seen = cv2.warpPerspective(layers, self._matrix, canvas.camera.size)
         alpha = np.ascontiguousarray(seen[..., 3])
@@ -67,10 +70,10 @@ class Grip:
             softness = int(self._rng.integers(5, 40))
             canvas.darken(everywhere, shadow * cv2.blur(cast, (softness, softness)))
         colour = cv2.convertScaleAbs(seen[..., :3] / (alpha[..., None] + 1e-4))
-        canvas.blend(everywhere, colour, alpha, HAND)
+        canvas.blend(everywhere, colour, alpha, owner)
 
 
-def _skin(rng: Rng, table: Image) -> Floats:
+def any_skin(rng: Rng, table: Image) -> Floats:
     """Any skin, from pink to yellow, in any light."""
     blue, green, red = own = np.median(table[::32, ::32], axis=(0, 1))
     if blue < green < red < 2 * green and chance(rng, CAMOUFLAGED):
@@ -82,7 +85,7 @@ def _skin(rng: Rng, table: Image) -> Floats:
 
 def _dress(rng: Rng, colour: Floats, arm: Arm) -> None:
     """Gives the arm a patterned sleeve, a watch or a bracelet."""
-    cuff = int(max(WRIST + 10, MARGIN + arm.cuff_mm))
+    cuff = int(np.clip(MARGIN + arm.cuff_mm, WRIST + 10, LENGTH - 10))
     if chance(rng, 0.4):
         cloth = pick(rng, [patterns.tablecloth, patterns.card_back])(rng)
         colour[cuff:] = cv2.resize(cloth, (WIDTH, LENGTH - cuff)) * rng.uniform(0.3, 0.9)
@@ -105,8 +108,11 @@ def _lit(rng: Rng, colour: Floats, alpha: Floats) -> Floats:
     return np.asarray(colour * cv2.merge(gains), np.float32)
 
 
-def _bent(rng: Rng, layers: Floats) -> Floats:
-    """The arm with its fingers curled, drawn together and swept aside, and its wrist turned."""
+def _bent(rng: Rng, layers: Floats) -> tuple[Floats, Floats]:
+    """The arm with its fingers curled, drawn together and swept aside, and its wrist turned.
+
+    Also gives where its grip, its wrist and a point on its forearm then are.
+    """
     rows = np.arange(LENGTH, dtype=np.float32)
     knuckles = MARGIN + (KNUCKLES - MARGIN) * rng.uniform(0.35, 1.1)
     wrist = knuckles + (WRIST - KNUCKLES) * rng.uniform(0.55, 1.1)
@@ -120,7 +126,8 @@ def _bent(rng: Rng, layers: Floats) -> Floats:
     wobble = rng.uniform(0, 7)
     x = x.astype(np.float32) + clouds(rng, (ROOM, LENGTH), (12, 16)) * wobble
     y = source_rows[:, None].astype(np.float32) + clouds(rng, (ROOM, LENGTH), (18, 10)) * wobble
-    return cv2.remap(layers, x, y, cv2.INTER_LINEAR)
+    marked = np.array([MARGIN + 14, wrist, wrist + 120], int)
+    return cv2.remap(layers, x, y, cv2.INTER_LINEAR), np.c_[ROOM / 2 + middle[marked], marked]
 
 
 def _blurred(rng: Rng, layers: Floats) -> Floats:

@@ -7,7 +7,7 @@ import numpy as np
 
 from cardref.vision.quads import UNIT_SQUARE
 from cardref.vision.types import Floats, Image, Quad
-from training.scene.canvas import HAND
+from training.scene.canvas import BOX, HAND
 
 SIZE = 448
 BACK, NO_RANK = -1, -2  # in place of a rank
@@ -27,6 +27,14 @@ class Label:
     """The share that shows of the index area at each corner."""
 
 
+@dataclass(frozen=True)
+class HandLabel:
+    points: Floats
+    """Its grip, its wrist and a point on its forearm."""
+    length: float
+    """In pixels, as if it were held flat to the camera."""
+
+
 @dataclass(frozen=True, eq=False)
 class Still:
     jpeg: bytes
@@ -35,6 +43,8 @@ class Still:
     """Label n is owner n + 1."""
     decoys: list[Quad]
     """The outlines of card boxes and of toys, which might be taken for cards."""
+    hands: list[HandLabel]
+    """Label n is owner `HAND` + n."""
 
     def picture(self) -> Image:
         return np.asarray(cv2.imdecode(np.frombuffer(self.jpeg, np.uint8), cv2.IMREAD_COLOR))
@@ -57,7 +67,7 @@ def label(owners: Image, owner: int, quad: Quad, rank: int, suit: int, lifted: b
         suit,
         lifted,
         visible=float(own.mean()),
-        under_hand=float((seen == HAND).mean()),
-        under_cards=float(((seen > owner) & (seen != HAND)).mean()),
+        under_hand=float((seen >= HAND).mean()),
+        under_cards=float(((seen > owner) & (seen < BOX)).mean()),
         corners_visible=np.mean(corners, axis=(1, 2)),
     )

@@ -7,7 +7,7 @@ from cardref.vision.quads import UNIT_SQUARE
 from cardref.vision.types import Floats, Image
 from training.scene.camera import Camera
 from training.scene.canvas import Canvas, Window
-from training.scene.hands import Arm
+from training.scene.skeleton import Arm
 
 # An arm's picture has a pixel for each millimetre.
 WIDTH, LENGTH, MARGIN = 200, 600, 30

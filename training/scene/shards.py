@@ -15,12 +15,12 @@ from training.art.patterns import bold_back, card_back
 from training.art.printing import print_childrens_deck, print_deck
 from training.chance import Rng, chance, pick
 from training.scene.labels import Still
-from training.scene.stills import render_still
+from training.scene.stills import Shot, render_still
 
 DECKS_PER_SHARD, STILLS_PER_DECK = 40, 12
 
 
-def render_shard(folder: Path, number: int, library: Library) -> None:
+def render_shard(folder: Path, number: int, library: Library, shot: Shot) -> None:
     path = _path(folder, number)
     if path.exists():
         return
@@ -32,7 +32,7 @@ def render_shard(folder: Path, number: int, library: Library) -> None:
             print_back = bold_back if chance(rng, 0.25) else card_back
             back = print_back(rng, library.textures) if chance(rng, 0.8) else deck.back
             dealt = replace(deck, back=back)
-            stills.append(render_still(rng, dealt, library.textures, library.hands))
+            stills.append(render_still(rng, dealt, library.textures, library.hands, shot))
     folder.mkdir(parents=True, exist_ok=True)
     partial = path.with_suffix(".partial")
     partial.write_bytes(pickle.dumps(stills))
@@ -58,8 +58,8 @@ def _path(folder: Path, number: int) -> Path:
 
 def _any_deck(rng: Rng, library: Library) -> Deck:
     shares = {
-        print_deck: 0.55,
-        _published_deck: 0.27,
+        print_deck: 0.6,
+        _published_deck: 0.22,
         print_giant_index_deck: 0.1,
         print_childrens_deck: 0.05,
         print_other_game: 0.03,

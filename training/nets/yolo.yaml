@@ -1,6 +1,6 @@
 # A small YOLO for ultralytics' model builder. Dense 3x3 convolutions and ReLU train several times
 # faster on a CPU than YOLO11's depthwise, attention and SiLU blocks.
-nc: 21 # channels in models/outputs.py
+nc: 1 # the answers for each cell, which each network sets for itself
 activation: torch.nn.ReLU(inplace=True)
 
 backbone:
@@ -24,4 +24,4 @@ head:
   - [-1, 1, Conv, [64, 1]]
   - [-1, 1, Bottleneck, [64]]
   - [-1, 1, Conv, [96, 1]]
-  - [-1, 1, nn.Conv2d, [96, 21, 1]]
+  - [-1, 1, nn.Conv2d, [96, nc, 1]]
