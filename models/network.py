@@ -15,7 +15,7 @@ os.environ["ORT_DISABLE_TELEMETRY"] = "1"  # read when onnxruntime loads
 
 import onnxruntime
 
-Name = Literal["detector", "reader", "index"]
+Name = Literal["detector", "hands", "reader", "index"]
 CPU = "CPUExecutionProvider"
 ACCELERATORS = ("CUDA", "Dml", "OpenVINO")
 """Each comes only with a build of onnxruntime that the user chose. Every Mac has Core ML."""

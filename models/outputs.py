@@ -16,6 +16,14 @@ CORNERS = slice(5, 21)
 """Two sets of four (x, y) offsets from the cell's centre."""
 CORNER_UNIT = 24.0
 
+# The hand finder answers for each cell too, in a smaller picture.
+ON_A_HAND, GRIP_FIT = 0, 1
+"""Whether the cell shows a hand, short of its forearm, and how well it knows that hand's grip."""
+GRIP, WRIST = slice(2, 4), slice(4, 6)
+"""Offsets from the cell's centre, in `CORNER_UNIT`s. The grip is where a card would be pinched."""
+FOREARM = slice(6, 8)
+"""The direction from the wrist to the elbow."""
+
 
 # The readers answer once for each crop. The index reader gives only RANK and SUIT.
 class Kind(IntEnum):

@@ -58,12 +58,15 @@ class Changes:
         """Since each cell was last detected."""
         self._cards_seen_at: Floats = np.full(cells, -inf)
         self._soon_at = self._later_at = -inf
+        self.has_moved = True
+        """Whether the last picture differed from those before it by more than noise."""
 
     def due(self, picture: Image, level: int, cards: Mask, t: float) -> Mask:
         """The cells to detect now. A strong change beside one of the `cards` never waits."""
         difference = cv2.absdiff(picture, self._reference)
         moved, strong = (_over(difference, s * max(level, DIMMEST)) for s in (FAINT, STRONG))
         cv2.copyTo(picture, moved, self._reference)
+        self.has_moved = cv2.countNonZero(moved) > 0 or self._later_at == -inf
         self._changed |= halved(moved) > 0
         self._strong |= halved(strong) > 0
         self._cards_seen_at[cards] = t

@@ -53,7 +53,8 @@ class Eye:
         return Scene(
             frame.t,
             self._sightings,
-            hands=CoverMap(self._cover[outputs.HAND], cell),
+            scan.hands,
+            arms=CoverMap(self._cover[outputs.HAND], cell),
             cards=CoverMap(self._cover[outputs.FACE] + self._cover[outputs.BACK], cell),
             glare=scan.glare,
             brightness=scan.brightness,

@@ -3,7 +3,9 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import compress
 from math import ceil
+from statistics import median
 
 import cv2
 import numpy as np
@@ -14,12 +16,15 @@ from cardref.vision import detector, quads
 from cardref.vision.changes import CONTEXT, Area, Changes, areas, halved, widened
 from cardref.vision.crops import brightest
 from cardref.vision.detector import Outline
+from cardref.vision.hands import find_hands
 from cardref.vision.photo import find_cards
-from cardref.vision.sighting import CoverMap, Frame, Sighting
+from cardref.vision.sighting import CoverMap, Frame, HandSighting, Sighting
 from cardref.vision.types import Floats, Image, Quad
 
 BEST_SIZE = 44
 """The root of a card's area, in pixels, at which the detector is both quick and exact."""
+USUAL_LENGTH = 53
+"""Of a card of that size, from overhead."""
 LONGEST_SCAN, FIRST_SIDE = 1152, 512
 REFOCUS_SECONDS = 1.5
 PLAIN_SCORE = 0.35
@@ -40,6 +45,7 @@ class Scan:
     scale: float
     grid: Floats
     """The detector's answers for the whole picture."""
+    hands: list[HandSighting]
     changed: CoverMap
     glare: CoverMap
     brightness: float
@@ -56,10 +62,11 @@ class Scan:
 
 class Scanner:
     def __init__(self) -> None:
-        self._scale = 0.0
+        self._scale = self._card_length = 0.0
         self._focused_at = -np.inf
         self._changes: Changes | None = None
         self._grid: Floats = np.empty(0)
+        self._hands: list[HandSighting] = []
         self._has_changed = True
 
     def scan(self, frame: Frame) -> Scan:
@@ -73,6 +80,8 @@ class Scanner:
             self._has_changed, self._grid = True, self._grid.copy()
             for area in areas(changed):
                 self._detect(small, area, level)
+        if self._changes and self._changes.has_moved:
+            self._hands = find_hands(small, self._scale, self._card_length, level)
         cell = CELL / self._scale
         burnt = cv2.inRange(patches[::2, ::2], (BURNT_OUT,) * 3, (255,) * 3)
         return Scan(
@@ -80,6 +89,7 @@ class Scanner:
             small,
             self._scale,
             self._grid,
+            self._hands,
             changed=CoverMap(changed.astype(np.float32), cell),
             glare=CoverMap(burnt * np.float32(1 / 255), cell),
             brightness=level / 255,
@@ -89,12 +99,15 @@ class Scanner:
         """Sets the scale by the cards in the last frame, or else by a search of every size."""
         self._focused_at, self._has_changed = frame.t, False
         recent = detector.outlines(self._grid, self._scale) if self._scale else []
-        size = _typical_size(recent) or _typical_size(find_cards(frame.picture))
+        cards = _plain_cards(recent) or _plain_cards(find_cards(frame.picture))
+        size = _typical_size(cards) if cards else None
         longer_side = max(frame.picture.shape[:2])
         scale = self._scale or FIRST_SIDE / longer_side
         scale = min(BEST_SIZE / size, LONGEST_SCAN / longer_side) if size else scale
         if abs(scale - self._scale) > 0.22 * scale:
             self._scale, self._changes = scale, None
+        usual = self._card_length or USUAL_LENGTH / self._scale
+        self._card_length = median(map(quads.length, cards)) if cards else usual
 
     def _due(self, patches: Image, level: int, t: float) -> Image:
         if not self._changes or self._changes.shape != patches.shape:
@@ -123,16 +136,21 @@ def _with_context(start: int, stop: int, cells: int) -> tuple[int, int]:
     return first, first + length
 
 
-def _typical_size(found: Sequence[Outline | Sighting]) -> float | None:
-    """Half-way between far cards and near ones. What is unlike the best few is the tablecloth."""
+def _plain_cards(found: Sequence[Outline | Sighting]) -> list[Quad]:
+    """What is unlike the best few is the tablecloth."""
     plain = [
         each.quad for each in sorted(found, key=lambda e: -e.score) if each.score > PLAIN_SCORE
     ]
     if not plain:
-        return None
+        return []
     sizes = np.sqrt(quads.area(np.array(plain)))
     ratios = sizes / np.percentile(sizes[:3], 50, method="lower")
-    alike = sizes[np.maximum(ratios, 1 / ratios) < UNLIKE]
+    return list(compress(plain, np.maximum(ratios, 1 / ratios) < UNLIKE))
+
+
+def _typical_size(cards: Sequence[Quad]) -> float:
+    """Half-way between far cards and near ones."""
+    alike = np.sqrt(quads.area(np.array(cards)))
     typical = float(np.sqrt(np.percentile(alike, [10, 90]).prod()))
     is_spread = len(alike) >= FEW_CARDS
     return typical if is_spread else min(typical, ROOM_FOR_FARTHER * float(alike.max()))

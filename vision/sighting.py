@@ -168,6 +168,18 @@ class Sighting:
 
 
 @dataclass(frozen=True, eq=False)
+class HandSighting:
+    """Its points are pixels, as x + yj."""
+
+    grip: complex
+    """Where its fingers would pinch a card."""
+    wrist: complex
+    forearm: complex
+    """The way from the wrist to the elbow. It is shorter than 1 by as much as it is unsure."""
+    score: float
+
+
+@dataclass(frozen=True, eq=False)
 class CoverMap:
     """A coarse map of how much of the picture one kind of thing covers."""
 
@@ -195,7 +207,9 @@ class CoverMap:
 class Scene:
     t: float
     sightings: list[Sighting]
-    hands: CoverMap
+    hands: list[HandSighting]
+    arms: CoverMap
+    """With their hands."""
     cards: CoverMap
     glare: CoverMap
     brightness: float

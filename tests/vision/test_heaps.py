@@ -8,12 +8,12 @@ from cardref.pipeline.sight import Sight
 from cardref.vision.sighting import Frame
 from cardref.vision.stacking import stacked
 from tests.support.fixtures import FIXTURES
-from tests.support.laying import SIZE, face, read, table
+from tests.support.laying import SIZE, face, paint_arm, read, table
 from tests.support.scenes import sighting
 from tests.support.watching import frames_of
 from training.scene.canvas import HAND, Pose
 from training.scene.clutter import paint_box
-from training.scene.hands import Arm, paint_arm
+from training.scene.skeleton import PINCHING, Arm
 
 ARM = Arm(skin=np.array([120, 150, 205]), sleeve=np.array([90, 60, 40]), cuff_mm=400)
 
@@ -53,7 +53,7 @@ def test_a_card_that_is_held_is_told_from_one_that_lies():
     canvas.paint_card(face("4D"), Pose(-120, 0).corners(SIZE))
     canvas.cast_shadow(held + held[:, 2:] * [0.4, 0.2, -1], 0.35, 4)
     canvas.paint_card(face("9S"), held)
-    paint_arm(canvas, ARM, np.array([80, 12, 45]), 10)
+    paint_arm(canvas, ARM, (80, 12, 45), 10, PINCHING, [held])
     lifted = {name: card["lifted"] for name, card in read(canvas.picture).items()}
     assert lifted == {"4D": False, "9S": True}
 
@@ -63,10 +63,10 @@ def test_a_hand_is_marked_even_if_blurred_and_the_table_is_not(blur, least):
     """Blur leaves a drawn hand with no texture at all. `benchmarks.hands` measures real ones."""
     canvas = table()
     canvas.paint_card(face("4D"), Pose(-160, 0).corners(SIZE))
-    paint_arm(canvas, ARM, np.array([80, -60, 10]), 0)
+    paint_arm(canvas, ARM, (80, -60, 10), 0)
     canvas.picture[:, 560:] = cv2.blur(canvas.picture[:, 560:], (blur, blur))
-    hands = Sight().see(Frame(0, canvas.picture)).hands
-    marked = cv2.resize(hands.shares, None, fx=hands.cell, fy=hands.cell)[:720, :1280] > 0.5
+    arms = Sight().see(Frame(0, canvas.picture)).arms
+    marked = cv2.resize(arms.shares, None, fx=arms.cell, fy=arms.cell)[:720, :1280] > 0.5
     is_hand = canvas.owners[: marked.shape[0], : marked.shape[1]] == HAND
     assert marked[is_hand].mean() > least
     assert marked[:, :560].mean() < 0.01

@@ -1,0 +1,51 @@
+"""The hand finder, on jointed hands."""
+
+from cmath import phase
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from cardref.pipeline.sight import Sight
+from cardref.vision.sighting import Frame
+from tests.support.laying import SIZE, face, paint_arm, table
+from training.scene import skeleton
+from training.scene.canvas import Pose
+
+ADULT = skeleton.Arm(np.array([120, 150, 205]), sleeve=np.array([90, 60, 40]), cuff_mm=600)
+CHILD = replace(ADULT, skin=np.array([50, 70, 110]), cuff_mm=200, size=0.7, left=True)
+
+
+def laid_table():
+    canvas = table()
+    for number, name in enumerate(["4D", "9S", "KH", "2C"]):
+        canvas.paint_card(face(name), Pose(80 * number - 120, 0).corners(SIZE))
+    return canvas
+
+
+def hands_on(canvas):
+    return [hand for hand in Sight().see(Frame(0, canvas.picture)).hands if hand.score > 0.15]
+
+
+@pytest.mark.parametrize("arm", [ADULT, CHILD], ids=["adult", "child"])
+@pytest.mark.parametrize("posture", [skeleton.FLAT, skeleton.PINCHING], ids=["flat", "pinching"])
+@pytest.mark.parametrize("heading", [0, 100, 200])
+def test_a_hands_grip_and_forearm_are_found(arm, posture, heading):
+    canvas = laid_table()
+    joints = paint_arm(canvas, arm, (0, 0, 15), heading, posture)
+    points = np.array([joints.grip, joints.wrist, joints.elbow])
+    grip, wrist, elbow = canvas.camera.project(points) @ [1, 1j]
+    (found,) = hands_on(canvas)
+    assert abs(found.grip - grip) < 30 * canvas.camera.pixels_per_mm
+    assert abs(phase(found.forearm / (elbow - wrist))) < np.radians(25)
+
+
+def test_two_hands_at_one_pile_are_two():
+    canvas = laid_table()
+    paint_arm(canvas, ADULT, (-40, 20, 15), 0, skeleton.PRESSING)
+    paint_arm(canvas, CHILD, (-40, -20, 15), 180, skeleton.PRESSING)
+    assert sorted(np.sign(hand.forearm.imag) for hand in hands_on(canvas)) == [-1, 1]
+
+
+def test_a_table_with_no_hand_has_none():
+    assert hands_on(laid_table()) == []
