@@ -14,6 +14,8 @@ from cardref.vision.types import Floats, Quad
 ON_TOP = 0.5
 OBSTRUCTED = 0.05
 """The weight of a reading that agrees with a plain one but is vaguer, as if through a blur."""
+SLANT = 1.5
+"""The most by which a slanting view is taken to shorten the way from a card to a hand."""
 LONGEST_FEINT = 16
 """Frames."""
 
@@ -33,7 +35,11 @@ class Look:
         self.shows = shows
         self.first_seen = self.last_seen = self.last_on_top = t
         self.lain_since: float = previous.lain_since if previous else t
+        self.last_plain: float = previous.last_plain if previous else -inf
+        """When it last showed on top, and was read beyond doubt."""
         self.previous = previous
+        self.first: Look = previous.first if previous else self
+        """The earliest look at it there."""
         if previous:
             previous.previous = None  # or a card that lies all evening would keep every look
         self.frames = 0
@@ -47,14 +53,16 @@ class Look:
         self.reading: Reading | None = None
         self.has_dimmed = False
         """It was once plain and is now hard to name, so another card may lie exactly on it."""
-        self.glimpsed: Look | None = None
-        """The first sight of this card on its way here."""
+        self.hidden_since: float = previous.last_seen if previous else -inf
+        """When its spot was last seen as it was before."""
         self.came_by_hand = False
         """A hand was seen near it as it came."""
         self.is_crowded = False
         """Other cards overlapped it when it was first seen."""
         self.is_left: bool = previous is not None and previous.is_left
         """It has stayed put while something moved beside it, or for longer than any feint."""
+        self.is_released = False
+        """The hand that was at it has drawn back, and it has stayed."""
         self._weight = 0.0
         self._log_ranks: Floats = np.zeros(1)
         self._log_suits: Floats = np.zeros(1)
@@ -63,6 +71,10 @@ class Look:
     def __repr__(self) -> str:
         what = self.reading.likeliest() if self.reading else self.shows.name.lower()
         return f"{what} at {self.x:.0f},{self.y:.0f}"
+
+    @property
+    def at(self) -> complex:
+        return complex(self.x, self.y)
 
     @property
     def is_repeat(self) -> bool:
@@ -76,6 +88,8 @@ class Look:
     @property
     def let_go(self) -> float:
         """The frames in which it lay on top, and no hand held it."""
+        if self.is_released:
+            return self.on_top
         return self._untouched if self.is_left else self._free
 
     def see(self, t: float, on_top: float, free: float = 1) -> None:
@@ -121,6 +135,11 @@ class Look:
         x, y = x - self.x, y - self.y
         return hypot(a * x + b * y, c * x + d * y)
 
+    def reach_to(self, point: complex) -> float:
+        """Millimetres to a point that may be above the table, where the card's slant misleads."""
+        upright = abs(point - self.at) * self._least_millimetres
+        return min(self.millimetres_to(point.real, point.imag), SLANT * upright)
+
     def distance(self, other: "Look") -> float:
         """In millimetres."""
         return self.millimetres_to(other.x, other.y)
@@ -131,6 +150,7 @@ class Look:
         (a, c), (b, d) = (quads.sides(quad) / CARD_MM[:, None]).tolist()
         area = a * d - b * c
         self._to_millimetres = (d / area, -b / area), (-c / area, a / area)
+        self._least_millimetres = float(np.linalg.norm(self._to_millimetres, -2))
 
 
 def topness(seen: Sighting) -> float:

@@ -7,11 +7,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from cardref.calibration.advice import Advice
-from cardref.calibration.looks import Looks
 from cardref.calibration.plane import Plane
 from cardref.referee import HouseRules
 from cardref.referee.table import Place, Role, Seat
 from cardref.session.finding import find_layouts
+from cardref.tracking.looks import Looks
 from cardref.vision import quads
 from tests.support.scenes import BACK, OVERHEAD, scene, sighting
 from training.scene.camera import turn

@@ -5,6 +5,7 @@ import signal
 import sys
 import zipfile
 from dataclasses import replace
+from math import dist
 from subprocess import DEVNULL
 
 import av
@@ -42,6 +43,11 @@ def test_the_trace_says_why_each_move_was_believed(cardref, tmp_path, command):
     (foul,) = (line for line in trace if line["step"]["foul"])
     assert (foul["step"]["foul"], foul["look"]["read"], foul["sure"]) == ("wrong_rank", "2C", True)
     assert not any(step["foul"] for step in foul["runner_up"])
+    *_, release = (each for each in foul["touches"] if each["seat"] == foul["step"]["seat"])
+    (laying,) = (each for each in foul["hands"] if each["hand"] == release["hand"])
+    assert (release["kind"], laying["seat"]) == ("release", foul["step"]["seat"])
+    assert release["t"] == pytest.approx(truth_of("foul")[-1]["t"], abs=0.15)
+    assert min(dist(pose["grip"], release["at"]) for pose in laying["path"]) < 60
 
 
 def test_from_and_to_pick_a_part_and_keep_the_files_times(cardref):
@@ -59,6 +65,18 @@ def test_an_annotated_video_plays_in_a_browser(cardref, tmp_path, name):
         assert page.evaluate("document.querySelector('video').duration") == pytest.approx(
             2, abs=0.2
         )
+
+
+def test_the_hands_are_drawn_only_on_request_and_only_on_a_video(cardref, tmp_path):
+    def last_frame(name, *options):
+        cardref("replay", FOUL_VIDEO, "--from", 5, "--to", 7.5, "--annotate", name, *options)
+        with av.open(tmp_path / name) as clip:
+            return [*clip.decode(video=0)][-1].to_ndarray(format="gray").astype(int)
+
+    changed = abs(last_frame("hands.mp4", "--hands") - last_frame("plain.mp4")) > 50
+    assert 0.001 < changed.mean() < 0.05
+    refused = cardref("replay", FOUL_VIDEO, "--hands")
+    assert (refused.returncode, "--annotate" in refused.stderr) == (2, True)
 
 
 def with_a_beep(path, at):

@@ -9,8 +9,11 @@ from cardref.vision.photo import find_cards
 from tests.support.fixtures import FIXTURES
 from training.art import patterns
 from training.art.deck import HEIGHT, WIDTH, Deck
-from training.scene.camera import Camera
-from training.scene.canvas import Canvas, Pose, bare_table
+from training.scene.camera import Camera, turn
+from training.scene.canvas import HAND, Canvas, Pose, bare_table
+from training.scene.hands import arm_bones, finish_of
+from training.scene.skeleton import RELAXED, reaching
+from training.scene.solids import layer_of
 
 CAMERA = Camera((1280, 720), 1.9, elevation=55)
 IN_ROWS = [(78 * (n % 7 - 3), 110 * (n // 7) - 55) for n in range(13)]
@@ -58,3 +61,12 @@ def suit(letter, ranks="A23456789TJQK"):
 def read(picture, aids=None):
     """What `cardref read --json` lists, by name."""
     return {card["card"]: card for card in cards_json(nameable(find_cards(picture, aids)))}
+
+
+def paint_arm(canvas, arm, grip, heading, posture=RELAXED, cards=()):
+    """At `heading` 0 it comes from the bottom of the picture. Returns its joints."""
+    grip = np.array(grip, float)
+    joints = reaching(arm, posture, grip + turn(heading) @ [0, 560, 280] * arm.size, grip)
+    finish = finish_of(np.random.default_rng(0), arm)
+    layer_of(canvas, arm_bones(arm, joints), finish, cards).paint(canvas, HAND)
+    return joints

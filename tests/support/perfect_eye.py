@@ -4,7 +4,7 @@ import numpy as np
 
 from cardref.vision import quads
 from cardref.vision.sighting import Sighting
-from tests.support.scenes import OVERHEAD, cover_map, reading, scene
+from tests.support.scenes import OVERHEAD, cover_map, hand, reading, scene
 from training.scene.camera import turn
 
 ARM = np.array([[-35, 0, 0], [35, 0, 0], [45, 400, 0], [-45, 400, 0]])
@@ -13,7 +13,7 @@ ARM = np.array([[-35, 0, 0], [35, 0, 0], [45, 400, 0], [-45, 400, 0]])
 def scenes(game, camera=OVERHEAD, fps=15):
     hands = game.hands
     for t in np.arange(0, game.now + 3, 1 / fps):
-        arms = [camera.project(ARM @ turn(hand.heading(t)).T + hand.track.at(t)) for hand in hands]
+        arms = [camera.project(ARM @ turn(each.heading(t)).T + each.track.at(t)) for each in hands]
         covered = cover_map(arms)
         poses = sorted(((prop.pose(t), prop) for prop in game.props), key=lambda pair: -pair[0].z)
         above, sightings = [], []
@@ -31,4 +31,5 @@ def scenes(game, camera=OVERHEAD, fps=15):
                         quad if face_up else quad[[1, 0, 3, 2]], shows, under_hand=hidden > 0.05
                     )
                 )
-        yield scene(sightings, float(t), arms)
+        found = [hand(each.track.at(t)[:2], each.shoulder[:2], camera) for each in hands]
+        yield scene(sightings, float(t), arms, hands=found)

@@ -4,7 +4,7 @@ import cv2
 import numpy as np
 
 from cardref.referee.cards import Card
-from cardref.vision.sighting import CoverMap, Reading, Scene, Sighting
+from cardref.vision.sighting import CoverMap, HandSighting, Reading, Scene, Sighting
 from training.scene.camera import Camera
 from training.scene.canvas import Pose
 
@@ -39,6 +39,14 @@ def cover_map(quads, size=OVERHEAD.size):
     return CoverMap(odds, CELL)
 
 
-def scene(sightings, t=0.0, hands=(), brightness=0.9, glare=()):
-    maps = map(cover_map, (hands, [seen.quad for seen in sightings], glare))
-    return Scene(t, list(sightings), *maps, brightness, OVERHEAD.size)
+def hand(grip, elbow, camera=OVERHEAD):
+    """It grips at one point of the table, and its arm comes from another."""
+    way = np.subtract(elbow, grip) / np.linalg.norm(np.subtract(elbow, grip))
+    points = np.c_[grip + np.outer([0, 150, 250], way), np.zeros(3)]
+    grip, wrist, forearm = camera.project(points) @ [1, 1j]
+    return HandSighting(grip, wrist, (forearm - wrist) / abs(forearm - wrist), score=0.6)
+
+
+def scene(sightings, t=0.0, arms=(), brightness=0.9, glare=(), hands=()):
+    maps = map(cover_map, (arms, [seen.quad for seen in sightings], glare))
+    return Scene(t, list(sightings), list(hands), *maps, brightness, OVERHEAD.size)

@@ -13,7 +13,7 @@ from cardref.output.formats import event_json
 from cardref.referee import HouseRules
 from cardref.session.session import Session, Setup
 from tests.support.records import gist
-from tests.support.scenes import BACK, OVERHEAD, SURE, scene, sighting
+from tests.support.scenes import BACK, OVERHEAD, SURE, hand, scene, sighting
 
 SPOTS = {
     **{f"b{n}": (76 * (n - 2), 130) for n in range(6)},
@@ -22,8 +22,11 @@ SPOTS = {
     "s": (-150, 0),
     "short of s": (-150, -118),
     "short of c0": (-45, 83),
+    "edge of c0": (-45, 40),
     "behind b1": (-76, 230),
 }
+REACH_MM = 110
+"""From where a hand is first seen, to where it goes."""
 ARM_ENDS = {"b": 420, "t": -420}
 
 
@@ -55,11 +58,14 @@ class Table:
     def wait(self, seconds):
         for _ in range(round(seconds / self._step)):
             self.t += self._step
-            for report in self.see(self.scene()):
-                if isinstance(report, Advice):
-                    self.advice.append(report)
-                else:
-                    self.events.append(event_json(report, self.t))
+            self.note(self.scene())
+
+    def note(self, scene):
+        for report in self.see(scene):
+            if isinstance(report, Advice):
+                self.advice.append(report)
+            else:
+                self.events.append(event_json(report, self.t))
 
     def see(self, scene):
         return self.session.update(scene)
@@ -68,8 +74,10 @@ class Table:
     def hand_over(self, *places, by=None):
         """With `by`, b or t, an arm shows too."""
         before = self.covered, self.arm
-        self.covered, self.arm = self.covered | set(places), by and (by, places[-1])
-        self.wait(0.2)
+        self.covered = self.covered | set(places)
+        for short, seconds in ((REACH_MM, self._step), (0, 0.2 - self._step)):
+            self.arm = by and (by, places[-1], short)
+            self.wait(seconds)
         yield
         self.wait(0.13)
         self.covered, self.arm = before
@@ -107,14 +115,17 @@ class Table:
             [sighting(BACK, *SPOTS[at], self.camera).quad for at in places]
             for places in (self.covered, self.glaring)
         )
-        fingers = (top for top in tops if top.get("under_hand"))
+        fingers = [top for top in tops if top.get("under_hand")]
+        grips = [((top["x"], top["y"] + 30), "b" if top["y"] > -60 else "t") for top in fingers]
         hands += [sighting(BACK, top["x"], top["y"] + 70, self.camera).quad for top in fingers]
         if self.arm:
             (x, y), end = SPOTS[self.arm[1]], ARM_ENDS[self.arm[0]]
             corners = [(x - 20, y, 0), (x + 20, y, 0), (x + 20, end, 0), (x - 20, end, 0)]
+            grips.append(((x, y + np.sign(end) * self.arm[2]), self.arm[0]))
             hands.append(self.camera.project(np.array(corners)))
         sightings = [sighting(**{"camera": self.camera, **top}) for top in tops]
-        return scene(sightings, self.t, hands, glare=glare)
+        found = [hand(grip, (grip[0], ARM_ENDS[by]), self.camera) for grip, by in grips]
+        return scene(sightings, self.t, hands, glare=glare, hands=found)
 
     def scene(self):
         """Like the real eye, it gives the same sightings until something changes."""
@@ -143,12 +154,16 @@ def spite_and_malice(bottom="9H", top="QC", **rules):
     return table
 
 
-def speed(first="5H", second="9S"):
+def speed(first="5H", second="9S", by=None):
     """A deal with the side piles at s and c2, and the draw piles at b4 and t0."""
     table = Table("", "")
     for place in ("s", "c2", "b4", "t0"):
         table.put(place, BACK)
-    table.flip(first, second)
+    if by:
+        table.lay(first, "c0", by=by[0], then=0)
+        table.lay(second, "c1", by=by[1], then=0)
+    else:
+        table.flip(first, second)
     table.wait(2)
     return table
 

@@ -246,7 +246,7 @@ def test_explanations_that_differ_only_in_a_piles_number_are_one():
 def test_a_card_is_held_until_its_hand_draws_back_though_the_finger_is_missed():
     table = begun()
     card = table.take("b1")
-    with table.hand_over("short of c0"):
+    with table.hand_over("short of c0", "edge of c0", by="b"):
         table.put("c0", card, under_hand=True, x=-45, y=0)
         table.wait(0.3)
         table.piles["c0"][-1]["under_hand"] = False

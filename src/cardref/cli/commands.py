@@ -106,6 +106,7 @@ def live(
 @click.option(
     "--annotate", type=OUTPUT, help="Write an .mp4 or .webm with the score and the calls on it."
 )
+@click.option("--hands", is_flag=True, help="With --annotate, draw the hands and their touches.")
 @click.option("--csv", type=OUTPUT, help="Write the events for a spreadsheet.")
 @click.option("--save", type=OUTPUT, help="Write the game record.")
 @click.option("--history", is_flag=True, help="Add it to the saved games, with the usual names.")
@@ -123,6 +124,8 @@ def replay(
     """Referee a recorded game. Several files are the parts of one recording, in order."""
     from cardref.jobs.replaying import Wanted, replay
 
+    if wanted["hands"] and not wanted["annotate"]:
+        raise InputError("--hands", "draws on a video; add --annotate hands.mp4")
     announcer.writes_files = wanted["history"] or any(isinstance(v, Path) for v in wanted.values())
     announcer.aloud &= not announcer.writes_files  # whoever waits for a file is not listening
     if errors := replay(

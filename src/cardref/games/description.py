@@ -12,7 +12,7 @@ from cardref.games.tactics import Tactics
 from cardref.referee.events import Foul
 from cardref.referee.game import Game
 from cardref.referee.rules import GameName, HouseRules
-from cardref.tracking.arms import Arms
+from cardref.tracking.looks import Looks
 from cardref.umpire.match import Match
 from cardref.umpire.notices import Custom
 from cardref.umpire.umpire import Umpire
@@ -24,7 +24,7 @@ class Description:
     title: str
     layouts: Callable[[Spread, HouseRules], Iterable[Layout | Advice]]
     """Each way to read a table as this game, or what keeps it from being one."""
-    umpire: Callable[[Match, Layout, Arms, Iterable[Look], float], Umpire]
+    umpire: Callable[[Match, Layout, Looks, Iterable[Look], float], Umpire]
     display: Callable[[Game], Display]
     tactics: Callable[[Game], Tactics] = Tactics
     no_deal: Advice

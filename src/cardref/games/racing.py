@@ -11,7 +11,7 @@ from cardref.referee.racing import CENTRES, RACE_SECONDS, TIMING_ERROR, RacingGa
 from cardref.referee.rules import HouseRules
 from cardref.referee.table import Place, Role, Seat
 from cardref.tracking import parameters
-from cardref.tracking.arms import Arms
+from cardref.tracking.looks import Looks
 from cardref.tracking.moves import Moves, Ruling
 from cardref.tracking.state import Kind, State, Step
 from cardref.tracking.tokens import Token, fitting
@@ -31,8 +31,8 @@ MOST_IN_A_RACE = 3
 class RacingMoves(Moves):
     one_deck = True
 
-    def __init__(self, game: RacingGame, layout: Layout, arms: Arms) -> None:
-        super().__init__(layout, arms)
+    def __init__(self, game: RacingGame, layout: Layout, looks: Looks) -> None:
+        super().__init__(layout, looks)
         self._rulebook = game
         self._rules, self._fits = game.rules, fitting(game.fits)
 

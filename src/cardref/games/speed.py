@@ -25,10 +25,12 @@ from cardref.referee.rules import HouseRules
 from cardref.referee.speed import HAND_SIZE, Speed, draw_pile_of
 from cardref.referee.table import Place, Role, Seat, hand_of
 from cardref.tracking import parameters
-from cardref.tracking.arms import Arms
+from cardref.tracking.hands import BLINK
+from cardref.tracking.looks import Looks
 from cardref.tracking.moves import Ruling
 from cardref.tracking.state import Kind, State, Step
 from cardref.tracking.tokens import Token
+from cardref.tracking.touches import nearness
 from cardref.umpire.findings import AGREED, LIKELY, Finding
 from cardref.umpire.match import Match
 from cardref.umpire.notices import Measure
@@ -49,12 +51,14 @@ A_STRAY, ANOTHER_FACE, ONE_SIDE_PILE, JOINED = 0.5, 0.02, 0.01, 0.1
 # How the game is played.
 CHOICE = 13 / 2
 """Two ranks in thirteen fit, so this makes a play from a hidden hand as likely as any other."""
-SLIDE_MM, WOBBLE_MM = 10, 30
-"""How far a card must come from a player to favour them, and how far a flip strays."""
-LAYING_SECONDS = 0.25
-"""Before a card lands, in which an arm over the pile is its player's, and no hoverer."""
+WOBBLE_MM = 30
+"""How far a flip strays from the line of piles."""
+FLIP_SECONDS = 0.9
+"""From a side pile to the centre, at most."""
 HANDLED = 0.25
 """The share of the time for which a hand is over a side pile, with no flip."""
+NEXT_CARD_SECONDS = 0.3
+"""From one of a player's cards to the next, in a quick run."""
 STUCK_SECONDS = 1.0
 """For which no card is played, at the least, before both players agree to flip."""
 MISCOUNT = 3
@@ -154,25 +158,27 @@ class SpeedMoves(RacingMoves):
         may_return = card.disputed or not any(step.seat is card.by for step in later)
         return 1 / parameters.UNUSUAL if may_return else 0
 
-    def makers(self, look: Look) -> dict[Seat, float]:
-        """Weighs each player by the arms and by the way that the card came: it may be thrown."""
-        by_arm, came = (
-            self.arms.likelihoods(self.layout, look, LAYING_SECONDS),
-            self._approach(look),
-        )
-        return {
-            seat: by_arm[seat] * max(exp(min(way * came / SLIDE_MM, 0)), parameters.UNKNOWN)
-            for seat, way in zip(self.layout.seats, (1, -1), strict=True)
-        }
-
     def _approach(self, look: Look) -> float:
-        """Millimetres that a card came from the first seat's side, since it was first glimpsed."""
+        """Millimetres that a card came from the first seat's side, since it was first seen."""
 
         def depth(look: Look) -> float:
             seat, depth, _ = self.position(look)
             return depth * USUAL_DEPTH_MM * (1 if seat is self.layout.seats[0] else -1)
 
-        return depth(look.glimpsed) - depth(look) if look.glimpsed else 0
+        carry = self.looks.hands.carry_of(look)
+        return depth(carry.first) - depth(look) if carry else 0
+
+    def _by_a_side_pile(self, state: State, move: Step) -> float:
+        """How likely a hand's last way is, if it brought the card from a side pile."""
+        release = self.touches.release(move.look)
+        if not (move.is_seen and release.hand):
+            return 1
+        way = release.hand.during(release.t - FLIP_SECONDS, release.t - BLINK / 2)
+        sides = state.standing(Role.STOCK).values()
+        gaps = [side.look.reach_to(pose.grip) for side in sides for pose in way]
+        if len(sides) < len(CENTRES) or not gaps:
+            return 1
+        return max(nearness(min(gaps)), parameters.UNUSUAL)
 
     def rulings(self, state: State, move: Step) -> Iterator[Ruling]:
         source, card = move.source, move.card
@@ -183,19 +189,22 @@ class SpeedMoves(RacingMoves):
         elif source == FLIPPED_FROM:
             came = self._approach(move.look) if move.is_seen else 0
             along_the_line = max(exp(-((came / WOBBLE_MM) ** 2) / 2), parameters.UNKNOWN)
-            yield Ruling(self._flipping(state, move) * along_the_line, state)
+            yield Ruling(
+                self._flipping(state, move) * along_the_line * self._by_a_side_pile(state, move),
+                state,
+            )
         elif source == HAND and move.onto:
             seats = self.layout.seats
-            makers = (
-                self.makers(move.look) if move.is_seen else dict.fromkeys(seats, 1 / len(seats))
-            )
+            sight = move.look if move.is_seen else card.held
+            makers = self.makers(sight) if sight else dict.fromkeys(seats, 1 / len(seats))
             # Players flip because no card fits, so nobody plays on a pile that awaits its flip.
             is_stuck = self.awaited_flip(state, move.t) == move.target
             prior = CHOICE * (parameters.UNUSUAL if is_stuck else 1)
             for seat, likelihood in makers.items():
                 fitting = Ruling(1, state, seat, cards=self.fitting_on(move.onto))
                 misfits = self._misfits(state, move, move.onto, seat, Rule.WRONG_RANK)
-                yield from (each.times(prior * likelihood) for each in (fitting, *misfits))
+                weight = prior * likelihood * _has_had_time(state, seat, move)
+                yield from (each.times(weight) for each in (fitting, *misfits))
         elif source in CENTRES and card.disputed and move.onto:  # it was meant for the other pile
             yield Ruling(1, state, card.by, cards=self.fitting_on(move.onto))
 
@@ -209,6 +218,13 @@ class SpeedMoves(RacingMoves):
         is_stuck = min((_has_lain_for_a_lull(top, move.t) for top in tops), default=1)
         sides = state.standing(Role.STOCK).values()
         return is_stuck * prod(_flipped_from(side.look, move.look.first_seen) for side in sides)
+
+
+def _has_had_time(state: State, seat: Seat, move: Step) -> float:
+    """How likely it is that a player has fetched another card from the hand by now."""
+    own = (step.t for step in state.steps if step.seat is seat and step.source == HAND)
+    seconds = move.t - max(own, default=-inf)
+    return max(min(abs(seconds) / NEXT_CARD_SECONDS, 1) ** 4, parameters.UNUSUAL)
 
 
 def _has_lain_for_a_lull(top: Token, t: float) -> float:
@@ -233,21 +249,27 @@ class SpeedUmpire(Umpire):
     takes_turns = False
 
     def __init__(
-        self, match: Match, layout: Layout, arms: Arms, strays: Iterable[Look], now: float
+        self, match: Match, layout: Layout, looks: Looks, strays: Iterable[Look], now: float
     ) -> None:
         assert isinstance(match.game, Speed)
         self._game = match.game
-        self._speed = SpeedMoves(match.game, layout, arms)
+        self._speed = SpeedMoves(match.game, layout, looks)
         super().__init__(match, self._speed, strays, now)
         self._last_play: dict[Seat, float] = {}
         self._landed_at = now
+        self._opening = {
+            centre: self._speed.touches.release(layout.roles[0][centre].first)
+            for centre in (CENTRES if layout.is_fresh else ())
+        }
+        """How each of the first two cards was turned up, which was before the game was found."""
         self._is_counted = layout.is_fresh
         """Every card so far was plainly seen, and so was its player."""
         self._written_off: dict[Seat, int] = {}
         """For each draw pile that seems to be gone, the cards that were taken off its count."""
 
     def _deals(self) -> list[Deal]:
-        t, joined = round(self._dealt.moved_at, 2), not self.layout.is_fresh
+        flipped = (release.t for release in self._opening.values())
+        t, joined = round(min([self._dealt.moved_at, *flipped]), 2), not self.layout.is_fresh
         return [Deal(t, seat, (None,), joined) for seat in self._game.seats]
 
     def _begin(self) -> None:
@@ -257,13 +279,23 @@ class SpeedUmpire(Umpire):
         self.phase = Phase.PLAYING
         for deal in self._deals():
             self.apply(deal)
-        for centre in CENTRES:
-            if (top := self._dealt.top(centre)) and self.layout.is_fresh:
-                self.apply(Move(round(self.began_at, 2), None, top.card, FLIPPED_FROM, centre))
-            elif top:
+        for centre, seat in self._openers().items():
+            if top := self._dealt.top(centre):
+                t = round(self._opening[centre].t, 2)
+                self.apply(Move(t, seat, top.card, FLIPPED_FROM._replace(seat=seat), centre))
+        for centre in () if self.layout.is_fresh else CENTRES:
+            if top := self._dealt.top(centre):
                 self._see(self.began_at, centre, top.card, quietly=True)
         if not self.layout.is_fresh:
             self.say_once(Advice.JOINED)
+
+    def _openers(self) -> dict[Place, Seat]:
+        """Who turned each of the first cards, in the order that they did. Each turned one."""
+        centres = sorted(self._opening, key=lambda centre: self._opening[centre].t)
+        seats = self._game.seats
+        ways = (dict(zip(CENTRES, each, strict=True)) for each in (seats, seats[::-1]))
+        best = max(ways, key=lambda way: prod(self._opening[at].makers[way[at]] for at in centres))
+        return {centre: best[centre] for centre in centres}
 
     def _must_wait(self, step: Step) -> bool:
         """Holds back a flip that has no partner yet, which may prove to be from a hand."""
@@ -289,7 +321,10 @@ class SpeedUmpire(Umpire):
         elif step.source == FLIPPED_FROM:
             if not step.onto and self._game.table.top(step.target):
                 self.apply(Take(t, None, step.target))
-            self._move(finding, None, FLIPPED_FROM)
+            release = self._speed.touches.release(step.look)
+            is_plain = step.is_seen and release.seat_probability > LIKELY
+            flipper = release.seat if is_plain else None
+            self._move(finding, flipper, FLIPPED_FROM._replace(seat=flipper))
         elif step.source and seat:
             self._move(finding, seat, hand_of(seat) if step.source == HAND else step.source)
             self._last_play[seat] = step.t

@@ -43,6 +43,7 @@ class Wanted:
     save: Path | None = None
     report: Path | None = None
     annotate: Path | None = None
+    hands: bool = False
     csv: Path | None = None
     trace: Path | None = None
     history: bool = False
@@ -66,10 +67,10 @@ def replay(
         session = session_for(video, its_setup, wanted.start, wanted.end)
         trace: list[str] = []
         if wanted.trace:
-            session.trace = lambda finding, now: trace.append(trace_line(finding, now))
+            session.trace = lambda finding, touches: trace.append(trace_line(finding, touches))
         annotator = None
         if wanted.annotate:
-            annotator = Annotator(wanted.annotate, video, wanted.start)
+            annotator = Annotator(wanted.annotate, video, wanted.start, hands=wanted.hands)
             stack.callback(annotator.close)
         records, caveats = _referee(video, session, aids, announcer, wanted, annotator)
         remarks = damage_in(video)

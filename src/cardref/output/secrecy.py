@@ -137,7 +137,7 @@ def _other_faces(sightings: Sequence[Sighting], public: list[Sighting]) -> list[
 
 
 def _is_gripped(seen: Sighting, scene: Scene) -> bool:
-    return scene.hands.within(quads.enlarged(seen.quad, WITHIN_A_GRIP), outside=0) > SOME_HAND
+    return scene.arms.within(quads.enlarged(seen.quad, WITHIN_A_GRIP), outside=0) > SOME_HAND
 
 
 def _may_be(seen: Sighting, card: Card | None) -> bool:

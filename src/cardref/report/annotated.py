@@ -13,6 +13,7 @@ from PIL import ImageDraw, ImageFont
 from cardref.games import display_of
 from cardref.messages.errors import InputError, blamed_on
 from cardref.output.secrecy import screened
+from cardref.report.hands import with_hands
 from cardref.session.session import Session
 from cardref.sources.recording import Recording
 from cardref.storage.clips import FORMS, Clip, is_footage
@@ -32,13 +33,14 @@ FONTS = ("DejaVuSans-Bold.ttf", "arialbd.ttf", "Arial Bold.ttf")
 class Annotator:
     """Its file takes its name only on `save`, which is also when a failed write is raised."""
 
-    def __init__(self, path: Path, video: Recording, start: float) -> None:
+    def __init__(self, path: Path, video: Recording, start: float, *, hands: bool = False) -> None:
         if path.suffix.lower() not in FORMS:
             raise InputError(path, "give a name that ends in .webm, or in .mp4, which iPhones play")
         if path.is_file() and is_footage(path):
             raise InputError(path, "is a video that cardref did not make; choose another name")
         self._path, self._partial = path, beside(path)
         self._clip = Clip(self._partial, start, sound_of=video.parts)
+        self._draws_hands = hands
         self._failure: OSError | None = None
         self._caption, self._shown_until = "", -inf
 
@@ -51,6 +53,8 @@ class Annotator:
                 CAPTION_SECONDS, len(self._caption) / LETTERS_A_SECOND
             )
         picture = screened(scene, session).drawn_on(fitted(frame.picture, ANNOTATED_SIDE), scene)
+        if self._draws_hands:
+            picture = with_hands(picture, session, picture.shape[1] / scene.size[0])
         caption = self._caption if frame.t < self._shown_until else ""
         try:
             self._clip.add(Frame(frame.t, _lettered(picture, scoreboard(session), caption)))

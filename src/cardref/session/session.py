@@ -10,7 +10,6 @@ from cardref.calibration.advice import Advice
 from cardref.calibration.feed import FrameRate, is_frozen
 from cardref.calibration.layout import Layout
 from cardref.calibration.look import Look
-from cardref.calibration.looks import LOST_FRAMES, Looks
 from cardref.games import GAMES
 from cardref.referee.actions import Pause
 from cardref.referee.record import Record
@@ -19,7 +18,9 @@ from cardref.referee.table import Seat
 from cardref.session.contest import Contest
 from cardref.session.finding import PLAIN_FIT, USUAL, find_layouts
 from cardref.session.resuming import table_of
-from cardref.tracking.arms import Arms
+from cardref.tracking.hands import BLINK
+from cardref.tracking.looks import LOST_FRAMES, Looks
+from cardref.tracking.touches import Touches
 from cardref.umpire.findings import Finding
 from cardref.umpire.match import Match
 from cardref.umpire.notices import Report
@@ -30,6 +31,8 @@ STEADY_SECONDS, FEW_PILES_SECONDS, UNUSUAL_SECONDS = 0.15, 0.8, 2.0
 """For which a layout must be found before it is believed. A few piles prove less."""
 SEARCH_SECONDS, CHECK_SECONDS, REVIEW_SECONDS = 0.13, 0.5, 2.0
 """Between searches for a deal: with none, once play has begun, and once it is under way."""
+NEWS_SECONDS = 0.7
+"""After a card is laid, in which every frame is searched: play may begin as soon as that."""
 RECENT_SECONDS = 1.5
 """For which a pile that a hand hides still counts in the search."""
 ACCOUNTED_SECONDS = 1.0
@@ -75,13 +78,12 @@ class Setup:
 class Session:
     def __init__(self, setup: Setup | None = None, start: float = 0) -> None:
         self.setup = setup or Setup()
-        self.trace: Callable[[Finding, float], None] | None = None
-        """Is given each step that is told, and the time."""
+        self.trace: Callable[[Finding, Touches], None] | None = None
+        """Is given each step that is told, and the hands' touches."""
         self.is_slow_motion: Callable[[float], bool] = lambda _: False
         """Whether the play at a time has been slowed down. Only a recording can say."""
         self._looks, self._frame_rate = Looks(start), FrameRate()
-        self.camera = self._looks.camera
-        self._arms = Arms(self.camera)
+        self.camera, self.hands = self._looks.camera, self._looks.hands
         self._contest: Contest | None = None
         self._resumed: Match | None = None
         """A game that goes on at the next table of its kind."""
@@ -90,6 +92,7 @@ class Session:
         self._lull_examined = -inf
         self._searched: tuple[list[Look], list[Layout] | Advice] = [], Advice.NO_CARDS
         self._found: tuple[Layout, float] | None = None
+        self._found_last = -inf
         self._next_advice_at = start + ADVICE_SECONDS
         self._advised: set[Advice] = set()
         self._problems: deque[Advice] = deque(maxlen=45)
@@ -121,7 +124,6 @@ class Session:
         if scene.t - self._now > PAUSE_SECONDS and not self.is_paused:
             self._note_pause(self._now, scene.t)
         self._now = scene.t
-        self._arms.note(scene)
         opened = self._looks.update(scene)
         reports = self._follow(self._contest, opened, scene) if self._contest else []
         self._frame_rate.note(scene.t)
@@ -230,7 +232,7 @@ class Session:
         umpire = contest.leader
         if self.trace:
             for finding in umpire.found:
-                self.trace(finding, self._now)
+                self.trace(finding, umpire.moves.touches)
         if umpire.is_under_way or umpire.phase is Phase.OVER:
             self._resumed = None
         if umpire.phase is Phase.PLAYING:
@@ -246,7 +248,11 @@ class Session:
 
     def _search_interval(self) -> float:
         umpire = self.umpire
-        if not umpire or umpire.phase is not Phase.PLAYING or not self.has_table:
+        if not umpire:
+            tops = self._looks.tops(RECENT_SECONDS)
+            is_news = any(top.let_go and self._now - top.lain_since < NEWS_SECONDS for top in tops)
+            return 0 if is_news else SEARCH_SECONDS
+        if umpire.phase is not Phase.PLAYING or not self.has_table:
             return SEARCH_SECONDS
         if not umpire.is_under_way:
             return CHECK_SECONDS
@@ -259,13 +265,14 @@ class Session:
             self._searched = tops, find_layouts(scene, tops, self.setup.rules, game)
         found = self._searched[1]
         if isinstance(found, list):
+            self._found_last = scene.t
             if not self._is_steady(found[0]):
                 return []
             if self._is_new(found[0]):
                 return self._begin(found, tops)
             self._challenge(found[0], tops)
             return []
-        self._found = None
+        self._found = self._found if scene.t - self._found_last <= BLINK else None
         self._problems.append(found)
         is_over = not self.umpire or self.umpire.phase is Phase.OVER
         if scene.t < self._next_advice_at or not is_over:
@@ -303,7 +310,7 @@ class Session:
             return has_new_cards
         if umpire.grasp.is_lost or (has_new_cards and self._looks.interrupted_at > since):
             return True
-        may_be_unfinished = umpire.phase is Phase.DEALT or found.game != followed.game
+        may_be_unfinished = not umpire.has_seen_play or found.game != followed.game
         return may_be_unfinished and found.is_fresh and found.score > followed.score + BETTER
 
     def _challenge(self, layout: Layout, tops: list[Look]) -> None:
@@ -342,7 +349,7 @@ class Session:
     def _umpire_for(self, layout: Layout, tops: list[Look], match: Match) -> Umpire:
         used = set(layout.roles[0].values())
         strays = [top for top in tops if top.reading and top not in used]
-        return GAMES[layout.game].umpire(match, layout, self._arms, strays, self._now)
+        return GAMES[layout.game].umpire(match, layout, self._looks, strays, self._now)
 
     def _goes_on(self, last: Umpire, layout: Layout) -> bool:
         game = last.match.game

@@ -18,7 +18,7 @@ from cardref.tracking.tokens import Token, probabilities
 WIDTH = 12
 OPEN_SECONDS = 2.5
 """For how long a look may sharpen, and be scored again."""
-KEEP_STEP, KEEP_FLIGHT, KEEP_GLIMPSE = 6.0, 15.0, 2.5
+KEEP_STEP, KEEP_FLIGHT, KEEP_CARRIED = 6.0, 15.0, 2.5
 """Seconds for which a state keeps a step, a card that never landed, and one seen only in a hand."""
 FORGET_EVERY = 2.0
 """Old steps are dropped in batches, since each time the state is copied."""
@@ -114,7 +114,7 @@ class Belief:
         seen = Evidence(
             look,
             is_flat=look.shows is Shows.BACK or moves.layout.plane.holds(look.quad),
-            missed_hands=moves.arms.missed,
+            missed_hands=moves.looks.hands.missed,
             blind_at=scored.blind_at,
         )
         if look.shows is Shows.BARE or (look.previous and look.shows is Shows.FACE):
@@ -169,7 +169,7 @@ def _aged(weight: float, state: State, t: float) -> Explanation:
     if state.steps and t - state.steps[0].t > KEEP_STEP + FORGET_EVERY:
         state = replace(state, steps=tuple(s for s in state.steps if t - s.t < KEEP_STEP))
     for flight in state.air:
-        if flight.unseen_for(t) > (KEEP_FLIGHT if flight.source else KEEP_GLIMPSE):
+        if flight.unseen_for(t) > (KEEP_FLIGHT if flight.source else KEEP_CARRIED):
             weight *= flight.survival(t)
             state = state.with_air(tuple(other for other in state.air if other is not flight))
     return weight, state

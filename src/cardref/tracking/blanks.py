@@ -4,11 +4,11 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from cardref.calibration.look import Shows
-from cardref.calibration.looks import OVERLAP_MM
 from cardref.referee.table import Place, Role
 from cardref.tracking import parameters
 from cardref.tracking.evidence import Evidence
 from cardref.tracking.landings import Explanation, lifts, unseen_landings
+from cardref.tracking.looks import OVERLAP_MM
 from cardref.tracking.moves import Moves, unused
 from cardref.tracking.state import Beneath, Pile, State
 

@@ -57,10 +57,16 @@ class FaceExplainer:
         found += [*turned, *staying.held(state, nearest, seen, moves, novelty)]
         found.append(staying.ignored(state, seen, around))
         if has_settled(seen.look):
-            self._add_landings(found, [(near * around.on_top, place) for near, place in targets])
+            laid_here = around.on_top * self._by_a_hand()
+            self._add_landings(found, [(near * laid_here, place) for near, place in targets])
             found += staying.set_aside(state, seen, around, moves, nearness)
             found.append(self._unknown(nearness, nearest))
         return found
+
+    def _by_a_hand(self) -> float:
+        """How likely the hands are if one laid the card, beside there being no new card."""
+        unseen_hand = parameters.UNSEEN + self._moves.looks.hands.missed
+        return min(max(self._moves.touches.release(self._seen.look).seen, unseen_hand), 1)
 
     def _add_landings(self, found: list[Explanation], targets: list[tuple[float, Place]]) -> None:
         for nearness, place in targets:
@@ -92,11 +98,11 @@ class FaceExplainer:
             if place.role not in self._moves.face_down_roles:
                 return
             prior *= parameters.LOST
-        glimpses = {f: seen.likeness(f.cards[-1]) for f in state.air if not f.source}
-        after = state.with_air(tuple(f for f in state.air if glimpses.get(f, 0) < 1))
+        carried = {f: seen.likeness(f.cards[-1]) for f in state.air if not f.source}
+        after = state.with_air(tuple(f for f in state.air if carried.get(f, 0) < 1))
         after = after.with_pile(place, Pile(seen.look, (seen.new,), Beneath.UNKNOWN))
         step = Step(Kind.TURN, seen.look, seen.new, place, seen.t, seat=place.seat)
-        yield prior * self._novelty * max([1, *glimpses.values()]), after.with_step(step)
+        yield prior * self._novelty * max([1, *carried.values()]), after.with_step(step)
 
     def _arrivals(self, prior: float, place: Place, state: State) -> Iterator[Explanation]:
         """The card lands on a pile, or goes back to it."""
@@ -122,7 +128,7 @@ class FaceExplainer:
             likeness, again = seen.likeness(each.cards[-1]), seen.of(each.cards[-1])
             if each.source:
                 yield each._replace(weight=each.weight * likeness, cards=(*each.cards[:-1], again))
-            elif likeness > 1:  # it was glimpsed on its way
+            elif likeness > 1:  # it was seen on its way
                 state, card, novelty = each.state, again, self._novelty * likeness
         if novelty > self._least:
             for each in hidden_departures(state, card, target, seen, self._moves):

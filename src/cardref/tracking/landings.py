@@ -6,13 +6,16 @@ from math import inf
 from typing import NamedTuple, TypeAlias
 
 from cardref.calibration.look import Look, Shows
-from cardref.calibration.looks import FLIGHT_SECONDS
 from cardref.referee.table import Place, Role
 from cardref.tracking import parameters
 from cardref.tracking.evidence import Evidence, unseen
+from cardref.tracking.hands import FLIGHT_SECONDS
 from cardref.tracking.moves import Moves
+from cardref.tracking.releases import CARRYING_SECONDS
 from cardref.tracking.state import DEEPEST_PILE, Beneath, Flight, Kind, Pile, State, Step
 from cardref.tracking.tokens import ANY_CARD, Token
+from cardref.tracking.touches import FRAME_SECONDS
+from cardref.vision.sighting import BEYOND_DOUBT
 
 Explanation: TypeAlias = tuple[float, State]
 """A state, and how likely it makes a look: its steps' priors times the look's likelihood."""
@@ -82,20 +85,20 @@ def hidden_departures(
         for place, pile in state.piles.items()
         if place != target and place.role in moves.face_down_roles and len(pile.cards) < 2
     }
-    glimpse = card.look and card.look.glimpsed
-    glimpsed_at = {
+    carry = card.look and moves.looks.hands.carry_of(card.look)
+    carried_from = {
         place
         for place, pile in piles.items()
-        if glimpse and not pile.top and glimpse.distance(pile.look) < OVER_A_PILE_MM
+        if carry and not pile.top and carry.first.distance(pile.look) < OVER_A_PILE_MM
     }
-    elsewhere = 0.1 if any(not piles[place].is_gone for place in glimpsed_at) else 1
+    elsewhere = 0.1 if any(not piles[place].is_gone for place in carried_from) else 1
     for source in moves.hidden_sources(target):
         yield Departure(elsewhere, state, (card,), source)
     for place, pile in piles.items():
         has_left, gap = seen.has_left(pile.look), seen.gap(pile)
         if pile.top:
             prior = has_left * unseen(gap) * unseen(gap / 2) * (pile.beneath is not Beneath.TABLE)
-        elif place in glimpsed_at:
+        elif place in carried_from:
             prior = 1 if pile.beneath is not Beneath.TABLE else parameters.LOST
         else:  # another back may show already, or the bare table
             is_fresh = seen.t - pile.look.first_seen < FLIGHT_SECONDS and not pile.is_gone
@@ -117,14 +120,14 @@ def landings(
     pile = state.piles.get(target)
     if pile and pile.is_gone:
         pile = None
-    earliest, t = _times(departure, pile, seen)
+    earliest, t, error = _times(departure, pile, seen, moves)
     is_blind = seen.was_blind(earliest)
     is_unsettled = any(each.source == target and not target.seat for each in state.air)
     is_adopted = pile and pile.top and pile.top.disputed and not pile.top.came_from
     can_accuse = card.look and not is_adopted and not is_blind and not is_unsettled
     move = Step(
         Kind.MOVE, seen.look, card, target, t, earliest, source, pile.top if pile else None,
-        departure.lifted_at,
+        departure.lifted_at, error=error,
     )  # fmt: skip
     for ruling in moves.rulings(state, move):
         share = 1 if ruling.cards is None else float(card.read.dot(ruling.cards))
@@ -142,7 +145,7 @@ def landings(
         )  # fmt: skip
         step = Step(
             move.kind, move.look, landed, target, t, earliest, source, move.onto, move.lifted_at,
-            ruling.seat, ruling.foul if can_accuse else None,
+            ruling.seat, ruling.foul if can_accuse else None, error,
         )  # fmt: skip
         after = laid(ruling.state, target, (*departure.cards[:-1], landed), seen)
         yield weight, after.with_step(step)
@@ -157,6 +160,8 @@ def unseen_landings(
     """A move to a centre pile, whose card was covered before it was seen there."""
     pile = state.piles.get(centre)
     gap = min(seen.gap(pile), parameters.UNSEEN_SECONDS / 4 if not pile or pile.is_gone else inf)
+    if pile and _may_be_covered(pile, seen, moves):
+        gap = max(gap, 2 * parameters.UNSEEN_SECONDS)
     departures = [
         each
         for each in known_departures(state, seen, moves)
@@ -166,7 +171,7 @@ def unseen_landings(
         and not _is_seen(each.cards[0], seen)
         and (each.lifted_at < inf or not only_from_air)
     ]
-    for flight in state.air:  # glimpsed on its way from a hand or from under a back
+    for flight in state.air:  # seen on its way from a hand or from under a back
         look = flight.cards[0].look
         if not flight.source and _was_held_over(look, pile) and not _is_seen(flight.cards[0], seen):
             rest = state.with_air(tuple(other for other in state.air if other is not flight))
@@ -174,16 +179,27 @@ def unseen_landings(
     if not only_from_air:
         departures += hidden_departures(state, Token(ANY_CARD), centre, seen, moves)
     for departure in departures:
-        last_look, card = departure.cards[0].look, replace(departure.cards[0], look=None)
+        last_look = departure.cards[0].look
+        held = last_look if _was_held_over(last_look, pile) else None
+        card = replace(departure.cards[0], look=None, held=held)
         seconds = gap if last_look else gap - OWN_LANDING
         prior = unseen(seconds + (departure.lifted_at < inf) * parameters.UNSEEN_SECONDS / 2)
-        prior = 1 if _was_held_over(last_look, pile) else prior
+        prior = 1 if held else prior
         if prior * departure.weight < least / 20:
             continue
         for weight, after in landings(
             departure._replace(cards=(card,)), centre, seen, moves, least / prior
         ):
             yield weight * prior, after
+
+
+def _may_be_covered(pile: Pile, seen: Evidence, moves: Moves) -> bool:
+    """Whether a hand has been to a pile whose top card was plain before, and has not been since."""
+    top = pile.top
+    if not (top and top.look and top.rank_probability > BEYOND_DOUBT):
+        return False
+    since = max(top.look.last_plain, top.landed_at + CARRYING_SECONDS)
+    return moves.looks.hands.have_reached(pile.look, since, seen.t - 2 * CARRYING_SECONDS)
 
 
 def laid(state: State, place: Place, cards: tuple[Token, ...], seen: Evidence) -> State:
@@ -215,21 +231,27 @@ def _is_seen(card: Token, seen: Evidence) -> bool:
     return float(card.read.dot(seen.read)) > 0.3
 
 
-def _times(departure: Departure, pile: Pile | None, seen: Evidence) -> tuple[float, float]:
-    """The earliest that a card can have landed, and the likeliest time."""
+def _times(
+    departure: Departure, pile: Pile | None, seen: Evidence, moves: Moves
+) -> tuple[float, float, float]:
+    """The earliest that a card can have landed, the likeliest time, and that time's error."""
     if pile and pile.top and pile.look.shows is Shows.BACK:  # it landed face down
-        return pile.look.first_seen - 1, pile.look.first_seen
+        return pile.look.first_seen - 1, pile.look.first_seen, 1
+    card = departure.cards[-1]
     earliest = min(pile.look.last_on_top if pile else seen.t - 0.5, seen.t - 0.05)
     covers_from = pile.top.landed_at if pile and pile.top else -inf
     after = max(earliest, covers_from)
     if departure.source and departure.source in departure.state.piles:
         after = max(after, departure.state.piles[departure.source].look.last_seen)
-    # A card mostly shows as it lands, unless a hand lingers over it.
-    gap = max(seen.t - after, 0)
-    shown = seen.t - min(gap / 2, max(gap / 2 - 0.6, 0.03), 0.6)
-    # One that is known to have left did not stay in the air while the pile was hidden.
+    sight = card.look or card.held
+    release = moves.touches.release(sight) if sight else None
+    # A hand that comes long after a card has left its pile is not the one that laid it.
     flown = departure.lifted_at + parameters.AIR_SECONDS / 4
-    if not departure.cards[-1].look:
-        return earliest, min(max(flown, covers_from), shown)
-    flown = max(flown, after)
-    return earliest, flown if flown < shown - parameters.AIR_SECONDS else shown
+    is_overdue = max(flown, after) < seen.t - 2 * parameters.AIR_SECONDS and flown < inf
+    if release and release.hand and not is_overdue:
+        return earliest, min(max(release.t, covers_from), seen.t), release.error
+    gap = max(seen.t - after, 0)
+    t = seen.t - min(gap / 2, max(gap / 2 - 0.6, 0.03), 0.6)
+    if is_overdue or not card.look:
+        t = min(max(flown, after if card.look else covers_from), t)
+    return earliest, t, min(seen.t - t + FRAME_SECONDS / 2, 1)

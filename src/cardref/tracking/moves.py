@@ -12,9 +12,10 @@ from cardref.calibration.look import Look
 from cardref.referee.events import Rule
 from cardref.referee.table import Place, Role, Seat
 from cardref.tracking import parameters
-from cardref.tracking.arms import Arms
+from cardref.tracking.looks import Looks
 from cardref.tracking.state import Beneath, Kind, State, Step
 from cardref.tracking.tokens import Token
+from cardref.tracking.touches import Touches
 from cardref.vision.types import Floats
 
 DEPTH_SPREAD = 0.22
@@ -48,8 +49,9 @@ class Moves(ABC):
     """Of the piles whose face-down cards are turned up where they lie."""
     first_turn: Hashable = None
 
-    def __init__(self, layout: Layout, arms: Arms) -> None:
-        self.layout, self.arms = layout, arms
+    def __init__(self, layout: Layout, looks: Looks) -> None:
+        self.layout, self.looks = layout, looks
+        self.touches = Touches(looks, layout)
         self.position = lru_cache(maxsize=256)(layout.position)
 
     @abstractmethod
@@ -82,14 +84,8 @@ class Moves(ABC):
         return [(1, state)]
 
     def makers(self, look: Look) -> dict[Seat, float]:
-        """For each player, how likely a look's arms and flight are if that player made it."""
-        likelihoods = self.arms.likelihoods(self.layout, look)
-        if look.glimpsed and (start := self.position(look.glimpsed)).depth > 0.6:
-            return {
-                seat: likelihood * (1 if seat is start.seat else parameters.WRONG_ARM)
-                for seat, likelihood in likelihoods.items()
-            }
-        return likelihoods
+        """For each player, how likely the hands are if that player brought about a look."""
+        return self.touches.at(look).makers
 
     def is_in_play(self, look: Look) -> bool:
         _, depth, aside = self.position(look)

@@ -35,5 +35,5 @@ STILL = 0.01
 """The error in the corners of a card that has not moved, in shares of the card."""
 SCATTER_MM = 18.0
 """How far from a pile's middle its cards land."""
-WRONG_ARM = 0.05
-"""The probability that another player's arm is over a card as it lands."""
+UNSEEN_HAND = 0.002
+"""How likely it is that the hand which took a card was not seen, beside one that plainly was."""

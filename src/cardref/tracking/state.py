@@ -107,6 +107,8 @@ class Step:
     """When the card was seen to have left its source, if that was before it landed."""
     seat: Seat | None = None
     foul: Rule | None = None
+    error: float = 0
+    """Of its time, in seconds."""
 
     @property
     def is_seen(self) -> bool:

@@ -54,6 +54,8 @@ class Token:
     disputed: bool = False
     """It came by a foul, a lost race or in a way that was not seen, and so it may go back."""
     foul: Rule | None = None
+    held: Look | None = None
+    """Where a hand was last seen with it, if it was then covered before it was seen to lie."""
 
     @cached_property
     def believed(self) -> Floats:

@@ -16,7 +16,7 @@ from cardref.referee.game import Game
 from cardref.referee.table import Place, Role, Seat
 from cardref.tracking.belief import Belief
 from cardref.tracking.moves import Moves
-from cardref.tracking.state import Beneath, Pile, State, Step
+from cardref.tracking.state import Beneath, Kind, Pile, State, Step
 from cardref.tracking.surroundings import TOUCHING_MM
 from cardref.tracking.tokens import Token
 from cardref.umpire.findings import ACCUSE, AGREED, Finding, Findings
@@ -172,6 +172,13 @@ class Umpire(ABC):
         return self.phase is Phase.PLAYING and self.grasp.is_firm
 
     @property
+    def has_seen_play(self) -> bool:
+        """Whether it has told of a move, or has seen a card brought to a centre pile."""
+        dealt = self._dealt.standing(Role.CENTRE)
+        brought = (s for s in self.belief.best.steps if s.kind in {Kind.MOVE, Kind.HELD})
+        return self.phase is not Phase.DEALT or any(step.target in dealt for step in brought)
+
+    @property
     def has_been_blind(self) -> bool:
         return self.blind_at > self.began_at
 
@@ -258,7 +265,7 @@ class Umpire(ABC):
             two_hands=step.foul is Rule.TWO_HANDS,
             undrawn=step.foul is Rule.NO_DRAW,
             odds=round(card.rank_probability, 4),
-            within=round(min(step.look.first_seen - step.t + 0.04, 1), 2),
+            within=round(step.error, 2) or None,
         )  # fmt: skip
         is_excused = self._is_excused(step)
         if not step.foul:

@@ -134,7 +134,7 @@ class Lulls:
         places = {at for pair, fit in plays.items() if fit > (1 - AGREED) / 10 for at in pair}
         if tops := {at: top for at in sorted(places, key=str) if (top := best.top(at))}:
             place = min(tops, key=lambda at: round(tops[at].rank_probability, 2))
-            glare = self._moves.arms.glares(best.piles[place].look)
+            glare = self._moves.looks.glares(best.piles[place].look)
             self._umpire.say_once(Unreadable(self._umpire.still_since, place, glare))
 
 

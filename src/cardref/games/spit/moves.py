@@ -11,8 +11,8 @@ from cardref.referee.racing import CENTRES
 from cardref.referee.spit import Spit
 from cardref.referee.table import Place, Role, Seat
 from cardref.tracking import parameters
-from cardref.tracking.arms import Arms
 from cardref.tracking.evidence import unseen
+from cardref.tracking.looks import Looks
 from cardref.tracking.moves import Ruling
 from cardref.tracking.state import Beneath, Kind, State, Step
 from cardref.tracking.tokens import Token, fitting
@@ -27,8 +27,8 @@ class SpitMoves(RacingMoves):
     own_role = Role.ROW
     face_down_roles = frozenset({Role.ROW})
 
-    def __init__(self, game: Spit, layout: Layout, arms: Arms) -> None:
-        super().__init__(game, layout, arms)
+    def __init__(self, game: Spit, layout: Layout, looks: Looks) -> None:
+        super().__init__(game, layout, looks)
         self._game, self._piles, self._refilled = game, game.cards.piles, game.cards.refilled
 
     def plays(self, state: State, seat: Seat) -> dict[tuple[Place, Place], float]:
@@ -101,13 +101,15 @@ class SpitMoves(RacingMoves):
         rule = None if is_excused else Rule.WRONG_RANK
         yield from self._misfits(state, move, onto, seat, rule)
 
-    @staticmethod
-    def _held_two(state: State, move: Step, seat: Seat | None) -> bool:
+    def _held_two(self, state: State, move: Step, seat: Seat | None) -> bool:
         """Whether this card had left the row before the player's last one landed."""
         own = [step for step in state.steps if step.seat is seat and step.changes_table]
         if not own or move.t - move.lifted_at > LONGEST_HOLD:
             return False
         last = own[-1]
+        first, second = (self.touches.release(step.look).hand for step in (last, move))
+        if first and first is second:
+            return False
         # No hand that holds two cards turns a third.
         has_turned = any(step.kind is Kind.TURN and step.t > move.lifted_at for step in own)
         is_play = last.is_seen and not last.target.seat and not has_turned

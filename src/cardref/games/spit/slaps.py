@@ -8,7 +8,7 @@ from cardref.referee.events import RoundOver, Rule
 from cardref.referee.racing import CENTRES
 from cardref.referee.spit import Spit
 from cardref.referee.table import Place, Role, Seat
-from cardref.tracking.arms import Touch
+from cardref.tracking.touches import Touch
 from cardref.umpire.findings import AGREED, LIKELY
 from cardref.umpire.notices import Chore, Measure, Reminder, SinglePile, Standing
 from cardref.umpire.umpire import Phase, Umpire
@@ -50,26 +50,20 @@ class Slaps:
         has_two = all(map(self._game.table.top, CENTRES))
         return has_two and end.seat is not None and not self._is_chosen and not self._game.outcome
 
-    def _touches(self, since: float) -> dict[Place, Touch]:
-        umpire = self._umpire
-        looks = {at: pile.look for at, pile in umpire.belief.best.piles.items() if at in CENTRES}
-        arms = umpire.moves.arms
-        return {
-            centre: touch
-            for centre, look in looks.items()
-            if (touch := arms.first_hand_on(umpire.layout, look, since))
-        }
+    def _slaps(self, since: float) -> dict[Place, list[Touch]]:
+        piles, touches = self._umpire.belief.best.piles, self._umpire.moves.touches
+        found = {at: touches.slap(piles[at].look, since) for at in CENTRES if at in piles}
+        return {centre: slaps for centre, slaps in found.items() if slaps}
 
     def _judge_first_hand(self, end: RoundOver) -> None:
-        if not (touches := self._touches(end.t)):
+        if not (slaps := self._slaps(end.t)):
             return
-        first = min(touch.t for touch in touches.values())
-        earliest = {at: touch for at, touch in touches.items() if touch.t - first < TOGETHER}
-        centre = max(earliest, key=lambda at: (earliest[at].seat is not None, -earliest[at].t))
+        centre = min(slaps, key=lambda at: slaps[at][0].t)
+        first, *later = slaps[centre]
+        is_tied = any(each.seat is not first.seat and each.t - first.t < TOGETHER for each in later)
+        is_plain = first.seat_probability > AGREED and not is_tied
         self._is_chosen = True
-        # Two hands on two piles are no dispute, even if they cannot be told apart.
-        if earliest[centre].seat or len(earliest) == 1:
-            self._umpire.apply(Claim(round(first, 2), earliest[centre].seat, centre))
+        self._umpire.apply(Claim(round(first.t, 2), first.seat if is_plain else None, centre))
 
     def _follow_piles(self) -> None:
         umpire = self._umpire
@@ -87,9 +81,8 @@ class Slaps:
 
     def _take(self, centre: Place, bare: Look) -> None:
         umpire = self._umpire
-        makers = umpire.moves.makers(bare)
-        seat = max(makers, key=makers.__getitem__)
-        probability = umpire.gone(centre) * makers[seat] / sum(makers.values())
+        pick = umpire.moves.touches.pick(bare)
+        seat, probability = pick.seat, umpire.gone(centre) * pick.seat_probability
         t, known = round(bare.first_seen, 2), seat if probability > AGREED else None
         if umpire.phase is Phase.OVER:
             if known:
@@ -109,9 +102,7 @@ class Slaps:
         (other,) = set(CENTRES) - {centre}
         if self._game.rules.slap == "both":
             umpire.apply(Claim(t, seat, centre))
-        elif (
-            seat is not end.seat and umpire.gone(other) < 0.5 and other not in self._touches(end.t)
-        ):
+        elif seat is not end.seat and umpire.gone(other) < 0.5 and other not in self._slaps(end.t):
             umpire.say_once(Reminder(t, seat, Chore.WAIT_FOR_WINNER))
 
     def _goes_on(self) -> bool:

@@ -20,7 +20,7 @@ from cardref.referee.racing import RACE_SECONDS
 from cardref.referee.spit import Spit
 from cardref.referee.table import Place, Role, Seat
 from cardref.tracking import parameters
-from cardref.tracking.arms import Arms
+from cardref.tracking.looks import Looks
 from cardref.tracking.state import Step
 from cardref.umpire.findings import LIKELY, Finding
 from cardref.umpire.match import Match
@@ -39,10 +39,10 @@ class SpitUmpire(Umpire):
     takes_turns = False
 
     def __init__(
-        self, match: Match, layout: Layout, arms: Arms, strays: Iterable[Look], now: float
+        self, match: Match, layout: Layout, looks: Looks, strays: Iterable[Look], now: float
     ) -> None:
         assert isinstance(match.game, Spit)
-        game, moves = match.game, SpitMoves(match.game, layout, arms)
+        game, moves = match.game, SpitMoves(match.game, layout, looks)
         super().__init__(match, moves, strays, now)
         self._game, self._rows = game, Rows(game)
         self._lulls = Lulls(self, moves, self._rows)

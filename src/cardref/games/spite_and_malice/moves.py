@@ -17,7 +17,7 @@ from cardref.referee.spite_and_malice import (
 )
 from cardref.referee.table import Place, Role, Seat
 from cardref.tracking import parameters
-from cardref.tracking.arms import Arms
+from cardref.tracking.looks import Looks
 from cardref.tracking.moves import OLD_SPOT_MM, Moves, Ruling
 from cardref.tracking.state import LONGEST_FLIGHT, Beneath, Flight, State, Step
 
@@ -33,8 +33,8 @@ class SpiteAndMaliceMoves(Moves):
     own_role = Role.SIDE
     face_down_roles = frozenset({Role.PAYOFF})
 
-    def __init__(self, game: SpiteAndMalice, layout: Layout, arms: Arms) -> None:
-        super().__init__(layout, arms)
+    def __init__(self, game: SpiteAndMalice, layout: Layout, looks: Looks) -> None:
+        super().__init__(layout, looks)
         self._game, self._known_stacks = game, Stacks(game)
         self.first_turn = Turn(game.turn)  # a game that is resumed has one
 
@@ -95,8 +95,7 @@ class SpiteAndMaliceMoves(Moves):
             is_busy = any(_is_carried_during(flight, move) for flight in state.air)
             makers = dict.fromkeys(self.layout.seats, 1.0)
             if move.is_seen:
-                by_arm = self.arms.likelihoods(self.layout, move.look)
-                makers = self.makers(move.look) if source == HAND else by_arm
+                makers = self.makers(move.look)
             for seat, likelihood in makers.items():
                 prior = likelihood * (parameters.LOST / 3 if is_busy else 1)
                 yield from (each.times(prior) for each in self._by(seat, state, move, source))
@@ -134,7 +133,7 @@ class SpiteAndMaliceMoves(Moves):
             return
         if not has_turn and turn.is_firm and is_plain and not may_have_passed:
             yield self._jumped_in(state, move, seat)
-        prior = 1 if has_turn else turns.unseen_discard(state, t, self.arms.missed)
+        prior = 1 if has_turn else turns.unseen_discard(state, t, self.looks.hands.missed)
         if may_have_passed:
             prior = max(prior, parameters.UNSEEN)
         elif turn.seat and seat is self._game.after(turn.seat):
@@ -144,7 +143,7 @@ class SpiteAndMaliceMoves(Moves):
                 yield ruling.times(prior)
             else:
                 yield ruling._replace(foul=Rule.NO_DRAW).times(parameters.FOUL)
-                unseen_draw = self.arms.missed**2  # the hand is missed both ways
+                unseen_draw = self.looks.hands.missed**2  # the hand is missed both ways
                 yield ruling.times(4 * parameters.UNKNOWN + unseen_draw)
 
     def _jumped_in(self, state: State, move: Step, seat: Seat) -> Ruling:

@@ -11,7 +11,7 @@ from cardref.games.spite_and_malice.turns import HAND, taken_by
 from cardref.referee.actions import Deal, Move, Out, Take
 from cardref.referee.spite_and_malice import FINISHED, STOCK, SpiteAndMalice
 from cardref.referee.table import Place, Role, Seat
-from cardref.tracking.arms import Arms
+from cardref.tracking.looks import Looks
 from cardref.tracking.state import Beneath
 from cardref.umpire.findings import AGREED, LIKELY, Finding
 from cardref.umpire.match import Match
@@ -31,11 +31,11 @@ class SpiteAndMaliceUmpire(Umpire):
     takes_turns = True
 
     def __init__(
-        self, match: Match, layout: Layout, arms: Arms, strays: Iterable[Look], now: float
+        self, match: Match, layout: Layout, looks: Looks, strays: Iterable[Look], now: float
     ) -> None:
         assert isinstance(match.game, SpiteAndMalice)
         self._game = match.game
-        super().__init__(match, SpiteAndMaliceMoves(match.game, layout, arms), strays, now)
+        super().__init__(match, SpiteAndMaliceMoves(match.game, layout, looks), strays, now)
         self._payoff_played_at: dict[Seat, float] = {}
         self._in_dispute: set[Seat] = set()
         """Whose pay-off card last left by what seemed a foul."""
@@ -113,7 +113,7 @@ class SpiteAndMaliceUmpire(Umpire):
     def _ask_about_unread_cards(self) -> None:
         for place, pile in self.belief.best.piles.items():
             if pile.top and not pile.top.card.rank and place.role is not Role.ASIDE:
-                glare = self.moves.arms.glares(pile.look)
+                glare = self.moves.looks.glares(pile.look)
                 self.say_once(Unreadable(pile.look.lain_since, place, glare))
 
     def _watch_payoff(self, seat: Seat) -> None:

@@ -9,6 +9,7 @@ import numpy as np
 from cardref.calibration.feed import is_frozen
 from cardref.calibration.look import ON_TOP, Look, Shows, topness
 from cardref.calibration.movement import Steadier
+from cardref.tracking.hands import BLINK, HandTracks
 from cardref.vision import quads
 from cardref.vision.sighting import Scene, Sighting
 from cardref.vision.types import Quad
@@ -22,19 +23,16 @@ OVERLAP_MM = 48
 """Between the middles of two cards, of which one lies on the other."""
 LOST_FRAMES = 0.45
 """Seconds between two frames in which a card can be played."""
-BLINK = 0.15
-"""Seconds for which a card may be overlooked, and be the same look still."""
 REPEAT_SECONDS, BARE_SECONDS = 2.5, 7.5
 """A spot that stays bare says so this often, for this long, since no hand hides a pile so long."""
-FLIGHT_SECONDS = 1.2
 TRACE = 0.1
 """The share of a spot that is too little to be a card or a hand."""
 FINGERS = 2.6
 """In sizes of a card: how far from it a hand may be found whose fingers are on it."""
-PLAINLY_LET_GO, NEAR_A_HAND = 6, 0.12
+PLAINLY_LET_GO, NEAR_A_HAND = 6, 0.05
 """Frames after which a card is known to lie, and what one counts for with a hand nearby."""
-STILL_GRIPPED = 0.75
-"""The share of a hand that stays around a card which it has not let go."""
+DRAWN_BACK_MM = 35
+"""By which a grip must leave a card, to have let it go. It is more than a grip's error."""
 DEEPEST = 5
 """A spot is forgotten when so many later ones lie on it."""
 
@@ -48,8 +46,9 @@ class _Spot:
     was_covered_by: Look | None = None
     """Before the present look began."""
     depth: int = 0
-    grip: float | None = None
-    """How much of a hand was around its card, when a finger was last seen on it."""
+    grip_mm: float | None = None
+    """The nearest that a grip has been to its card, while one that came with it is still there."""
+    gripped_at: float = -inf
 
     @property
     def is_known(self) -> bool:
@@ -78,12 +77,14 @@ class _Match:
 class Looks:
     def __init__(self, start: float) -> None:
         self.camera = Steadier()
+        self.hands = HandTracks(self.camera)
+        self.recent: deque[Look] = deque(maxlen=40)
+        """The last that were opened."""
         self.now = self.saw_cards_at = start
         self.interrupted_at = -inf
         """When frames were last lost, or the table was last out of sight."""
         self._spots: list[_Spot] = []
         self._matches: dict[Sighting, _Match | None] = {}
-        self._glimpses: deque[Look] = deque(maxlen=30)
         self._opened_at = -inf
         self._last_scene: Scene | None = None
 
@@ -96,19 +97,23 @@ class Looks:
         known = [spot.look for spot in self._spots if self._is_a_top(spot)]
         if len(sightings) <= len(known) // 6 or is_frozen(scene):
             self.interrupted_at, self._matches = scene.t, {}
+            self.hands.update(scene)
             return []
         self.saw_cards_at = scene.t
         self._follow_camera(known, sightings)
+        self.hands.update(scene)
         self._matches = {
             seen: self._matches[seen] if seen in self._matches else self._match(seen, scene)
             for seen in sightings
         }
         for seen, match in self._matches.items():
             if match:
-                self._see(match, seen, scene, before)
+                self._see(match, seen, before)
         self._see_what_is_not_read(scene)
         self._last_scene = scene
-        return self._open()
+        opened = self._open()
+        self.recent.extend(opened)
+        return opened
 
     def tops(self, seconds: float) -> list[Look]:
         """The cards that have lain on top in the last few seconds, and may do still."""
@@ -117,6 +122,10 @@ class Looks:
             for spot in self._spots
             if self._is_a_top(spot) and self.now - spot.look.last_seen <= seconds
         ]
+
+    def glares(self, look: Look) -> bool:
+        scene = self._last_scene
+        return bool(scene and scene.glare.within(self.camera.in_picture(look.quad), 0) > 0.5)
 
     def forget_the_past(self) -> None:
         """Forgets the cards that were cleared away: a new deal may put one back just there."""
@@ -156,21 +165,27 @@ class Looks:
                 for other in scene.sightings
             )
             spot.look.came_by_hand = _has_hand_near(seen.quad, self._last_scene or scene)
-            self._spots.append(spot)
+            if seen.reading and (holder := self.hands.nearest(spot.look)):
+                spot.grip_mm, spot.gripped_at = spot.look.reach_to(holder.last.grip), self.now
+            self._add(spot)
         if spot.look.is_plain and seen.under_card and not _is_plain(seen):
             on_top = min(on_top, ON_TOP / 2)  # a card that has not been found lies on it
-        touched = seen.is_handled or scene.hands.within(seen.quad, outside=0) > TRACE
-        if touched and seen.reading and not spot.look.is_left:
-            spot.grip = _hand_around(seen, scene)
+        touched = seen.is_handled or scene.arms.within(seen.quad, outside=0) > TRACE
         # The eye looks again only where the picture has changed.
         if (
             spot.look.frames > 2
-            and not (touched or _is_still_held(spot, seen, scene))
+            and not (touched or _is_still_held(spot))
             and quads.distance(spot.look.quad, quad) < SAME_SPOT / 2
         ):
             spot.look.is_left = True
         spot.look.read(quad, seen.reading, on_top * (0.05 if touched else 1))
         return _Match(spot, on_top, touched)
+
+    def _add(self, new: _Spot) -> None:
+        beneath = (s.look for s in self._spots if new.look.distance(s.look) < OVERLAP_MM)
+        lasting = (look.last_on_top for look in beneath if look.on_top > 1)
+        new.look.hidden_since = max(lasting, default=-inf)
+        self._spots.append(new)
 
     def _spot_of(self, seen: Sighting, quad: Quad) -> _Spot | None:
         x, y = (quad.sum(axis=0) / 4).tolist()
@@ -194,7 +209,7 @@ class Looks:
             other.score > seen.score and _overlap(seen, other) for other in scene.sightings
         )
 
-    def _see(self, match: _Match, seen: Sighting, scene: Scene, before: float) -> None:
+    def _see(self, match: _Match, seen: Sighting, before: float) -> None:
         spot, look = match.spot, match.spot.look
         # A back that a hand has been on may be another back.
         is_handled = look.shows is Shows.BACK and -inf < look.held_at < before
@@ -208,7 +223,25 @@ class Looks:
         if is_new and spot.is_open:
             weight = match.on_top * (0.05 if match.touched else 1)
             spot.look_again(self.now).read(look.quad, seen.reading, weight)
-        spot.look.see(self.now, match.on_top, 0 if match.touched else _freedom(spot, seen, scene))
+        if _is_plain(seen) and match.on_top >= ON_TOP:
+            spot.look.last_plain = self.now
+        self._watch_holder(spot, seen)
+        spot.look.see(self.now, match.on_top, 0 if match.touched else _freedom(spot))
+
+    def _watch_holder(self, spot: _Spot, seen: Sighting) -> None:
+        """A card that stays while its hand draws back has been let go."""
+        look = spot.look
+        if spot.grip_mm is None or look.is_left:
+            return
+        limit, hands = spot.grip_mm + DRAWN_BACK_MM, self.hands.in_view
+        gap = min((look.reach_to(hand.last.grip) for hand in hands), default=inf)
+        were_at_it = (pose for hand in hands for pose in hand.during(spot.gripped_at, self.now))
+        if gap <= limit:
+            spot.grip_mm, spot.gripped_at = min(spot.grip_mm, gap), self.now
+        elif any(look.reach_to(pose.grip) <= limit for pose in were_at_it) and not seen.lifted:
+            look.is_released = look.is_left = True
+        elif self.now - spot.gripped_at > BLINK:
+            spot.grip_mm = None
 
     def _is_in_view(self, look: Look) -> bool:
         return any(match and match.spot.look is look for match in self._matches.values())
@@ -230,7 +263,7 @@ class Looks:
                 continue
             if look.shows is not Shows.BARE and spot.is_open and not self._bare_near(look):
                 look = Look(self.now, look.quad, Shows.BARE)
-                self._spots.append(_Spot(look))
+                self._add(_Spot(look))
             elif look.shows is Shows.BARE and look.last_seen - look.first_seen > REPEAT_SECONDS:
                 look = spot.look_again(self.now)
             if look.shows is Shows.BARE:
@@ -251,7 +284,7 @@ class Looks:
         # The maps are coarse, so a card that lies close by spills over.
         return (
             scene.cards.within(quad) < 2.5 * TRACE
-            and scene.hands.within(quad) < TRACE
+            and scene.arms.within(quad) < TRACE
             and scene.glare.within(quad) < 0.5
         )
 
@@ -277,17 +310,15 @@ class Looks:
             elif self.now - look.last_seen > BLINK:
                 self._spots.remove(spot)
                 self._forget_lost_matches()
+                opened += [look] if self._was_only_sight(look) else []
             elif look.first_seen == self.now and look.reading and not look.is_repeat:
-                look.glimpsed = self._first_glimpse(look)
-                self._glimpses.append(look)
+                self.hands.note_face(look)
         return sorted(opened, key=lambda look: look.shows is Shows.FACE)
 
-    def _first_glimpse(self, look: Look) -> Look | None:
-        for glimpse in self._glimpses:
-            # One that still shows elsewhere is this card's twin.
-            if 0 < self.now - glimpse.last_seen < FLIGHT_SECONDS and glimpse.is_same_card(look):
-                return glimpse
-        return None
+    def _was_only_sight(self, flash: Look) -> bool:
+        """Whether a card showed plainly for one frame, and has not shown since."""
+        later = (spot.look for spot in self._spots if spot.look.last_seen >= flash.last_seen)
+        return flash.is_plain and flash.on_top >= ON_TOP and not any(map(flash.is_same_card, later))
 
     def _cover_with(self, top: _Spot) -> None:
         top.depth = 0
@@ -326,28 +357,17 @@ def _overlap(seen: Sighting, other: Sighting) -> bool:
     return seen.near(other) and quads.overlap(seen.quad, other.quad) > 0.3
 
 
-def _freedom(spot: _Spot, seen: Sighting, scene: Scene) -> float:
-    """The detector often finds a hand, but not the fingers with which it holds a card."""
-    if spot.look.let_go > PLAINLY_LET_GO or spot.look.is_left or not seen.reading:
-        return 1
-    if _is_still_held(spot, seen, scene):
-        return NEAR_A_HAND / 2
-    return NEAR_A_HAND if _has_hand_near(seen.quad, scene) else 1
+def _freedom(spot: _Spot) -> float:
+    """How far a frame with no finger in it says that the card is free. Fingers get missed."""
+    return NEAR_A_HAND if _is_still_held(spot) and spot.look.let_go <= PLAINLY_LET_GO else 1
 
 
-def _is_still_held(spot: _Spot, seen: Sighting, scene: Scene) -> bool:
-    """A finger is easily missed, so a card is let go only once its hand is seen to draw back."""
-    if spot.grip is None or spot.look.is_left:
-        return False
-    return _hand_around(seen, scene) >= STILL_GRIPPED * spot.grip
-
-
-def _hand_around(seen: Sighting, scene: Scene) -> float:
-    return scene.hands.within(quads.enlarged(seen.quad, FINGERS), outside=0)
+def _is_still_held(spot: _Spot) -> bool:
+    return spot.grip_mm is not None and not spot.look.is_left
 
 
 def _has_hand_near(quad: Quad, scene: Scene) -> bool:
-    reach = quads.enlarged(quad, FINGERS) / scene.hands.cell
+    reach = quads.enlarged(quad, FINGERS) / scene.arms.cell
     corners = np.maximum([reach.min(axis=0), reach.max(axis=0) + 1], 0).astype(int)
     (left, top), (right, bottom) = corners
-    return bool(np.count_nonzero(scene.hands.shares[top:bottom, left:right] > 0.4) > 2)
+    return bool(np.count_nonzero(scene.arms.shares[top:bottom, left:right] > 0.4) > 2)

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from cardref.calibration.look import Shows
-from cardref.calibration.looks import Looks
+from cardref.tracking.looks import Looks
 from cardref.vision.sighting import RANKS, SUITS, Reading, Sighting
 from tests.support.scenes import BACK, scene, sighting
 

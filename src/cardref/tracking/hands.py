@@ -1,0 +1,219 @@
+"""Follows each hand from frame to frame, whatever the game."""
+
+from collections import deque
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from enum import StrEnum, auto
+from itertools import count
+from math import dist
+from statistics import median
+from typing import NamedTuple
+
+import lap
+import numpy as np
+
+from cardref.calibration.look import Look
+from cardref.calibration.movement import Steadier
+from cardref.vision import quads
+from cardref.vision.sighting import HandSighting, Scene, Sighting
+
+REMEMBERED_SECONDS = 6.0
+UNSEEN_SECONDS = 0.5
+"""For which a track outlasts a blur, or another arm that crosses it."""
+PLAIN_SCORE = 0.15
+"""A weaker sighting continues a track, but begins none."""
+FARTHEST_STEP = 2.6
+"""In lengths of a card, from where a hand was heading to where it is found."""
+TURNING = 1.5
+"""What it counts for, in the same lengths, that a forearm has turned by a radian."""
+HOLDING_MM = 95
+"""From a card's middle, within which a grip may be holding it."""
+STIRRING = 0.15
+"""The share of its length by which a card in a hand moves from one frame to the next."""
+FEWEST_IN_A_FAN = 3
+THROW_MM = 150
+FLIGHT_SECONDS, OVER_A_SPOT_MM = 1.2, 45
+BLINK = 0.15
+"""Seconds for which a card or a hand may be overlooked, and be where it was still."""
+MOMENTUM = 0.5
+"""The share of its last step that a hand is expected to repeat."""
+
+
+class Load(StrEnum):
+    """What a hand is seen to hold. A pile shows as its top card."""
+
+    NOTHING = auto()
+    FACE = auto()
+    BACK = auto()
+    FAN = auto()
+
+
+@dataclass(frozen=True, eq=False)
+class HandPose:
+    """A hand in one frame. Its points are pixels of the steady picture, as x + yj."""
+
+    t: float
+    grip: complex
+    wrist: complex
+    forearm: complex
+    score: float
+    load: Load
+
+
+@dataclass(eq=False)
+class HandTrack:
+    number: int
+    poses: deque[HandPose]
+
+    @property
+    def last(self) -> HandPose:
+        return self.poses[-1]
+
+    def during(self, start: float, end: float) -> list[HandPose]:
+        return [pose for pose in self.poses if start <= pose.t <= end]
+
+    def cost_of(self, pose: HandPose, card_length: float) -> float:
+        """How unlike this track's next pose another is, in lengths of a card."""
+        last, before = self.last, self.poses[max(len(self.poses) - 2, 0)]
+        drift = MOMENTUM * (last.wrist - before.wrist)
+        gaps = abs(pose.grip - last.grip - drift) + abs(pose.wrist - last.wrist - drift)
+        return gaps / 2 / card_length + TURNING * abs(pose.forearm - last.forearm)
+
+
+class Carry(NamedTuple):
+    """A card on its way, from the first sight of it."""
+
+    first: Look
+    arrival: Look
+    """The first sight of it over the spot where it is now."""
+    hand: HandTrack | None
+    """None for a card that had been thrown by then, or whose hand was not seen."""
+
+
+class HandTracks:
+    def __init__(self, camera: Steadier) -> None:
+        self._camera = camera
+        self._tracks: list[HandTrack] = []
+        self._numbers = count(1)
+        self._card_length = 0.0
+        self._faces: deque[tuple[Look, HandTrack | None]] = deque(maxlen=60)
+        self._sightings: list[Sighting] = []
+        self._held: set[Sighting] = set()
+        self._found: deque[bool] = deque(maxlen=100)
+        self.now = 0.0
+
+    def __iter__(self) -> Iterator[HandTrack]:
+        """Those of the last few seconds."""
+        return iter(self._tracks)
+
+    @property
+    def in_view(self) -> list[HandTrack]:
+        return [track for track in self._tracks if track.last.t == self.now]
+
+    @property
+    def missed(self) -> float:
+        """How often no hand has lately been found near a card that a finger was on."""
+        return (self._found.count(False) + 0.001) / (len(self._found) + 3)
+
+    def nearest(self, look: Look) -> HandTrack | None:
+        """The hand whose grip is at a card now."""
+        gaps = {
+            track: look.reach_to(track.last.grip)
+            for track in self._tracks
+            if self.now - track.last.t < BLINK
+        }
+        return min(
+            (each for each in gaps if gaps[each] < HOLDING_MM), key=gaps.__getitem__, default=None
+        )
+
+    def have_reached(self, look: Look, start: float, end: float) -> bool:
+        """Whether any hand came within a throw of a spot."""
+        poses = (pose for track in self._tracks for pose in track.during(start, end))
+        return any(look.reach_to(pose.grip) < THROW_MM for pose in poses)
+
+    def note_face(self, look: Look) -> None:
+        """A face shows where it did not before, so it may be in a hand."""
+        self._faces.append((look, self.nearest(look)))
+
+    def carry_of(self, look: Look) -> Carry | None:
+        """How a card came to where it is seen. One that still shows elsewhere is its twin."""
+        earlier = {
+            face: hand
+            for face, hand in self._faces
+            if 0 < look.first_seen - face.last_seen < FLIGHT_SECONDS and face.is_same_card(look)
+        }
+        if not earlier:
+            return None
+        over_it = (e for e in earlier if look.distance(e) < OVER_A_SPOT_MM)
+        return Carry(
+            next(iter(earlier)), next(over_it, look), next(filter(None, earlier.values()), None)
+        )
+
+    def update(self, scene: Scene) -> None:
+        self.now = scene.t
+        if scene.sightings:
+            self._card_length = median(quads.length(seen.quad) for seen in scene.sightings[:5])
+        aloft = [seen for seen in scene.sightings if self._is_aloft(seen)]
+        poses = [self._pose(hand, _load(hand, aloft, scene)) for hand in scene.hands]
+        self._sightings = scene.sightings
+        alive = [track for track in self._tracks if self.now - track.last.t <= UNSEEN_SECONDS]
+        for pose, track in zip(poses, self._assigned(poses, alive, scene), strict=True):
+            if track:
+                track.poses.append(pose)
+            elif pose.score >= PLAIN_SCORE:
+                self._tracks.append(HandTrack(next(self._numbers), deque([pose])))
+        forgotten = self.now - REMEMBERED_SECONDS
+        self._tracks = [track for track in self._tracks if track.last.t > forgotten]
+        for track in self._tracks:
+            while track.poses[0].t <= forgotten:
+                track.poses.popleft()
+        held = {seen for seen in scene.sightings if seen.under_hand and not seen.under_card}
+        self._found.extend(_has_a_hand(seen, scene) for seen in held - self._held)
+        self._held = held
+
+    def _assigned(
+        self, poses: Sequence[HandPose], tracks: Sequence[HandTrack], scene: Scene
+    ) -> list[HandTrack | None]:
+        if not poses or not tracks:
+            return [None] * len(poses)
+        length = self._card_length or max(scene.size) / 10
+        costs = np.array([[track.cost_of(pose, length) for track in tracks] for pose in poses])
+        _, chosen, _ = lap.lapjv(costs, extend_cost=True, cost_limit=FARTHEST_STEP)
+        return [tracks[number] if number >= 0 else None for number in chosen]
+
+    def _is_aloft(self, seen: Sighting) -> bool:
+        """The reader says so, or it has a finger on it and is not where any card just was."""
+        if seen.lifted or not seen.under_hand:
+            return seen.lifted
+        shift = STIRRING * quads.length(seen.quad)
+        return all(dist(seen.centre, old.centre) > shift for old in self._sightings)
+
+    def _pose(self, seen: HandSighting, load: Load) -> HandPose:
+        points = np.array([[at.real, at.imag] for at in (seen.grip, seen.wrist)])
+        grip, wrist = (complex(*at) for at in self._camera.steadied(points).tolist())
+        return HandPose(self.now, grip, wrist, seen.forearm, seen.score, load)
+
+
+def _load(hand: HandSighting, aloft: Sequence[Sighting], scene: Scene) -> Load:
+    """A card is in the nearest grip, if that is within its own length."""
+
+    def is_held(seen: Sighting) -> bool:
+        centre = complex(*seen.centre)
+        gap = abs(hand.grip - centre)
+        return gap < quads.length(seen.quad) and all(
+            abs(other.grip - centre) >= gap for other in scene.hands
+        )
+
+    held = list(filter(is_held, aloft))
+    if len(held) >= FEWEST_IN_A_FAN:
+        return Load.FAN
+    if not held:
+        return Load.NOTHING
+    return Load.FACE if held[0].reading else Load.BACK
+
+
+def _has_a_hand(seen: Sighting, scene: Scene) -> bool:
+    """It may be out of the picture, if the card is at the edge."""
+    reach, centre = 2 * quads.length(seen.quad), complex(*seen.centre)
+    is_at_the_edge = min(*seen.centre, *(scene.size - seen.centre)) < reach / 2
+    return is_at_the_edge or any(abs(hand.grip - centre) < reach for hand in scene.hands)

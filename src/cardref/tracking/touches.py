@@ -1,0 +1,215 @@
+"""What the hands did at a spot: who picked a card, who let it go, who slapped, and when."""
+
+from cmath import phase
+from dataclasses import dataclass, replace
+from enum import StrEnum, auto
+from functools import lru_cache
+from itertools import chain, groupby
+from math import cos, exp
+
+import numpy as np
+
+from cardref.calibration.layout import Layout
+from cardref.calibration.look import Look, Shows
+from cardref.referee.table import Seat
+from cardref.tracking import parameters, releases
+from cardref.tracking.hands import BLINK, HandPose, HandTrack
+from cardref.tracking.looks import OVERLAP_MM, Looks
+from cardref.tracking.releases import PINCH_MM, Approach, Clues
+from cardref.tracking.seating import Seating
+from cardref.vision.types import Floats
+
+FRAME_SECONDS = 1 / 15
+PLAIN_FLIGHT_MM = 40
+"""How far a card must be seen to come, for its heading to be plain."""
+PICK_SECONDS, GRIP_ERROR_MM = 0.9, 35
+HIDING_SECONDS = 0.6
+"""For which a hand that has laid a card seldom keeps all of it hidden."""
+THROW_SPEED = 900
+"""In millimetres a second."""
+ARRIVING_MM = 25
+"""A hand has arrived when it is within this of its nearest."""
+PLAIN_VISIT = 10
+"""The odds for a hand, against one that was not seen, that leave no doubt that it came."""
+PALM_MM, SLAP_SECONDS = 50, 0.8
+"""From a pile to a hand that lies on it, and for how long. Laying a card is quicker."""
+
+
+class TouchKind(StrEnum):
+    PICK = auto()
+    RELEASE = auto()
+    HOVER = auto()
+    DRAG = auto()
+    SLAP = auto()
+
+
+@dataclass(frozen=True, eq=False)
+class Touch:
+    kind: TouchKind
+    at: complex
+    """The middle of the card or the pile, in the steady picture."""
+    hand: HandTrack | None
+    """The likeliest, if any was seen."""
+    t: float
+    error: float
+    """Of that time, in seconds."""
+    makers: dict[Seat, float]
+    """For each player, how likely the hands are if that player made it. The likeliest has 1."""
+    seen: float
+    """How plainly any hand was seen to make it, from 0 to 1."""
+
+    @property
+    def seat(self) -> Seat:
+        return max(self.makers, key=self.makers.__getitem__)
+
+    @property
+    def seat_probability(self) -> float:
+        return 1 / sum(self.makers.values())
+
+
+class Touches:
+    """Reads the hands' tracks for one layout's players."""
+
+    def __init__(self, looks: Looks, layout: Layout) -> None:
+        self.tracks, self._looks, self._layout = looks.hands, looks, layout
+        self.seating = Seating(layout)
+        self.release = lru_cache(maxsize=128)(self._release)
+        self.pick = lru_cache(maxsize=128)(self._pick)
+        self._slaps: dict[Look, list[Touch]] = {}
+
+    def since(self, t: float) -> list[Touch]:
+        """Every touch of the last few seconds whose hand was seen, in order."""
+        looks = (look for look in self._looks.recent if look.first_seen > t and not look.is_repeat)
+        made = [*map(self._as_it_proved, looks), *chain(*self._slaps.values())]
+        plain = (touch for touch in made if touch.seen > 0.5 and touch.t > t - HIDING_SECONDS)
+        return sorted(plain, key=lambda touch: touch.t)
+
+    def at(self, look: Look) -> Touch:
+        """What brought a face, or what took away the card that lay on a back or the table."""
+        return self.release(look) if look.shows is Shows.FACE else self.pick(look)
+
+    def features(self, look: Look) -> tuple[list[releases.Visit], Floats, Floats, Floats]:
+        """The visits to a card's spot as it first came there, and the arguments of `odds`."""
+        carry = self.tracks.carry_of(look)
+        look = carry.arrival if carry else look
+        visits, seats = releases.visits(self.tracks, look), self._layout.seats
+        approaches = np.array([visit.approach for visit in visits])
+        owners = np.array([[*self.seating.of(v.hand, v.nearest.t).values()] for v in visits])
+        return (
+            visits,
+            approaches.reshape(-1, len(Approach._fields)),
+            owners.reshape(-1, len(seats)),
+            np.array([self._clues(look, seat) for seat in seats]),
+        )
+
+    def slap(self, pile: Look, since: float) -> list[Touch]:
+        """Each hand that has come to rest on a pile, with the first first."""
+        found = []
+        for track in self.tracks:
+            poses = track.during(since, self.tracks.now)
+            for is_on_it, group in groupby(poses, lambda pose: _palm_to(pile, pose) < PALM_MM):
+                run = list(group)
+                if is_on_it and run[-1].t - run[0].t >= SLAP_SECONDS:
+                    makers = self._makers(self._owners(track, run[0].t), parameters.UNSEEN_HAND)
+                    found.append(
+                        Touch(TouchKind.SLAP, pile.at, track, run[0].t, FRAME_SECONDS, makers, 1)
+                    )
+                    break
+        self._slaps[pile] = sorted(found, key=lambda touch: touch.t)
+        return self._slaps[pile]
+
+    def _as_it_proved(self, look: Look) -> Touch:
+        """A hand that brings a face may only hold it there, or may have pushed it from nearby."""
+        touch = self.at(look)
+        if touch.kind is not TouchKind.RELEASE:
+            return touch
+        if not look.let_go:
+            return replace(touch, kind=TouchKind.HOVER)
+        carry = self.tracks.carry_of(look)
+        has_slid = carry and carry.first.is_left and look.distance(carry.first) < OVERLAP_MM
+        return replace(touch, kind=TouchKind.DRAG) if has_slid else touch
+
+    def _release(self, look: Look) -> Touch:
+        visits, *features = self.features(look)
+        by_visit, by_seat = releases.odds(releases.fitted_weights(), *features)
+        makers = self._makers(by_seat, 0)
+        seen = min(float(by_visit.sum()) / PLAIN_VISIT, 1)
+        earliest = max(look.hidden_since, look.first_seen - HIDING_SECONDS, 0)
+        if not visits or by_visit.max() < 1:
+            t = (earliest + look.first_seen) / 2
+            return Touch(TouchKind.RELEASE, look.at, None, t, look.first_seen - t, makers, seen)
+        hand, nearest, _ = visits[by_visit.argmax()]
+        flown = max(look.reach_to(nearest.grip) - PINCH_MM, 0) / THROW_SPEED
+        latest = max(look.first_seen - FRAME_SECONDS / 2, earliest)
+        t = max(min(_arrival(hand, nearest, look) + flown, latest), earliest)
+        if latest - earliest < BLINK:  # the frames tell it better than the hand does
+            t = max(t, (earliest + latest) / 2)
+        error = min(FRAME_SECONDS / 2 + (latest - earliest) / 4, 2 * FRAME_SECONDS)
+        return Touch(TouchKind.RELEASE, look.at, hand, t, error, makers, seen)
+
+    def _pick(self, look: Look) -> Touch:
+        """It was made by a hand that was at the spot while that was hidden."""
+        t = look.first_seen
+        since = max(look.hidden_since - 2 * FRAME_SECONDS, t - 2 * PICK_SECONDS)
+
+        def fit(pose: HandPose) -> float:
+            return nearness(_palm_to(look, pose)) * exp(-abs(t - pose.t) / PICK_SECONDS)
+
+        nearest = {
+            track: max(poses, key=fit)
+            for track in self.tracks
+            if (poses := track.during(since, t + FRAME_SECONDS))
+        }
+        weights = {track: fit(pose) for track, pose in nearest.items()}
+        by_seat = sum(
+            (weights[track] * self._owners(track, pose.t) for track, pose in nearest.items()),
+            np.zeros(len(self._layout.seats)),
+        )
+        makers = self._makers(by_seat, parameters.UNSEEN_HAND)
+        hand = max(weights, key=weights.__getitem__, default=None)
+        if not hand or weights[hand] < parameters.UNSEEN_HAND:
+            return Touch(TouchKind.PICK, look.at, None, (since + t) / 2, (t - since) / 2, makers, 0)
+        seen = min(2 * weights[hand], 1)
+        return Touch(
+            TouchKind.PICK, look.at, hand, nearest[hand].t, 2 * FRAME_SECONDS, makers, seen
+        )
+
+    def _clues(self, look: Look, seat: Seat) -> Clues:
+        if not (carry := self.tracks.carry_of(look)):
+            return Clues(0, 0)
+        # In the picture, since on the table a card in the air seems to lie far behind its place.
+        layout, pixel = self._layout, np.array([look.x, look.y])
+        step = layout.plane.to_picture(layout.plane.to_table(pixel) + layout.rows[seat] / 10)
+        way, start = complex(*(step - pixel)), carry.first.at
+        came = look.reach_to(start) * cos(phase((start - look.at) / way)) ** 3
+        holder = carry.hand and self.seating.of(carry.hand, carry.first.first_seen)[seat]
+        return Clues(holder or 0, float(np.clip(came / PLAIN_FLIGHT_MM, -1, 1)))
+
+    def _owners(self, track: HandTrack, t: float) -> Floats:
+        return np.array([*self.seating.of(track, t).values()])
+
+    def _makers(self, by_seat: Floats, unseen: float) -> dict[Seat, float]:
+        shares = (by_seat + unseen) / (by_seat.max() + unseen)
+        return dict(zip(self._layout.seats, shares.clip(parameters.UNKNOWN).tolist(), strict=True))
+
+
+def nearness(millimetres: float) -> float:
+    """How likely a grip is to be seen so far from a card's middle, if it was at that card."""
+    return exp(-((max(millimetres - PINCH_MM, 0) / GRIP_ERROR_MM) ** 2) / 2)
+
+
+def _arrival(hand: HandTrack, nearest: HandPose, look: Look) -> float:
+    """When a hand's last run towards a card ended."""
+    t, limit = nearest.t, max(look.reach_to(nearest.grip), PINCH_MM) + ARRIVING_MM
+    for pose in reversed(hand.during(t - releases.BEFORE, t)):
+        if look.reach_to(pose.grip) > limit:
+            break
+        t = pose.t
+    return t + FRAME_SECONDS / 2
+
+
+def _palm_to(look: Look, pose: HandPose) -> float:
+    """Millimetres from a card's middle to the line from a hand's grip to its wrist."""
+    span = pose.wrist - pose.grip
+    along = ((look.at - pose.grip) / (span or 1)).real
+    return look.reach_to(pose.grip + span * min(max(along, 0), 0.8))
