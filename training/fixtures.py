@@ -21,8 +21,8 @@ ART = ROOT / "work" / "art"
 FIXTURES, DEMO = ROOT / "tests" / "fixtures", ROOT / "src" / "cardref" / "data" / "demo.mp4"
 BASE = Production(deck="letele", height=540, fps=15, quality=27)  # these faces are CC0
 SPIT = replace(BASE, only=("wrong_rank",), table="wood", view="raised")
-# The photographed hands are not CC0, nor is the joker: the demo's seed leaves no joker about.
-KITCHEN = replace(SPIT, habits=COMMON, drawn_hands=True, view="overhead")
+# The joker is not CC0: the demo's seed leaves no joker about.
+KITCHEN = replace(SPIT, habits=COMMON, view="overhead")
 SPITE = replace(BASE, game="spite-and-malice", payoff=2)
 PARTNERS = replace(SPITE, players=4, partners=True, height=720)
 GAMES = {
@@ -75,6 +75,7 @@ def main() -> None:
     print_decks()
     for name, production in GAMES.items():
         production.film(FIXTURES / f"{name}.mp4", ART)
+        (FIXTURES / f"{name}.hands.jsonl").unlink()
     (FIXTURES / "demo.mp4").replace(DEMO)
     plain, forms = FIXTURES / "foul.mp4", FIXTURES / "forms"
     forms.mkdir(exist_ok=True)

@@ -9,7 +9,7 @@ import pytest
 from cardref.referee import Card, Seat, Spit
 from cardref.referee.events import Rule
 from tests.support.truth import HOUSES
-from training.simulator.habits import COMMON, HELD_OUT, Habit, mixed_habits
+from training.simulator.habits import COMMON, EVENING, HELD_OUT, Habit, mixed_habits
 from training.simulator.production import Production
 from training.simulator.stage import IN_THE_AIR
 
@@ -169,3 +169,25 @@ def test_clutter_changes_nothing_in_the_game():
     cluttered = Production(2, habits=bare.habits | {Habit.CLUTTER})
     assert cluttered.played().strays
     assert cluttered.played().truth == bare.played().truth
+
+
+@pytest.mark.parametrize("game", [SPIT, SPITE, "speed"])
+def test_every_play_was_picked_and_released_by_a_hand_of_its_player(game):
+    production = Production(1, game, payoff=3, seconds=60, habits=EVENING)
+    hands = list(production.hands_truth())
+    for play in events(production.played(), "play"):
+        own = [touch for hand in hands if hand["seat"] == play["seat"] for touch in hand["touches"]]
+        its = sorted(
+            (touch["t"], touch["kind"])
+            for touch in own
+            if touch["cards"] == [play["card"]] and touch["t"] <= play["t"]
+        )
+        assert [kind for _, kind in its[-2:]] == ["pick", "release"]
+        assert play["t"] - its[-1][0] < 0.3  # a thrown card flies on
+
+
+def test_an_evenings_game_of_spit_runs_from_the_deal_to_the_win():
+    production = Production(2, split=20, seconds=3600, fouls=0, habits=EVENING)
+    kinds = {touch["kind"] for hand in production.hands_truth() for touch in hand["touches"]}
+    assert production.truth()[-1]["type"] == "game_over"
+    assert kinds == {"pick", "release", "hover", "drag"}

@@ -1,5 +1,6 @@
 """An eye that needs no pixels, and errs as the real one was measured to."""
 
+from cmath import phase, rect
 from dataclasses import dataclass, replace
 
 import cv2
@@ -13,6 +14,7 @@ from cardref.vision.sighting import (
     RANKS,
     SUITS,
     CoverMap,
+    HandSighting,
     Reading,
     Scene,
     Sighting,
@@ -36,7 +38,7 @@ SECOND_LOOK = 2.0
 ARM_LOOK = 0.4
 """The same for an arm."""
 PHANTOM_FRAMES = 8
-BRIGHTNESS = 0.8
+BRIGHTNESS, HAND_SCORE = 0.8, 0.5
 PIP_RANKS = [rank for rank in Rank if rank < Rank.JACK]
 
 
@@ -81,9 +83,11 @@ class SimulatedEye:
         self._imagine(view)
         sightings = sorted([*self._seen.values(), *self._phantoms], key=lambda seen: -seen.score)
         cards = self._cards(view)
-        hands, glare = self._hands(view, cards), CoverMap(np.zeros_like(cards.shares), cards.cell)
-        uncovered = CoverMap(cards.shares * (hands.shares == 0), cards.cell)
-        return Scene(view.t, sightings, hands, uncovered, glare, BRIGHTNESS, view.size)
+        arms, glare = self._arms(view, cards), CoverMap(np.zeros_like(cards.shares), cards.cell)
+        uncovered = CoverMap(cards.shares * (arms.shares == 0), cards.cell)
+        return Scene(
+            view.t, sightings, self._hands(view), arms, uncovered, glare, BRIGHTNESS, view.size
+        )
 
     def _look_at(self, view: View, card: int, plight: Plight, *, has_changed: bool) -> None:
         rng, errors = self._rng, self._errors.cards.get(plight)
@@ -144,7 +148,24 @@ class SimulatedEye:
             self._card_map = view.card_mask, CoverMap(shares, cell)
         return self._card_map[1]
 
-    def _hands(self, view: View, like: CoverMap) -> CoverMap:
+    def _hands(self, view: View) -> list[HandSighting]:
+        """A hand's errors last as long as its arm's luck does, with a little jitter on top."""
+        errors, found = self._errors, []
+        for (grip, wrist, elbow), speed, luck in zip(
+            (view.hands @ [1, 1j]).tolist(), view.arm_speeds, self._arm_luck, strict=True
+        ):
+            shows = 0 < grip.real < view.size[0] and 0 < grip.imag < view.size[1]
+            if not shows or luck > errors.hands[int(speed > BLURRED)]:
+                continue
+            lasting = np.random.default_rng(int(luck * 2**32)).normal(0, 0.75, 5)
+            x, y, far_x, far_y, turn = (lasting + self._rng.normal(0, 0.4, 5)).tolist()
+            spread = errors.grip_error * abs(grip - wrist)
+            forearm = rect(1, phase(elbow - wrist) + 1.7 * errors.forearm_error * turn)
+            seen = grip + spread * complex(x, y), wrist + spread * complex(far_x, far_y)
+            found.append(HandSighting(*seen, forearm, HAND_SCORE))
+        return found
+
+    def _arms(self, view: View, like: CoverMap) -> CoverMap:
         if view.t >= self._arms_due:
             self._arms_due = view.t + self._rng.exponential(ARM_LOOK)
             self._arm_luck = self._rng.random(len(view.arms)).tolist()

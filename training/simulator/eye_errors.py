@@ -83,6 +83,12 @@ class EyeErrors:
     cards: Mapping[Plight, CardErrors]
     arms: Mapping[str, tuple[float, float]]
     """The share of frames in which each part is on the hand map: when slow, and when blurred."""
+    hands: tuple[float, float]
+    """The share of frames in which a hand in the picture is found: when slow, and when blurred."""
+    grip_error: float
+    """The median, in shares of the way from the grip to the wrist."""
+    forearm_error: float
+    """The median, in radians."""
     arm_cover: float
     """The map's mean over a part that is on it."""
     phantoms: float
@@ -108,6 +114,9 @@ _CARDS = {
 MEASURED = EyeErrors(
     _CARDS,
     arms={"hand": (0.54, 0.64), "forearm": (0.98, 0.77)},
+    hands=(0.95, 0.9),
+    grip_error=0.15,
+    forearm_error=0.15,
     arm_cover=0.64,
     phantoms=0.17,
     phantom_backs=0.60,

@@ -10,20 +10,23 @@ import numpy as np
 
 from cardref.vision import quads
 from cardref.vision.sighting import RANKS, SUITS
-from cardref.vision.types import Floats, Image
+from cardref.vision.types import Image
 from training.art.deck import Deck
-from training.chance import Rng, clouds, pick
+from training.chance import Rng, clouds
 from training.scene.camera import Camera
 from training.scene.canvas import NOTHING, Canvas, Pose, bare_table
 from training.scene.clutter import paint_stray
 from training.scene.faults import lighting
-from training.scene.hands import paint_arm
-from training.scene.photo_hands import PhotoArm
+from training.simulator.cast import Cast
 from training.simulator.game import SimulatedGame
-from training.simulator.stage import IN_THE_AIR, THICKNESS, Hand, Prop
+from training.simulator.habits import Habit
+from training.simulator.stage import IN_THE_AIR, THICKNESS, Prop
 
 CARD_MM = (62, 88)
 PAPER = 0.93
+LID_ELEVATION = 35
+SWAY, NOD = (0.005, 0.005, 0.25), 0.004
+"""In heights of the picture, and in degrees."""
 MOVING = 1
 """The owner of a carried card's pixels."""
 
@@ -38,13 +41,13 @@ class Set:
     exposure: float = 1
     shadow: float = 0.3
     hands: Sequence[Image] = ()
-    """Photographed hands to choose from. Without any, hands are drawn."""
+    """Photographed hands to choose from. Without any, hands are jointed."""
     shutter: float = 0
     """Seconds for which each frame is exposed, which blurs what moves."""
 
 
 def frames(rng: Rng, scene: Set, game: SimulatedGame, times: Iterable[float]) -> Iterator[Image]:
-    camera, hands = scene.camera, game.hands
+    camera = scene.camera
     light = cv2.convertScaleAbs(lighting(rng, camera.size, 0.6), alpha=128 * scene.exposure)
     grains = [
         cv2.merge([(2 * clouds(rng, camera.size, camera.size)).astype(np.int8)] * 3)
@@ -54,24 +57,44 @@ def frames(rng: Rng, scene: Set, game: SimulatedGame, times: Iterable[float]) ->
     for stray in game.strays:
         paint_stray(rng, table, scene.deck, stray)
     backdrop = _Backdrop(scene, table.picture)
-    photos = [PhotoArm(pick(rng, scene.hands), hand.arm) if scene.hands else None for hand in hands]
+    cast = Cast(rng, game, scene.hands, scene.shutter)
+    shake = _Shake(rng, camera, game) if Habit.SHAKY in game.style.habits else None
     # Untidy heaps show the corners of cards that lie deep.
     hidden_within = 4 if game.style.habits else 25
     lit, last = table.picture, None
     for number, t in enumerate(times):
         posed = [(prop, prop.pose(t)) for prop in game.props]
         posed.sort(key=lambda pair: (pair[0].layer(t), pair[1].z))
-        current = posed, [hand.track.at(t).tolist() for hand in hands]
+        current = posed, cast.poses(t)
         if current != last:
             lying = sum(prop.layer(t) < IN_THE_AIR for prop in game.props)
             backdrop.show(_showing(posed[:lying], hidden_within))
             canvas = Canvas(camera, backdrop.picture, scene.shadow)
             _paint_carried(canvas, scene, _showing(posed[lying:], hidden_within), t)
-            for hand, photo in zip(hands, photos, strict=True):
-                _paint_hand(canvas, hand, photo, t, scene.shutter)
+            cast.paint(canvas, t, [pose.corners(CARD_MM) for _, pose in posed[lying:]])
             lit = cv2.multiply(cv2.GaussianBlur(canvas.picture, (3, 3), 0.6), light, scale=1 / 128)
         last = current
-        yield cv2.add(lit, grains[number % len(grains)], dtype=cv2.CV_8U)
+        picture = shake.applied(lit, t) if shake else lit
+        yield cv2.add(picture, grains[number % len(grains)], dtype=cv2.CV_8U)
+
+
+class _Shake:
+    """A low camera is on a laptop's lid, which nods at each card. Any other is held in a hand."""
+
+    def __init__(self, rng: Rng, camera: Camera, game: SimulatedGame) -> None:
+        self._size, self._is_a_lid = camera.size, camera.elevation < LID_ELEVATION
+        self._landings = np.array([event["t"] for event in game.truth if "card" in event])
+        self._rates, self._phases = rng.uniform(0.4, 3, (3, 4)), rng.uniform(0, 2 * np.pi, (3, 4))
+
+    def applied(self, picture: Image, t: float) -> Image:
+        width, height = self._size
+        across, down, degrees = np.sin(self._rates * t + self._phases).sum(axis=1) * SWAY
+        if self._is_a_lid:
+            since = t - self._landings[self._landings < t]
+            across, down, degrees = 0, NOD * (np.exp(-5 * since) * np.sin(35 * since)).sum(), 0
+        matrix = cv2.getRotationMatrix2D((width / 2, height / 2), degrees, 1)
+        matrix[:, 2] += across * height, down * height
+        return cv2.warpAffine(picture, matrix, self._size, borderMode=cv2.BORDER_REPLICATE)
 
 
 class _Backdrop:
@@ -113,31 +136,9 @@ def _paint_carried(canvas: Canvas, scene: Set, cards: list[Posed], t: float) -> 
     for prop, pose in cards:
         _paint(canvas, scene.deck, prop, pose, MOVING)
         path = canvas.camera.project(prop.track.over(np.array([t - scene.shutter, t]))[:, :3])
-        _streak(canvas, canvas.camera.project(pose.corners(CARD_MM)), path[1] - path[0])
-
-
-def _streak(canvas: Canvas, quad: Floats, step: Floats) -> None:
-    """Blurs the carried card at `quad`, which moved by `step` while the shutter was open."""
-    end = (step / 2).round().astype(int).clip(-25, 25)
-    reach = int(np.abs(end).max())
-    if not reach or not (window := canvas.window(quad, margin=reach + 2)):
-        return
-    kernel = np.zeros((2 * reach + 1,) * 2, np.float32)
-    cv2.line(kernel, tuple(reach - end), tuple(reach + end), 1)
-    kernel /= kernel.sum()
-    card = (canvas.owners[window] == MOVING).astype(np.float32)
-    alpha = (3 * cv2.filter2D(card, -1, kernel)).clip(0, 1)
-    canvas.blend(window, cv2.filter2D(canvas.picture[window], -1, kernel), alpha, NOTHING)
-
-
-def _paint_hand(
-    canvas: Canvas, hand: Hand, photo: PhotoArm | None, t: float, shutter: float
-) -> None:
-    fingertips, heading = hand.track.at(t), hand.heading(t)
-    if photo:
-        photo.paint(canvas, fingertips, heading, fingertips - hand.track.at(t - shutter))
-    else:
-        paint_arm(canvas, hand.arm, fingertips, heading)
+        if np.abs(path[1] - path[0]).max() >= 1:
+            canvas.smear(range(MOVING, MOVING + 1), path[1] - path[0])
+        canvas.owners[:] = NOTHING
 
 
 def write_video(

@@ -2,18 +2,21 @@
 
 from abc import ABC, abstractmethod
 from collections import Counter, defaultdict
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from typing import Any, ClassVar, Literal
 
 import numpy as np
 
 from cardref.referee.cards import DECK
+from cardref.referee.table import Seat
 from training.chance import Rng, chance
 from training.scene.clutter import Stray
+from training.simulator.actor import Actor
 from training.simulator.habits import Habit
+from training.simulator.hand import Hand
 from training.simulator.house import House
-from training.simulator.stage import Actor, Hand, Heap, Prop, Track
+from training.simulator.stage import Heap, Prop, Track
 
 Truth = dict[str, Any]
 SpitCards = Literal["centre", "row", "held"]
@@ -40,8 +43,9 @@ class Style:
 class SimulatedGame(ABC):
     name: ClassVar[str]
 
-    def __init__(self, rng: Rng, style: Style, actors: Sequence[Actor], decks: int) -> None:
-        self.rng, self.style, self.house, self.actors = rng, style, style.house, actors
+    def __init__(self, rng: Rng, style: Style, actors: Mapping[Seat, Actor], decks: int) -> None:
+        self.rng, self.style, self.house = rng, style, style.house
+        self.actors, self._seated = list(actors.values()), actors
         cards = DECK * decks
         self.props = [Prop(cards[n], Track(np.zeros(5))) for n in rng.permutation(len(cards))]
         self.strays: list[Stray] = []
@@ -63,6 +67,10 @@ class SimulatedGame(ABC):
     def hands(self) -> list[Hand]:
         return [hand for actor in self.actors for hand in actor.hands]
 
+    def seat_of(self, hand: Hand) -> Seat | None:
+        """None for an onlooker's."""
+        return next((seat for seat, actor in self._seated.items() if hand in actor.hands), None)
+
     @property
     @abstractmethod
     def piles(self) -> list[Heap]:
@@ -79,6 +87,10 @@ class SimulatedGame(ABC):
         wanted = [rule for rule in fouls if rule in (self.style.only or fouls)]
         self.rng.shuffle(wanted)
         return any(fouls[rule]() for rule in sorted(wanted, key=self._planted.__getitem__))
+
+    def _thinking_time(self) -> float:
+        """Before a play in a game of speed."""
+        return self.rng.uniform(0.05, 0.6) * self.style.pace
 
     def _pause(self, seconds: float) -> None:
         until = self.now

@@ -44,6 +44,24 @@ class Habit(StrEnum):
     """An onlooker reaches in, to point or to tidy a pile."""
     TALK = auto()
     """Play pauses for talk."""
+    EDGE_GRIPS = auto()
+    """A card is pinched by its edge, and the fingers come over it as it is laid."""
+    THROWING = auto()
+    """A card is let go short of its pile, and flies the rest of the way."""
+    SLIDING = auto()
+    """A card is pushed across the table, and is not lifted."""
+    RUNS = auto()
+    """A player with another card to play makes no pause."""
+    POINTING = auto()
+    """Players point at cards, and reach aside for a mug."""
+    LEANING = auto()
+    """Heads lean in over the table."""
+    DRAGGING = auto()
+    """After a round, the piles are dragged into a heap."""
+    SLOW_DEAL = auto()
+    """The deal is unhurried, and stops for talk."""
+    SHAKY = auto()
+    """The camera is held in a hand, or is on a lid that shakes at each card."""
 
 
 HELD_OUT = frozenset({Habit.THIRD_PERSON, Habit.FALLING})
@@ -53,6 +71,11 @@ COMMON = frozenset(
     | {Habit.CASCADES, Habit.EAGER_FLIPS, Habit.RACES, Habit.CLUTTER}
 )
 """Habits that most families have."""
+EVENING = COMMON | frozenset(
+    {Habit.EDGE_GRIPS, Habit.THROWING, Habit.SLIDING, Habit.RUNS, Habit.POINTING, Habit.LEANING}
+    | {Habit.DRAGGING, Habit.TABLE_DEAL, Habit.SLOW_DEAL, Habit.SHAKY, Habit.TALK}
+)
+"""Those of a whole evening's play, from the first deal to the win."""
 
 
 def mixed_habits(seed: int, *, held_out: bool = False) -> frozenset[Habit]:

@@ -75,9 +75,9 @@ class Production:
     fps: int = 30
     quality: int = 25
     habits: frozenset[str] = frozenset()
-    """Names of `Habit`s. With none, the players are tidy and their hands are drawn."""
-    drawn_hands: bool = False
-    """Draw them even so. The photographs may not be passed on, nor a film that shows them."""
+    """Names of `Habit`s. With none, the players are tidy."""
+    hands: Path | None = None
+    """A folder of photographed hands, to use in place of jointed ones."""
     house: House = field(default_factory=House)
 
     def played(self) -> SimulatedGame:
@@ -114,6 +114,20 @@ class Production:
         """A header that describes the film, and then the true events in order."""
         return self._truth_of(_played(self))
 
+    def hands_truth(self) -> Iterator[Truth]:
+        """Each hand's seat and touches, and its grip in each frame of a camera that is still."""
+        game = _played(self)
+        camera, times = self._camera_on(game), self._times(game, self.fps)
+        for hand in game.hands:
+            yield {
+                "seat": game.seat_of(hand),
+                "grips": camera.project(hand.track.over(times)).round().astype(int).tolist(),
+                "touches": [
+                    {"t": round(t, 3), "kind": kind, "cards": [str(prop.card) for prop in props]}
+                    for t, kind, _, props in hand.touches
+                ],
+            }
+
     def views(self) -> Iterator[View]:
         """What really shows of each card and hand, at the rate at which a referee looks."""
         game = _played(self)
@@ -131,14 +145,18 @@ class Production:
         table_top, exposure = TABLES[self.table or table](rng), rng.uniform(0.5, 1.05)
         scene = Set(self._camera_on(game), cards, table_top, exposure)
         if self.habits:
-            hands = [] if self.drawn_hands else load_hands(art / "hands")
-            scene = replace(scene, hands=hands, shutter=rng.uniform(1 / 90, 1 / 40))
+            scene = replace(scene, shutter=rng.uniform(1 / 90, 1 / 40))
+        if self.hands:
+            scene = replace(scene, hands=load_hands(self.hands))
         if Habit.HEAPS in self.habits:
             scene = replace(scene, shadow=rng.uniform(0.04, 0.14))
         pictures = frames(rng, scene, game, self._times(game, self.fps))
         video.parent.mkdir(parents=True, exist_ok=True)
         write_video(video, pictures, scene.camera.size, self.fps, self.quality)
         lines = "".join(f"{json.dumps(event)}\n" for event in self._truth_of(game))
+        video.with_suffix(".hands.jsonl").write_text(
+            "".join(f"{json.dumps(line)}\n" for line in self.hands_truth())
+        )
         video.with_suffix(".truth.jsonl").write_text(lines)
 
     def _length(self, game: SimulatedGame) -> float:

@@ -13,10 +13,13 @@ from training.scene.camera import Camera
 from training.scene.photo_hands import OUTLINE, arm_points
 from training.simulator.film import CARD_MM
 from training.simulator.game import SimulatedGame
-from training.simulator.stage import IN_THE_AIR, Hand, Prop, Track
+from training.simulator.hand import Hand
+from training.simulator.stage import IN_THE_AIR, Prop, Track
 
 ROWS = 144
 """Of the masks on which one thing is found to hide another."""
+LANDMARKS = np.array([[0, 5], [0, 150], [0, 270]])
+"""The grip, the wrist and a point on the forearm, measured as `OUTLINE` is."""
 PRINTED = {"box": Card(Rank.ACE, Suit.SPADES), "joker": JOKER}
 _STEPS = np.linspace(0.1, 0.9, 5)
 _PROBES = np.array(
@@ -27,7 +30,7 @@ _PROBES = np.array(
 
 @dataclass(frozen=True, eq=False)
 class View:
-    """One frame. Each array but the last three has a row for each of `cards`."""
+    """One frame. Each array but the last four has a row for each of `cards`."""
 
     t: float
     size: tuple[int, int]
@@ -52,6 +55,8 @@ class View:
     arms: Floats
     """An outline in the picture for each arm."""
     arm_speeds: Floats
+    hands: Floats
+    """For each arm, its grip, its wrist and a point on its forearm."""
 
 
 def views(camera: Camera, game: SimulatedGame, times: Floats) -> Iterator[View]:
@@ -62,7 +67,8 @@ def views(camera: Camera, game: SimulatedGame, times: Floats) -> Iterator[View]:
     ]
     box = next((len(game.props) + n for n, s in enumerate(strays) if s.kind == "box"), None)
     cards, paths = [prop.card for prop in props], _Paths(camera, props, times)
-    arms, arm_speeds = _arms(camera, game.hands, times)
+    outlines, arm_speeds = _arms(camera, game.hands, times)
+    arms, landmarks = np.split(outlines, [len(OUTLINE)], axis=2)
     masks = _Masks(camera, paths)
     arm_outlines = (arms / masks.cell).astype(np.int32)
     for frame, t in enumerate(times.tolist()):
@@ -87,6 +93,7 @@ def views(camera: Camera, game: SimulatedGame, times: Floats) -> Iterator[View]:
             owners,
             arms[frame],
             arm_speeds[frame],
+            landmarks[frame],
         )
 
 
@@ -159,12 +166,13 @@ def _corners(poses: Floats) -> Floats:
 
 
 def _arms(camera: Camera, hands: Sequence[Hand], times: Floats) -> tuple[Floats, Floats]:
-    """For each frame, every arm's outline in the picture, and its speed."""
+    """For each frame, every arm's outline and landmarks in the picture, and its speed."""
     outlines, speeds = [], []
     for hand in hands:
         fingertips = hand.track.over(times)
-        x, y = (hand.shoulder - fingertips[:, :2]).T
+        x, y = (hand.shoulder[:2] - fingertips[:, :2]).T
         headings = np.degrees(np.arctan2(-x, y))
-        outlines.append(arm_points(camera, fingertips, headings, OUTLINE * hand.arm.size))
+        points = np.vstack([OUTLINE, LANDMARKS]) * hand.arm.size
+        outlines.append(arm_points(camera, fingertips, headings, points))
         speeds.append(np.linalg.norm(np.gradient(fingertips, times, axis=0), axis=1))
     return np.stack(outlines, axis=1), np.stack(speeds, axis=1)

@@ -10,7 +10,7 @@ from training.simulator.game import PUT_BACK_PAUSE, Style
 from training.simulator.habits import Habit
 from training.simulator.spit import are_neighbours
 from training.simulator.stage import FACE_DOWN, FACE_UP, Heap, Prop
-from training.simulator.untidy_actor import RACE_SECONDS, UntidyActor
+from training.simulator.untidy_actor import RACE_MARGINS, RACE_SECONDS, UntidyActor
 from training.simulator.untidy_game import UntidyGame, centre_heap, centre_spacing
 
 HAND, DRAW_PILE, SIDE_PILE = 5, 15, 5
@@ -40,7 +40,7 @@ class SpeedGame(UntidyGame):
         spacing = centre_spacing(rng, style, tidy=rng.uniform(85, 110))
         bearings = zip(seats, (0, 180), strict=True)
         self.players = [_seated(rng, style, *pair, spacing) for pair in bearings]
-        super().__init__(rng, style, [player.actor for player in self.players], decks=1)
+        super().__init__(rng, style, {p.seat: p.actor for p in self.players}, decks=1)
         self.rules, cards = self.house.settings(seats[0]), list(self.props)
         for player in self.players:
             sizes = {player.hand: HAND, player.draw_pile: DRAW_PILE, player.side_pile: SIDE_PILE}
@@ -76,7 +76,7 @@ class SpeedGame(UntidyGame):
 
     def _take_turn(self, player: Player) -> None:
         prop, target = pick(self.rng, self._plays(player))
-        player.actor.wait(self.rng.uniform(0.05, 0.6) * self.style.pace, until=target.settled_at)
+        player.actor.wait(self._thinking_time(), until=target.settled_at)
         if self._does(Habit.TALK, 0.04):
             self._pause(self.rng.uniform(2, 6))
         if player.cards_left == 1:  # the game ends with this card, so the rival's land first
@@ -89,6 +89,9 @@ class SpeedGame(UntidyGame):
         }
         if self._plant(fouls):
             return
+        if self.style.habits and chance(self.rng, self.style.feints):
+            self.look_alikes.update(["take_back", "wrong_rank"])
+            player.actor.feint(_with_on_top(player.hand, pick(self.rng, player.hand.props)), target)
         self._meddle(player.actor, target)
         raced_for = target.props[-1]
         if not self._fumble(player.actor, target, partial(self._play, player, prop, target)):
@@ -131,7 +134,7 @@ class SpeedGame(UntidyGame):
     def _lose_race(self, loser: Player, target: Heap, raced_for: Prop) -> None:
         prop = next((p for p in loser.hand.props if are_neighbours(p.card, raced_for.card)), None)
         landing = max(
-            target.shown_at + self.rng.uniform(0.12, 0.6), loser.actor.free_at + RACE_SECONDS
+            target.shown_at + self.rng.uniform(*RACE_MARGINS), loser.actor.free_at + RACE_SECONDS
         )
         if not prop or landing > target.shown_at + 0.9 or are_neighbours(prop.card, target.top):
             return

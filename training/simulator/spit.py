@@ -11,8 +11,9 @@ import numpy as np
 from cardref.referee.cards import Card
 from cardref.referee.table import Seat
 from training.chance import Rng, chance, pick
+from training.simulator.actor import Actor
 from training.simulator.game import PUT_BACK_PAUSE, SimulatedGame, Style
-from training.simulator.stage import FACE_DOWN, FACE_UP, Actor, Heap
+from training.simulator.stage import FACE_DOWN, FACE_UP, Heap
 
 PILES, FULL_ROW, ACE, KING = 5, 15, 1, 13
 # Seconds that the players allow the referee.
@@ -46,7 +47,7 @@ class SpitGame(SimulatedGame):
     def __init__(self, rng: Rng, style: Style, seats: Sequence[Seat], split: int = 26) -> None:
         """The first seat is at +y, and starts with `split` cards."""
         self.players = [self._seat(rng, style, *pair) for pair in zip(seats, (0, 180), strict=True)]
-        super().__init__(rng, style, [player.actor for player in self.players], decks=1)
+        super().__init__(rng, style, {p.seat: p.actor for p in self.players}, decks=1)
         self.rules, self._share = self.house.settings(seats[0]), split - self.house.handicap
         for number, prop in enumerate(self.props):
             self.players[number >= self._share].lap.props.append(prop)
@@ -113,9 +114,14 @@ class SpitGame(SimulatedGame):
                 heap.stack(self.rng, cards.pop(), tilt)
             elif cards:
                 count = len(cards) if heap is player.stock else 1
+                player.actor.wait(self._interruption())
                 player.actor.carry(pack, heap, tilt, count)
         while self._do_chore(player, fill=False):
             pass
+
+    def _interruption(self) -> float:
+        """Seconds for which the deal stops before a card."""
+        return 0
 
     def _shuffled(self, player: Player) -> Heap:
         """The pack that the player deals from."""
@@ -227,7 +233,7 @@ class SpitGame(SimulatedGame):
     def _take_turn(self, player: Player, *, alone: bool) -> None:
         rng, actor = self.rng, player.actor
         source, target = pick(rng, self._plays(player))
-        actor.wait(rng.uniform(0.05, 0.6) * self.style.pace, until=target.settled_at)
+        actor.wait(self._thinking_time(), until=target.settled_at)
         fouls: dict[str, Callable[[], bool]] = {
             "wrong_rank": partial(self._wrong_rank, player),
             "missed_play": lambda: alone and self._dawdle(player),
@@ -427,9 +433,12 @@ class SpitGame(SimulatedGame):
         for player, taken in zip(
             sorted(self.players, key=lambda p: p is not first), heaps, strict=True
         ):
-            for heap in (taken, *player.row, player.stock):
-                if heap.props:
-                    player.actor.carry(heap, player.lap, FACE_DOWN, len(heap.props))
+            self._gather(player, [taken, *player.row, player.stock])
+
+    def _gather(self, player: Player, heaps: Sequence[Heap]) -> None:
+        for heap in heaps:
+            if heap.props:
+                player.actor.carry(heap, player.lap, FACE_DOWN, len(heap.props))
 
     @staticmethod
     def _seat(rng: Rng, style: Style, seat: Seat, bearing: float) -> Player:

@@ -7,8 +7,9 @@ from itertools import cycle
 
 from cardref.referee.table import Seat
 from training.chance import Rng, chance, pick
+from training.simulator.actor import Actor
 from training.simulator.game import PUT_BACK_PAUSE, SimulatedGame, Style
-from training.simulator.stage import FACE_DOWN, FACE_UP, Actor, Heap, Prop
+from training.simulator.stage import FACE_DOWN, FACE_UP, Heap, Prop
 
 HAND, KING = 5, 13
 ROW_DEPTHS = {2: 140, 3: 285, 4: 285, 5: 375, 6: 440}
@@ -47,7 +48,7 @@ class SpiteAndMaliceGame(SimulatedGame):
         self.players = [
             self._seat(rng, style, seat, bearing, depth) for seat, bearing in bearings.items()
         ]
-        house, actors = style.house, [player.actor for player in self.players]
+        house, actors = style.house, {p.seat: p.actor for p in self.players}
         super().__init__(rng, style, actors, house.decks or len(bearings))
         self.rules = {"payoff": payoff, "partners": partners} | house.settings(self.players[0].seat)
         for player in self.players:

@@ -6,18 +6,25 @@ from dataclasses import replace
 
 import numpy as np
 
+from cardref.tracking.touches import TouchKind
 from cardref.vision.types import Floats
 from training.chance import Rng, chance
+from training.scene import skeleton
 from training.scene.camera import turn
+from training.simulator.actor import Actor
 from training.simulator.game import Style
 from training.simulator.habits import Habit
-from training.simulator.stage import FACE_DOWN, FACE_UP, THICKNESS, Actor, Heap, Prop
+from training.simulator.stage import FACE_DOWN, FACE_UP, THICKNESS, Heap, Prop, Track
 
 RACE_SECONDS = 0.55
 """From reaching for a card to its landing, in a race."""
+RACE_MARGINS = (0.04, 0.5)
+"""Seconds by which a race is lost."""
 WANDER = np.array([7, 18])
 """How far a pile may stray from its home: across, and along."""
 HOVER_SECONDS = 9
+THROW_SPEED = 900
+"""Of a card in flight, in millimetres a second."""
 
 
 class UntidyActor(Actor):
@@ -31,6 +38,10 @@ class UntidyActor(Actor):
             self._row_angle = rng.uniform(6, 15) * rng.choice([-1, 1])
         if Habit.ARCS in style.habits:
             self._curve = rng.uniform(-22, 28)
+        if Habit.EDGE_GRIPS in style.habits:
+            self._pinch = np.r_[self.point(rng.uniform(5, 28), rng.uniform(22, 38)), 0]
+        if Habit.LEANING in style.habits:
+            self.lean = Track(np.zeros(1))
         self._hover(0)
 
     def row_heap(self, right: float, **looks: float) -> Heap:
@@ -53,11 +64,13 @@ class UntidyActor(Actor):
         self.held = replace(self.heap(right, back), height=15, fan=fan, tilt=tilt, twist=1)
         self.held.angle += self._rng.uniform(0, 30)
         self.hands[1].track.move(-1, -0.5, self._grip(self.held))
+        self.hands[1].shape(skeleton.FANNING, -0.5)
         return self.held
 
     @contextmanager
     def hurried(self) -> Iterator[None]:
-        pace, self._pace = self._pace, 0.55
+        """As for a deal, unless this player takes time over that."""
+        pace, self._pace = self._pace, 1 if Habit.SLOW_DEAL in self._habits else 0.55
         yield
         self._pace = pace
 
@@ -65,6 +78,19 @@ class UntidyActor(Actor):
         """Waits for both piles, since the other player does not stop for anything."""
         self.wait(0, until=max(source.settled_at, target.settled_at))
         return super().carry(source, target, tilt, count)
+
+    def drag(self, source: Heap, target: Heap) -> None:
+        """Draws a whole pile across the table, onto another."""
+        self.wait(0, until=source.settled_at)
+        self._reach(source.props[-1].track.last)
+        props, source.props = source.props, []
+        step = np.r_[target.at - source.at, len(target.props) * THICKNESS, 0, 0]
+        for prop in props:
+            prop.land(self.free_at)
+        seconds = 0.3 + float(np.hypot(*step[:2])) / 600
+        target.settled_at = self._drag(props, [prop.track.last + step for prop in props], seconds)
+        target.props += props
+        self._let_go()
 
     def race(self, source: Heap, target: Heap, landing: float) -> None:
         """Lands a card at that very time, which is at least `RACE_SECONDS` away."""
@@ -74,9 +100,11 @@ class UntidyActor(Actor):
         lifting = landing - 0.6 * RACE_SECONDS
         self._hand.track.move(landing - RACE_SECONDS, lifting, prop.track.last[:3])
         self._hand.track.move(lifting, landing, pose[:3] + np.r_[self.point(0, 25), 5])
-        prop.lift(lifting)
+        self.free_at = lifting
+        self._pick([prop])
         prop.track.move(lifting, landing, pose)
         prop.land(landing)
+        self._release([prop], landing)
         self.free_at = target.settled_at = landing
         self._let_go()
 
@@ -94,7 +122,7 @@ class UntidyActor(Actor):
         self._reach(heap.props[-1].track.last)
         self._shift(heap, 4)
         neat = replace(heap, slip=1.2, twist=2)
-        heap.settled_at = self._take(heap.props, self._poses_in(neat), 0.45)
+        heap.settled_at = self._drag(heap.props, self._poses_in(neat), 0.45)
         self._let_go()
 
     def riffle(self, pack: Heap) -> None:
@@ -121,9 +149,18 @@ class UntidyActor(Actor):
             prop.land(self.free_at)
         self.wait(0.01)
 
+    def reach_aside(self) -> None:
+        """For a mug, which stands beyond the end of the row."""
+        self._take([], [np.r_[self.point(340, self._depth + self._rng.uniform(-90, 60)), 50]], 0.5)
+        self._hand.shape(skeleton.FIST, self.free_at)
+        self.wait(self._rng.uniform(0.2, 0.7))
+        self._let_go()
+
     def point_at(self, heap: Heap) -> None:
+        self._hand.shape(skeleton.POINTING, self.free_at + 0.2)
         for _ in range(self._rng.integers(1, 4)):
             self._take([], [np.r_[heap.at + self._rng.normal(0, 30, 2), 30]], 0.5)
+            self._hand.touch(self.free_at, TouchKind.HOVER)
             self.wait(self._rng.uniform(0.1, 0.4))
         self._let_go()
 
@@ -137,6 +174,33 @@ class UntidyActor(Actor):
         source.settled_at = max(source.settled_at, (start + landed) / 2)
         return landed
 
+    def _convey(self, props: Sequence[Prop], poses: Sequence[Floats]) -> float:
+        way = poses[-1] - props[-1].track.last
+        distance = float(np.hypot(*way[:2]))
+        is_a_play = len(props) == 1 and distance > 100 and np.hypot(*poses[-1][:2]) < 130
+        if is_a_play and self._does(Habit.THROWING, 0.4):
+            return self._throw(props[0], poses[0], min(self._rng.uniform(25, 150) / distance, 0.6))
+        if is_a_play and not way[4] and self._does(Habit.SLIDING, 0.5):
+            self._hand.shape(skeleton.PRESSING, self.free_at + 0.01)
+            self._release(props, self._take(props, poses, 0.3 + distance / 1500))
+            return self.free_at
+        landed = super()._convey(props, poses)
+        if is_a_play and self._does(Habit.EDGE_GRIPS, 0.5):
+            self._take([], [poses[-1] - np.r_[1.4 * self._pinch, 0, 0]], 0.12)
+        return landed
+
+    def _throw(self, prop: Prop, pose: Floats, flown: float) -> float:
+        """`flown` is the share of the way that the card goes by itself."""
+        way = pose - prop.track.last
+        short = pose - flown * way * [1, 1, 0, 1, 0] + [0, 0, 30, 0, 0]
+        self._release([prop], self._take([prop], [short], 0.28))
+        landed = self.free_at + flown * float(np.hypot(*way[:2])) / THROW_SPEED + 0.04
+        prop.track.move(self.free_at, landed, pose)
+        return landed
+
+    def _does(self, habit: Habit, probability: float) -> bool:
+        return habit in self._habits and chance(self._rng, probability)
+
     def _reach(self, pose: Floats) -> None:
         if self.held:
             self._take([], [pose], 0.3)
@@ -146,6 +210,9 @@ class UntidyActor(Actor):
     def _let_go(self) -> None:
         super()._let_go()
         self._hover(self.free_at)
+        if self.lean and chance(self._rng, 0.3):
+            lean = self._rng.uniform(180, 330) * chance(self._rng, 0.5)
+            self.lean.move(self.free_at, self.free_at + 0.9, np.array([lean]))
         if self.held and (len(self.held.props) != self._held_count or chance(self._rng, 0.25)):
             self._sway(self.held)
 

@@ -4,10 +4,12 @@ from collections.abc import Callable, Mapping
 from dataclasses import replace
 from functools import cached_property
 
-from training.chance import Rng, chance
+from training.chance import Rng, chance, pick
+from training.simulator.actor import Actor
 from training.simulator.game import SimulatedGame, Style
 from training.simulator.habits import Habit
-from training.simulator.stage import FACE_DOWN, FACE_UP, Actor, Hand, Heap
+from training.simulator.hand import Hand
+from training.simulator.stage import FACE_DOWN, FACE_UP, Heap
 from training.simulator.untidy_actor import UntidyActor
 
 
@@ -45,6 +47,17 @@ class UntidyGame(SimulatedGame):
                 self._onlooker.square_up(centre)
             else:
                 self._onlooker.point_at(centre)
+        elif self._does(Habit.POINTING, 0.12):
+            idler = pick(self.rng, [each for each in self.actors if each is not actor])
+            assert isinstance(idler, UntidyActor)
+            idler.wait(0, until=actor.free_at - 0.4)
+            if chance(self.rng, 0.7):
+                idler.point_at(centre)
+            else:
+                idler.reach_aside()
+
+    def _thinking_time(self) -> float:
+        return 0 if self._does(Habit.RUNS, 0.6) else super()._thinking_time()
 
     def _fumble(self, actor: Actor, centre: Heap, play: Callable[[float], float]) -> bool:
         """Sometimes plays a card badly and puts it right. `play` takes the way up that it lands."""

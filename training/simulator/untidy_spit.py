@@ -1,11 +1,13 @@
 """Spit as people play it: with habits, and with no lull around a foul."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import partial
 
 from cardref.referee.cards import Card
 from cardref.referee.table import Seat
 from training.chance import Rng, pick
+from training.simulator.actor import Actor
 from training.simulator.game import Style
 from training.simulator.habits import Habit
 from training.simulator.spit import (
@@ -16,8 +18,8 @@ from training.simulator.spit import (
     SpitGame,
     are_neighbours,
 )
-from training.simulator.stage import FACE_DOWN, Actor, Heap
-from training.simulator.untidy_actor import RACE_SECONDS, UntidyActor
+from training.simulator.stage import FACE_DOWN, Heap
+from training.simulator.untidy_actor import RACE_MARGINS, RACE_SECONDS, UntidyActor
 from training.simulator.untidy_game import UntidyGame, centre_heap, centre_spacing
 
 NO_RACE = 1.5
@@ -73,6 +75,19 @@ class UntidySpit(UntidyGame, SpitGame):
         assert isinstance(player, UntidyPlayer)
         with player.actor.hurried():
             super()._deal_row(player, unseen=unseen, one_too_many=one_too_many)
+
+    def _interruption(self) -> float:
+        return self.rng.uniform(2, 6) if self._does(Habit.SLOW_DEAL, 0.06) else 0
+
+    def _gather(self, player: Player, heaps: Sequence[Heap]) -> None:
+        assert isinstance(player, UntidyPlayer)
+        if self._does(Habit.DRAGGING):
+            gathered = player.actor.row_heap(self.rng.uniform(-40, 40))
+            for heap in heaps:
+                if heap.props and not heap.height:
+                    player.actor.drag(heap, gathered)
+            heaps = [gathered, player.stock]
+        super()._gather(player, heaps)
 
     def _shuffled(self, player: Player) -> Heap:
         assert isinstance(player, UntidyPlayer)
@@ -152,7 +167,7 @@ class UntidySpit(UntidyGame, SpitGame):
         assert isinstance(loser, UntidyPlayer)
         source = next((heap for heap in loser.tops if are_neighbours(heap.top, raced_for)), None)
         landing = max(
-            target.shown_at + self.rng.uniform(0.12, 0.6), loser.actor.free_at + RACE_SECONDS
+            target.shown_at + self.rng.uniform(*RACE_MARGINS), loser.actor.free_at + RACE_SECONDS
         )
         if not source or landing > target.shown_at + 0.9:
             return

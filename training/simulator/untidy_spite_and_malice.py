@@ -5,10 +5,11 @@ from functools import partial
 
 from cardref.referee.table import Seat
 from training.chance import Rng, pick
+from training.simulator.actor import Actor
 from training.simulator.game import Style
 from training.simulator.habits import Habit
 from training.simulator.spite_and_malice import HAND, ROW_DEPTHS, Player, SpiteAndMaliceGame
-from training.simulator.stage import FACE_DOWN, FACE_UP, Actor, Heap, Prop
+from training.simulator.stage import FACE_DOWN, FACE_UP, Heap, Prop
 from training.simulator.untidy_actor import UntidyActor
 from training.simulator.untidy_game import UntidyGame, centre_heap, centre_spacing
 
