@@ -4,6 +4,7 @@ It prints the rates that training/simulator/eye_errors.py keeps. The games are t
 whose geometry is known. With --no-pixels it measures the simulated eye, which should agree.
 """
 
+from cmath import phase
 from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import astuple, fields
@@ -39,6 +40,7 @@ class Tally:
     def __init__(self) -> None:
         self._cards = {plight: defaultdict[str, list[float]](list) for plight in Plight}
         self._arms = defaultdict[tuple[str, bool], list[float]](list)
+        self._hands = defaultdict[str, list[float]](list)
         self._phantoms: list[Sighting] = []
         self.frames = 0
 
@@ -56,6 +58,7 @@ class Tally:
             if card in found:
                 self._add_sighting(self._cards[plight], view, card, found[card])
         self._add_arms(view, scene)
+        self._add_hands(view, scene)
 
     def sightings(self, plight: Plight) -> int:
         return len(self._cards[plight]["score"])
@@ -72,6 +75,9 @@ class Tally:
         return EyeErrors(
             {plight: rates(plight) for plight in Plight if plight is not Plight.HIDDEN},
             {part: (found(part, blurred=False), found(part, blurred=True)) for part in ARM_PARTS},
+            (_mean(self._hands["slow"]), _mean(self._hands["blurred"])),
+            round(median(self._hands["grip"] or [0]), 3),
+            round(median(self._hands["forearm"] or [0]), 3),
             _mean(cover for each in self._arms.values() for cover in each if cover > ON_THE_MAP),
             round(len(self._phantoms) / self.frames, 3),
             _mean(not seen.reading for seen in self._phantoms),
@@ -92,14 +98,26 @@ class Tally:
         if true.suit:
             samples["wrong_suit"].append(read.suit is not true.suit)
 
+    def _add_hands(self, view: View, scene: Scene) -> None:
+        for points, speed in zip((view.hands @ [1, 1j]).tolist(), view.arm_speeds, strict=True):
+            grip, wrist, elbow = points
+            if not (0 < grip.real < view.size[0] and 0 < grip.imag < view.size[1]):
+                continue
+            errors = {hand: abs(hand.grip - grip) / abs(wrist - grip) for hand in scene.hands}
+            found = min((h for h in errors if errors[h] < 1), key=errors.__getitem__, default=None)
+            self._hands["blurred" if speed > BLURRED else "slow"].append(found is not None)
+            if found:
+                self._hands["grip"].append(errors[found])
+                self._hands["forearm"].append(abs(phase(found.forearm / (elbow - wrist))))
+
     def _add_arms(self, view: View, scene: Scene) -> None:
         for outline, speed in zip(view.arms, view.arm_speeds, strict=True):
             for part, points in ARM_PARTS.items():
-                mask = np.zeros(scene.hands.shares.shape, np.uint8)
-                cells = (outline[points] / scene.hands.cell - 0.5).round().astype(np.int32)
+                mask = np.zeros(scene.arms.shares.shape, np.uint8)
+                cells = (outline[points] / scene.arms.cell - 0.5).round().astype(np.int32)
                 cv2.fillConvexPoly(mask, cells, 1)
                 if mask.sum() >= FEWEST_CELLS:
-                    self._arms[part, speed > BLURRED].append(cv2.mean(scene.hands.shares, mask)[0])
+                    self._arms[part, speed > BLURRED].append(cv2.mean(scene.arms.shares, mask)[0])
 
 
 def _card_of(view: View, seen: Sighting, taken: Iterable[int]) -> int | None:
@@ -132,7 +150,15 @@ def main(seed: int, plays: int, pixels: bool) -> None:
     print(f"{tally.frames} frames\nplight  sightings", *(each.name for each in fields(CardErrors)))
     for plight, rates in errors.cards.items():
         print(f"{plight.name:8}{tally.sightings(plight):8}", *(f"{r:.4f}" for r in astuple(rates)))
-    for name in ("arms", "arm_cover", "phantoms", "phantom_backs"):
+    for name in (
+        "arms",
+        "hands",
+        "grip_error",
+        "forearm_error",
+        "arm_cover",
+        "phantoms",
+        "phantom_backs",
+    ):
         print(name, getattr(errors, name))
 
 

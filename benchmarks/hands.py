@@ -26,7 +26,7 @@ Folder = click.Path(exists=True, file_okay=False, path_type=Path)
 
 
 def marked(picture: Image) -> Floats:
-    hands = Sight().see(Frame(0, picture)).hands
+    hands = Sight().see(Frame(0, picture)).arms
     shares = cv2.resize(hands.shares, None, fx=hands.cell, fy=hands.cell)
     return shares[: picture.shape[0], : picture.shape[1]] > 0.5
 

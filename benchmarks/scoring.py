@@ -1,7 +1,7 @@
 """Compares a referee's events with a simulated game's true ones."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -15,6 +15,8 @@ KINDS = {
     "game_over": "ends",
 }
 SAME_MOMENT = 1.5
+PLAIN_MARGIN = 0.14
+"""Seconds by which a race must be won, for its order to be owed."""
 IN_TIME = 2.5
 """Seconds within which a call is of use."""
 AFTER_A_LULL = {
@@ -35,7 +37,12 @@ class Score:
     false: list[Json] = field(default_factory=list)
     delays: defaultdict[str, list[float]] = field(default_factory=lambda: defaultdict(list))
 
-    def add(self, truth: Iterable[Json], events: Sequence[Json], source: str = "") -> None:
+    players: Counter[bool] = field(default_factory=Counter)
+    """Of the plays that were told, those with the right player and those with another."""
+    races: Counter[tuple[bool, str]] = field(default_factory=Counter)
+    """What was said of the races that were won plainly, and of the others."""
+
+    def add(self, truth: Sequence[Json], events: Sequence[Json], source: str = "") -> None:
         """Scores one game. A true event that is `optional` may be reported or not."""
         left = [event for event in events if event["type"] in KINDS]
         scored = [event for event in truth if event["type"] in KINDS]
@@ -55,12 +62,37 @@ class Score:
             else:
                 self.missed.append({"in": source, **true})
         self.false += [{"in": source, **event} for event in left]
+        self.players.update(_players(scored, events))
+        self.races.update(_races(scored, events))
 
     def share(self, name: str) -> float:
         return self.found[name] / self.true[name] if self.true[name] else 1
 
     def false_count(self, kind: str) -> int:
         return sum(KINDS[event["type"]] == kind for event in self.false)
+
+
+def _players(truth: Sequence[Json], events: Sequence[Json]) -> Iterator[bool]:
+    """For each play that was told, whether the player that it named laid such a card then."""
+    for event in (each for each in events if KINDS.get(each["type"]) == "plays"):
+        plays = (true for true in truth if KINDS[true["type"]] == "plays")
+        seats = {t["seat"] for t in plays if _is_about(event | {"seat": t["seat"]}, t)}
+        if seats and event["card"][0] != "?":
+            yield event["seat"] in seats
+
+
+def _races(truth: Sequence[Json], events: Sequence[Json]) -> Iterator[tuple[bool, str]]:
+    plays = [true for true in truth if true["type"] == "play"]
+    for late in (play for play in plays if play.get("optional")):
+        ahead = (late["t"] - play["t"] for play in plays if play["card"] == late["onto"])
+        is_plain = min((margin for margin in ahead if margin > 0), default=0) >= PLAIN_MARGIN
+        told = [e for e in events if e["type"] == "race" and abs(e["t"] - late["t"]) < SAME_MOMENT]
+        if not told:
+            yield is_plain, "untold"
+        elif (race := min(told, key=lambda event: abs(event["t"] - late["t"])))["too_close"]:
+            yield is_plain, "too close"
+        else:
+            yield is_plain, "right" if race["seat"] == late["seat"] else "wrong"
 
 
 def _lull(true: Json) -> str | None:

@@ -21,24 +21,27 @@ import cv2
 
 from benchmarks.films import WORK
 from benchmarks.scenes import scenes_of
-from benchmarks.scoring import KINDS, Json, Score
+from benchmarks.scoring import KINDS, PLAIN_MARGIN, Json, Score
 from cardref.referee.events import Rule
-from training.simulator.habits import Habit, mixed_habits
+from training.simulator.habits import EVENING, Habit, mixed_habits
 from training.simulator.production import Production
 
 SPIT = Production(fps=15, fouls=0.08)
 SPITE = replace(SPIT, game="spite-and-malice", payoff=5, seconds=75)
+SPEED = replace(SPIT, game="speed")
 MIX = [
     SPIT,
+    SPEED,
     SPITE,
     SPIT,
     replace(SPIT, seconds=60, split=18),
-    SPIT,
+    SPEED,
     SPITE,
     SPIT,
+    SPEED,
     replace(SPITE, players=3, payoff=3),
     SPIT,
-    SPIT,
+    SPEED,
     replace(SPIT, seconds=70),
     SPITE,
     SPIT,
@@ -46,6 +49,8 @@ MIX = [
 ]
 DEALS = 3
 """From which each rendered game is chosen: vision is paid for by the frame, and not by the play."""
+
+RACE_WORDS = ("right", "too close", "wrong", "untold")
 
 HabitsOf = Callable[[int], frozenset[str]]
 
@@ -77,7 +82,8 @@ def _play_rate(truth: list[Json]) -> float:
 def filmed(production: Production) -> Path:
     """The game's video, which is rendered again only if the game has changed."""
     cv2.setNumThreads(1)
-    digest = hashlib.sha256(json.dumps(production.truth()).encode()).hexdigest()[:8]
+    described = json.dumps([production.truth(), str(production.hands)])
+    digest = hashlib.sha256(described.encode()).hexdigest()[:8]
     video = WORK / "soak" / f"{production.seed}-{digest}.mp4"
     if not video.with_suffix(".truth.jsonl").exists():
         production.film(video, WORK / "art")
@@ -108,6 +114,10 @@ def summary(score: Score) -> Iterator[str]:
             most = quantiles(delays, n=10)[-1]
             line += f"; delay {median(delays):.2f} s, nine in ten within {most:.2f} s"
         yield line
+    yield f"the right player: {score.players[True]} of {score.players.total()} plays told"
+    for is_plain, margin in ((True, "at least"), (False, "under")):
+        said = ", ".join(f"{score.races[is_plain, word]} {word}" for word in RACE_WORDS)
+        yield f"races won by {margin} {PLAIN_MARGIN} s: {said}"
 
 
 def report(games: list[Production], results: Iterator[tuple[list[Json], list[Json]]]) -> None:
@@ -150,9 +160,15 @@ def report(games: list[Production], results: Iterator[tuple[list[Json], list[Jso
     type=click.Choice([str(habit) for habit in Habit]),
     help="Give every game just these habits.",
 )
-@click.option("--speed", is_flag=True, help="Play Speed, in place of the other two games.")
+@click.option("--speed", is_flag=True, help="Play only Speed.")
 @click.option("--tidy", is_flag=True, help="Give the players no habits.")
 @click.option("--held-out", is_flag=True, help="Mix in the habits that nothing is fitted on.")
+@click.option("--evening", is_flag=True, help="Give every game the habits of an evening's play.")
+@click.option(
+    "--hands",
+    type=click.Path(exists=True, file_okay=False, path_type=Path),
+    help="Cut-out hands, to use in place of jointed ones.",
+)
 @click.option("--prepare", is_flag=True, help="Only render the games and keep their scenes.")
 @click.option("--jobs", type=click.IntRange(1), default=1, help="Games at a time.")
 def main(
@@ -164,18 +180,22 @@ def main(
     speed: bool,
     tidy: bool,
     held_out: bool,
+    evening: bool,
+    hands: Path | None,
     prepare: bool,
     jobs: int,
 ) -> None:
-    if bool(habits) + tidy + held_out > 1:
-        raise click.UsageError("Give only one of --habit, --tidy and --held-out.")
+    if bool(habits) + tidy + held_out + evening > 1:
+        raise click.UsageError("Give only one of --habit, --tidy, --held-out and --evening.")
     if prepare and not pixels:
         raise click.UsageError("Without pixels there is nothing to prepare.")
 
     def habits_of(seed: int) -> frozenset[str]:
+        if evening:
+            return EVENING
         return frozenset(habits) if habits or tidy else mixed_habits(seed, held_out=held_out)
 
-    mix = [replace(SPIT, game="speed")] if speed else MIX
+    mix = [replace(kind, hands=hands) for kind in ([SPEED] if speed else MIX)]
     games = list(productions(seed, plays, habits_of, DEALS if pixels else 1, mix))
     with ProcessPoolExecutor(jobs) as pool:
         if prepare:
