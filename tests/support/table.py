@@ -5,6 +5,7 @@ Places are b0 to b5 (the bottom row), t0 to t5 (the top row), c0 to c3, and the 
 
 from contextlib import contextmanager
 from dataclasses import replace
+from math import dist
 
 import numpy as np
 
@@ -27,6 +28,7 @@ SPOTS = {
 }
 REACH_MM = 110
 """From where a hand is first seen, to where it goes."""
+DRIFTED_MM = 25
 ARM_ENDS = {"b": 420, "t": -420}
 
 
@@ -103,16 +105,22 @@ class Table:
         with self.hand_over("c0", "c1"):
             self.put("c0", first, **looks)
             self.put("c1", second)
-        self.wait(0.4)
+        self.wait(0.5)
 
     def said(self, *kinds):
         """Events of these types, or of all, as strings without their times."""
         return [gist(event) for event in self.events if not kinds or event["type"] in kinds]
 
+    def _where(self, place):
+        """A hand goes to where a pile lies now, if that is well off its spot."""
+        top = self.piles[place][-1] if self.piles[place] else None
+        has_drifted = top and dist((top["x"], top["y"]), SPOTS[place]) > DRIFTED_MM
+        return (top["x"], top["y"]) if has_drifted else SPOTS[place]
+
     def _fresh_scene(self):
         tops = [pile[-1] for at, pile in self.piles.items() if pile and at not in self.covered]
         hands, glare = (
-            [sighting(BACK, *SPOTS[at], self.camera).quad for at in places]
+            [sighting(BACK, *self._where(at), self.camera).quad for at in places]
             for places in (self.covered, self.glaring)
         )
         fingers = [top for top in tops if top.get("under_hand")]

@@ -92,7 +92,7 @@ def test_a_thrown_card_is_its_throwers_though_the_rivals_hand_is_nearer():
         held = sighting("6S", x, y - 30, lifted=True)
         show(table, [([resting, hand((x, y), (0, 600))], [held])])
     table.put("c0", "6S")
-    show(table, [([resting, hand((x, 140), (0, 600))], [])] * 8)
+    show(table, [([resting, hand((x, 140), (0, 600))], [])] * 15)
     assert table.said("play") == ["play bottom 6S 5H legal"]
 
 

@@ -13,7 +13,8 @@ from training.simulator.production import Production
 
 LEGAL = Production(fps=15, fouls=0)
 GAMES = [LEGAL, replace(LEGAL, game="spite-and-malice", seconds=30), replace(LEGAL, game="speed")]
-SECONDS = 30
+SECONDS = 25
+"""From the first play, since a slow deal may take longer than that."""
 
 
 @settings(max_examples=8, phases=[Phase.generate])  # a game takes too long to be shrunk
@@ -21,7 +22,8 @@ SECONDS = 30
 def test_legal_play_with_any_mix_of_habits_draws_no_foul(game, seed, habits):
     production = replace(game, seed=seed, habits=habits)
     truth, score = production.truth(), Score()
-    scenes = takewhile(lambda scene: scene.t < SECONDS, production.scenes())
+    begins = next(event["t"] for event in truth if event["type"] in {"play", "discard"})
+    scenes = takewhile(lambda scene: scene.t < begins + SECONDS, production.scenes())
     # A pause for talk can be a missed play, so the truth has the last word.
     score.add(truth, events_of(scenes, truth[0]["rules"]))
     assert [event for event in score.false if event["type"] == "foul"] == []

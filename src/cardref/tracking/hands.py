@@ -213,7 +213,16 @@ def _load(hand: HandSighting, aloft: Sequence[Sighting], scene: Scene) -> Load:
 
 
 def _has_a_hand(seen: Sighting, scene: Scene) -> bool:
-    """It may be out of the picture, if the card is at the edge."""
+    """Whether a hand or its forearm is at a card. At the edge, it may be out of the picture."""
     reach, centre = 2 * quads.length(seen.quad), complex(*seen.centre)
     is_at_the_edge = min(*seen.centre, *(scene.size - seen.centre)) < reach / 2
-    return is_at_the_edge or any(abs(hand.grip - centre) < reach for hand in scene.hands)
+    return is_at_the_edge or any(
+        abs(hand.grip - centre) < reach or _pixels_to_arm(hand, centre) < reach / 2
+        for hand in scene.hands
+    )
+
+
+def _pixels_to_arm(hand: HandSighting, point: complex) -> float:
+    way = hand.forearm / (abs(hand.forearm) or 1)
+    along = max(((point - hand.wrist) * way.conjugate()).real, 0)
+    return abs(hand.wrist + along * way - point)

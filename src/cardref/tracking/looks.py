@@ -272,7 +272,7 @@ class Looks:
 
     def _watch_back(self, look: Look, scene: Scene) -> None:
         quad = self.camera.in_picture(look.quad)
-        if _has_hand_near(quad, scene):
+        if self.hands.nearest(look) or _has_hand_near(quad, scene):
             look.hands_near.append(self.now)
         elif 0 < self.now - look.last_seen < BLINK and scene.cards.within(quad, 0) > 1 - TRACE:
             is_clear = not any(quads.overlap(quad, seen.quad) > TRACE for seen in scene.sightings)

@@ -47,11 +47,13 @@ class Moves(ABC):
     """Of a pile that a player begins in their own row."""
     face_down_roles: ClassVar[frozenset[Role]]
     """Of the piles whose face-down cards are turned up where they lie."""
+    idle_reach: ClassVar[float] = 1
+    """How often a hand comes to a pile just as another's card does, beside in a race."""
     first_turn: Hashable = None
 
     def __init__(self, layout: Layout, looks: Looks) -> None:
         self.layout, self.looks = layout, looks
-        self.touches = Touches(looks, layout)
+        self.touches = Touches(looks, layout, self.idle_reach)
         self.position = lru_cache(maxsize=256)(layout.position)
 
     @abstractmethod

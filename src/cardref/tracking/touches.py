@@ -70,10 +70,13 @@ class Touch:
 class Touches:
     """Reads the hands' tracks for one layout's players."""
 
-    def __init__(self, looks: Looks, layout: Layout) -> None:
+    def __init__(self, looks: Looks, layout: Layout, idle: float) -> None:
+        """`idle` is as for `releases.odds`."""
+        self._idle = idle
         self.tracks, self._looks, self._layout = looks.hands, looks, layout
         self.seating = Seating(layout)
         self.release = lru_cache(maxsize=128)(self._release)
+        self.reachers = lru_cache(maxsize=128)(self._reachers)
         self.pick = lru_cache(maxsize=128)(self._pick)
         self._slaps: dict[Look, list[Touch]] = {}
 
@@ -130,8 +133,10 @@ class Touches:
         return replace(touch, kind=TouchKind.DRAG) if has_slid else touch
 
     def _release(self, look: Look) -> Touch:
-        visits, *features = self.features(look)
-        by_visit, by_seat = releases.odds(releases.fitted_weights(), *features)
+        visits, approaches, owners, clues = self.features(look)
+        by_visit, by_seat = releases.odds(
+            releases.fitted_weights(), approaches, owners, clues, self._idle
+        )
         makers = self._makers(by_seat, 0)
         seen = min(float(by_visit.sum()) / PLAIN_VISIT, 1)
         earliest = max(look.hidden_since, look.first_seen - HIDING_SECONDS, 0)
@@ -146,6 +151,13 @@ class Touches:
             t = max(t, (earliest + latest) / 2)
         error = min(FRAME_SECONDS / 2 + (latest - earliest) / 4, 2 * FRAME_SECONDS)
         return Touch(TouchKind.RELEASE, look.at, hand, t, error, makers, seen)
+
+    def _reachers(self, look: Look) -> dict[Seat, float]:
+        """The makers of a card that lay on the table, whose way tells nothing of its player."""
+        _, approaches, owners, clues = self.features(look)
+        weights = releases.fitted_weights()
+        _, by_seat = releases.odds(weights, approaches, owners, 0 * clues, self._idle)
+        return self._makers(by_seat, 0)
 
     def _pick(self, look: Look) -> Touch:
         """It was made by a hand that was at the spot while that was hidden."""

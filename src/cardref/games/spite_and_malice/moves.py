@@ -32,6 +32,7 @@ class SpiteAndMaliceMoves(Moves):
     one_deck = False
     own_role = Role.SIDE
     face_down_roles = frozenset({Role.PAYOFF})
+    idle_reach = parameters.UNUSUAL
 
     def __init__(self, game: SpiteAndMalice, layout: Layout, looks: Looks) -> None:
         super().__init__(layout, looks)
@@ -95,7 +96,7 @@ class SpiteAndMaliceMoves(Moves):
             is_busy = any(_is_carried_during(flight, move) for flight in state.air)
             makers = dict.fromkeys(self.layout.seats, 1.0)
             if move.is_seen:
-                makers = self.makers(move.look)
+                makers = (self.makers if source == HAND else self.touches.reachers)(move.look)
             for seat, likelihood in makers.items():
                 prior = likelihood * (parameters.LOST / 3 if is_busy else 1)
                 yield from (each.times(prior) for each in self._by(seat, state, move, source))
