@@ -33,9 +33,11 @@ def test_a_flip_whose_second_card_happens_to_fit_is_no_play():
     table = speed()
     play(table, 4)
     table.wait(2)
-    with table.hand_over("s", "c2", "c0", by="t"):
-        table.put("c0", "KH")
-    table.lay("8D", "c1", by="b", then=5)
+    for by, side, centre, name in (("t", "s", "c0", "KH"), ("b", "c2", "c1", "8D")):
+        with table.hand_over("s", "c2", side, by=by):
+            pass
+        table.lay(name, centre, by=by, then=0)
+    table.wait(5)
     assert (len(table.said("play")), rules_called(table)) == (4, [])
 
 

@@ -321,7 +321,7 @@ def test_a_card_that_is_held_over_its_own_place_is_still_in_the_air():
     table.put("b1", second, under_hand=True)
     table.wait(0.2)
     table.take("b1")
-    table.lay(first, "c0", by="b", then=0.3)
+    table.lay(first, "c0", by="b", then=0.6)
     table.lay(second, "c1", by="b")
     assert table.said("foul") == ["foul two_hands bottom 8H"]
 
@@ -372,7 +372,7 @@ def test_a_card_that_is_held_near_its_place_is_still_in_the_air():
     table.piles["b1"] = []
     table.wait(0.3)
     table.put("behind b1", second)
-    table.arm = "b", "behind b1"
+    table.arm = "b", "behind b1", 0
     table.wait(0.4)
     table.put("c0", first)
     table.wait(0.5)
@@ -383,7 +383,7 @@ def test_a_card_that_is_held_near_its_place_is_still_in_the_air():
     assert table.said("foul") == ["foul two_hands bottom 8H"]
 
 
-@pytest.mark.parametrize(("reaches", "is_called"), [("b", True), ("tb", False)])
+@pytest.mark.parametrize(("reaches", "is_called"), [("b", True), ("bt", False)])
 def test_an_early_flip_with_no_arm_is_by_the_only_player_who_reached(reaches, is_called):
     table = with_stocks("s")
     table.lay("5H", "c0", by="b", then=0.3)

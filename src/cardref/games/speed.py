@@ -53,8 +53,8 @@ CHOICE = 13 / 2
 """Two ranks in thirteen fit, so this makes a play from a hidden hand as likely as any other."""
 WOBBLE_MM = 30
 """How far a flip strays from the line of piles."""
-FLIP_SECONDS = 0.9
-"""From a side pile to the centre, at most."""
+FLIP_SECONDS = 4.0
+"""From a side pile to the centre, at most: players hold the card while they count to three."""
 HANDLED = 0.25
 """The share of the time for which a hand is over a side pile, with no flip."""
 NEXT_CARD_SECONDS = 0.3
@@ -173,7 +173,9 @@ class SpeedMoves(RacingMoves):
         release = self.touches.release(move.look)
         if not (move.is_seen and release.hand):
             return 1
-        way = release.hand.during(release.t - FLIP_SECONDS, release.t - BLINK / 2)
+        played = (step.t for step in state.steps if step.source == HAND)
+        since = max([release.t - FLIP_SECONDS, *played])
+        way = release.hand.during(min(since, release.t - ONE_PAIR), release.t - BLINK / 2)
         sides = state.standing(Role.STOCK).values()
         gaps = [side.look.reach_to(pose.grip) for side in sides for pose in way]
         if len(sides) < len(CENTRES) or not gaps:

@@ -1,6 +1,6 @@
 """The explanations of a look that shows a face."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from functools import cached_property
 
@@ -54,17 +54,18 @@ class FaceExplainer:
         # A new card seldom stops over a pile that it might have been turned up on.
         is_passing = sum(weight for weight, _ in turned) > self._novelty / 2
         novelty = self._novelty * (parameters.LOST if is_passing else 1)
-        found += [*turned, *staying.held(state, nearest, seen, moves, novelty)]
-        found.append(staying.ignored(state, seen, around))
+        by_a_hand = self._by_a_hand() if has_settled(seen.look) else 1
+        found += [*turned, staying.ignored(state, seen, around)]
+        found += _times(by_a_hand, staying.held(state, nearest, seen, moves, novelty))
         if has_settled(seen.look):
-            laid_here = around.on_top * self._by_a_hand()
+            laid_here = around.on_top * by_a_hand
             self._add_landings(found, [(near * laid_here, place) for near, place in targets])
-            found += staying.set_aside(state, seen, around, moves, nearness)
+            found += _times(by_a_hand, staying.set_aside(state, seen, around, moves, nearness))
             found.append(self._unknown(nearness, nearest))
         return found
 
     def _by_a_hand(self) -> float:
-        """How likely the hands are if one laid the card, beside there being no new card."""
+        """How likely the hands are if one brought the card, beside there being no new card."""
         unseen_hand = parameters.UNSEEN + self._moves.looks.hands.missed
         return min(max(self._moves.touches.release(self._seen.look).seen, unseen_hand), 1)
 
@@ -182,6 +183,10 @@ class FaceExplainer:
         step = Step(Kind.UNKNOWN, seen.look, card, place, seen.t)
         prior = parameters.UNSEEN if was_blind or seen.has_lain else parameters.UNKNOWN
         return prior * nearness, laid(state, place, (card,), seen).with_step(step)
+
+
+def _times(factor: float, explanations: Iterable[Explanation]) -> list[Explanation]:
+    return [(factor * weight, state) for weight, state in explanations]
 
 
 def _best_innocent(found: list[Explanation]) -> float:

@@ -1,4 +1,4 @@
-"""Who flips onto which centre pile, as the arms and the flights of a round's flips show it."""
+"""Who flips onto which centre pile, as the hands show it over a round."""
 
 from collections import defaultdict
 from math import exp, log
@@ -40,7 +40,10 @@ class Flippers:
         stocks = [pile.look for pile in state.standing(Role.STOCK).values()]
         stocks += [look.previous for look in stocks if look.previous]
         handled = [e for e in stocks if e.is_repeat and flip.t - e.first_seen < FLIPPING_SECONDS]
-        return self._odds(flip.look) + sum(_within(self._odds(each), ONE_FLIP) for each in handled)
+        by_the_stocks = sum(_within(self._odds(each), ONE_FLIP) for each in handled)
+        # They tell nothing more where the hand that laid the card was seen.
+        unseen = 1 - self._moves.touches.at(flip.look).seen
+        return self._odds(flip.look) + unseen * by_the_stocks
 
     def _odds(self, look: Look) -> float:
         makers = self._moves.makers(look)
