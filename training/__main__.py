@@ -32,7 +32,7 @@ def main(photos: Path, *, work: Path, out: Path, only: list[Name], cores: int) -
     with ProcessPoolExecutor(cores, get_context("spawn"), recipe.use_one_core) as pool:
         for shot, shards in recipe.SHARDS.items():
             list(pool.map(partial(recipe.render, work, shot), shards))
-        list(pool.map(partial(recipe.make_network, work, out), only or recipe.COURSES))
+        list(pool.map(partial(recipe.make_network, work, out), only or recipe.TRAINED_ONWARD))
 
 
 if __name__ == "__main__":

@@ -40,6 +40,8 @@ COURSES: dict[Name, Course] = {
     "reader": Course("reader", CLOSE, 9_000, 0.001),
     "index": Course("index", CLOSE, 4_000, 0.0005),  # at a higher rate it forgets real print
 }
+TRAINED_ONWARD: tuple[Name, ...] = ("hands", "reader", "index")
+"""The detector ships as it was. After its course it reads fewer real cards."""
 
 
 def use_one_core() -> None:

@@ -10,6 +10,7 @@ from cardref.vision.reader import Reader
 from cardref.vision.repeats import SAME_CARD, distinct, with_panels
 from cardref.vision.sighting import Sighting
 from cardref.vision.stacking import stacked
+from cardref.vision.strips import with_strips
 from cardref.vision.suppression import suppressed
 from cardref.vision.types import Image
 
@@ -37,7 +38,7 @@ def find_cards(picture: Image, aids: Aids | None = None) -> list[Sighting]:
     sightings = list(filter(None, reader.read(picture, outlines)))
     if reader.notice_mirror(sightings):
         sightings = list(filter(None, reader.read(picture, outlines)))
-    sightings = stacked(distinct(with_panels(sightings)))
+    sightings = stacked(distinct(with_strips(with_panels(sightings), picture, reader)))
     return aids.model.revise(picture, sightings, reader) if aids.model else sightings
 
 

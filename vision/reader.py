@@ -181,11 +181,11 @@ class Reader:
         ), _with_benefit_of_doubt(answers)
 
     def _index_evidence(self, picture: Image, corners: Quad) -> Floats:
-        """Logits from both ends' indices. An index that is covered favours nothing."""
+        """Logits from each end's index. An index that is covered favours nothing."""
         ends = [end for quad in corners for end in (quad, quads.half_turned(quad))]
         crops = [INDEX.cut(picture, end, mirrored=self.mirrored) for end in ends]
         logits = network.run("index", as_input(crops))
-        return np.asarray(logits.reshape(len(corners), 2, -1).sum(axis=1))
+        return np.asarray(logits.reshape(len(corners), 2, -1))
 
 
 def _with_benefit_of_doubt(answers: Floats) -> Floats:
@@ -206,13 +206,19 @@ def _may_be_a_back(seen: Sighting | None, outline: Outline) -> bool:
     return outline.score > PLAIN_OUTLINE
 
 
-def _weighed(answers: Floats, indices: Floats) -> Floats:
+def _weighed(answers: Floats, ends: Floats) -> Floats:
     """The logits of each card's rank and suit, from both readers'."""
-    whole = answers[:, NAMES]
+    whole, indices = answers[:, NAMES], ends.sum(axis=1)
     names = whole + LESSER_WEIGHT * indices
     is_court = [RANKS[best] in COURTS for best in names[:, outputs.RANK].argmax(axis=1)]
     by_index = is_court & (answers[:, outputs.UNDER_CARD] < 0)  # both its indices show
     names[by_index, outputs.RANK] = (LESSER_WEIGHT * whole + indices)[by_index, outputs.RANK]
+    # An index of another rank is that of a card which lies on this one, and so is its suit.
+    rank_logits = ends[:, :, outputs.RANK]
+    best = names[:, None, outputs.RANK].argmax(axis=2, keepdims=True)
+    is_own = np.exp(np.take_along_axis(rank_logits, best, 2) - rank_logits.max(2, keepdims=True))
+    own_suits = (is_own * ends[:, :, outputs.SUIT]).sum(axis=1)
+    names[:, outputs.SUIT] = whole[:, outputs.SUIT] + LESSER_WEIGHT * own_suits
     return names
 
 

@@ -5,6 +5,7 @@ from functools import lru_cache
 from math import dist
 
 from cardref.vision import quads
+from cardref.vision.detector import LEAST_SCORE
 from cardref.vision.sighting import COURTS, Sighting
 from cardref.vision.suppression import suppressed
 
@@ -15,7 +16,7 @@ PANEL_SHARES, OFF_CENTRE = (0.2, 0.55), 0.05
 
 def distinct(sightings: list[Sighting]) -> list[Sighting]:
     """One sighting for each physical card: the best, unless that is only of a part of it."""
-    wholes = [seen for seen in sightings if not seen.buried and _is_named(seen)]
+    wholes = [seen for seen in sightings if _is_whole(seen)]
     candidates = (
         seen
         for seen in sorted(sightings, key=lambda seen: -seen.score)
@@ -46,8 +47,9 @@ def _is_panel_of(panel: Sighting, card: Sighting) -> bool:
     return has_pips and is_in_the_middle and bool(PANEL_SHARES[0] < share < PANEL_SHARES[1])
 
 
-def _is_named(seen: Sighting) -> bool:
-    return not seen.reading or seen.reading.named.rank is not None
+def _is_whole(seen: Sighting) -> bool:
+    is_named = not seen.reading or seen.reading.named.rank is not None
+    return is_named and not seen.buried and seen.score >= LEAST_SCORE
 
 
 @lru_cache(maxsize=2048)  # most cards of a video are the same sightings as in the last frame
@@ -57,6 +59,10 @@ def _is_repeat(sighting: Sighting, better: Sighting) -> bool:
         return False
     if sighting.reading and better.reading and sighting.reading.same_card(better.reading) > 0.3:
         return True
-    if quads.area(sighting.quad) < 0.4 * quads.area(better.quad):
-        return shared > 0.8  # a panel or a pip, mistaken for a small card
+    share = quads.area(sighting.quad) / quads.area(better.quad)
+    has_its_rank = (
+        sighting.reading and better.reading and sighting.reading.same_rank(better.reading) > 0.5
+    )
+    if share < (0.75 if has_its_rank else 0.4):
+        return shared > 0.8  # a corner, a panel or a pip, mistaken for a small card
     return quads.distance(better.quad, sighting.quad) < SAME_CARD
