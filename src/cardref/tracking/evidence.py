@@ -143,8 +143,8 @@ class Evidence:
 
 
 def has_settled(look: Look) -> bool:
-    """Whether a card was let go, or has lain under a hand for longer than cards are aimed."""
-    return look.let_go >= 0.5 or look.frames >= AIMING_FRAMES
+    """Whether a card was let go or built on, or has lain under a hand for longer than any aim."""
+    return look.let_go >= 0.5 or look.is_left or look.frames >= AIMING_FRAMES
 
 
 def unseen(seconds: float) -> float:
