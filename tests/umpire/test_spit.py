@@ -456,3 +456,19 @@ def test_spit_waits_for_a_centre_pile_that_is_lifted_to_be_squared():
     table.piles["c0"] = pile
     table.wait(3)
     assert table.said("spit", "foul") == ["spit"]
+
+
+def test_a_winners_card_that_first_shows_as_the_losers_goes_back_was_first():
+    table = begun(bottom="6S 8H KD KC 2S", top="4D TC TD 2H 2C")
+    first, second = table.take("b0"), table.take("t0")
+    table.wait(0.3)
+    with table.hand_over("c0", by="b"):
+        table.put("c0", first)
+    table.lay(second, "c0", by="t", then=0.4)
+    with table.hand_over("c0", by="t"):
+        table.take("c0")
+    table.wait(0.3)
+    table.lay(second, "t0", by="t", then=2)
+    races = [event for event in table.events if event["type"] == "race"]
+    assert [(race["winner"], race["too_close"]) for race in races] == [("bottom", False)]
+    assert rules_called(table) == []

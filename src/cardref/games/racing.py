@@ -26,6 +26,8 @@ ONE_PAIR = 1.2
 ON_ITS_WAY = 1.0
 """Seconds after the last card in which another may already have been on its way."""
 MOST_IN_A_RACE = 3
+LATE = 2 * parameters.FOUL
+"""How likely a card is to have lost a race, beside being played in good time."""
 
 
 class RacingMoves(Moves):
@@ -65,9 +67,18 @@ class RacingMoves(Moves):
                 break
             if first.by is not seat and first.came_from != FLIPPED_FROM:
                 late = wrong * self.fitting_on(cards[-depth - 1])
-                yield Ruling(2 * parameters.FOUL, state, seat, disputed=True, cards=late)
+                yield Ruling(
+                    LATE * self._reached(move, seat), state, seat, disputed=True, cards=late
+                )
                 wrong = wrong - late
         yield Ruling(parameters.FOUL, state, seat, rule, disputed=True, cards=wrong)
+
+    def _reached(self, move: Step, seat: Seat | None) -> float:
+        """How likely the hands are if a player's card has only now come.
+
+        A winner's card often shows for the first time as the loser takes theirs off it.
+        """
+        return self.touches.reachers(move.look)[seat] if seat and move.is_seen else 1
 
 
 def leniency_for(foul: Foul, rules: HouseRules) -> str | None:

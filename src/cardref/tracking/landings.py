@@ -250,6 +250,9 @@ def _times(
     is_overdue = max(flown, after) < seen.t - 2 * parameters.AIR_SECONDS and flown < inf
     if release and release.hand and not is_overdue:
         return earliest, min(max(release.t, covers_from), seen.t), release.error
+    seat = departure.source.seat if departure.source and not sight else None
+    if seat and after <= (came := moves.touches.arrivals(seen.look).get(seat, inf)) < seen.t:
+        return earliest, came, 2 * FRAME_SECONDS
     gap = max(seen.t - after, 0)
     t = seen.t - min(gap / 2, max(gap / 2 - 0.6, 0.03), 0.6)
     if is_overdue or not card.look:

@@ -77,6 +77,7 @@ class Touches:
         self.seating = Seating(layout)
         self.release = lru_cache(maxsize=128)(self._release)
         self.reachers = lru_cache(maxsize=128)(self._reachers)
+        self.arrivals = lru_cache(maxsize=128)(self._arrivals)
         self.pick = lru_cache(maxsize=128)(self._pick)
         self._slaps: dict[Look, list[Touch]] = {}
 
@@ -95,15 +96,9 @@ class Touches:
         """The visits to a card's spot as it first came there, and the arguments of `odds`."""
         carry = self.tracks.carry_of(look)
         look = carry.arrival if carry else look
-        visits, seats = releases.visits(self.tracks, look), self._layout.seats
-        approaches = np.array([visit.approach for visit in visits])
-        owners = np.array([[*self.seating.of(v.hand, v.nearest.t).values()] for v in visits])
-        return (
-            visits,
-            approaches.reshape(-1, len(Approach._fields)),
-            owners.reshape(-1, len(seats)),
-            np.array([self._clues(look, seat) for seat in seats]),
-        )
+        visits, approaches, owners = self._visits(look)
+        clues = np.array([self._clues(look, seat) for seat in self._layout.seats])
+        return visits, approaches, owners, clues
 
     def slap(self, pile: Look, since: float) -> list[Touch]:
         """Each hand that has come to rest on a pile, with the first first."""
@@ -153,11 +148,33 @@ class Touches:
         return Touch(TouchKind.RELEASE, look.at, hand, t, error, makers, seen)
 
     def _reachers(self, look: Look) -> dict[Seat, float]:
-        """The makers of a card that lay on the table, whose way tells nothing of its player."""
-        _, approaches, owners, clues = self.features(look)
+        """Like a release's makers, but only by the hands that came as the card showed."""
+        _, approaches, owners = self._visits(look)
+        no_clues = np.zeros((len(self._layout.seats), len(Clues._fields)))
         weights = releases.fitted_weights()
-        _, by_seat = releases.odds(weights, approaches, owners, 0 * clues, self._idle)
+        _, by_seat = releases.odds(weights, approaches, owners, no_clues, self._idle)
         return self._makers(by_seat, 0)
+
+    def _arrivals(self, look: Look) -> dict[Seat, float]:
+        """When each player's hand came to a card's spot, if it plainly did while that was hidden."""
+        visits, approaches, owners = self._visits(look)
+        by_visit = np.exp(approaches @ releases.fitted_weights().approach)
+        found = {}
+        for seat, odds in zip(self._layout.seats, (by_visit[:, None] * owners).T, strict=True):
+            if odds.max(initial=0) > PLAIN_VISIT:
+                hand, nearest, _ = visits[odds.argmax()]
+                found[seat] = max(_arrival(hand, nearest, look), look.hidden_since)
+        return found
+
+    def _visits(self, look: Look) -> tuple[list[releases.Visit], Floats, Floats]:
+        visits = releases.visits(self.tracks, look)
+        approaches = np.array([visit.approach for visit in visits])
+        owners = np.array([self._owners(visit.hand, visit.nearest.t) for visit in visits])
+        return (
+            visits,
+            approaches.reshape(-1, len(Approach._fields)),
+            owners.reshape(-1, len(self._layout.seats)),
+        )
 
     def _pick(self, look: Look) -> Touch:
         """It was made by a hand that was at the spot while that was hidden."""

@@ -3,10 +3,11 @@
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
+from itertools import chain
 
 from cardref.referee.actions import Action, Deal, Move, Pause, Resume, See, TurnUp
 from cardref.referee.cards import Card
-from cardref.referee.events import Event, Foul, GameOver, RoundOver, Rule
+from cardref.referee.events import Event, Foul, GameOver, Race, RoundOver, Rule
 from cardref.referee.record import Record
 from cardref.referee.rules import HouseRules
 from cardref.referee.table import Place, Seat
@@ -117,13 +118,17 @@ class Match:
         return self.apply(action)
 
     def insert(self, index: int, action: Action) -> list[Event]:
-        """For an action that comes to light late. Those after it no longer accuse anybody."""
-        later = self.record.actions[index:]
+        """For an action that comes to light late. Those after it no longer accuse anybody.
+
+        Returns its events, and the races that those are now found to have lost.
+        """
+        later, told = self.record.actions[index:], list(chain(*self.events[index:]))
         del self.game.history[index + 1 :], self.record.actions[index:], self.events[index:]
         self.game.undo()
-        events = self.apply(action)
+        events = list(self.apply(action))
         for each in later:
-            self.apply(replace(each, sure=False) if isinstance(each, Move) else each)
+            again = self.apply(replace(each, sure=False) if isinstance(each, Move) else each)
+            events += [event for event in again if isinstance(event, Race) and event not in told]
         self.amendments += 1
         return events
 

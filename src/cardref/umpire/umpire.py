@@ -254,6 +254,7 @@ class Umpire(ABC):
         step, card = finding.step, finding.step.card
         t = round(max(step.t, 0), 2)
         if (index := self._covering_move(step)) is not None:
+            # It has been seen to lie beneath, so the error of its time cannot change the order.
             late = Move(t, seat, card.card, source, step.target, sure=False)
             self._reports += self.match.insert(index, late)
             return

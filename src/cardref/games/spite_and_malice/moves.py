@@ -96,6 +96,7 @@ class SpiteAndMaliceMoves(Moves):
             is_busy = any(_is_carried_during(flight, move) for flight in state.air)
             makers = dict.fromkeys(self.layout.seats, 1.0)
             if move.is_seen:
+                # The way that a card comes from a pile says nothing of its player.
                 makers = (self.makers if source == HAND else self.touches.reachers)(move.look)
             for seat, likelihood in makers.items():
                 prior = likelihood * (parameters.LOST / 3 if is_busy else 1)
