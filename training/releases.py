@@ -41,7 +41,7 @@ class Landing(NamedTuple):
 
 
 def landings(video: Path) -> Iterator[Landing]:
-    """The first look in the centre at each card that was played there."""
+    """The first look in the centre at each card that was played there, and was not yet covered."""
     lines = video.with_suffix(".truth.jsonl").read_text().splitlines()
     header, *events = map(json.loads, lines)
     session, done = Session(Setup(header["game"])), set[Look]()
@@ -55,6 +55,8 @@ def landings(video: Path) -> Iterator[Landing]:
             done.add(look)
             if play and play["seat"] in umpire.layout.seats:
                 plays.remove(play)
+                if any(_covers(event, play) and event["t"] < look.first_seen for event in events):
+                    continue
                 _, approaches, owners, clues = umpire.moves.touches.features(look)
                 yield Landing(approaches, owners, clues, umpire.layout.seats.index(play["seat"]))
 
@@ -63,6 +65,10 @@ def _play_shown_by(look: Look, plays: Sequence[Truth]) -> Truth | None:
     name = str(look.reading.likeliest()) if look.reading else None
     near = (play for play in plays if -0.3 < look.first_seen - play["t"] < 1.2)
     return next((play for play in near if play["card"] == name), None)
+
+
+def _covers(event: Truth, play: Truth) -> bool:
+    return bool(event.get("onto") == play["card"] and event["t"] > play["t"])
 
 
 def probability(vector: Floats, landing: Landing) -> float:

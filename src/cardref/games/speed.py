@@ -158,6 +158,13 @@ class SpeedMoves(RacingMoves):
         may_return = card.disputed or not any(step.seat is card.by for step in later)
         return 1 / parameters.UNUSUAL if may_return else 0
 
+    def waiting(self, state: State, now: float) -> float:
+        """Both players flip together, so a flip that stays alone was more likely a play."""
+        if not self.awaited_flip(state, now):
+            return 1
+        alone_for = now - max(step.t for step in state.steps if step.source == FLIPPED_FROM)
+        return max(exp(-2 * (alone_for / ONE_PAIR) ** 2), parameters.UNSEEN / 2)
+
     def _approach(self, look: Look) -> float:
         """Millimetres that a card came from the first seat's side, since it was first seen."""
 
@@ -173,9 +180,9 @@ class SpeedMoves(RacingMoves):
         release = self.touches.release(move.look)
         if not (move.is_seen and release.hand):
             return 1
-        played = (step.t for step in state.steps if step.source == HAND)
-        since = max([release.t - FLIP_SECONDS, *played])
-        way = release.hand.during(min(since, release.t - ONE_PAIR), release.t - BLINK / 2)
+        played = (step.t + STUCK_SECONDS for step in state.steps if step.source == HAND)
+        since = min(max([release.t - FLIP_SECONDS, *played]), release.t - STUCK_SECONDS)
+        way = release.hand.during(since, release.t - BLINK / 2)
         sides = state.standing(Role.STOCK).values()
         gaps = [side.look.reach_to(pose.grip) for side in sides for pose in way]
         if len(sides) < len(CENTRES) or not gaps:

@@ -91,7 +91,10 @@ class Belief:
                 self._score(scored, now)
         while self._open and now - self._open[0].look.first_seen > OPEN_SECONDS:
             self._closed_evidence += self._open.pop(0).evidence
-        weighed = [(weight * state.survival(now), state) for weight, state in self._beam]
+        waiting = self._moves.waiting
+        weighed = [
+            (w * state.survival(now) * waiting(state, now), state) for w, state in self._beam
+        ]
         total = sum(weight for weight, _ in weighed)
         self.beam = sorted(((w / total, state) for w, state in weighed), key=lambda pair: -pair[0])
 

@@ -47,13 +47,13 @@ class Moves(ABC):
     """Of a pile that a player begins in their own row."""
     face_down_roles: ClassVar[frozenset[Role]]
     """Of the piles whose face-down cards are turned up where they lie."""
-    idle_reach: ClassVar[float] = 1
-    """How often a hand comes to a pile just as another's card does, beside in a race."""
+    unseen_hand: ClassVar[float] = parameters.UNSEEN
+    """The odds that a hand which was not seen laid a card, on the scale of `releases.odds`."""
     first_turn: Hashable = None
 
     def __init__(self, layout: Layout, looks: Looks) -> None:
         self.layout, self.looks = layout, looks
-        self.touches = Touches(looks, layout, self.idle_reach)
+        self.touches = Touches(looks, layout, self.unseen_hand)
         self.position = lru_cache(maxsize=256)(layout.position)
 
     @abstractmethod
@@ -84,6 +84,10 @@ class Moves(ABC):
     def handled(self, state: State, stock: Look) -> Iterable[tuple[float, State]]:  # noqa: ARG002
         """What it may mean that a hand has been on a stock."""
         return [(1, state)]
+
+    def waiting(self, state: State, now: float) -> float:  # noqa: ARG002
+        """How likely it is that what must follow a state's last steps has not come yet."""
+        return 1
 
     def makers(self, look: Look) -> dict[Seat, float]:
         """For each player, how likely the hands are if that player brought about a look."""

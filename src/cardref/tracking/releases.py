@@ -78,16 +78,15 @@ def visits(tracks: Iterable[HandTrack], look: Look) -> list[Visit]:
 
 
 def odds(
-    weights: Weights, approaches: Floats, owners: Floats, clues: Floats, idle: float = 1
+    weights: Weights, approaches: Floats, owners: Floats, clues: Floats, unseen: float = 1
 ) -> tuple[Floats, Floats]:
-    """For each visit, and then for each player, the odds against a hand that was not seen.
+    """The odds of each visit, and then of each player.
 
     `approaches` has a row for each visit, `clues` one for each player, and `owners` has the
-    probability of each player for each visit. `idle` is how often a hand comes to a pile just as
-    another's card does, beside how often it does in a race.
+    probability of each player for each visit. `unseen` is the odds of a hand that was not seen.
     """
     by_visit = np.exp(approaches @ weights.approach)
-    return by_visit, (idle + by_visit @ owners) * np.exp(clues @ weights.clues)
+    return by_visit, (unseen + by_visit @ owners) * np.exp(clues @ weights.clues)
 
 
 def _visit(track: HandTrack, look: Look) -> Visit | None:

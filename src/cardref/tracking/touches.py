@@ -30,7 +30,9 @@ THROW_SPEED = 900
 ARRIVING_MM = 25
 """A hand has arrived when it is within this of its nearest."""
 PLAIN_VISIT = 10
-"""The odds for a hand, against one that was not seen, that leave no doubt that it came."""
+"""The odds of a visit that leave no doubt that a hand came."""
+OFTEN_MISSED = 0.2
+"""The share of frames without its hand, at which a card may well come with none seen."""
 PALM_MM, SLAP_SECONDS = 50, 0.8
 """From a pile to a hand that lies on it, and for how long. Laying a card is quicker."""
 
@@ -70,9 +72,9 @@ class Touch:
 class Touches:
     """Reads the hands' tracks for one layout's players."""
 
-    def __init__(self, looks: Looks, layout: Layout, idle: float) -> None:
-        """`idle` is as for `releases.odds`."""
-        self._idle = idle
+    def __init__(self, looks: Looks, layout: Layout, unseen_hand: float) -> None:
+        """`unseen_hand` is the odds that one laid a card, where hands are seldom missed."""
+        self._unseen_hand = unseen_hand
         self.tracks, self._looks, self._layout = looks.hands, looks, layout
         self.seating = Seating(layout)
         self.release = lru_cache(maxsize=128)(self._release)
@@ -129,9 +131,7 @@ class Touches:
 
     def _release(self, look: Look) -> Touch:
         visits, approaches, owners, clues = self.features(look)
-        by_visit, by_seat = releases.odds(
-            releases.fitted_weights(), approaches, owners, clues, self._idle
-        )
+        by_visit, by_seat = self._odds(approaches, owners, clues)
         makers = self._makers(by_seat, 0)
         seen = min(float(by_visit.sum()) / PLAIN_VISIT, 1)
         earliest = max(look.hidden_since, look.first_seen - HIDING_SECONDS, 0)
@@ -151,8 +151,7 @@ class Touches:
         """Like a release's makers, but only by the hands that came as the card showed."""
         _, approaches, owners = self._visits(look)
         no_clues = np.zeros((len(self._layout.seats), len(Clues._fields)))
-        weights = releases.fitted_weights()
-        _, by_seat = releases.odds(weights, approaches, owners, no_clues, self._idle)
+        _, by_seat = self._odds(approaches, owners, no_clues)
         return self._makers(by_seat, 0)
 
     def _arrivals(self, look: Look) -> dict[Seat, float]:
@@ -165,6 +164,10 @@ class Touches:
                 hand, nearest, _ = visits[odds.argmax()]
                 found[seat] = max(_arrival(hand, nearest, look), look.hidden_since)
         return found
+
+    def _odds(self, approaches: Floats, owners: Floats, clues: Floats) -> tuple[Floats, Floats]:
+        unseen = self._unseen_hand + (self.tracks.missed / OFTEN_MISSED) ** 2
+        return releases.odds(releases.fitted_weights(), approaches, owners, clues, unseen)
 
     def _visits(self, look: Look) -> tuple[list[releases.Visit], Floats, Floats]:
         visits = releases.visits(self.tracks, look)

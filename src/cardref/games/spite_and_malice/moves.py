@@ -32,7 +32,7 @@ class SpiteAndMaliceMoves(Moves):
     one_deck = False
     own_role = Role.SIDE
     face_down_roles = frozenset({Role.PAYOFF})
-    idle_reach = parameters.UNUSUAL
+    unseen_hand = parameters.UNUSUAL  # with turns, a hand seldom comes to a pile for nothing
 
     def __init__(self, game: SpiteAndMalice, layout: Layout, looks: Looks) -> None:
         super().__init__(layout, looks)
