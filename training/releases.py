@@ -17,6 +17,7 @@ from benchmarks.scenes import scenes_of
 from cardref.calibration.look import Look
 from cardref.referee.racing import CENTRES
 from cardref.session.session import Session, Setup
+from cardref.tracking.moves import Moves
 from cardref.tracking.releases import Approach, Clues, Weights, odds
 from cardref.vision.types import Floats
 from training.simulator.game import Truth
@@ -73,7 +74,8 @@ def _covers(event: Truth, play: Truth) -> bool:
 
 def probability(vector: Floats, landing: Landing) -> float:
     """That these weights give the true player."""
-    _, by_seat = odds(Weights(*np.split(vector, [len(Approach._fields)])), *landing[:3])
+    weights = Weights(*np.split(vector, [len(Approach._fields)]))
+    _, by_seat = odds(weights, *landing[:3], Moves.unseen_hand)
     return float(by_seat[landing.player] / by_seat.sum())
 
 

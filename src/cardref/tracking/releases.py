@@ -78,7 +78,7 @@ def visits(tracks: Iterable[HandTrack], look: Look) -> list[Visit]:
 
 
 def odds(
-    weights: Weights, approaches: Floats, owners: Floats, clues: Floats, unseen: float = 1
+    weights: Weights, approaches: Floats, owners: Floats, clues: Floats, unseen: float
 ) -> tuple[Floats, Floats]:
     """The odds of each visit, and then of each player.
 
