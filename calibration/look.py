@@ -49,7 +49,7 @@ class Look:
         self.held_at = -inf
         """When a hand was last on it, after it had been let go."""
         self.hands_near: deque[float] = deque(maxlen=300)
-        """When a hand was near enough for its fingers to be on it. Only backs are so watched."""
+        """When a hand may have had its fingers on it. Only backs are so watched."""
         self.reading: Reading | None = None
         self.has_dimmed = False
         """It was once plain and is now hard to name, so another card may lie exactly on it."""

@@ -50,6 +50,8 @@ def test_a_game_gives_its_true_events(name):
 
 UNSEEN = {"speed.misdeal", "speed.two_hands"}
 """Only a typed record can show these."""
+DOUBTED = {"speed.take_back"}
+"""The card is not seen to arrive anywhere, so the one beneath may only be peeping out."""
 
 
 @pytest.mark.parametrize(
@@ -68,6 +70,6 @@ def test_each_foul_is_caught_and_nothing_else(path):
 
     seed = min(range(6), key=first_foul)  # the quickest to play
     events, truth = refereed(replace(planted, seed=seed), until=first_foul(seed) + 0.5)
-    events = list(events)
-    assert_agrees(events, truth)
-    assert ("foul", rule) in {(e["type"], e.get("rule")) for e in events}
+    events, is_doubted = list(events), path.stem in DOUBTED
+    assert_agrees(events, [e for e in truth if not (is_doubted and e["type"] == "foul")])
+    assert ("doubt" if is_doubted else "foul", rule) in {(e["type"], e.get("rule")) for e in events}

@@ -100,26 +100,30 @@ class EyeErrors:
 
 
 _CARDS = {
-    Plight.FLYING: CardErrors(0.341, 0.19, 0.55, 0.416, 0.593, 0.19, 0, 0.088, 0.044, 0.46, 0.79),
-    Plight.MOVING: CardErrors(0.674, 0.2, 0.48, 0.229, 0.231, 0.17, 0, 0.024, 0.039, 0.52, 0.85),
-    Plight.HANDLED: CardErrors(0.649, 0.11, 0.79, 0.227, 0.118, 0.1, 0, 0.02, 0.042, 0.48, 0.68),
-    Plight.SLIVER: CardErrors(0.37, 0.99, 0.03, 0.8, 0.554, 0.14, 0.0009, 0.149, 0.071, 0.38, 0.29),
-    Plight.COVERED: CardErrors(0.633, 0.96, 0.05, 0.459, 0.401, 0.03, 0, 0.033, 0.054, 0.47, 0.48),
-    Plight.TOUCHED: CardErrors(0.902, 0.07, 0.28, 0.05, 0.05, 0.09, 0, 0.003, 0.024, 0.57, 0.91),
-    Plight.BOX: CardErrors(0.991, 0, 0, 0.028, 0, 0, 0, 0, 0.021, 0.66, 1),
-    Plight.LAPPED: CardErrors(0.918, 0.57, 0.06, 0.061, 0.074, 0.07, 0, 0.002, 0.02, 0.51, 0.76),
-    Plight.FAR: CardErrors(0.894, 0.03, 0.01, 0.024, 0.076, 0.03, 0, 0.002, 0.016, 0.38, 0.95),
-    Plight.CLEAR: CardErrors(0.992, 0.02, 0, 0.02, 0.015, 0.01, 0, 0.001, 0.009, 0.67, 1.03),
+    Plight.FLYING: CardErrors(
+        0.279, 0.18, 0.69, 0.683, 0.721, 0.29, 0.004, 0.119, 0.086, 0.34, 0.68
+    ),
+    Plight.MOVING: CardErrors(0.45, 0.29, 0.53, 0.542, 0.468, 0.19, 0, 0.073, 0.095, 0.39, 0.65),
+    Plight.HANDLED: CardErrors(0.554, 0.07, 0.63, 0.379, 0.454, 0.17, 0, 0.023, 0.052, 0.42, 0.8),
+    Plight.SLIVER: CardErrors(
+        0.316, 0.96, 0.24, 0.807, 0.582, 0.21, 0.002, 0.133, 0.105, 0.3, 0.33
+    ),
+    Plight.COVERED: CardErrors(0.633, 0.32, 0.11, 0.283, 0.512, 0.11, 0, 0.008, 0.097, 0.36, 0.56),
+    Plight.TOUCHED: CardErrors(0.718, 0.05, 0.71, 0.319, 0.487, 0.11, 0, 0.022, 0.06, 0.49, 0.84),
+    Plight.BOX: CardErrors(0.095, 0.65, 0.03, 0.058, 0, 0, 0, 0.224, 0.099, 0.29, 0.23),
+    Plight.LAPPED: CardErrors(0.818, 0.17, 0.12, 0.145, 0.112, 0.07, 0, 0.006, 0.08, 0.42, 0.73),
+    Plight.FAR: CardErrors(0.936, 0.01, 0.1, 0.078, 0.313, 0.1, 0, 0, 0.024, 0.4, 0.98),
+    Plight.CLEAR: CardErrors(0.972, 0.02, 0.04, 0.051, 0.03, 0.16, 0, 0.003, 0.026, 0.6, 1.05),
 }
 MEASURED = EyeErrors(
     _CARDS,
-    arms={"hand": (0.54, 0.64), "forearm": (0.98, 0.77)},
-    hands=(0.95, 0.9),
-    grip_error=0.15,
-    forearm_error=0.15,
-    arm_cover=0.64,
-    phantoms=0.17,
-    phantom_backs=0.60,
+    arms={"hand": (0.88, 0.75), "forearm": (0.84, 0.65)},
+    hands=(0.92, 0.97),
+    grip_error=0.2,
+    forearm_error=0.2,
+    arm_cover=0.63,
+    phantoms=0.29,
+    phantom_backs=0.54,
     least_misread=2 / 3046,
 )
-"""By `python -m benchmarks.eye_errors`, on 14,370 frames."""
+"""By `python -m benchmarks.eye_errors --seed 700000 --plays 330`, on 10,973 frames."""

@@ -1,6 +1,7 @@
 """Speed: how its table looks, how likely each move is, and how it is umpired and shown."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 from itertools import combinations
 from math import exp, inf, log, prod
 
@@ -226,7 +227,17 @@ class SpeedMoves(RacingMoves):
         tops = filter(None, map(state.top, CENTRES))
         is_stuck = min((_has_lain_for_a_lull(top, move.t) for top in tops), default=1)
         sides = state.standing(Role.STOCK).values()
-        return is_stuck * prod(_flipped_from(side.look, move.look.first_seen) for side in sides)
+        return is_stuck * prod(self._flipped_from(e.look, move.look.first_seen) for e in sides)
+
+    def _flipped_from(self, side: Look, t: float) -> float:
+        """How much likelier a side pile is to look so if both flip at `t`, than if one plays."""
+        if side.last_seen < t - ONE_PAIR:  # it is hard to see
+            return 1
+        if side.last_seen < t or max(side.first_seen, side.held_at) > t - ONE_PAIR / 2:
+            return 1 / HANDLED
+        # A card that is taken by its edge leaves the pile looking as it did.
+        gap = self.looks.hands.nearest_approach(side, t - ONE_PAIR / 2, t)
+        return max(nearness(gap), parameters.UNUSUAL)
 
 
 def _has_had_time(state: State, seat: Seat, move: Step) -> float:
@@ -244,14 +255,6 @@ def _has_lain_for_a_lull(top: Token, t: float) -> float:
 
     by_its_look = since(top.look.lain_since, parameters.UNSEEN) if top.look else 1
     return min(since(top.landed_at, parameters.LOST), by_its_look)
-
-
-def _flipped_from(side: Look, t: float) -> float:
-    """How much likelier a side pile's look is if both players flip at `t`, than if one plays."""
-    if side.last_seen < t - ONE_PAIR:  # it is hard to see
-        return 1
-    was_handled = side.last_seen < t or max(side.first_seen, side.held_at) > t - ONE_PAIR / 2
-    return 1 / HANDLED if was_handled else parameters.UNUSUAL
 
 
 class SpeedUmpire(Umpire):
@@ -323,7 +326,8 @@ class SpeedUmpire(Umpire):
         self._landed_at = max(self._landed_at, step.t)
         if step.target == HAND and seat:
             back = Move(t, seat, step.card.card, step.source, hand_of(seat))
-            if step.foul:
+            if step.foul:  # it may have lost a race to a card that never showed
+                back = replace(back, sure=False)
                 self.accuse(back, step.foul, finding.probability, finding.alternative)
             else:
                 self.apply(back)

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from enum import StrEnum, auto
 from itertools import count
-from math import dist
+from math import dist, inf
 from statistics import median
 from typing import NamedTuple
 
@@ -31,7 +31,6 @@ HOLDING_MM = 95
 STIRRING = 0.15
 """The share of its length by which a card in a hand moves from one frame to the next."""
 FEWEST_IN_A_FAN = 3
-THROW_MM = 150
 FLIGHT_SECONDS, OVER_A_SPOT_MM = 1.2, 45
 BLINK = 0.15
 """Seconds for which a card or a hand may be overlooked, and be where it was still."""
@@ -126,10 +125,10 @@ class HandTracks:
             (each for each in gaps if gaps[each] < HOLDING_MM), key=gaps.__getitem__, default=None
         )
 
-    def have_reached(self, look: Look, start: float, end: float) -> bool:
-        """Whether any hand came within a throw of a spot."""
+    def nearest_approach(self, look: Look, start: float, end: float) -> float:
+        """The fewest millimetres from any grip to a spot."""
         poses = (pose for track in self._tracks for pose in track.during(start, end))
-        return any(look.reach_to(pose.grip) < THROW_MM for pose in poses)
+        return min((look.reach_to(pose.grip) for pose in poses), default=inf)
 
     def note_face(self, look: Look) -> None:
         """A face shows where it did not before, so it may be in a hand."""

@@ -27,7 +27,7 @@ NOTICING_SECONDS = 1.3
 """Before which a player has hardly noticed a foul, and taken the card back."""
 OWN_LANDING = 0.1
 """Seconds for which a card hides a pile as it lands. Only one from another pile can race it."""
-OVER_A_PILE_MM = 70
+OVER_A_PILE_MM, THROW_MM = 70, 150
 STALE_SECONDS = 4.0
 
 
@@ -199,7 +199,8 @@ def _may_be_covered(pile: Pile, seen: Evidence, moves: Moves) -> bool:
     if not (top and top.look and top.rank_probability > BEYOND_DOUBT):
         return False
     since = max(top.look.last_plain, top.landed_at + CARRYING_SECONDS)
-    return moves.looks.hands.have_reached(pile.look, since, seen.t - 2 * CARRYING_SECONDS)
+    gap = moves.looks.hands.nearest_approach(pile.look, since, seen.t - 2 * CARRYING_SECONDS)
+    return gap < THROW_MM
 
 
 def laid(state: State, place: Place, cards: tuple[Token, ...], seen: Evidence) -> State:
@@ -213,12 +214,17 @@ def _leaving(card: Token, place: Place, t: float) -> float:
     """A card leaves the centre only to go back, and one that was never let go was hardly there."""
     was_let_go = card.look is None or card.look.let_go > 0
     is_free = place.seat or (card.disputed and was_let_go)
-    return _noticing(card, t) if is_free else parameters.UNUSUAL
+    if not is_free:
+        return parameters.UNUSUAL
+    return _noticing(card, t) if card.foul else 1
 
 
 def _noticing(card: Token, t: float) -> float:
-    """How likely it is that a foul is put right as soon as this."""
-    return parameters.UNUSUAL if card.foul and t - card.landed_at < NOTICING_SECONDS else 1
+    """How likely it is that a card which has landed is taken back as soon as this."""
+    if card.disputed and not card.foul:  # its player sees that the race is lost as it lands
+        return 1
+    needed = NOTICING_SECONDS if card.foul else NOTICING_SECONDS / 2
+    return parameters.UNUSUAL if t - card.landed_at < needed else 1
 
 
 def _was_held_over(look: Look | None, pile: Pile | None) -> bool:

@@ -272,12 +272,14 @@ class Looks:
 
     def _watch_back(self, look: Look, scene: Scene) -> None:
         quad = self.camera.in_picture(look.quad)
-        if self.hands.nearest(look) or _has_hand_near(quad, scene):
-            look.hands_near.append(self.now)
-        elif 0 < self.now - look.last_seen < BLINK and scene.cards.within(quad, 0) > 1 - TRACE:
+        is_near = self.hands.nearest(look) or _has_hand_near(quad, scene)
+        is_unread = 0 < self.now - look.last_seen < BLINK
+        if not is_near and is_unread and scene.cards.within(quad, 0) > 1 - TRACE:
             is_clear = not any(quads.overlap(quad, seen.quad) > TRACE for seen in scene.sightings)
             if is_clear:  # the reader refuses some bold backs
                 look.see(self.now, 1)
+        if is_near or look.last_seen < self.now:  # what hides it may be a hand that was missed
+            look.hands_near.append(self.now)
 
     def _is_bare(self, look: Look, scene: Scene) -> bool:
         quad = self.camera.in_picture(look.quad)

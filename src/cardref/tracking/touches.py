@@ -155,7 +155,7 @@ class Touches:
         return self._makers(by_seat, 0)
 
     def _arrivals(self, look: Look) -> dict[Seat, float]:
-        """When each player's hand came to a card's spot, if it plainly did while that was hidden."""
+        """When each player's hand came to a card's spot, if it plainly did."""
         visits, approaches, owners = self._visits(look)
         by_visit = np.exp(approaches @ releases.fitted_weights().approach)
         found = {}
