@@ -84,7 +84,7 @@ def _players(truth: Sequence[Json], events: Sequence[Json]) -> Iterator[bool]:
 def _races(truth: Sequence[Json], events: Sequence[Json]) -> Iterator[tuple[bool, str]]:
     plays = [true for true in truth if true["type"] == "play"]
     for late in (play for play in plays if play.get("optional")):
-        ahead = (late["t"] - play["t"] for play in plays if play["card"] == late["onto"])
+        ahead = (late["t"] - play["t"] for play in plays if play["card"] == late.get("onto"))
         is_plain = min((margin for margin in ahead if margin > 0), default=0) >= PLAIN_MARGIN
         told = [e for e in events if e["type"] == "race" and abs(e["t"] - late["t"]) < SAME_MOMENT]
         if not told:

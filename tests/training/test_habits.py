@@ -154,6 +154,8 @@ def test_every_foul_is_planted_and_some_in_the_thick_of_play():
     games.append(
         Production(1, SPITE, seconds=200, fouls=0.5, only=("out_of_turn",), habits=COMMON).played()
     )
+    free_hands = COMMON - {Habit.HOLDING}
+    games.append(Production(1, SPIT, fouls=0.5, only=("two_hands",), habits=free_hands).played())
     planted = {foul["rule"] for game in games for foul in events(game, "foul")}
     assert planted == set(Rule) - HOUSES.keys()
     assert any(

@@ -32,3 +32,20 @@ def test_a_card_that_was_put_right_may_be_dated_from_then():
     late = {**PLAY, "t": 7.5}
     assert scored([{**PLAY, "until": 7.4}], late) == (1, 0, 0)
     assert scored([PLAY], late) == (1, 1, 1)
+
+
+@pytest.mark.parametrize(
+    ("told", "word"),
+    [
+        ([], "untold"),
+        ([{"seat": "bottom", "too_close": False}], "right"),
+        ([{"seat": "top", "too_close": False}], "wrong"),
+        ([{"seat": "top", "too_close": True}], "too close"),
+    ],
+)
+@pytest.mark.parametrize(("margin", "is_plain"), [(0.1, False), (0.3, True)])
+def test_a_race_is_scored_by_its_margin_and_what_was_said(margin, is_plain, told, word):
+    late = {**PLAY, "t": 5 + margin, "seat": "bottom", "card": "9S", "onto": "9H", "optional": True}
+    score = Score()
+    score.add([PLAY, late], [{"t": 5.2, "type": "race", **race} for race in told])
+    assert score.races == {(is_plain, word): 1}

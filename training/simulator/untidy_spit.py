@@ -109,12 +109,17 @@ class UntidySpit(UntidyGame, SpitGame):
     def _spit(self, pause: float) -> None:
         is_opening = pause == OPENING_PAUSE
         if self._does(Habit.QUICK_START) if is_opening else self._does(Habit.EAGER_FLIPS, 0.65):
-            self._note(self.now, "spit", optional=True)
+            self._note(self._stuck_at, "spit", optional=True)
             self._pause(self.rng.uniform(0, 0.2) if is_opening else self.rng.uniform(0.3, 1.1))
         else:
             self._wait_for_the_call(pause)
         self.look_alikes["early_spit"] += 1
         self._flip(self.players)
+
+    @property
+    def _stuck_at(self) -> float:
+        """The last card may be in the air still, when the hand that threw it is free."""
+        return max(self.now, *(player.centre.shown_at for player in self.players))
 
     def _wait_for_the_call(self, pause: float) -> None:
         tops = {str(player.centre.top) for player in self.players if player.centre.props}
@@ -122,7 +127,7 @@ class UntidySpit(UntidyGame, SpitGame):
         self._pause(max([0, *(t + DISPUTE_PAUSE - self.now for t in fouls)]))
         # An onlooker's arm may hide a card until it is too late to call.
         is_hidden = Habit.THIRD_PERSON in self.style.habits and self._onlooker.free_at > self.now
-        self._note(self.now, "spit", **({"optional": True} if is_hidden else {}))
+        self._note(self._stuck_at, "spit", **({"optional": True} if is_hidden else {}))
         self._pause(pause + self._does(Habit.TALK, 0.2) * self.rng.uniform(2, 5))
 
     def _take_turn(self, player: Player, *, alone: bool) -> None:
