@@ -88,7 +88,7 @@ class RacingGame(Game):
         """The opponent's card that got in first, on a card that this one would have fitted."""
         while first and self._is_close(first.move, move):
             if first.move.seat is not seat and self.fits(move.card, first.onto) is not False:
-                margin = round(move.t - first.move.t, 3)
+                margin = round(max(move.t - first.move.t, 0), 3)  # a camera's times can cross
                 too_close = margin <= (move.within or 0) + (first.move.within or 0)
                 return [events.Race(move.t, seat, self.opponent(seat), margin, too_close)]
             first = first.beneath

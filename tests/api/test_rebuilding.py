@@ -70,7 +70,7 @@ def test_a_camera_that_errs_still_gives_its_table_at_every_moment(game):
         events += [event_json(each, scene.t) for each in reports if not isinstance(each, Advice)]
         if session.match and session.match.record.actions:
             assert tops_after(events) == tops_of(session.match.game)
-    assert sum(event["type"] == "play" for event in events) > 2
+    assert sum(event["type"] in {"play", "discard"} for event in events) > 2
 
 
 def test_a_correction_and_a_move_in_a_pause_are_told(tmp_path):

@@ -47,7 +47,11 @@ def test_the_trace_says_why_each_move_was_believed(cardref, tmp_path, command):
     (laying,) = (each for each in foul["hands"] if each["hand"] == release["hand"])
     assert (release["kind"], laying["seat"]) == ("release", foul["step"]["seat"])
     assert release["t"] == pytest.approx(truth_of("foul")[-1]["t"], abs=0.15)
-    assert min(dist(pose["grip"], release["at"]) for pose in laying["path"]) < 60
+    gaps = {
+        each["hand"]: min(dist(pose["grip"], release["at"]) for pose in each["path"])
+        for each in foul["hands"]
+    }
+    assert gaps[laying["hand"]] == min(gaps.values())
 
 
 def test_from_and_to_pick_a_part_and_keep_the_files_times(cardref):

@@ -61,7 +61,7 @@ class FaceExplainer:
             laid_here = around.on_top * by_a_hand
             self._add_landings(found, [(near * laid_here, place) for near, place in targets])
             found += _times(by_a_hand, staying.set_aside(state, seen, around, moves, nearness))
-            found.append(self._unknown(nearness, nearest))
+            found += _times(by_a_hand, [self._unknown(nearness, nearest)])
         return found
 
     def _by_a_hand(self) -> float:

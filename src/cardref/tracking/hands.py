@@ -85,6 +85,8 @@ class Carry(NamedTuple):
     first: Look
     arrival: Look
     """The first sight of it over the spot where it is now."""
+    last_away: float
+    """When it was last seen anywhere else."""
     hand: HandTrack | None
     """None for a card that had been thrown by then, or whose hand was not seen."""
 
@@ -143,9 +145,12 @@ class HandTracks:
         }
         if not earlier:
             return None
-        over_it = (e for e in earlier if look.distance(e) < OVER_A_SPOT_MM)
+        over_it = [face for face in earlier if look.distance(face) < OVER_A_SPOT_MM]
         return Carry(
-            next(iter(earlier)), next(over_it, look), next(filter(None, earlier.values()), None)
+            first=next(iter(earlier)),
+            arrival=over_it[0] if over_it else look,
+            last_away=max((e.last_seen for e in earlier if e not in over_it), default=-inf),
+            hand=next(filter(None, earlier.values()), None),
         )
 
     def update(self, scene: Scene) -> None:

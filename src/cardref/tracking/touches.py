@@ -27,6 +27,8 @@ HIDING_SECONDS = 0.6
 """For which a hand that has laid a card seldom keeps all of it hidden."""
 THROW_SPEED = 900
 """In millimetres a second."""
+NUDGE_MM = 8
+"""By which a card that has landed may shift as its fingers leave it."""
 ARRIVING_MM = 25
 """A hand has arrived when it is within this of its nearest."""
 PLAIN_VISIT = 10
@@ -134,7 +136,10 @@ class Touches:
         by_visit, by_seat = self._odds(approaches, owners, clues)
         makers = self._makers(by_seat, 0)
         seen = min(float(by_visit.sum()) / PLAIN_VISIT, 1)
-        earliest = max(look.hidden_since, look.first_seen - HIDING_SECONDS, 0)
+        carry = self.tracks.carry_of(look)
+        look = carry.arrival if carry and _has_lain_at(carry.arrival, look) else look
+        on_its_way = carry.last_away if carry and carry.last_away < look.first_seen else 0
+        earliest = max(look.hidden_since, look.first_seen - HIDING_SECONDS, on_its_way, 0)
         if not visits or by_visit.max() < 1:
             t = (earliest + look.first_seen) / 2
             return Touch(TouchKind.RELEASE, look.at, None, t, look.first_seen - t, makers, seen)
@@ -228,6 +233,11 @@ class Touches:
 def nearness(millimetres: float) -> float:
     """How likely a grip is to be seen so far from a card's middle, if it was at that card."""
     return exp(-((max(millimetres - PINCH_MM, 0) / GRIP_ERROR_MM) ** 2) / 2)
+
+
+def _has_lain_at(earlier: Look, look: Look) -> bool:
+    has_lasted = earlier.last_seen - earlier.first_seen > BLINK
+    return has_lasted and look.reach_to(earlier.at) < NUDGE_MM
 
 
 def _arrival(hand: HandTrack, nearest: HandPose, look: Look) -> float:
