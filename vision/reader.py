@@ -219,7 +219,7 @@ def _weighed(answers: Floats, ends: Floats) -> Floats:
     is_own = np.exp(np.take_along_axis(rank_logits, best, 2) - rank_logits.max(2, keepdims=True))
     own_suits = (is_own * ends[:, :, outputs.SUIT]).sum(axis=1)
     names[:, outputs.SUIT] = whole[:, outputs.SUIT] + LESSER_WEIGHT * own_suits
-    return names
+    return np.asarray(names)
 
 
 def _is_plain(answers: Floats, shifts: Floats, rank: float = SETTLED_RANK) -> Mask:
