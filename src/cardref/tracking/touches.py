@@ -236,8 +236,10 @@ def nearness(millimetres: float) -> float:
 
 
 def _has_lain_at(earlier: Look, look: Look) -> bool:
-    has_lasted = earlier.last_seen - earlier.first_seen > BLINK
-    return has_lasted and look.reach_to(earlier.at) < NUDGE_MM
+    """Whether a card lay free at this spot until a moment ago, and so has only been nudged."""
+    has_lasted = earlier.last_seen - earlier.first_seen > BLINK and earlier.let_go > 0
+    is_unbroken = look.first_seen - earlier.last_seen <= BLINK
+    return has_lasted and is_unbroken and look.reach_to(earlier.at) < NUDGE_MM
 
 
 def _arrival(hand: HandTrack, nearest: HandPose, look: Look) -> float:
