@@ -54,10 +54,8 @@ class Layout:
     def faces(self) -> list[Look]:
         return [look for look in self.roles[0].values() if look.reading]
 
-    def position(self, at: Look | complex) -> Whereabouts:
-        """Of a look, or of a pixel of the steady picture."""
-        pixel = [at.x, at.y] if isinstance(at, Look) else [at.real, at.imag]
-        offset = complex(*(self.plane.to_table(np.array(pixel)) - self.middle))
+    def position(self, look: Look) -> Whereabouts:
+        offset = complex(*(self.plane.to_table(np.array([look.x, look.y])) - self.middle))
         turned = {seat: offset / complex(*row) for seat, row in self.rows.items()}
         seat = max(turned, key=lambda seat: turned[seat].real)
         return Whereabouts(

@@ -31,6 +31,8 @@ def with_strips(sightings: list[Sighting], picture: Image, reader: Reader) -> li
             for seen in distinct(_all_weighed(sightings))
             if _is_strip(seen) and all(quads.distance(e, seen.quad) > SAME_CARD for e in searched)
         ]
+        if not strips:
+            break
         searched += strips
         beside = reader.read(picture, [each for quad in strips for each in _outlines_beside(quad)])
         sightings = sightings + [
