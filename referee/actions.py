@@ -1,14 +1,19 @@
 """What happens at the table. Each action is one line of a game record.
 
 `t` is in seconds. An action that is not `sure` is followed, and accuses nobody.
+Making one that a record could not hold raises ActionError.
 """
 
 from dataclasses import dataclass, field
 from enum import StrEnum, auto
+from functools import cache
 from typing import TypeAlias
 
 from cardref.referee.cards import Card
-from cardref.referee.table import Place, Seat
+from cardref.referee.errors import ActionError
+from cardref.referee.table import NUMBERED, SHARED, Place, Role, Seat
+
+LARGEST_NUMBER, MOST_PILES, MOST_CARDS = 1e11, 99, 999
 
 
 class Alternative(StrEnum):
@@ -53,6 +58,15 @@ class _Action:
     alternative: Alternative | None = field(default=None, kw_only=True)
     """The best innocent explanation of what that camera saw."""
 
+    def __post_init__(self) -> None:
+        if not abs(self.t) < LARGEST_NUMBER:
+            raise ActionError(f"{self.t} is no time")
+        _check_measure("probability", self.probability)
+        self._check()
+
+    def _check(self) -> None:
+        """Raises ActionError if a record could not hold the fields of its own kind."""
+
 
 @dataclass(frozen=True, slots=True)
 class Deal(_Action):
@@ -65,6 +79,10 @@ class Deal(_Action):
     """Play had already begun, so the counts are unknown."""
     spare: bool = False
     """The player was seen to have spit cards left over."""
+
+    def _check(self) -> None:
+        if len(self.tops) > MOST_PILES:
+            raise ActionError(f"a deal has at most {MOST_PILES} piles")
 
 
 @dataclass(frozen=True, slots=True)
@@ -84,11 +102,23 @@ class Move(_Action):
     within: float | None = None
     """Seconds by which `t` may be out, either way."""
 
+    def _check(self) -> None:
+        _check_measure("odds", self.odds)
+        _check_measure("within", self.within)
+        _check_pile(self.target)
+        if self.source:
+            _check_place(self.source)
+
 
 @dataclass(frozen=True, slots=True)
 class TurnUp(_Action):
     card: Card
     place: Place
+
+    def _check(self) -> None:
+        _check_pile(self.place)
+        if not self.place.seat:
+            raise ActionError(f"no card lies face down on {self.place}")
 
 
 @dataclass(frozen=True, slots=True)
@@ -98,6 +128,9 @@ class Take(_Action):
     seat: Seat | None
     place: Place
 
+    def _check(self) -> None:
+        _check_pile(self.place)
+
 
 @dataclass(frozen=True, slots=True)
 class Wait(_Action):
@@ -106,6 +139,9 @@ class Wait(_Action):
     seat: Seat
     seconds: float | None = None
     """None for the usual five."""
+
+    def _check(self) -> None:
+        _check_measure("seconds", self.seconds)
 
 
 @dataclass(frozen=True, slots=True)
@@ -127,6 +163,9 @@ class See(_Action):
     card: Card | None
     place: Place
 
+    def _check(self) -> None:
+        _check_pile(self.place)
+
 
 @dataclass(frozen=True, slots=True)
 class Count(_Action):
@@ -134,6 +173,11 @@ class Count(_Action):
 
     cards: int
     place: Place
+
+    def _check(self) -> None:
+        _check_place(self.place)
+        if not isinstance(self.cards, int) or not 0 <= self.cards <= MOST_CARDS:
+            raise ActionError(f"a count is a whole number from 0 to {MOST_CARDS}, not {self.cards}")
 
 
 @dataclass(frozen=True, slots=True)
@@ -144,12 +188,18 @@ class Claim(_Action):
     """None if both hands came at once."""
     place: Place
 
+    def _check(self) -> None:
+        _check_pile(self.place)
+
 
 @dataclass(frozen=True, slots=True)
 class Pause(_Action):
     """The game stood for so many seconds from `t`, or nobody watched it."""
 
     seconds: float
+
+    def _check(self) -> None:
+        _check_measure("seconds", self.seconds)
 
 
 @dataclass(frozen=True, slots=True)
@@ -176,3 +226,23 @@ Action: TypeAlias = (
     Deal | Move | TurnUp | Take | Wait | CallSpit | Out | See | Count
     | Claim | Pause | Resume | Result | SetTurn
 )  # fmt: skip
+
+
+def _check_measure(name: str, value: float | None) -> None:
+    if value is not None and not 0 <= value < LARGEST_NUMBER:
+        raise ActionError(f"{name} is from 0 to {LARGEST_NUMBER:g}, not {value}")
+
+
+@cache
+def _check_place(place: Place) -> None:
+    if not 0 <= place.number <= (MOST_PILES if place.role in NUMBERED else 0):
+        raise ActionError(f"no {place.role} has the number {place.number}")
+    if place.role is not Role.STOCK and (place.seat is None) != (place.role in SHARED):
+        raise ActionError(f"{place} {'is shared' if place.seat else 'needs a seat'}")
+
+
+@cache
+def _check_pile(place: Place) -> None:
+    _check_place(place)
+    if not place.number and place.role in NUMBERED:
+        raise ActionError(f"'{place}' could be any of several; number it, as in {place}1")

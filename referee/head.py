@@ -71,7 +71,7 @@ class Head:
         elif name in _DETAILS or (name in _SCORES and self.game):
             self.details[name] = _unquoted(value)
         elif name == "rule":
-            self.rules = self.rules.with_typed(plain)
+            self.rules = self.rules.with_typed(_setting_in(value))
         elif name == "preset":
             self.rules = self.rules.with_settings({name: plain})
         elif name == "seen-by":
@@ -129,6 +129,13 @@ def words_for(players: dict[Seat, str]) -> dict[str, Seat]:
 def _name_in(written: str, comment: re.Pattern[str]) -> str:
     name = _unquoted(written)
     return composed(comment.sub("", name).rstrip() if name == written else name)
+
+
+def _setting_in(written: str) -> str:
+    """Without its comment. A value in quotes may have a `#` of its own."""
+    name, _, value = (part.strip() for part in written.partition("="))
+    plain = _unquoted(value)
+    return written.partition("#")[0].strip() if plain == value else f"{name}={plain}"
 
 
 def _game_named(words: str) -> GameName:

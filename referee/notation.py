@@ -27,7 +27,7 @@ from cardref.referee.actions import (
 from cardref.referee.cards import SPELLINGS, Card
 from cardref.referee.errors import RefereeError
 from cardref.referee.spelling import quoted, unknown
-from cardref.referee.table import Place, Role, Seat
+from cardref.referee.table import NUMBERED, SHARED, Place, Role, Seat
 
 NOBODY, NOTHING, SPACE, DRAW = "someone", "nothing", "-", "draw"
 _FLAGS: Mapping[str, tuple[str, bool]] = {
@@ -39,7 +39,7 @@ _FLAGS: Mapping[str, tuple[str, bool]] = {
 }
 _MEASURES = ("odds", "within", "seconds", "probability")
 _EXAMPLE_NOTES = [*_FLAGS, "odds=0.9", "within=0.1", "probability=0.99", "or=misread"]
-_NUMBERED = frozenset({Role.CENTRE, Role.ROW, Role.SIDE})
+_NUMBER = re.compile(r"-?(\d+\.?\d*|\.\d+)(e[+-]\d+)?")
 _PLACE = re.compile(r"(?:(.+):)?([a-z-]+?)(\d{0,2})")
 _ROLES = {**{role.value: role for role in Role}, "center": Role.CENTRE, "pay-off": Role.PAYOFF}
 _MOVE_FORMS = {
@@ -64,13 +64,21 @@ _NO_LINE = {
 
 def write_action(action: Action) -> str:
     notes = [word for word, (name, value) in _FLAGS.items() if getattr(action, name, None) == value]
-    measures = () if isinstance(action, Pause) else _MEASURES
+    measures = ["probability"] if isinstance(action, Pause) else _MEASURES
     notes += [
-        f"{name}={n:g}" for name in measures if (n := getattr(action, name, None)) is not None
+        f"{name}={_exactly(n, 'g')}"
+        for name in measures
+        if (n := getattr(action, name, None)) is not None
     ]
     notes += [f"or={action.alternative}"] if action.alternative else []
-    line = f"{action.t:7.2f}  {words_of(action)}"
+    line = f"{_exactly(action.t, '.2f'):>7}  {words_of(action)}"
     return f"{line} ({' '.join(notes)})" if notes else line
+
+
+def _exactly(number: float, usual_form: str) -> str:
+    """With more digits only where the usual form would change it."""
+    text = format(number, usual_form)
+    return text if float(text) == number else repr(float(number))
 
 
 def words_of(action: Action) -> str:
@@ -78,14 +86,14 @@ def words_of(action: Action) -> str:
         case Move():
             return _move_words(action)
         case Deal():
-            tops = " ".join(str(top or SPACE) for top in action.tops)
+            tops = " ".join(str(top or SPACE) for top in action.tops) or NOTHING
             return f"{action.seat} {'has' if action.joined else 'deals'} {tops}"
         case TurnUp(place=place):
             return f"{place.seat} turns {action.card} on {_own(place, place.seat)}"
         case Take():
-            return f"{action.seat or NOBODY} takes {action.place}"
+            return f"{action.seat or NOBODY} takes {_own(action.place, action.seat)}"
         case Claim():
-            return f"{action.seat or NOBODY} claims {action.place}"
+            return f"{action.seat or NOBODY} claims {_own(action.place, action.seat)}"
         case Wait():
             return f"{action.seat} waits"
         case Out():
@@ -102,7 +110,7 @@ def _impersonal_words(action: CallSpit | See | Count | Pause | Resume | Result |
         case Count():
             return f"count {action.cards} in {action.place}"
         case Pause():
-            return f"pause {action.seconds:.2f}"
+            return f"pause {_exactly(action.seconds, '.2f')}"
         case Resume():
             return "resume"
         case Result():
@@ -123,6 +131,8 @@ def _move_words(move: Move) -> str:
 
 
 def _own(place: Place, seat: Seat | None) -> str:
+    if seat and not place.seat and place.role not in SHARED:
+        return f"{NOBODY}:{place}"  # alone, it would mean the player's own
     return str(place._replace(seat=None) if place.seat is seat else place)
 
 
@@ -193,11 +203,11 @@ class ActionReader:
                 return Out(t, None)
             case ["see", card, "on", place]:
                 return See(
-                    t, None if card == NOTHING else Card.parse(card), self._pile(place, None)
+                    t, None if card == NOTHING else Card.parse(card), self._place(place, None)
                 )
             case ["count", cards, "in", place] if cards.isdecimal() and len(cards) < 4:
                 return Count(t, int(cards), self._place(place, None))
-            case ["pause", seconds] if _is_number(seconds):
+            case ["pause", seconds] if is_number(seconds):
                 return Pause(t, float(seconds))
             case ["resume"]:
                 return Resume(t)
@@ -227,7 +237,7 @@ class ActionReader:
             source = self._place(implied, seat) if implied else None
         else:
             raise _form(f"{seat or NOBODY} {words[1]} {_MOVE_FORMS[words[1]]}")
-        card, target = Card.parse(words[2]), self._pile(words[-1], seat)
+        card, target = Card.parse(words[2]), self._place(words[-1], seat)
         if not notes:
             return Move(t, seat, card, source, target)
         return Move(t, seat, card, source, target, **_details(notes, Move))
@@ -235,23 +245,24 @@ class ActionReader:
     def _deal(self, t: float, seat: Seat | None, words: list[str]) -> Deal:
         if not seat or len(words) < 2:
             raise _form("bottom deals 7H 2S KD 9C 4H")
-        tops = tuple(None if word == SPACE else Card.parse(word) for word in words[1:])
+        cards = [] if words[1:] == [NOTHING] else words[1:]
+        tops = tuple(None if word == SPACE else Card.parse(word) for word in cards)
         return Deal(t, seat, tops, joined=words[0] == "has")
 
     def _turn_up(self, t: float, seat: Seat | None, words: list[str]) -> TurnUp:
         if not seat or len(words) != 4 or words[2] != "on":
             raise _form("bottom turns 7H on row2")
-        return TurnUp(t, Card.parse(words[1]), self._pile(words[3], seat))
+        return TurnUp(t, Card.parse(words[1]), self._place(words[3], seat))
 
     def _take(self, t: float, seat: Seat | None, words: list[str]) -> Take:
         if len(words) != 2:
             raise _form("bottom takes centre1")
-        return Take(t, seat, self._pile(words[1], seat))
+        return Take(t, seat, self._place(words[1], seat))
 
     def _claim(self, t: float, seat: Seat | None, words: list[str]) -> Claim:
         if len(words) != 2:
             raise _form("bottom claims centre1")
-        return Claim(t, seat, self._pile(words[1], seat))
+        return Claim(t, seat, self._place(words[1], seat))
 
     def _wait(self, t: float, seat: Seat | None, words: list[str]) -> Wait:
         if not seat or len(words) > 1:
@@ -262,12 +273,6 @@ class ActionReader:
         if not seat or words != ["is", "out"]:
             raise _form("bottom is out")
         return Out(t, seat)
-
-    def _pile(self, word: str, seat: Seat | None) -> Place:
-        place = self._place(word, seat)
-        if not place.number and place.role in _NUMBERED:
-            raise RefereeError(f"{quoted(word)} could be any of several; number it, as in {word}1")
-        return place
 
     def _place(self, word: str, seat: Seat | None) -> Place:
         if place := self._places.get((word, seat)):
@@ -282,11 +287,11 @@ class ActionReader:
         owner, role = parts[1], _ROLES[parts[2]]
         if owner and owner not in self._players:
             raise RefereeError(unknown("player", owner, self._players))
-        shared = role in {Role.CENTRE, Role.ASIDE}
+        shared = role in SHARED
         whose = None if shared else self._players[owner] if owner else seat
         if not whose and not shared and role is not Role.STOCK:
             raise RefereeError(f"whose {word}? Write it as in bottom:{word}")
-        place = Place(role, int(parts[3] or 0) if role in _NUMBERED else 0, whose)
+        place = Place(role, int(parts[3] or 0) if role in NUMBERED else 0, whose)
         self._places[word, seat] = place
         return place
 
@@ -297,7 +302,9 @@ def _details(notes: list[str], kind: type[Action]) -> dict[str, Any]:
         name, _, number = note.partition("=")
         if note in _FLAGS:
             details.update([_FLAGS[note]])
-        elif name in _MEASURES and _is_number(number):
+        elif name == "within" and is_number(number):
+            details[name] = abs(float(number))  # it holds either way, and some records sign it
+        elif name in _MEASURES and is_number(number):
             details[name] = float(number)
         elif name == "or" and number in set(Alternative):
             details["alternative"] = Alternative(number)
@@ -308,8 +315,8 @@ def _details(notes: list[str], kind: type[Action]) -> dict[str, Any]:
     return details
 
 
-def _is_number(word: str) -> bool:
-    return len(word) < 20 and word.replace(".", "", 1).isdecimal()
+def is_number(word: str) -> bool:
+    return len(word) < 30 and _NUMBER.fullmatch(word) is not None
 
 
 def _noted(action: Action, notes: list[str]) -> Action:

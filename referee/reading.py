@@ -9,7 +9,7 @@ from cardref.referee.actions import Action, Move
 from cardref.referee.errors import RecordError, RefereeError
 from cardref.referee.head import Head, words_for
 from cardref.referee.names import composed
-from cardref.referee.notation import ActionReader
+from cardref.referee.notation import NOTHING, ActionReader, is_number
 from cardref.referee.record import Record
 from cardref.referee.text import decoded
 
@@ -19,6 +19,8 @@ UNTIMED_STEP = 2.0
 _CLOCK = re.compile(r"(?:(?:(\d{1,3}):)?(\d{1,4}):)?(\d{1,7}(?:[.,]\d{1,9})?)s?")
 _DECIMAL_COMMA = re.compile(r"^(\s*[\d:]+),(?=\d+\s)")
 _SPACED_NUMBER = re.compile(r"\b(centre|center|row|side)\s+(?=\d)")
+_EMPTY_DEAL = re.compile(r"^( *\d+\.\d\d  \S+ deals )(?=\n)", re.MULTILINE)
+"""As versions 1 and 2 have the deal of a player with no cards."""
 _DECORATION = str.maketrans("\u2013\u2014\u2011,;", "---  ", "\ufe0e\ufe0f\u200b\ufeff")
 
 
@@ -39,7 +41,7 @@ def read_record_from(file: BinaryIO) -> Record:
 def parse_record(text: str) -> Record:
     if "\0" in text:
         raise RecordError("is not text, so it is no game record")
-    lines = text.split("\n")
+    lines = _EMPTY_DEAL.sub(rf"\1{NOTHING}", text).split("\n")
     head = Head()
     start = next((n for n, line in enumerate(lines) if not head.takes(line, n + 1)), len(lines))
     record = head.record()
@@ -97,7 +99,7 @@ def _parts(line: str) -> tuple[float | None, list[str], list[str]]:
     if bracket and not notes.rstrip().endswith(")"):
         raise RefereeError("a bracket is not closed")
     words = statement.split()
-    t = seconds_in(words[0]) if words else None
+    t = _time_in(words[0]) if words else None
     if t is not None:
         del words[0]
     if not words:
@@ -105,6 +107,11 @@ def _parts(line: str) -> tuple[float | None, list[str], list[str]]:
     if len(words) > MOST_WORDS:
         raise RefereeError(f"a line has at most {MOST_WORDS} words")
     return t, words, notes.rstrip()[:-1].split()
+
+
+def _time_in(word: str) -> float | None:
+    """A camera may date a card to just before its first frame."""
+    return float(word) if is_number(word) else seconds_in(word)
 
 
 def seconds_in(word: str) -> float | None:

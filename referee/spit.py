@@ -300,7 +300,11 @@ class Spit(RacingGame):
         single_pile = len(self.table.tops(Role.CENTRE)) == 1
         has_none = seat is not None and single_pile and self.cards.had_no_spit_cards(seat)
         is_clear = seat is not None and has_none and not self.cards.penalty_of(seat)
-        return self._award(t, seat, wins_game=self.cards.refilled or is_clear)
+        had_no_cards = seat is not None and self.exact and not self._begun and not self._holds(seat)
+        return self._award(t, seat, wins_game=self.cards.refilled or is_clear or had_no_cards)
+
+    def _holds(self, seat: Seat) -> int:
+        return self.cards_left(seat) + self.cards.in_stock(seat)
 
     def _award(self, t: float, seat: Seat | None, *, wins_game: bool) -> list[Event]:
         self._begun, self.round_end = True, events.RoundOver(t, seat)

@@ -2,7 +2,7 @@
 
 from itertools import product
 
-from cardref.referee.actions import CallSpit, Deal, Take, TurnUp
+from cardref.referee.actions import CallSpit, Deal, Out, Take, TurnUp
 from cardref.referee.board import Board, BoardState, Choice
 from cardref.referee.cards import DECK
 from cardref.referee.events import GameOver
@@ -44,7 +44,11 @@ class SpitBoard(Board):
             tops = tuple(filter(None, map(state.top, row)))
             state.shown |= set(tops)
             state.note(Deal(state.t, seat, tops))
-        self._spit(state)
+        if winner := next((seat for seat in self.seats if not self.cards_left(seat)), None):
+            state.note(Out(state.t, winner))
+            state.outcome = GameOver(state.t, winner)
+        else:
+            self._spit(state)
 
     def _legal_moves(self, state: BoardState) -> list[Choice]:
         plays, fills, stackings = list[Choice](), list[Choice](), list[Choice]()

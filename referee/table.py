@@ -37,6 +37,11 @@ class Role(StrEnum):
     """Out of play: finished stacks."""
 
 
+NUMBERED = frozenset({Role.CENTRE, Role.ROW, Role.SIDE})
+SHARED = frozenset({Role.CENTRE, Role.ASIDE})
+"""The kinds of pile that are never one player's."""
+
+
 class Place(NamedTuple):
     role: Role
     number: int = 0

@@ -82,7 +82,7 @@ def card_text(card: Card | None) -> str:
 
 
 def clock(seconds: float) -> str:
-    minutes, tenths = divmod(round(seconds * 10), 600)
+    minutes, tenths = divmod(round(max(seconds, 0) * 10), 600)
     return f"{minutes}:{tenths / 10:04.1f}"
 
 
