@@ -49,11 +49,16 @@ class Capture:
         return True, cv2.add(self.table, (int(self.noise.integers(6)),) * 3)
 
     def read(self):
-        return self.retrieve() if self.grab() else (False, None)
+        """It goes by the picture, and not by what `retrieve` says."""
+        picture = self.retrieve()[1] if self.grab() else None
+        return picture is not None, picture
 
 
 class DirectShow(Capture):
-    """`grab` only asks whether it is plugged in. `retrieve` waits, for a second at most."""
+    """`grab` only asks whether it is plugged in. `retrieve` waits, for a second at most.
+
+    It makes the picture before it waits, so one that has timed out gives a blank one.
+    """
 
     stalls_after = None
 
@@ -64,7 +69,7 @@ class DirectShow(Capture):
     def retrieve(self):
         has_stalled = self.stalls_after and time.monotonic() - self.opened_at > self.stalls_after
         time.sleep(TIMEOUT if has_stalled else FRAME_SECONDS)
-        return (False, None) if has_stalled else super().retrieve()
+        return (False, np.zeros_like(self.table)) if has_stalled else super().retrieve()
 
 
 class StallingDirectShow(DirectShow):
@@ -114,6 +119,19 @@ def attach(kind, names=("Webcam",), seconds=3):
 
     cv2.VideoCapture = opened
     atexit.register(lambda: tell(*(f"{name}={count}" for name, count in calls.items())))
+
+
+def plugged_in_later():
+    """AVFoundation learns of it only when the main thread's run loop turns, as a listing does."""
+    listed, started = [], time.monotonic()
+
+    def enumerate_cameras(_):
+        is_main = threading.current_thread() is threading.main_thread()
+        if is_main and time.monotonic() > started + 3:
+            listed[:] = [SimpleNamespace(index=0, name="Webcam", path="id0")]
+        return listed
+
+    cv2_enumerate_cameras.enumerate_cameras = enumerate_cameras
 
 
 def opencv_without_ffmpeg():

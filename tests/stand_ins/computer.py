@@ -20,12 +20,21 @@ def tell(*words):
 
 def be(platform):
     """The libraries are loaded first, since they would reach for that system's own parts."""
-    libraries = "av click cv2 flask ifaddr miniaudio onnxruntime platformdirs segno tqdm webbrowser"
-    for library in [*libraries.split(), "concurrent.futures.thread", "multiprocessing.synchronize"]:
+    libraries = "av click cv2 filelock flask ifaddr miniaudio onnxruntime platformdirs segno tqdm"
+    of_python = "webbrowser concurrent.futures.thread multiprocessing.synchronize"
+    for library in f"{libraries} {of_python}".split():
         importlib.import_module(library)
-    sys.modules.setdefault("msvcrt", SimpleNamespace())
+    for own_part in ("msvcrt", "termios", "tty"):
+        try:
+            importlib.import_module(own_part)
+        except ImportError:
+            sys.modules[own_part] = SimpleNamespace()
     sys.platform = platform
     power()
+
+
+def lacks(*modules):
+    sys.modules.update(dict.fromkeys(modules))
 
 
 def power():

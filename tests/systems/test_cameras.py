@@ -2,8 +2,10 @@
 
 import json
 import re
+import time
 from contextlib import closing
 from itertools import islice
+from urllib.request import urlopen
 
 import pytest
 
@@ -11,6 +13,7 @@ from cardref.sources.live import open_live
 from cardref.vision.sighting import Frame
 from tests.stand_ins.rtsp import rtsp_camera
 from tests.support.fixtures import FIXTURES
+from tests.support.watching import read_until, running
 
 WINDOWS, MAC = "computer.be('win32')", "computer.be('darwin')"
 LIVE = ("live", "--mute", "--no-page")
@@ -28,7 +31,23 @@ def test_directshow_is_waited_for_and_not_polled(cardref):
 def test_a_directshow_camera_that_stalls_is_opened_again(cardref):
     done = cardref(*LIVE, among=[WINDOWS, "cameras.attach('StallingDirectShow', seconds=9)"])
     assert counted(done)["open"] > 1
-    assert "I can see again" in done.stderr
+    assert ("I can see again" in done.stderr, "light" in done.stderr) == (True, False)
+
+
+def test_a_mac_lists_a_camera_that_is_plugged_in_later():
+    with running("open", "--mute", among=[MAC, "cameras.plugged_in_later()"]) as process:
+        address = re.search(r"http\S+", read_until(process, "The live page is at"))[0]
+        for _ in range(60):
+            with urlopen(f"{address}setup") as reply:
+                if cameras := json.load(reply)["cameras"]:
+                    break
+            time.sleep(0.2)
+    assert [camera["name"] for camera in cameras] == ["Webcam"]
+
+
+def test_the_macs_stand_ins_run_where_there_is_no_termios(cardref):
+    on_windows = "computer.lacks('termios', 'tty')"
+    assert counted(cardref(*LIVE, among=[on_windows, MAC, "cameras.attach('Capture')"]))["frames"]
 
 
 def test_a_macs_camera_is_given_time_to_wake(cardref):

@@ -13,7 +13,9 @@ from tests.support.audio import TappedSpeaker
 
 GERMAN = SimpleNamespace(id="de", name="Hedda", languages=["de-DE"])
 AMERICAN = SimpleNamespace(id="us", name="Zira", languages=["en-US"])
-BRITISH = SimpleNamespace(id="gb", name="Daniel", languages=["en_GB"])
+JOKE = SimpleNamespace(id="albert", name="Albert", languages=["en_US"])
+BRITISH = SimpleNamespace(id="gb", name="Hazel", languages=["en-GB"])
+PLAIN = SimpleNamespace(id="daniel", name="Daniel", languages=["en_GB"])
 
 
 class Sapi:
@@ -39,6 +41,21 @@ def test_sapi_speaks_english_and_is_not_waited_for(monkeypatch, tmp_path, defaul
         windows.setattr(sys, "platform", "win32")
         synthesis.render("Ann", tmp_path / "ann.wav", chosen)
     assert (tmp_path / "ann.wav").read_text() == heard
+
+
+def test_a_mac_that_speaks_german_says_names_in_a_plain_english_voice():
+    engine = Sapi("de")
+    engine.properties["voices"] = [JOKE, GERMAN, PLAIN]
+    assert synthesis._voice_for(engine, None) == "daniel"
+
+
+def test_the_default_voice_speaks_though_another_has_two_languages(monkeypatch, tmp_path):
+    engine = Sapi("us")
+    engine.getProperty = lambda name: int("409;9", 16) if name == "voices" else "us"
+    monkeypatch.setattr(synthesis.pyttsx3, "Engine", lambda: engine)
+    monkeypatch.setattr(synthesis, "PATIENCE_SECONDS", 0)
+    synthesis.render("Ann", tmp_path / "ann.wav", None)
+    assert (tmp_path / "ann.wav").read_text() == "us"
 
 
 @pytest.mark.parametrize(

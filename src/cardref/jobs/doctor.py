@@ -24,7 +24,7 @@ from cardref.sources.video import DEMO, VideoFile
 from cardref.storage.decks import usable_decks
 from cardref.storage.home import games_folder, log_file
 from cardref.storage.log import installation, last_fault
-from cardref.storage.outputs import check_outputs
+from cardref.storage.outputs import probe
 from cardref.storage.settings import stored_settings
 from cardref.system.traits import this_system
 from cardref.vision.crops import brightest
@@ -152,7 +152,7 @@ def _files() -> Iterator[Finding]:
 def _probe_games_folder() -> None:
     with blamed_on(games_folder(), "written"):
         games_folder().mkdir(parents=True, exist_ok=True)
-    check_outputs([(games_folder() / "game.txt", ".txt")], [])
+        probe(games_folder() / "game.txt")
 
 
 def _log() -> Iterator[Finding]:

@@ -39,12 +39,13 @@ class Camera:
         self._capture.set(cv2.CAP_PROP_FOURCC, cv2.VideoWriter.fourcc(*"MJPG"))  # raw HD is slow
 
     def advance(self) -> bool:
-        """It reads, since DirectShow's `grab` never waits. A waking camera misses a few."""
+        """Only `retrieve` tells that DirectShow has timed out. A waking camera misses a few."""
         deadline = time.monotonic() + PATIENCE_SECONDS
         while time.monotonic() < deadline:
-            has_come, self._picture = self._capture.read()
-            if has_come:
-                return True
+            if self._capture.grab():
+                has_come, self._picture = self._capture.retrieve()
+                if has_come:
+                    return True
             time.sleep(RETRY_SECONDS)
         return False
 
@@ -57,6 +58,12 @@ class Camera:
 
 def attached() -> dict[int, str]:
     return {camera.index: camera.name for camera in _listed()}
+
+
+def notice_new_cameras() -> None:
+    """A Mac learns of a camera that is plugged in only when its main thread asks for the list."""
+    if this_system().lists_cameras_on_main_thread:
+        _listed()
 
 
 def likeliest(cameras: Mapping[int, str]) -> int:

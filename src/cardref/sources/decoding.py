@@ -21,7 +21,6 @@ MOST_MEGAPIXELS = 36
 LONGEST_SIDE = 2600
 _CONVERTIBLE = {0, 1, 2, 4, 5, 6, 7, 9}
 """The colour matrices that FFmpeg can convert from, by their numbers in ITU-T H.273."""
-_TURNS = {90: cv2.ROTATE_90_COUNTERCLOCKWISE, 180: cv2.ROTATE_180, 270: cv2.ROTATE_90_CLOCKWISE}
 
 
 def open_media(path: str | Path) -> InputContainer:
@@ -82,10 +81,23 @@ class Developer:
     def picture(self, frame: av.VideoFrame) -> Image:
         if frame.colorspace not in _CONVERTIBLE:
             frame.colorspace = Colorspace.ITU709
-        converted = self._converter.reformat(frame, format="bgr24")
-        picture = moderate(np.ascontiguousarray(converted.to_ndarray(), np.uint8))
-        turn = _TURNS.get(round(frame.rotation) % 360)
-        return picture if turn is None else cv2.rotate(picture, turn)
+        # PyAV 15 heeds the frame's colour space only if it is given another, which BGR ignores.
+        other = Colorspace.ITU709 if frame.colorspace == Colorspace.FCC else Colorspace.FCC
+        converted = self._converter.reformat(
+            frame, format="bgr24", dst_colorspace=other, src_color_range=frame.color_range
+        )
+        return _as_shown(moderate(np.ascontiguousarray(converted.to_ndarray(), np.uint8)), frame)
+
+
+def _as_shown(picture: Image, frame: av.VideoFrame) -> Image:
+    """Turned or mirrored, as the frame's display matrix says."""
+    if not (matrix := frame.side_data.get("DISPLAYMATRIX")):
+        return picture
+    (a, b, _), (c, d, _), _ = np.frombuffer(bytes(matrix), np.int32).reshape(3, 3).tolist()
+    if abs(b) > abs(a):
+        picture, a, d = cv2.transpose(picture), c, b
+    flips = {(True, False): 1, (False, True): 0, (True, True): -1}.get((a < 0, d < 0))
+    return picture if flips is None else cv2.flip(picture, flips)
 
 
 def moderate(picture: Image) -> Image:

@@ -16,7 +16,7 @@ import cv2
 from cardref.messages.errors import InputError
 from cardref.sources.addresses import is_address
 from cardref.sources.ahead import ahead
-from cardref.sources.cameras import Camera, attached
+from cardref.sources.cameras import Camera, attached, notice_new_cameras
 from cardref.sources.feed import PATIENCE_SECONDS, Feed
 from cardref.sources.sampling import Sampler
 from cardref.sources.streams import Stream
@@ -102,6 +102,7 @@ def newest_frames(
             try:
                 yield newest.get(timeout=seconds)
             except Empty:
+                notice_new_cameras()
                 yield Outage(time.monotonic() - started)
     finally:
         stop.set()

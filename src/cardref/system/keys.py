@@ -11,10 +11,11 @@ if sys.platform == "win32":
     @contextmanager
     def _terminal() -> Iterator[Callable[[], str]]:
         def pressed() -> str:
-            key = msvcrt.getwch() if msvcrt.kbhit() else ""
-            if key in {"\0", "\xe0"}:  # an arrow or a function key, whose code follows
-                msvcrt.getwch()
-            return key
+            keys = ""
+            while msvcrt.kbhit():
+                keys += msvcrt.getwch()
+            # An arrow or a function key is one of these, and then a letter. The second is also à.
+            return "" if keys[-2:-1] in {"\0", "\xe0"} else keys[-1:]
 
         yield pressed
 

@@ -4,7 +4,8 @@ import re
 import shlex
 import sys
 
-ARGUMENTS = "-m cardref open"
+ARGUMENTS = "-P -m cardref open"
+"""Without -P, a file on the desktop such as random.py would stand in for a library."""
 
 
 def shortcut_here() -> tuple[str, str]:
@@ -15,7 +16,7 @@ def shortcut_for(platform: str, python: str) -> tuple[str, str]:
     """Its name and its text. Each system has its own way to quote a path."""
     if platform == "win32":
         quoted = python.replace("%", "%%")
-        return "cardref.cmd", f'@chcp 65001 >nul\r\n@"{quoted}" {ARGUMENTS}\r\n'
+        return "cardref.cmd", f'@chcp 65001 >nul\r\n@"{quoted}" {ARGUMENTS} || pause\r\n'
     if platform == "darwin":
         return "cardref.command", f"#!/bin/sh\nexec {shlex.quote(python)} {ARGUMENTS}\n"
     quoted = re.sub(r'["`$\\]', r"\\\g<0>", python).replace("\\", "\\\\").replace("%", "%%")

@@ -14,6 +14,7 @@ class System:
     camera_remedy: str
     asks_for_the_camera: bool = False
     """A camera fails to open until the user has answered, and only the main thread may ask."""
+    lists_cameras_on_main_thread: bool = False
     speech_remedy: str
     speech_is_written_late: bool = False
     """The speech engine returns before its file is whole, and says later that it has finished."""
@@ -42,6 +43,7 @@ MACOS = System(
     camera_backend="CAP_AVFOUNDATION",
     camera_remedy="Allow your terminal in System Settings, Privacy & Security, Camera.",
     asks_for_the_camera=True,
+    lists_cameras_on_main_thread=True,
     speech_remedy="Choose a voice in System Settings, Accessibility, Spoken Content.",
 )
 WINDOWS = System(

@@ -9,6 +9,7 @@ import re
 import sys
 import time
 from pathlib import Path
+from typing import Any
 
 import pyttsx3
 
@@ -17,6 +18,8 @@ from cardref.system.traits import this_system
 
 WORDS_PER_MINUTE = 175
 PATIENCE_SECONDS = 3
+PLAIN_VOICES = frozenset({"Samantha", "Daniel"})
+"""A Mac lists its joke voices first."""
 
 
 def render(phrase: str, path: Path, voice: str | None) -> None:
@@ -37,13 +40,23 @@ def render(phrase: str, path: Path, voice: str | None) -> None:
 
 
 def _voice_for(engine: pyttsx3.Engine, name: str | None) -> str | None:
-    """The id of the voice of that name; or else of an English one, if the default is not."""
-    voices = engine.getProperty("voices")
+    """The id of the voice of that name; or else of a plain English one, if the default is not."""
+    voices = _voices_of(engine)
     if named := next((each.id for each in voices if each.name == name), None):
         return str(named)
-    english = [each.id for each in voices if any(map(_is_english, each.languages))]
+    english = [each for each in voices if any(map(_is_english, each.languages))]
     default = engine.getProperty("voice")
-    return None if not default or default in english else next(iter(english), None)
+    if not default or not english or any(each.id == default for each in english):
+        return None
+    return str(next((each for each in english if each.name in PLAIN_VOICES), english[0]).id)
+
+
+def _voices_of(engine: pyttsx3.Engine) -> list[Any]:
+    """None, if one has several languages, which pyttsx3 cannot read. The default still speaks."""
+    try:
+        return list(engine.getProperty("voices"))
+    except ValueError:
+        return []
 
 
 def _is_english(language: object) -> bool:
@@ -56,5 +69,5 @@ if __name__ == "__main__":
         for name, text in request["phrases"].items():
             render(text, Path(name), request["voice"])
     else:
-        voices = pyttsx3.Engine().getProperty("voices")
+        voices = _voices_of(pyttsx3.Engine())
         sys.stdout.buffer.write("".join(f"{each.name}\n" for each in voices).encode())
