@@ -15,7 +15,7 @@ FOUND = {
     "demo": {"plays": 27, "fouls": 2, "spits": 3, "ends": 1},
     "laptop": {"plays": 31, "fouls": 3, "spits": 3, "ends": 1},
     "spite": {"plays": 14, "fouls": 2, "ends": 1},
-    "speed": {"plays": 40, "fouls": 3, "ends": 1},
+    "speed": {"plays": 40, "fouls": 4, "ends": 1},
     "partners": {"plays": 21, "fouls": 3, "ends": 1},
 }
 FALLEN = {("speed", "fouls"): "A three is read at 0.9995, which leaves its foul at 0.988."}

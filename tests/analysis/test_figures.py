@@ -117,8 +117,11 @@ def test_a_career_has_trends_bests_and_habits():
 
 
 def test_coaching_blames_nobody_for_the_opponents_speed():
-    found = lessons(story(ROUND))
-    assert all(lesson.instead.seat is seat for seat, own in found.items() for lesson in own)
+    """Ann could run 6, 7, 8 on the five. It is lost by her own four, or by Bob's quicker six."""
+    opening = ROUND.partition("3.5 Ann")[0]
+    (lesson,) = lessons(story(f"{opening}3.5 Ann plays 4S to centre1\n"))[ANN]
+    assert [str(card) for card, _ in lesson.better.steps] == ["6S", "7H", "8D"]
+    assert lessons(story(f"{opening}3.5 Bob plays 6D to centre1\n"))[ANN] == []
 
 
 PAID_OFF = SPITE.format("seen by: camera\nrule: payoff = 2") + lines(

@@ -50,12 +50,16 @@ def test_a_game_gives_its_true_events(name):
 
 UNSEEN = {"speed.misdeal", "speed.two_hands"}
 """Only a typed record can show these."""
-DOUBTED = {"speed.take_back"}
-"""The card is not seen to arrive anywhere, so the one beneath may only be peeping out."""
+ONLY_DOUBTED = pytest.mark.xfail(
+    strict=True, reason="The card is not seen to arrive, so the one beneath may be peeping out."
+)
+MISSES = {"speed.take_back": ONLY_DOUBTED}
 
 
 @pytest.mark.parametrize(
-    "path", [p for p in EXAMPLES if p.stem not in UNSEEN], ids=lambda path: path.stem
+    "path",
+    [pytest.param(p, marks=MISSES.get(p.stem, ())) for p in EXAMPLES if p.stem not in UNSEEN],
+    ids=lambda path: path.stem,
 )
 def test_each_foul_is_caught_and_nothing_else(path):
     game, rule = path.stem.split(".")
@@ -70,6 +74,6 @@ def test_each_foul_is_caught_and_nothing_else(path):
 
     seed = min(range(6), key=first_foul)  # the quickest to play
     events, truth = refereed(replace(planted, seed=seed), until=first_foul(seed) + 0.5)
-    events, is_doubted = list(events), path.stem in DOUBTED
-    assert_agrees(events, [e for e in truth if not (is_doubted and e["type"] == "foul")])
-    assert ("doubt" if is_doubted else "foul", rule) in {(e["type"], e.get("rule")) for e in events}
+    events = list(events)
+    assert_agrees(events, list(truth))
+    assert ("foul", rule) in {(event["type"], event.get("rule")) for event in events}

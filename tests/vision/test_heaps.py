@@ -74,8 +74,8 @@ def test_a_card_that_is_held_is_told_from_one_that_lies():
 UNMARKED = pytest.mark.xfail(strict=True, reason="The detector never trained on jointed hands.")
 
 
-@pytest.mark.parametrize(("blur", "least"), [(1, 0.85), pytest.param(31, 0.4, marks=UNMARKED)])
-def test_a_hand_is_marked_even_if_blurred_and_the_table_is_not(blur, least):
+@pytest.mark.parametrize("blur", [1, pytest.param(31, marks=UNMARKED)])
+def test_a_hand_is_marked_however_blurred_and_the_table_is_not(blur):
     """Blur leaves a drawn hand with no texture at all. `benchmarks.hands` measures real ones."""
     canvas = table()
     canvas.paint_card(face("4D"), Pose(-160, 0).corners(SIZE))
@@ -84,7 +84,7 @@ def test_a_hand_is_marked_even_if_blurred_and_the_table_is_not(blur, least):
     arms = Sight().see(Frame(0, canvas.picture)).arms
     marked = cv2.resize(arms.shares, None, fx=arms.cell, fy=arms.cell)[:720, :1280] > 0.5
     is_hand = canvas.owners[: marked.shape[0], : marked.shape[1]] == HAND
-    assert marked[is_hand].mean() > least
+    assert marked[is_hand].mean() > 0.85
     assert marked[:, :560].mean() < 0.01
 
 
