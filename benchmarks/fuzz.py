@@ -28,7 +28,7 @@ from cardref.analysis.careers import careers
 from cardref.analysis.history import PastGame
 from cardref.jobs.records import check
 from cardref.live.cameras import chosen_camera, shown_name
-from cardref.live.sitting import Keeping, last_unfinished
+from cardref.live.sitting import Keeping
 from cardref.live.station import Station
 from cardref.messages.errors import InputError, RefusalError
 from cardref.output.announcer import Announcer
@@ -42,6 +42,7 @@ from cardref.report.page import report_html
 from cardref.session.session import Setup
 from cardref.sources.video import VideoFile
 from cardref.storage.problems import unpack
+from cardref.storage.records import SavedRecord
 from cardref.storage.settings import load_settings, save_settings, settings_file, stored_settings
 from cardref.vision.photo import Aids
 from cardref.vision.sighting import Frame, Scene
@@ -139,7 +140,8 @@ def settings(_: Path) -> Trial:
         settings_file().write_bytes(spoilt_json(SETTINGS, chance))
         read = stored_settings()
         shown_name(chosen_camera(None))
-        last_unfinished()
+        if last := load_settings().last_game:
+            _ = SavedRecord(Path(last)).match
         save_settings(read)
         assert load_settings() == read
 

@@ -7,7 +7,7 @@ Making one that a record could not hold raises ActionError.
 from dataclasses import dataclass, field
 from enum import StrEnum, auto
 from functools import cache
-from typing import TypeAlias
+from typing import NamedTuple, TypeAlias
 
 from cardref.referee.cards import Card
 from cardref.referee.errors import ActionError
@@ -47,16 +47,28 @@ _CLAUSES = {
 }
 
 
+class Edit(NamedTuple):
+    """What one part of an action, or one house rule, was before the players changed it."""
+
+    change: int
+    part: str
+    was: object = None
+
+
 @dataclass(frozen=True, slots=True)
 class _Action:
     t: float
     sure: bool = field(default=True, kw_only=True)
     overruled: bool = field(default=False, kw_only=True)
     """The players say that the referee was wrong about it."""
+    upheld: bool = field(default=False, kw_only=True)
+    """The players say that the referee was right."""
     probability: float | None = field(default=None, kw_only=True)
     """That a camera's call is right."""
     alternative: Alternative | None = field(default=None, kw_only=True)
     """The best innocent explanation of what that camera saw."""
+    edits: tuple[Edit, ...] = field(default=(), kw_only=True, compare=False, repr=False)
+    """From the oldest. They change no ruling."""
 
     def __post_init__(self) -> None:
         if not abs(self.t) < LARGEST_NUMBER:

@@ -51,6 +51,8 @@ class Game(ABC):
     _SHARED: ClassVar[frozenset[Role]]
     _OWN: ClassVar[frozenset[Role]]
     _PLAYERS: ClassVar[range]
+    disputed: Move | None
+    """The last move, while it may be wrong and may be taken back."""
 
     def __init__(
         self, seats: Sequence[Seat], rules: HouseRules | None = None, *, exact: bool = True

@@ -5,15 +5,17 @@ import re
 from contextlib import suppress
 from dataclasses import dataclass, field
 
+from cardref.referee.actions import Edit
 from cardref.referee.errors import RecordError, RefereeError
+from cardref.referee.forms import normal
 from cardref.referee.names import composed, name_key
-from cardref.referee.record import VERSION, Record
+from cardref.referee.record import FOLLOWS, VERSION, Record
 from cardref.referee.rules import GAME_NAMES, GameName, HouseRules
 from cardref.referee.spelling import quoted, unknown
 from cardref.referee.table import Seat
 
 _SEATS = {seat.value: seat for seat in Seat}
-_DETAILS, _SCORES = ("title", "date", "video"), ("wins", "points")
+_DETAILS, _SCORES = ("title", "date", "video"), ("wins", "points", FOLLOWS)
 _USUAL_SEATS = {
     2: (Seat.BOTTOM, Seat.TOP),
     3: (Seat.BOTTOM, Seat.LEFT, Seat.TOP),
@@ -22,6 +24,7 @@ _USUAL_SEATS = {
 _BETWEEN_NAMES = re.compile(r"\s*[,&]\s*(?:and\s+)?|\s+(?:and|vs?\.?)\s+", re.IGNORECASE)
 FIRST_LINE = re.compile(r"cardref\s+record\s+(\S+)", re.IGNORECASE)
 _HEADING = re.compile(r"([a-zA-Z][a-zA-Z -]*?)\s*:\s*(.*)")
+_RULE_EDIT = re.compile(r"before(\d{1,6}):\s*(.*)", re.IGNORECASE)
 _TYPED_COMMENT = re.compile(r"((^|\s)#(?!\d)|#\s).*")
 _ADDED_COMMENT = re.compile(r"\s\s#.*")
 """In a camera's record. Early releases wrote a name's own `#` without quotes."""
@@ -35,6 +38,7 @@ class Head:
     rules: HouseRules = field(default_factory=HouseRules)
     exact: bool = True
     details: dict[str, str] = field(default_factory=dict)
+    rule_edits: tuple[Edit, ...] = ()
 
     def takes(self, line: str, number: int) -> bool:
         """Whether the line belongs to the head. Free text above `game:` is the title."""
@@ -50,6 +54,9 @@ class Head:
             return True
         heading = _HEADING.fullmatch(line) if ":" in line[:40] else None
         try:
+            if self.game and (edit := _RULE_EDIT.fullmatch(line)):
+                self.rule_edits += (_rule_edit(int(edit[1]), _setting_in(edit[2])),)
+                return True
             if heading and self._set("-".join(heading[1].lower().split()), heading[2]):
                 return True
         except RefereeError as error:
@@ -94,6 +101,7 @@ class Head:
             raise RecordError("is no game record: it has no line such as `game: spit`")
         players = self._names() or {Seat.BOTTOM: "", Seat.TOP: ""}
         record = Record(self.game, players, self.rules, exact=self.exact, details=self.details)
+        record.rule_edits = self.rule_edits
         try:
             record.new_game()
             record.score()
@@ -136,6 +144,13 @@ def _setting_in(written: str) -> str:
     name, _, value = (part.strip() for part in written.partition("="))
     plain = _unquoted(value)
     return written.partition("#")[0].strip() if plain == value else f"{name}={plain}"
+
+
+def _rule_edit(change: int, typed: str) -> Edit:
+    name, settings = normal(typed.partition("=")[0]), HouseRules().with_typed(typed).settings()
+    if not (setting := next((each for each in settings if each.name == name), None)):
+        raise RefereeError(f"{quoted(name)} is no single house rule")
+    return Edit(change, name, setting.value)
 
 
 def _game_named(words: str) -> GameName:

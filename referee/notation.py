@@ -2,13 +2,10 @@
 
 import re
 from collections.abc import Callable, Mapping
-from dataclasses import replace
 from itertools import takewhile
-from typing import Any
 
 from cardref.referee.actions import (
     Action,
-    Alternative,
     CallSpit,
     Claim,
     Count,
@@ -26,20 +23,11 @@ from cardref.referee.actions import (
 )
 from cardref.referee.cards import SPELLINGS, Card
 from cardref.referee.errors import RefereeError
+from cardref.referee.notes import details_in, exactly, is_number, notes_of, with_log, with_notes
 from cardref.referee.spelling import quoted, unknown
 from cardref.referee.table import NUMBERED, SHARED, Place, Role, Seat
 
 NOBODY, NOTHING, SPACE, DRAW = "someone", "nothing", "-", "draw"
-_FLAGS: Mapping[str, tuple[str, bool]] = {
-    "unsure": ("sure", False),
-    "overruled": ("overruled", True),
-    "two-hands": ("two_hands", True),
-    "undrawn": ("undrawn", True),
-    "spare": ("spare", True),
-}
-_MEASURES = ("odds", "within", "seconds", "probability")
-_EXAMPLE_NOTES = [*_FLAGS, "odds=0.9", "within=0.1", "probability=0.99", "or=misread"]
-_NUMBER = re.compile(r"-?(\d+\.?\d*|\.\d+)(e[+-]\d+)?")
 _PLACE = re.compile(r"(?:(.+):)?([a-z-]+?)(\d{0,2})")
 _ROLES = {**{role.value: role for role in Role}, "center": Role.CENTRE, "pay-off": Role.PAYOFF}
 _MOVE_FORMS = {
@@ -63,22 +51,8 @@ _NO_LINE = {
 
 
 def write_action(action: Action) -> str:
-    notes = [word for word, (name, value) in _FLAGS.items() if getattr(action, name, None) == value]
-    measures = ["probability"] if isinstance(action, Pause) else _MEASURES
-    notes += [
-        f"{name}={_exactly(n, 'g')}"
-        for name in measures
-        if (n := getattr(action, name, None)) is not None
-    ]
-    notes += [f"or={action.alternative}"] if action.alternative else []
-    line = f"{_exactly(action.t, '.2f'):>7}  {words_of(action)}"
+    line, notes = f"{exactly(action.t, '.2f'):>7}  {words_of(action)}", notes_of(action)
     return f"{line} ({' '.join(notes)})" if notes else line
-
-
-def _exactly(number: float, usual_form: str) -> str:
-    """With more digits only where the usual form would change it."""
-    text = format(number, usual_form)
-    return text if float(text) == number else repr(float(number))
 
 
 def words_of(action: Action) -> str:
@@ -110,7 +84,7 @@ def _impersonal_words(action: CallSpit | See | Count | Pause | Resume | Result |
         case Count():
             return f"count {action.cards} in {action.place}"
         case Pause():
-            return f"pause {_exactly(action.seconds, '.2f')}"
+            return f"pause {exactly(action.seconds, '.2f')}"
         case Resume():
             return "resume"
         case Result():
@@ -181,7 +155,7 @@ class ActionReader:
         if self._has_long_names:
             words = self._with_whole_name(words)
         if words[0] not in self._players or len(words) < 2:
-            return _noted(self._impersonal(t, words), notes)
+            return with_notes(self._impersonal(t, words), notes)
         seat, verb = self._players[words[0]], words[1]
         if verb in _MOVE_FORMS:
             return self._move(t, seat, words, notes)
@@ -189,7 +163,7 @@ class ActionReader:
             raise RefereeError(
                 _NO_LINE.get(verb) or unknown("verb", verb, [*_MOVE_FORMS, *self._verbs])
             )
-        return _noted(self._verbs[verb](t, seat, words[1:]), notes)
+        return with_notes(self._verbs[verb](t, seat, words[1:]), notes)
 
     def _with_whole_name(self, words: list[str]) -> list[str]:
         names = ((" ".join(words[:count]), words[count:]) for count in range(4, 1, -1))
@@ -240,7 +214,7 @@ class ActionReader:
         card, target = Card.parse(words[2]), self._place(words[-1], seat)
         if not notes:
             return Move(t, seat, card, source, target)
-        return Move(t, seat, card, source, target, **_details(notes, Move))
+        return with_log(Move(t, seat, card, source, target, **details_in(notes, Move)), notes)
 
     def _deal(self, t: float, seat: Seat | None, words: list[str]) -> Deal:
         if not seat or len(words) < 2:
@@ -294,33 +268,6 @@ class ActionReader:
         place = Place(role, int(parts[3] or 0) if role in NUMBERED else 0, whose)
         self._places[word, seat] = place
         return place
-
-
-def _details(notes: list[str], kind: type[Action]) -> dict[str, Any]:
-    details: dict[str, Any] = {}
-    for note in notes:
-        name, _, number = note.partition("=")
-        if note in _FLAGS:
-            details.update([_FLAGS[note]])
-        elif name == "within" and is_number(number):
-            details[name] = abs(float(number))  # it holds either way, and some records sign it
-        elif name in _MEASURES and is_number(number):
-            details[name] = float(number)
-        elif name == "or" and number in set(Alternative):
-            details["alternative"] = Alternative(number)
-        else:
-            raise RefereeError(unknown("note", note, _EXAMPLE_NOTES))
-    if not all(hasattr(kind, name) for name in details):
-        raise RefereeError(f"the note {quoted(' '.join(notes))} has no meaning on this line")
-    return details
-
-
-def is_number(word: str) -> bool:
-    return len(word) < 30 and _NUMBER.fullmatch(word) is not None
-
-
-def _noted(action: Action, notes: list[str]) -> Action:
-    return replace(action, **_details(notes, type(action))) if notes else action
 
 
 def _form(example: str) -> RefereeError:

@@ -36,8 +36,7 @@ class RacingGame(Game):
 
     def _begin_racing(self) -> None:
         self._last_on: dict[Place, Landed] = {}
-        self.disputed: Move | None = None
-        """The last card played, while it does not surely fit and may be put back."""
+        self.disputed = None
         self._last_was_illegal: set[Seat] = set()
         """The players whose last card on a centre pile was a foul, and has not gone back."""
 

@@ -9,7 +9,8 @@ from cardref.referee.actions import Action, Move
 from cardref.referee.errors import RecordError, RefereeError
 from cardref.referee.head import Head, words_for
 from cardref.referee.names import composed
-from cardref.referee.notation import NOTHING, ActionReader, is_number
+from cardref.referee.notation import NOTHING, ActionReader
+from cardref.referee.notes import is_number
 from cardref.referee.record import Record
 from cardref.referee.text import decoded
 

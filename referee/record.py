@@ -4,7 +4,7 @@ import json
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 
-from cardref.referee.actions import Action, Claim, Pause, Result, Resume, SetTurn, Wait
+from cardref.referee.actions import Action, Claim, Edit, Pause, Result, Resume, SetTurn, Wait
 from cardref.referee.errors import ActionError, RecordError
 from cardref.referee.events import Event
 from cardref.referee.game import Game
@@ -17,8 +17,10 @@ from cardref.referee.spit import Spit
 from cardref.referee.spite_and_malice import SpiteAndMalice
 from cardref.referee.table import Seat
 
-VERSION = 2
-"""A record that has nothing which version 1 lacks is written as that."""
+VERSION = 3
+"""A record is written as the oldest version that can hold it."""
+FOLLOWS = "follows"
+"""The heading that names the record of the game before, from which the score is carried."""
 _FIRST_GAMES = frozenset({Spit.name, SpiteAndMalice.name})
 _FIRST_DETAILS = frozenset({"title", "date", "video"})
 _FIRST_SETTINGS = frozenset(
@@ -38,13 +40,15 @@ class Record:
     exact: bool = True
     """False if a camera wrote it; see `Game`."""
     details: dict[str, str] = field(default_factory=dict)
-    """`title`, `date`, `video`, and the earlier games' `wins` and `points`, where known."""
+    """`title`, `date`, `video`, the earlier games' `wins` and `points`, and `follows`."""
     lines: list[int] = field(default_factory=list, compare=False)
     """The line of each action, in a record that was read."""
     timed: bool = field(default=True, compare=False)
     """False if some action had no time, and was given one."""
     cut_short: int | None = field(default=None, compare=False)
     """The number of a last line that was unfinished, and is left out."""
+    rule_edits: tuple[Edit, ...] = field(default=(), compare=False)
+    """What the house rules were before the players allowed a foul."""
 
     def new_game(self) -> Game:
         """The game before its first action."""
@@ -72,25 +76,37 @@ class Record:
     @property
     def version(self) -> int:
         """The oldest format that can hold it."""
+        is_changed = self.rule_edits or any(each.edits or each.upheld for each in self.actions)
+        if is_changed or FOLLOWS in self.details:
+            return VERSION
         has_later_head = (
             self.game not in _FIRST_GAMES
             or not self.details.keys() <= _FIRST_DETAILS
             or not {setting.name for setting in self.rules.changed()} <= _FIRST_SETTINGS
             or self.rules.must_play == "aces-and-twos"
         )
-        return VERSION if has_later_head or any(map(_is_later, self.actions)) else 1
+        return 2 if has_later_head or any(map(_is_later, self.actions)) else 1
 
-    def __str__(self) -> str:
-        head = [
-            f"cardref record {self.version}",
+    @property
+    def head(self) -> list[str]:
+        """The lines between the first and those of play."""
+        return [
             f"game: {self.game}",
             *(f"{name}: {_as_text(value)}" for name, value in self.details.items()),
             *(f"{seat}: {_as_text(name)}".rstrip() for seat, name in self.players.items()),
             *(f"rule: {setting}" for setting in self.rules.changed()),
+            *(f"before{n}: {name} = {json.dumps(was)}" for n, name, was in self.rule_edits),
             *([] if self.exact else ["seen by: camera"]),
             "",
         ]
-        return "".join(f"{line}\n" for line in (*head, *map(write_action, self.actions)))
+
+    @property
+    def first_line(self) -> str:
+        return f"cardref record {self.version}"
+
+    def __str__(self) -> str:
+        lines = self.first_line, *self.head, *map(write_action, self.actions)
+        return "".join(f"{line}\n" for line in lines)
 
 
 def _is_later(action: Action) -> bool:

@@ -78,8 +78,7 @@ class SpiteAndMalice(Game):
         """A discard gave this player the turn, and nobody else has moved since."""
         self.must_draw = False
         """The turn has only just begun, with a hand that is not full."""
-        self.disputed: Move | None = None
-        """The last move, while it is not surely legal and may be undone."""
+        self.disputed = None
         self._payoff_calls: dict[Seat, events.Verdict] = {}
         """The verdict on the last card to leave each pay-off pile, unless it was legal."""
 

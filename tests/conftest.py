@@ -19,6 +19,13 @@ def home(tmp_path, monkeypatch):
     return tmp_path / "home"
 
 
+@pytest.fixture(autouse=True)
+def faults(caplog):
+    """Following a game survives its own faults, so a test fails on any that it has not taken."""
+    yield caplog
+    assert [e.exc_text for e in caplog.get_records("call") if e.levelname == "ERROR"] == []
+
+
 @pytest.fixture
 def cardref(tmp_path):
     """Runs the command line in a folder of its own, `among` any stand-ins for a system."""

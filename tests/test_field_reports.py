@@ -18,7 +18,7 @@ from cardref.jobs import doctor, live
 from cardref.referee import read_record
 from cardref.session.session import Setup
 from cardref.sources import cameras
-from cardref.storage import records
+from cardref.storage import keeping
 from cardref.storage.settings import load_settings
 from cardref.vision.photo import find_cards
 from tests.support.fixtures import DEAL, DEAL_CARDS, FIXTURES, truth_of
@@ -213,10 +213,10 @@ def test_a_full_disk_is_said_once_and_costs_no_line(tmp_path, monkeypatch, capsy
         raise OSError(errno.ENOSPC, "No space left on device")
 
     with monkeypatch.context() as full:
-        full.setattr(records, "write_lasting", fill_disk)
+        full.setattr(keeping, "write_lasting", fill_disk)
         table.move("c0", "t1", then=3)
         table.move("b0", "c0", then=3)
     table.wait(2.5)
     assert capsys.readouterr().err.count(Advice.DISK_FULL.value) == 1
     assert read_record(record) == station.game.match.record
-    assert [path.name for path in tmp_path.iterdir()] == ["game.txt"]
+    assert [path.name for path in tmp_path.iterdir() if path.is_file()] == ["game.txt"]

@@ -6,7 +6,6 @@ import pytest
 
 from cardref.referee import parse_record, read_record
 from cardref.session.host import Host
-from cardref.storage.records import Unfinished
 from cardref.storage.settings import load_settings
 from cardref.umpire.match import Match
 from cardref.umpire.notices import Custom, NewRound, Opening
@@ -188,7 +187,7 @@ def test_an_illegal_last_payoff_card_loses_unless_it_is_overruled(record, heard)
 
 def test_a_game_is_offered_after_a_break_and_goes_on_with_its_counts_and_turn(record, heard):
     table = Table("", "")
-    hosted(table, record)
+    first = hosted(table, record)
     deal_spite(table)
     table.piles["b0"].insert(0, {**table.piles["b0"][0], "name": BACK})
     table.move("b0", "c0", by="b")
@@ -201,10 +200,12 @@ def test_a_game_is_offered_after_a_break_and_goes_on_with_its_counts_and_turn(re
     heard()
 
     table.t = 0
+    first.game.keeper.close()
     station = hosted(table, record.with_stem("next-day"))
     assert load_settings().last_game == str(record)
-    station.game.unfinished = Unfinished.of(Match(read_record(record)), record)
-    table.wait(0.2)
+    station.game.series.recall(record, by_itself=False)
+    with table.hand_over(*table.piles):
+        table.wait(3)
     assert "Press R" in station.game.notice
     station.press("r")
     table.wait(4)
@@ -225,8 +226,7 @@ def test_a_game_is_not_resumed_on_another_games_cards(record):
     record.write_text(text)
     table = Table("", "")
     station = hosted(table, record.with_stem("new"))
-    station.game.unfinished = Unfinished.of(Match(read_record(record)), record)
-    assert station.game.resume()
+    assert station.game.resume(record)
     deal_spite(table, "3S", "5D")
     table.lay("AS", "c0", by="b")
     assert (record.read_text(), len(read_record(record.with_stem("new")).actions)) == (text, 3)

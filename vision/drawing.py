@@ -1,8 +1,9 @@
 """Marks sightings on a picture, or hides them."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from functools import lru_cache
 from math import ceil
+from typing import NamedTuple
 
 import cv2
 import numpy as np
@@ -10,7 +11,7 @@ import numpy as np
 from cardref.referee.cards import JOKER, Card, Suit, rank_text
 from cardref.vision import quads
 from cardref.vision.crops import scaled
-from cardref.vision.sighting import CoverMap, Sighting
+from cardref.vision.sighting import Sighting
 from cardref.vision.types import Image, Quad
 
 SURE, UNSURE, FACE_DOWN = (90, 200, 40), (0, 170, 255), (200, 200, 200)
@@ -24,24 +25,35 @@ _SIGNS: dict[Suit, tuple[list[list[tuple[int, int]]], list[tuple[int, int]]]] = 
     Suit.CLUBS: ([_STEM], [(32, 31), (15, 57), (49, 57)]),
 }
 """The polygons and the circles of each suit's sign, which OpenCV's fonts lack."""
-SOME_CARD = 0.15
-"""The probability of a card at which a part of the picture is blurred."""
-RIM = 1.3
+RIM = 1.08
 """A card is enlarged by this much to take in the error of its corners."""
-BLUR_CELLS = 3
-"""Along a blurred card: too few to count its pips."""
+CELLS, MEDIAN_CELLS = 16, 11
+"""Along a card that is blurred, and along the patch of it that is reduced to one colour."""
+SMALLEST_CARD, UNSEEN_CARD = 0.08, 0.15
+"""In widths of the picture: the least length that a card is taken to have, and with none seen."""
 
 
-def marked(picture: Image, sightings: list[Sighting], stressed: Collection[Card] = ()) -> Image:
+class Mark(NamedTuple):
+    """A card as it is drawn. It has no name if it lies face down."""
+
+    quad: Quad
+    card: Card | None
+    is_outlined: bool = True
+
+    @classmethod
+    def of(cls, seen: Sighting, *, is_outlined: bool = True) -> "Mark":
+        return cls(seen.quad, seen.reading.named if seen.reading else None, is_outlined)
+
+
+def marked(picture: Image, marks: Iterable[Mark], stressed: Collection[Card] = ()) -> Image:
     """With each card outlined, and each face named by its rank and its suit's sign."""
     drawn = picture.copy()
     weight = max(1, round(max(picture.shape[:2]) / 640))
     labels = []
-    for sighting in sightings:
-        card = sighting.reading.named if sighting.reading else None
+    for quad, card, _ in marks:
         colour = FACE_DOWN if not card else SURE if card.rank and card.suit else UNSURE
         colour = STRESSED if card in stressed else colour
-        corners = sighting.quad.round().astype(np.int32)
+        corners = quad.round().astype(np.int32)
         thickness = weight * (3 if card in stressed else 1)
         cv2.polylines(drawn, [corners], True, colour, thickness, cv2.LINE_AA)
         if card:
@@ -70,26 +82,25 @@ def _plate(card: Card, colour: tuple[int, int, int], height: int) -> Image:
     return scaled(plate, height / 100)
 
 
-def blurred(picture: Image, cards: CoverMap, hidden: list[Quad], *, sparing: list[Quad]) -> Image:
-    """With the map's `cards` and the `hidden` ones past reading, but for those it is `sparing`."""
+def without_print(
+    picture: Image, card_length: float | None, clear: list[Quad], covered: list[Quad]
+) -> Image:
+    """With every card made blank, found or not, but for the `clear` ones where not `covered`.
+
+    A median keeps the outlines of hands and piles, and takes away all that is as small as print.
+    """
     height, width = picture.shape[:2]
-    cells: Image = (cards.shares > SOME_CARD).astype(np.uint8)
-    for quad in sparing:  # or the map's coarse cells would leave a halo round each
-        _fill(cells, quads.enlarged(quad, RIM) / cards.cell - 0.5, 0)
-    cells = cv2.dilate(cells, np.ones((3, 3), np.uint8))  # a card's index is at its very edge
-    to_picture = cards.cell * np.array([[1, 0, 0.5], [0, 1, 0.5]])
-    mask = cv2.warpAffine(cells, to_picture, (width, height), borderMode=cv2.BORDER_REPLICATE)
-    for quad in hidden:
-        _fill(mask, quads.enlarged(quad, RIM), 1)
-    for quad in sparing:
-        _fill(mask, quad, 0)
-    if not cv2.countNonZero(mask):
-        return picture
-    length = max(map(quads.length, [*hidden, *sparing]), default=width / 4)
-    size = ceil(BLUR_CELLS * width / length), ceil(BLUR_CELLS * height / length)
-    small = cv2.resize(picture, (4 * size[0], 4 * size[1]))  # a whole ratio is averaged quickly
-    coarse = cv2.GaussianBlur(cv2.resize(small, size, interpolation=cv2.INTER_AREA), (3, 3), 0)
-    return cv2.copyTo(cv2.resize(coarse, (width, height)), mask, picture.copy())
+    side = max(height, width)
+    scale = CELLS / (max(card_length, SMALLEST_CARD * side) if card_length else UNSEEN_CARD * side)
+    size = ceil(scale * width), ceil(scale * height)
+    small = cv2.resize(picture, (3 * size[0], 3 * size[1]))  # a whole ratio is averaged quickly
+    small = cv2.medianBlur(cv2.resize(small, size, interpolation=cv2.INTER_AREA), MEDIAN_CELLS)
+    blank = cv2.resize(cv2.GaussianBlur(small, (3, 3), 0), (width, height))
+    mask = np.zeros((height, width), np.uint8)
+    for shown, cards in ((1, clear), (0, covered)):
+        for quad in cards:
+            _fill(mask, quads.enlarged(quad, RIM), shown)
+    return cv2.copyTo(picture, mask, blank)
 
 
 def _fill(mask: Image, quad: Quad, value: int) -> None:

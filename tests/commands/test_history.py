@@ -3,6 +3,7 @@
 import pytest
 
 from benchmarks.running import json_lines
+from cardref.referee import read_record
 from tests.support.fixtures import FOUL_VIDEO
 from tests.support.records import SPIT, SPITE, lines
 
@@ -49,14 +50,22 @@ def test_a_mistake_changes_no_game(cardref, games, arguments):
     assert [path.read_text() for path in sorted(games.iterdir())] == before
 
 
-def test_a_video_is_deleted_only_with_the_last_game_that_is_in_it(cardref, games):
-    (games / "evening.mkv").write_bytes(b"video")
-    for name in "ab":
-        (games / f"{name}.txt").write_text(SPIT.format("video: evening.mkv"))
-    cardref("games", "a", "--delete")
-    assert (games / "evening.mkv").exists()
-    cardref("games", "b", "--delete")
-    assert not (games / "evening.mkv").exists()
+@pytest.mark.parametrize("first", ["result Ann\n", "seen by: camera"])
+def test_another_result_is_taken_back_and_the_later_games_scores_follow(cardref, games, first):
+    is_typed = first.startswith("result")
+    won = (
+        SPIT.format("") + first
+        if is_typed
+        else SPIT.format(f"{first}\nrule: layout = row-of-four") + "Ann is out\n"
+    )
+    (games / "a.txt").write_text(won)
+    (games / "b.txt").write_text(SPIT.format("wins: 1 0\nfollows: a.txt") + "result Ann\n")
+    (games / "c.txt").write_text(SPIT.format("wins: 2 0\nfollows: b.txt"))
+    cardref("games", "a", "--winner", "Bob")
+    assert read_record(games / "c.txt").details["wins"] == "1 1"
+    assert cardref("games", "a", "--undo").stderr == "Undone: the result. a.txt: Ann won.\n"
+    assert read_record(games / "c.txt").details["wins"] == "2 0"
+    assert cardref("games", "a", "--undo").returncode == (0 if is_typed else 2)
 
 
 def test_the_players_own_film_is_never_deleted(cardref, games):

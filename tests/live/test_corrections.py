@@ -4,44 +4,19 @@ import os
 
 import pytest
 
+from cardref.analysis import archive
 from cardref.live.replays import MOST_REPLAYS, RECENT_SECONDS
 from cardref.referee import Seat, read_record
 from cardref.referee.events import Foul
+from cardref.referee.notation import words_of
 from cardref.storage import replays
-from cardref.storage.records import Unfinished
+from cardref.storage.locks import InUseError
 from cardref.storage.settings import load_settings
 from tests.support.browser import client_of, control
+from tests.support.games import fouls_in, spit, spite
 from tests.support.scenes import BACK
 from tests.support.table import Table
 from tests.support.watching import go_live
-
-
-@pytest.fixture
-def record(tmp_path):
-    return tmp_path / "game.txt"
-
-
-def spit(record, **options):
-    table = Table("6S 8H KD KC 2S", "7D TC TD 2H 2C")
-    station = go_live(table, record, ("Ann", "Bob"), **options)
-    table.wait(2.5)
-    table.flip("5H", "9S")
-    return table, station, client_of(station)
-
-
-def spite(record):
-    table = Table("", "")
-    station = go_live(table, record, ("Ann", "Bob"))
-    for place, name in (("s", BACK), ("b0", BACK), ("b0", "9H"), ("t4", BACK), ("t4", "QC")):
-        table.put(place, name)
-    table.wait(2)
-    return table, station, client_of(station)
-
-
-def fouls_in(record):
-    return [
-        e.rule for events in read_record(record).judged() for e in events if isinstance(e, Foul)
-    ]
 
 
 def fouls_shown(client):
@@ -54,7 +29,7 @@ def test_the_card_that_was_tapped_is_renamed_though_others_have_covered_it(recor
     table.move("t0", "c0", then=1)
     control(client, correct="centre1", was="6S", card="6C")
     table.move("b1", "c0", then=3)
-    text = record.read_text()
+    text = "\n".join(map(words_of, read_record(record).actions))
     assert all(line in text for line in ("deals 6C", "plays 6C", "plays 7D", "plays 8H"))
     assert ("6S" in text, fouls_in(record)) == (False, [])
 
@@ -108,11 +83,11 @@ def test_every_foul_stays_on_the_page_and_the_replays_stay_few(record, home):
         table.move("c0", "b2", then=2)
     calls = [call for call in client.get("/state").json["calls"] if call["is_foul"]]
     assert len(calls) == len(fouls_in(record)) == MOST_REPLAYS + 3
-    kept = [client.get(f"/calls/{call['action']}").json["has_replay"] for call in calls]
-    assert kept == [True] * MOST_REPLAYS + [False] * 3
+    assert len(station.game.replays._replays) == MOST_REPLAYS
     assert len(station.game.replays._recent) <= 15 * RECENT_SECONDS + 2
     station.game.replays.close()
     assert len(list((home / "cache").rglob("*.mp4"))) == len(calls)
+    assert all(client.get(f"/calls/{call['action']}").json["has_replay"] for call in calls)
 
 
 def test_the_oldest_kept_replays_make_room(record, monkeypatch):
@@ -300,10 +275,9 @@ def test_a_game_that_is_waited_for_cannot_be_changed_behind_the_referees_back(re
     _, station, _ = spit(record)
     live = station.game
     live.new_game()
-    assert not live.is_writing(record)
-    live.unfinished = Unfinished(read_record(record), record)
-    live.resume()
-    assert live.is_writing(record)
+    live.resume(record)
+    with pytest.raises(InUseError):
+        archive.give_result(record, Seat.TOP)
 
 
 def test_a_card_that_lands_where_it_lay_in_the_last_game_is_a_new_move(record):

@@ -12,11 +12,6 @@ from tests.support.table import Table
 from tests.support.watching import go_live
 
 
-@pytest.fixture
-def record(tmp_path):
-    return tmp_path / "game.txt"
-
-
 def spit(record, bottom="6S 8H KD KC 2S", **rules):
     table = Table(bottom, "6D TC TD 2H 2C")
     live = go_live(table, record, ("Ann", "Bob"), rules).game

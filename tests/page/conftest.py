@@ -5,8 +5,8 @@ from tests.support.watching import go_live
 
 
 @pytest.fixture
-def record(tmp_path):
-    return tmp_path / "game.txt"
+def record(home):
+    return home / "games" / "game.txt"
 
 
 @pytest.fixture

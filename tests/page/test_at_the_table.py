@@ -100,7 +100,7 @@ def test_corrections_while_the_cards_are_moving(home):
         page.click("[data-card='9H']")
         expect(page.locator("#spoken")).to_contain_text("That 9♦ is now 9♥.")
         text = saved_record(home).read_text()
-        assert ("plays 9H" in text, "plays TH" in text, "9D" in text) == (True, True, False)
+        assert ("plays 9H" in text, "plays TH" in text, "plays 9D" in text) == (True, True, False)
         assert fouls_in(saved_record(home)) == ["wrong_rank"]
 
         page.get_by_role("button", name="centre pile").filter(has_text="Q♦").click()
@@ -214,7 +214,20 @@ def test_a_dropped_video_joins_the_history_with_its_report(home, tmp_path):
         page.click("#games >> text=Delete")
         page.click("text=Delete it")
         expect(page.locator("#no-games")).to_be_visible()
-        assert [path.name for path in home.rglob("*") if path.is_file()] == ["cardref.log"]
+        files = (path for path in home.rglob("*") if path.is_file() and path.parent.name != "locks")
+        assert [path.name for path in files] == ["cardref.log"]
+
+
+def test_quit_warns_of_a_video_that_is_being_refereed(home):
+    with driven("open") as page:
+        page.click("nav >> text=History")
+        page.set_input_files("#video-file", FIXTURES / "laptop.mp4")
+        expect(page.locator("#video-status")).to_contain_text("Refereeing the video.")
+        page.click("#quit")
+        expect(page.locator("#asked")).to_contain_text("A video is still being refereed")
+        page.click("#asking >> text=Quit")
+        assert page.process.wait() == 0
+    assert list(home.glob("cache/video-*")) == []
 
 
 def test_a_deck_is_taught_and_forgotten():

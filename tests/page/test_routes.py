@@ -158,15 +158,19 @@ def test_a_shortcut_starts_this_python_and_spares_other_files(tmp_path, monkeypa
     (tmp_path / "cardref.command").write_text("hers")
     monkeypatch.setattr(shortcut, "user_desktop_path", lambda: tmp_path)
     monkeypatch.setattr(shortcut, "shortcut_here", lambda: shortcut_for("darwin", str(python)))
-    assert subprocess.check_output(shortcut.make_shortcut(), text=True) == "-m cardref open\n"
+    assert subprocess.check_output(shortcut.make_shortcut(), text=True) == "-P -m cardref open\n"
     assert (tmp_path / "cardref.command").read_text() == "hers"
 
 
 @pytest.mark.parametrize(
     ("platform", "python", "line"),
     [
-        ("win32", r"C:\100% Zoë\python.exe", r'@"C:\100%% Zoë\python.exe" -m cardref open'),
-        ("linux", "/a b/$x%/python", r'Exec="/a b/\\$x%%/python" -m cardref open'),
+        (
+            "win32",
+            r"C:\100% Zoë\python.exe",
+            r'@"C:\100%% Zoë\python.exe" -P -m cardref open || pause',
+        ),
+        ("linux", "/a b/$x%/python", r'Exec="/a b/\\$x%%/python" -P -m cardref open'),
     ],
 )
 def test_a_shortcut_quotes_its_path_as_each_system_asks(platform, python, line):
@@ -174,8 +178,8 @@ def test_a_shortcut_quotes_its_path_as_each_system_asks(platform, python, line):
 
 
 @pytest.mark.parametrize("route", ["/control", "/setup"])
-def test_a_request_that_is_nested_too_deeply_is_refused(station, route):
-    client = client_of(station)
+@pytest.mark.parametrize("data", ["[" * 9000, "[", "{}"], ids=len)
+def test_a_request_that_makes_no_sense_is_refused_alike_in_every_python(station, route, data):
     headers = {"Origin": f"http://{HERE}", "Content-Type": "application/json"}
-    answer = client.post(route, data="[" * 9000, headers=headers)
-    assert (answer.status_code, answer.json) == (400, {"error": "That is nested too deeply."})
+    answer = client_of(station).post(route, data=data, headers=headers)
+    assert (answer.status_code, answer.json) == (400, {"error": "That request makes no sense."})

@@ -10,7 +10,6 @@ from cardref.page import setup as setup_routes
 from cardref.referee import read_record
 from cardref.session.host import Host
 from cardref.storage.decks import deck_file, save_deck
-from cardref.storage.records import Unfinished
 from cardref.umpire.notices import Custom
 from cardref.vision.likeness import FACE
 from cardref.vision.sighting import Frame
@@ -49,7 +48,6 @@ def assert_sound(page, width):
 @pytest.mark.parametrize("scheme", ["light", "dark"])
 @pytest.mark.parametrize("width", [1280, 360])
 def test_every_screen_is_accessible_and_fits_long_names(station, home, width, scheme):
-    (home / "games").mkdir(parents=True)
     for day in (1, 2):
         text = (FIXTURES / "stored" / "record.txt").read_text().replace("Ann", LONG)
         (home / "games" / f"{day}.txt").write_text(text)
@@ -161,16 +159,67 @@ def test_a_question_about_a_house_rule_is_answered_with_a_tap(
     assert read_record(record).rules.stack_equal is allowed
 
 
-@pytest.mark.usefixtures("station")
-def test_an_unfinished_game_is_resumed_with_a_tap(table, record, names):
+def test_an_unfinished_game_is_resumed_with_a_tap(station, table, record, names):
+    for source, target in (("c0", "t1"), ("b0", "c0"), ("b1", "c1")):
+        table.move(source, target, then=1)
+    station.game.keeper.close()
     next_day = go_live(table, record.with_stem("next-day"), names)
-    next_day.game.unfinished = Unfinished(read_record(record), record)
+    next_day.game.series.recall(record, by_itself=False)
     table.wait(0.2)
     with server.serving(next_day) as address, opened(address, 390) as page:
         page.click("#resume")
         expect(page.locator("#resume")).to_be_hidden()
     table.wait(3)
     assert next_day.game.session.match.was_resumed
+
+
+@pytest.mark.parametrize("clicked", ["#undo", "[data-seat=top] >> text=+"])
+def test_space_pauses_after_a_click_and_presses_what_tab_has_reached(station, record, clicked):
+    with server.serving(station) as address, opened(address) as page:
+        for _ in range(2):
+            page.click("[data-seat=bottom] >> text=+")
+        expect(page.locator("#amendments li")).to_have_count(2)
+        page.click(clicked)
+        expect(page.locator("#amendments li")).not_to_have_count(2)
+        before = record.read_text()
+        page.keyboard.press("Space")
+        expect(page.locator("#headline")).to_have_text("Paused")
+        assert record.read_text() == before
+        page.focus("#watch")
+        page.keyboard.press("Tab")
+        page.keyboard.press("Space")
+        expect(page.locator("#overrule")).to_contain_text("Overruled")
+
+
+def test_a_hidden_tab_asks_for_nothing(station):
+    hide = (
+        "hidden => Object.defineProperty(document, 'hidden', {value: hidden, configurable: true})"
+    )
+    with server.serving(station) as address, opened(address) as page:
+        expect(page.locator("#headline")).to_contain_text("Foul")
+        page.evaluate(hide, True)
+        station.game.show_change()
+        page.wait_for_timeout(500)
+        page.requested.clear()
+        station.press(" ")
+        page.wait_for_timeout(1000)
+        assert page.requested == []
+        page.evaluate(hide, False)
+        expect(page.locator("#headline")).to_have_text("Paused")
+
+
+def test_history_takes_a_result_back_and_carries_a_game_on(station, table):
+    with server.serving(station) as address, opened(address) as page:
+        page.click("[data-seat=bottom] >> text=Won the game")
+        expect(page.locator("#win")).to_be_visible()
+        page.click("#new-game")
+        page.click("nav >> text=History")
+        page.click("#games >> text=Undo the result")
+        expect(page.locator("#games")).to_contain_text("Not finished")
+        page.click("#games >> text=Carry on")
+        expect(page.locator("#headline")).to_contain_text("Leave the cards as they lay")
+    table.wait(3)
+    assert station.game.match.was_resumed
 
 
 def test_each_camera_shows_its_picture_and_is_chosen_with_a_tap(station, monkeypatch):

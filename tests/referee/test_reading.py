@@ -68,6 +68,9 @@ def test_a_crash_costs_at_most_the_last_line_and_never_makes_a_move_sure(tmp_pat
         ("Bob moves TC from row2 to side1", "spit has no top:side1"),
         ("Bob plays TC", "write this line as in"),
         ("Bob waits (undrawn)", "has no meaning on this line"),
+        ("Bob waits (before1:card=4S)", "has no meaning on this line"),
+        ("Bob deals 4S (before1:top2=4H)", "has no meaning on this line"),
+        ("Bob waits (before1:sure=perhaps)", "has no meaning on this line"),
         ("see 4S on row1", "whose row1"),
     ],
 )
@@ -80,7 +83,8 @@ def test_what_is_wrong_or_ambiguous_is_named_with_its_line(line, message):
     ("text", "message"),
     [
         ("Dear diary\n", "it has no line such as `game: spit`"),
-        ("cardref record 3\ngame: spit\n", "format version '3'; this cardref reads up to 2"),
+        ("cardref record 4\ngame: spit\n", "format version '4'; this cardref reads up to 3"),
+        ("game: spit\nbefore1: preset = quick\n", "line 2: 'preset' is no single house rule"),
         ("game: spite\n", "did you mean 'spit'"),
         ("game: spit\nbottom: Ann\n", "spit is for 2 players"),
         ("game: spit\nrule: two-hand\n", "line 2: .*did you mean 'two-hands'"),

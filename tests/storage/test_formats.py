@@ -1,15 +1,19 @@
-"""Files of format version 1, frozen in fixtures/stored. Every later release must open them."""
+"""Files as each release stored them, frozen in fixtures/stored. Later ones must open them."""
 
 import shutil
+from pathlib import Path
 
 import numpy as np
 import pytest
 
+from cardref.analysis import archive
 from cardref.referee import HouseRules, read_record
 from cardref.referee.events import Foul, GameOver
 from cardref.storage.decks import usable_decks
 from cardref.storage.problems import unpack
 from cardref.storage.settings import Settings, load_settings
+from cardref.umpire.match import Match
+from cardref.voice.manner import Manner
 from tests.support.fixtures import FIXTURES
 
 STORED = FIXTURES / "stored"
@@ -20,6 +24,40 @@ def test_a_cameras_record():
     fouls = [event.rule for event in events if isinstance(event, Foul)]
     assert fouls == ["out_of_turn", "wrong_rank", "payoff_to_side"]
     assert [event.seats for event in events if isinstance(event, GameOver)] == [("left", "right")]
+
+
+@pytest.mark.parametrize("name", ["record.txt", "record-2.txt", "record-3.txt"])
+def test_a_record_is_read_whole(name):
+    assert str(read_record(STORED / name)) == (STORED / name).read_text("utf-8")
+
+
+def test_a_result_of_version_2_is_taken_back_and_the_rest_stays(tmp_path):
+    path = Path(shutil.copy(STORED / "record-2.txt", tmp_path))
+    before = path.read_text("utf-8")
+    assert (Match(read_record(path)).game.outcome.seat, archive.undo(path).kind) == (
+        "top",
+        "the result",
+    )
+    assert path.read_text("utf-8") == before.replace("  21.27  result top\n", "")
+
+
+def test_the_log_of_version_3_gives_back_what_was_seen(tmp_path):
+    path = Path(shutil.copy(STORED / "record-3.txt", tmp_path))
+    undone = [archive.undo(path).kind for _ in range(4)]
+    assert undone == ["the result", "the new rule", "overruling", "correcting a card"]
+    match, text = Match(read_record(path)), path.read_text("utf-8")
+    assert [foul.rule for foul in match.fouls] == ["wrong_rank", "layout_stack"]
+    assert (text.count("6S"), "before" in text, match.game.outcome) == (2, False, None)
+
+
+def test_settings_of_version_2(home):
+    home.mkdir()
+    shutil.copy(STORED / "settings-2.json", home / "settings.json")
+    manner = Manner(None, 1.2, 70, True, {"Zoë": "zo-ee"})
+    assert load_settings() == Settings(
+        "Logitech C270", ("Zoë", "Bob"), HouseRules(best_of=3), ("kings-wild",), manner,
+        "games/last.txt", True, True,
+    )  # fmt: skip
 
 
 def test_settings(home):
@@ -39,3 +77,8 @@ def test_a_problem_report(tmp_path):
     problem = unpack(STORED / "problem.zip", tmp_path)
     assert (problem.call_at, problem.note, problem.record.game) == (1.5, "A six.", "spit")
     assert problem.clip.stat().st_size
+
+
+def test_a_problem_report_with_a_record_of_version_2(tmp_path):
+    problem = unpack(STORED / "problem-2.zip", tmp_path)
+    assert (problem.call_at, problem.record) == (3.67, read_record(STORED / "record-2.txt"))

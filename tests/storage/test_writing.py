@@ -2,7 +2,7 @@
 
 from cardref.referee import Record, Seat, read_record
 from cardref.referee.actions import CallSpit
-from cardref.storage.records import RecordKeeper
+from cardref.storage.keeping import RecordKeeper
 from cardref.storage.trace import TraceFile
 from cardref.umpire.match import Match
 from tests.support.table import begun

@@ -9,8 +9,9 @@ import pytest
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect, sync_playwright
 
-from cardref.page import play, setup
+from cardref.page import history, play, setup
 from cardref.page.app import make_app
+from cardref.page.uploads import Uploads
 from tests.support.watching import read_until, running
 
 HERE = "127.0.0.1:8752"
@@ -70,7 +71,8 @@ def accessibility_faults(page):
 
 def client_of(station, token=""):
     """The routes, with no server."""
-    app = make_app([play.routes(station), setup.routes(station)], {"127.0.0.1"}, token)
+    screens = play.routes(station), setup.routes(station), history.routes(station, Uploads())
+    app = make_app(screens, {"127.0.0.1"}, token)
     app.config["SERVER_NAME"] = HERE
     return app.test_client()
 

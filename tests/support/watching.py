@@ -1,9 +1,9 @@
 """The whole pipeline, in this process."""
 
 import subprocess
-import sys
 from contextlib import contextmanager
 from functools import cache
+from pathlib import Path
 
 from cardref.calibration.advice import Advice
 from cardref.live.game import LiveGame
@@ -16,9 +16,11 @@ from cardref.pipeline.sight import FRAMES_PER_SECOND, Sight
 from cardref.referee import HouseRules
 from cardref.session.session import Session, Setup
 from cardref.sources.video import VideoFile
-from cardref.storage.records import RecordKeeper
+from cardref.storage.keeping import RecordKeeper
+from cardref.storage.settings import load_settings
 from cardref.vision.photo import Aids
 from cardref.vision.sighting import Frame
+from tests.stand_ins import command_among
 from tests.support.fixtures import FOUL_VIDEO
 
 
@@ -52,14 +54,22 @@ def go_live(table, record, names=(), rules=None, *, replays=False):
     station = Station(setup, Aids(), announcer, Keeping())
     station.seat(live)
     station.is_watching = True
-    table.see = lambda scene: live.see(Frame(scene.t, foul_frames()[0].picture), scene) or []
+    table.see = lambda scene: station.see(Frame(scene.t, foul_frames()[0].picture), scene) or []
+    return station
+
+
+def restart(station, table, record, names=(), **options):
+    """As if cardref had been killed and started again, with the cards left as they lie."""
+    station.game.keeper.close()
+    table.t, station = 0, go_live(table, record, names, **options)
+    station.game.series.recall(Path(load_settings().last_game), by_itself=True)
     return station
 
 
 @contextmanager
-def running(*arguments, errors=subprocess.STDOUT):
+def running(*arguments, errors=subprocess.STDOUT, among=()):
     """The command line, with both its outputs as one stream of lines."""
-    command = [sys.executable, "-m", "cardref", *map(str, arguments)]
+    command = [*command_among(among), *map(str, arguments)]
     with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=errors, text=True) as process:
         try:
             yield process

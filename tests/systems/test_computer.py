@@ -2,14 +2,18 @@
 
 import os
 import re
+import runpy
 import sys
+import time
 import tomllib
 from pathlib import Path
 from types import SimpleNamespace
+from urllib.request import urlopen
 
 import ifaddr
 import pytest
 from packaging.requirements import Requirement
+from packaging.specifiers import SpecifierSet
 
 from cardref.messages.errors import InputError
 from cardref.models import network
@@ -17,16 +21,18 @@ from cardref.page.server import home_addresses
 from cardref.referee import Record, Seat
 from cardref.referee.actions import CallSpit
 from cardref.storage import own_model
-from cardref.storage.records import RecordKeeper
+from cardref.storage.keeping import RecordKeeper
+from cardref.storage.ownership import SHEET_COLUMNS
 from cardref.umpire.match import Match
 from tests.support.fixtures import FOUL_VIDEO
+from tests.support.watching import read_until, running
 
 ROOT = Path(__file__).parent.parent.parent
 WINDOWS = "computer.be('win32')"
 
 
 def test_an_output_that_is_open_in_excel_is_refused_before_the_work(cardref, tmp_path):
-    (tmp_path / "events.csv").write_text("old")
+    (tmp_path / "events.csv").write_text(",".join(SHEET_COLUMNS))
     held = [WINDOWS, "computer.excel_holds('events.csv')"]
     done = cardref("replay", FOUL_VIDEO, "--csv", "events.csv", among=held)
     assert (done.returncode, done.stdout) == (2, "")
@@ -127,6 +133,72 @@ def test_a_mac_gets_no_release_that_fails_on_it(machine, unusable):
     (name, version), mac = unusable.split(), {"sys_platform": "darwin", "platform_machine": machine}
     own = [e for e in every if e.name == name and (not e.marker or e.marker.evaluate(mac))]
     assert not (own and all(version in each.specifier for each in own))
+
+
+def test_no_python_is_admitted_that_onnxruntime_has_no_wheel_for():
+    project = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]
+    admitted = SpecifierSet(project["requires-python"])
+    assert ("3.14.1" in admitted, "3.15.0" in admitted) == (True, False)
+
+
+def test_a_second_launch_opens_the_page_of_the_first(cardref):
+    with running("open", "--mute") as first:
+        address = re.search(r"http\S+", read_until(first, "The live page is at"))[0]
+        second = cardref("open", "--mute", timeout=30)
+        assert (second.returncode, address in second.stderr, first.poll()) == (0, True, None)
+
+
+def test_the_page_has_its_style_whatever_the_registry_says():
+    wrong = ["import mimetypes; mimetypes.add_type('text/plain', '.css')"]
+    with running("open", "--mute", among=wrong) as process:
+        address = re.search(r"http\S+", read_until(process, "The live page is at"))[0]
+        with urlopen(f"{address}static/page.css") as reply:
+            assert reply.headers.get_content_type() == "text/css"
+
+
+def test_a_console_that_takes_no_text_does_not_hold_up_the_game(home):
+    """Windows' classic console takes none while some is selected, which one click does."""
+    clicked = "import threading; sys.stdout.write = lambda _: threading.Event().wait()"
+    live = "live", "--camera", FOUL_VIDEO, "--mute", "--no-page"
+    with running(*live, among=[clicked]):
+        for _ in range(300):
+            if saved := [path for path in home.glob("games/2*") if "plays 2C" in path.read_text()]:
+                break
+            time.sleep(0.1)
+    assert saved
+
+
+@pytest.mark.parametrize("tells_of_second", [True, False])
+def test_windows_keys_never_block_and_an_arrow_is_no_letter(monkeypatch, tells_of_second):
+    """The C runtime's `kbhit` does not see the second half of a key that `getwch` has begun."""
+    keys, second_half = [], []
+
+    def getwch():
+        if second_half:
+            return second_half.pop()
+        first, *rest = keys.pop(0)  # with none, the real one would wait
+        second_half.extend(rest)
+        return first
+
+    msvcrt = SimpleNamespace(
+        getwch=getwch, kbhit=lambda: bool(keys or (tells_of_second and second_half))
+    )
+    with monkeypatch.context() as windows:
+        windows.setitem(sys.modules, "msvcrt", msvcrt)
+        windows.setattr(sys, "platform", "win32")
+        terminal = runpy.run_path(ROOT / "src" / "cardref" / "system" / "keys.py")["_terminal"]
+    with terminal() as pressed:
+        heard = [keys.append(key) or pressed() for key in ("à", "u", "\xe0O", "\xe0O", "t")]
+    assert [key for key in heard if key.isascii() and key] == ["u", "t"]
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="a link stands in for the redirection")
+def test_a_saved_file_is_named_where_it_really_is(cardref, tmp_path, monkeypatch):
+    """The Microsoft Store's Python redirects AppData, and only `resolve` tells where to."""
+    (real := tmp_path / "LocalCache").mkdir()
+    (tmp_path / "AppData").symlink_to(real)
+    monkeypatch.setenv("CARDREF_HOME", str(tmp_path / "AppData"))
+    assert f"Saved {real.resolve()}" in cardref("replay", FOUL_VIDEO, "--history").stderr
 
 
 def test_the_readmes_commands_suit_every_shell():

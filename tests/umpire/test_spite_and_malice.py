@@ -4,6 +4,7 @@ from dataclasses import replace
 
 import pytest
 
+from cardref.umpire.changes import rule_on
 from tests.support.scenes import BACK
 from tests.support.table import Table, rules_called, spite_and_malice
 
@@ -219,7 +220,7 @@ def test_play_goes_on_after_a_win_is_overruled():
     table = spite_and_malice("AH", payoff=1)
     table.piles["b0"].pop(0)
     table.move("b0", "c0", by="b", then=1)
-    table.session.match.overrule(len(table.session.match.record.actions) - 1)
+    rule_on(table.session.match, len(table.session.match.record.actions) - 1, upheld=False)
     table.session.umpire.follow_the_record()
     table.lay("2H", "c0", by="b")
     assert table.said()[1:] == ["game_over bottom", "play bottom 2H AH legal"]

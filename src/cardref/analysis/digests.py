@@ -4,7 +4,7 @@ import hashlib
 import json
 from collections.abc import Mapping
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from datetime import datetime
 from functools import cache
 from importlib.resources import files
@@ -14,9 +14,11 @@ from typing import Any
 from cardref.analysis.figures import Figures, Reaction
 from cardref.analysis.history import PastGame, Showing
 from cardref.referee.cards import Rank
+from cardref.referee.record import FOLLOWS
 from cardref.referee.table import Seat
-from cardref.storage.home import cache_folder, name_in_cache
-from cardref.storage.records import DATE, beside_record, is_abandoned, load_record
+from cardref.storage.home import cache_folder, name_for
+from cardref.storage.records import DATE, is_abandoned, load_record
+from cardref.umpire.changes import changes_in, with_results_logged
 
 _RANKS = {rank.value: rank for rank in Rank}
 
@@ -30,14 +32,12 @@ class SavedGame:
     """Enough was played for the statistics."""
     video: str
     """As the record names it."""
+    follows: str
+    """The record of the game before, as this one names it."""
     cut_short: int | None
-
-    @property
-    def recording(self) -> Path | None:
-        """The video that `live` made of it. It names its own with no folder, and `replay` never."""
-        name = Path(self.video)
-        is_own = len(name.parts) == 1 and name.suffix == ".mkv"
-        return beside_record(self.path, self.video) if is_own else None
+    undo: str | None
+    """The players' last change to it."""
+    can_go_on: bool
 
 
 def digest_of(path: Path) -> SavedGame:
@@ -61,17 +61,28 @@ def forget_digest(path: Path) -> None:
 
 
 def _worked_out(path: Path, changed: datetime) -> SavedGame:
-    record = load_record(path)
+    record = with_results_logged(load_record(path))
     game = PastGame.of(record, record.details.get("date", changed.strftime(DATE)))
-    counts, video = game.is_finished or not is_abandoned(record), record.details.get("video", "")
-    return SavedGame(path, record.players, game, counts, video, record.cut_short)
+    return SavedGame(
+        path,
+        record.players,
+        game,
+        counts=game.is_finished or not is_abandoned(record),
+        video=record.details.get("video", ""),
+        follows=record.details.get(FOLLOWS, ""),
+        cut_short=record.cut_short,
+        undo=next((change.kind for change in reversed(changes_in(record))), None),
+        can_go_on=not (game.is_finished or record.exact),
+    )
 
 
 def _restored(path: Path, stored: dict[str, Any]) -> SavedGame:
     players = {Seat(seat): name for seat, name in stored["players"].items()}
     showings = tuple(map(_showing, stored["game"]["players"]))
     game = PastGame(**stored["game"] | {"players": showings})
-    return SavedGame(path, players, game, stored["counts"], stored["video"], stored["cut_short"])
+    restored = {each.name: stored[each.name] for each in fields(SavedGame)}
+    restored.update(path=path, players=players, game=game)
+    return SavedGame(**restored)
 
 
 def _showing(stored: dict[str, Any]) -> Showing:
@@ -81,7 +92,7 @@ def _showing(stored: dict[str, Any]) -> Showing:
 
 
 def _file(record: Path) -> Path:
-    return cache_folder() / "games-1" / f"{name_in_cache(record)}.json"
+    return cache_folder() / "games-1" / f"{name_for(record)}.json"
 
 
 @cache

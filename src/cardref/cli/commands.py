@@ -22,6 +22,7 @@ from cardref.cli.options import (
     video_option,
     with_aids,
     with_announcer,
+    with_leave,
     with_rule_options,
     with_rules,
 )
@@ -31,6 +32,8 @@ from cardref.output.announcer import Announcer
 from cardref.referee.rules import GAME_NAMES, GameName, HouseRules
 from cardref.sources.addresses import scrubbed
 from cardref.storage.log import keep_log
+from cardref.storage.named import Leave
+from cardref.storage.scratch import sweep_scratch
 from cardref.system.signals import on_stop
 from cardref.vision.photo import Aids
 from cardref.voice.manner import FASTEST, SLOWEST
@@ -80,6 +83,7 @@ def demo(announcer: Announcer) -> None:
 @click.option("--page/--no-page", default=True, help="Serve the live page on this computer.")
 @click.option("--phone", is_flag=True, help="Open the page to the home network, by a QR code.")
 @click.option("--resume", is_flag=True, help="Carry on with the last game, which is unfinished.")
+@with_leave
 def live(
     camera: str | None,
     game: GameName | None,
@@ -113,6 +117,7 @@ def live(
 @trace_option
 @time_option("--from", "start", default=0.0, help="Begin here: 90, or 1:30.")
 @time_option("--to", "end", default=inf, help="Stop here.")
+@with_leave
 def replay(
     videos: tuple[str, ...],
     game: GameName | None,
@@ -172,11 +177,12 @@ def check(record: str, rule_options: RuleOptions, *, as_json: bool) -> None:
 @click.argument("record", required=False)
 @video_option
 @click.option("--out", "-o", type=OUTPUT, help="By default, the record's name with .html, here.")
-def report(record: str | None, videos: tuple[str, ...], out: Path | None) -> None:
+@with_leave
+def report(record: str | None, videos: tuple[str, ...], out: Path | None, leave: Leave) -> None:
     """Analyse a game record as one HTML page. By default, the latest."""
     from cardref.jobs.reporting import report
 
-    report(record, videos, out)
+    report(record, videos, out, leave)
 
 
 @cardref.command()
@@ -185,13 +191,19 @@ def report(record: str | None, videos: tuple[str, ...], out: Path | None) -> Non
 @click.option("--note", "remark", default="", help="What really happened.")
 @video_option
 @click.option("--out", "-o", type=OUTPUT, help="By default, NAME-problem.zip, here.")
+@with_leave
 def report_problem(
-    record: str | None, videos: tuple[str, ...], at: float | None, remark: str, out: Path | None
+    record: str | None,
+    videos: tuple[str, ...],
+    at: float | None,
+    remark: str,
+    out: Path | None,
+    leave: Leave,
 ) -> None:
     """Pack the seconds around a wrong call into one file. It sends nothing."""
     from cardref.jobs.reporting import report_problem
 
-    report_problem(record, videos, at, remark, out)
+    report_problem(record, videos, at, remark, out, leave)
 
 
 @cardref.command()
@@ -207,17 +219,22 @@ def stats(records: tuple[str, ...], *, as_json: bool) -> None:
 @cardref.command()
 @click.argument("game", required=False)
 @click.option("--winner", metavar="NAME|draw", help="Give GAME this result.")
+@click.option("--undo", is_flag=True, help="Take back the last change to GAME, such as a result.")
 @click.option("--delete", is_flag=True, help="Delete GAME, and the video that live made of it.")
 @json_option
-def games(game: str | None, winner: str | None, *, delete: bool, as_json: bool) -> None:
+def games(game: str | None, winner: str | None, *, undo: bool, delete: bool, as_json: bool) -> None:
     """List the saved games, or change one. GAME is its number in the list, or its name."""
     from cardref.jobs import history
 
-    changes = [winner is not None, delete].count(True)
+    changes = [winner is not None, undo, delete].count(True)
     if changes != (0 if game is None else 1):
-        raise click.UsageError("Give a GAME with either --winner or --delete, or none of them")
+        raise click.UsageError(
+            "Give a GAME with one of --winner, --undo and --delete, or none of them"
+        )
     if game is None:
         history.list_games(as_json=as_json)
+    elif undo:
+        history.undo(game)
     elif winner is None:
         history.delete(game)
     else:
@@ -311,6 +328,7 @@ def main() -> None:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # names that the console cannot show
     keep_log()
+    sweep_scratch()
     on_stop(signal.default_int_handler)  # to tidy up, however it is stopped
     is_at_a_terminal = all(stream and stream.isatty() for stream in (sys.stdin, sys.stdout))
     arguments = ["open"] if is_at_a_terminal and not sys.argv[1:] else None

@@ -17,6 +17,7 @@ from cardref.referee.rules import GAME_NAMES, PRESETS, GameName, HouseRules
 from cardref.session.players import MOST_PLAYERS, tidy_names
 from cardref.session.session import Setup
 from cardref.storage.decks import usable_decks
+from cardref.storage.named import Leave
 from cardref.storage.own_model import load_model
 from cardref.storage.settings import Settings, load_settings, small_text
 from cardref.vision.photo import Aids
@@ -128,6 +129,19 @@ def with_aids(command: Command) -> Command:
     @wraps(command)
     def run(*, detector: str | None, **rest: Any) -> None:
         command(aids=Aids(usable_decks(note), load_model(detector) if detector else None), **rest)
+
+    return run
+
+
+def with_leave(command: Command) -> Command:
+    """Adds `--force`. The command receives it, and the options' input files, as one `leave`."""
+
+    @click.option("--force", is_flag=True, help="Replace a file that cardref did not make.")
+    @wraps(command)
+    def run(*, force: bool, **rest: Any) -> None:
+        given = click.get_current_context().params
+        inputs = tuple(filter(None, map(given.get, ("file", "detector"))))
+        command(leave=Leave(force, inputs), **rest)
 
     return run
 

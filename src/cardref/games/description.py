@@ -30,6 +30,7 @@ class Description:
     no_deal: Advice
     winning_feat: str
     """What the winners did, in the words that follow their names."""
+    has_hidden_hands: bool
     has_rounds: bool
     """A new deal goes on with the same game."""
     takes_turns: bool

@@ -319,7 +319,7 @@ class SpeedUmpire(Umpire):
     def _follow(self, finding: Finding) -> None:
         step, seat = finding.step, finding.step.seat
         self.open_the_record()
-        if self.phase is Phase.OVER:
+        if not self.is_following:
             return
         t = round(step.t, 2)
         self._is_counted &= finding.probability > LIKELY and step.kind is Kind.MOVE
@@ -423,6 +423,7 @@ DESCRIPTION = Description(
     display=SpeedDisplay,
     no_deal=Advice.NOT_SPEED,
     winning_feat="played every card",
+    has_hidden_hands=True,
     has_rounds=False,
     takes_turns=SpeedUmpire.takes_turns,
     deal_tells_piles=False,

@@ -4,10 +4,11 @@ import json
 
 from cardref.messages.console import note, show
 from cardref.storage.decks import deck_files, forget_deck
+from cardref.storage.outputs import as_others_see
 
 
 def list_decks(*, as_json: bool) -> None:
-    paths = deck_files()
+    paths = list(map(as_others_see, deck_files()))
     if as_json:
         show(*(json.dumps({"name": path.stem, "file": str(path)}) for path in paths))
     elif paths:

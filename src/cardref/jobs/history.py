@@ -15,6 +15,7 @@ from cardref.referee.notation import DRAW
 from cardref.referee.spelling import unknown
 from cardref.report.history import careers_text, games_text
 from cardref.storage.home import games_folder
+from cardref.storage.outputs import as_others_see
 from cardref.voice.script import Script
 
 GAMES_IN_STATS = 10
@@ -39,8 +40,14 @@ def give_result(which: str, winner: str) -> None:
     seats |= {name_key(name): seat for name, seat in names.items()}
     if name_key(winner) not in seats:
         raise InputError("--winner", unknown("player", winner, [*names, DRAW]))
-    archive.give_result(saved, seats[name_key(winner)])
+    archive.give_result(saved.path, seats[name_key(winner)])
     note(f"{saved.path.name}: {archive.opened(saved.path, note).game.result}.")
+
+
+def undo(which: str) -> None:
+    path = _chosen(which).path
+    change = archive.undo(path)
+    note(f"Undone: {change.kind}. {path.name}: {archive.opened(path, note).game.result}.")
 
 
 def delete(which: str) -> None:
@@ -61,14 +68,15 @@ def stats(names: Sequence[str], *, as_json: bool) -> None:
 
 
 def _say_that_there_are_none() -> None:
-    note(f"No games are saved in {games_folder()} yet. `cardref live` saves each one there.")
+    folder = as_others_see(games_folder())
+    note(f"No games are saved in {folder} yet. `cardref live` saves each one there.")
 
 
 def _as_json(number: int, saved: SavedGame) -> dict[str, object]:
     game = saved.game
     return {
         "number": number,
-        "file": str(saved.path),
+        "file": str(as_others_see(saved.path)),
         "date": game.date,
         "game": game.game,
         "players": [player.name for player in game.players],

@@ -17,7 +17,7 @@ from cardref.sources.live import is_file, open_live
 from cardref.sources.pictures import load_picture
 from cardref.sources.video import VideoFile
 from cardref.storage.decks import deck_file
-from cardref.storage.outputs import unused
+from cardref.storage.outputs import note_saved, unused
 from cardref.vision.sighting import Frame
 from cardref.vision.types import Image
 
@@ -43,7 +43,8 @@ def _show_what_was_learned(lesson: CheckedLesson, sheet: Path) -> None:
         note("That is not the order that I asked for, so I put it right.")
     if unread := len(DECK) - lesson.confirmed:
         note(f"I could not read {unread} of them myself, and named those by where they lay.")
-    note(f"Saved {sheet}. Its rows should be spades, hearts, diamonds and clubs, ace to king.")
+    note_saved(sheet)
+    note("Its rows should be spades, hearts, diamonds and clubs, ace to king.")
     note(f'If they are not, run: cardref decks --forget "{sheet.stem}"')
 
 

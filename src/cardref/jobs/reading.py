@@ -14,7 +14,7 @@ from cardref.output.formats import cards_json, clock, damage_notes, nameable
 from cardref.sources.pictures import Photo, load_photo
 from cardref.sources.video import VideoFile
 from cardref.storage.outputs import unused, write_whole
-from cardref.vision.drawing import marked
+from cardref.vision.drawing import Mark, marked
 from cardref.vision.photo import Aids, find_cards
 from cardref.vision.sighting import Reading, Sighting
 from cardref.vision.types import Image
@@ -38,7 +38,7 @@ def read(
                 show(_line(name, t, in_the_file, as_json=as_json))
                 if draw_in:
                     stem = Path(name).stem + ("" if t is None else f"-{t:06.1f}")
-                    _save(marked(picture, sightings), draw_in / f"{stem}-cards.jpg")
+                    _save(marked(picture, map(Mark.of, sightings)), draw_in / f"{stem}-cards.jpg")
             if are_unreadable(faces):
                 note(f"{name}: I can't read this deck. `cardref learn-deck` teaches it to me.")
         except OutputError:

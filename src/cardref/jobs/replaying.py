@@ -1,13 +1,11 @@
 """`replay` and `demo`: referee a recording, and write what was asked for."""
 
-import os
 from collections.abc import Iterator, Sequence
-from contextlib import ExitStack, closing, contextmanager
-from dataclasses import dataclass, replace
+from contextlib import closing, contextmanager
+from dataclasses import dataclass, field, replace
 from datetime import datetime
 from math import inf
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
 from tqdm import tqdm
 
@@ -28,8 +26,13 @@ from cardref.session.host import Host
 from cardref.session.session import Session, Setup
 from cardref.sources.addresses import is_address, without_secrets
 from cardref.sources.recording import Recording
-from cardref.storage.outputs import Outputs, check_outputs, unused
+from cardref.storage.clips import is_signed
+from cardref.storage.named import Leave, Outputs
+from cardref.storage.outputs import note_saved, unused
+from cardref.storage.ownership import is_own_record, is_own_report, is_own_sheet, is_own_trace
 from cardref.storage.problems import is_problem, unpack
+from cardref.storage.records import as_seen_from
+from cardref.storage.scratch import scratch_folder
 from cardref.storage.trace import trace_line
 from cardref.vision.photo import Aids
 
@@ -47,6 +50,7 @@ class Wanted:
     csv: Path | None = None
     trace: Path | None = None
     history: bool = False
+    leave: Leave = field(default_factory=Leave)
 
 
 def replay(
@@ -56,11 +60,16 @@ def replay(
 
     `names` are the parts of one recording. It returns why any output could not be written.
     """
-    film = wanted.annotate, wanted.annotate.suffix.lower() if wanted.annotate else ""
-    kinds = [(wanted.save, ".txt"), (wanted.report, ".html"), (wanted.csv, ".csv"), film]
-    check_outputs([*kinds, (wanted.trace, ".jsonl")], names)
+    kinds = [
+        (wanted.save, is_own_record),
+        (wanted.report, is_own_report),
+        (wanted.csv, is_own_sheet),
+        (wanted.annotate, is_signed),
+        (wanted.trace, is_own_trace),
+    ]
+    outputs = Outputs(kinds, names, wanted.leave)
     source = Path(names[0])
-    with _opened(names, setup) as (video, its_setup), closing(video), ExitStack() as stack:
+    with _opened(names, setup) as (video, its_setup), closing(video):
         if wanted.start >= min(wanted.end, video.seconds or inf):
             where = "--to" if wanted.start >= wanted.end else "the video's end"
             raise InputError(f"--from {clock(wanted.start)}", f"is not before {where}")
@@ -70,15 +79,13 @@ def replay(
             session.trace = lambda finding, touches: trace.append(trace_line(finding, touches))
         annotator = None
         if wanted.annotate:
-            annotator = Annotator(wanted.annotate, video, wanted.start, hands=wanted.hands)
-            stack.callback(annotator.close)
+            annotator = Annotator(wanted.annotate, hands=wanted.hands)
         records, caveats = _referee(video, session, aids, announcer, wanted, annotator)
         remarks = damage_in(video)
         if not records:
             remarks.append(f"No game was found in {source.name}. {session.why_no_game}")
         for remark in remarks:
             note(remark)
-        outputs = Outputs()
         _save_records(records, source if video.parts[0].path == source else None, wanted, outputs)
         outputs.write(wanted.csv, lambda: events_csv(records))
         outputs.write(
@@ -87,8 +94,9 @@ def replay(
         outputs.write(wanted.trace, "".join(trace).encode)
         if annotator:
             with outputs.attempt():
-                annotator.save()
-                note(f"Saved {wanted.annotate}")
+                with outputs.replacing(annotator.path) as partial:
+                    annotator.film(video, wanted.start, wanted.end, partial)
+                note_saved(annotator.path)
         if wanted.history:
             with outputs.attempt():
                 _add_to_history(records, source)
@@ -103,8 +111,8 @@ def _opened(names: Sequence[str], setup: Setup) -> Iterator[tuple[Recording, Set
     if names[1:] or not is_problem(readable(name := names[0])):
         yield Recording(names), setup
         return
-    with TemporaryDirectory(ignore_cleanup_errors=True) as folder:
-        problem = unpack(Path(name), Path(folder))
+    with scratch_folder() as folder:
+        problem = unpack(Path(name), folder)
         note(f"The disputed call is at {clock(problem.call_at)}. {problem.note}".rstrip())
         players = problem.record.players
         seated = tuple(players[seat] for seat in Seat if seat in players)
@@ -144,7 +152,7 @@ def _referee(
                 announcer.finish_speaking()
             if annotator:
                 calls = [" ".join(call) for _, call in announcer.script.calls(reports)]
-                annotator.add(frame, scene, session, calls)
+                annotator.add(scene, session, calls)
             bar.update(min(frame.t - wanted.start, total or inf) - bar.n)
     return [record for record in records if record.actions], caveats
 
@@ -154,7 +162,7 @@ def _save_records(
 ) -> None:
     if not wanted.save:
         return
-    details = {"video": _as_seen_from(wanted.save.parent, video)} if video else {}
+    details = {"video": as_seen_from(wanted.save.parent, video)} if video else {}
     for number, record in enumerate(records):
         text = str(replace(record, details=details | record.details))
         outputs.write(unused(wanted.save) if number else wanted.save, text.encode)
@@ -165,13 +173,6 @@ def _add_to_history(records: list[Record], video: Path) -> None:
     for record in records:
         path = film.path_of(record)
         if film.add(record, {"video": str(video.resolve())}):
-            note(f"Saved {path}")
+            note_saved(path)
         else:
             note(f"This game is among the saved games already, as {path.name}.")
-
-
-def _as_seen_from(folder: Path, path: Path) -> str:
-    try:
-        return os.path.relpath(path, folder)
-    except ValueError:  # on another drive
-        return str(path.resolve())

@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from contextlib import closing
 from dataclasses import replace
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
 from cardref.games import GAMES
 from cardref.jobs.records import opened
@@ -19,9 +18,12 @@ from cardref.report.page import report_html
 from cardref.sources.recording import Recording
 from cardref.storage.film import Film
 from cardref.storage.home import games_folder, saved_games
-from cardref.storage.outputs import check_outputs, unused, write_whole
-from cardref.storage.problems import ABOUT, CLIP, RECORD, Problem, pack
+from cardref.storage.named import Leave, Outputs
+from cardref.storage.outputs import note_saved, unused, write_to_disk
+from cardref.storage.ownership import is_own_problem, is_own_report
+from cardref.storage.problems import ABOUT, RECORD, Problem, pack
 from cardref.storage.records import load_record, own_video, video_of
+from cardref.storage.scratch import CLIP, scratch_folder
 
 BEFORE, AFTER = 15.0, 8.0
 FROM_THE_DEAL = 60.0
@@ -29,23 +31,30 @@ FROM_THE_DEAL = 60.0
 GLIMPSE_OF_DEAL, GAP = 1.5, 1.0
 
 
-def report(name: str | None, videos: Sequence[str], out: Path | None) -> None:
+def report(name: str | None, videos: Sequence[str], out: Path | None, leave: Leave) -> None:
     path = _given_or_latest(name)
     record = opened(path)
     out = out or unused(Path(f"{path.stem}.html"))
-    check_outputs([(out, ".html")], [path, video_of(record, path), *videos])
+    outputs = Outputs([(out, is_own_report)], [path, video_of(record, path), *videos], leave)
     remarks: list[str] = []
     chosen = closing(Recording(videos)) if videos else own_video(record, path, remarks)
     with chosen as video, blamed_on(path):
         for remark in remarks:
             note(remark)
         title = record.details.get("title", path.stem)
-        write_whole(out, report_html([record], title, video, remarks, saved_as=path))
-    note(f"Saved {out}")
+        page = report_html([record], title, video, remarks, saved_as=path)
+    with outputs.replacing(out) as partial:
+        write_to_disk(partial, page)
+    note_saved(out)
 
 
 def report_problem(
-    name: str | None, videos: Sequence[str], at: float | None, remark: str, out: Path | None
+    name: str | None,
+    videos: Sequence[str],
+    at: float | None,
+    remark: str,
+    out: Path | None,
+    leave: Leave,
 ) -> None:
     path = _given_or_latest(name)
     record = opened(path)
@@ -59,11 +68,12 @@ def report_problem(
     if record.is_resumed_by(t):
         raise InputError(path, f"was resumed before {clock(t)}, and its video ends at the break")
     out = out or unused(Path(f"{path.stem}-problem.zip"))
-    check_outputs([(out, ".zip")], [path, *parts])
-    with TemporaryDirectory() as folder, closing(Recording(parts)) as video:
-        clip = Path(folder) / CLIP
+    outputs = Outputs([(out, is_own_problem)], [path, *parts], leave)
+    with scratch_folder() as folder, closing(Recording(parts)) as video:
+        clip = folder / CLIP
         call_at, seconds = _cut(video, _spans(record, t), t, clip)
-        sizes = pack(Problem(clip, replace(record, details={}), call_at, remark), out)
+        with outputs.replacing(out) as partial:
+            sizes = pack(Problem(clip, replace(record, details={}), call_at, remark), partial)
     contents = {
         CLIP: f"{seconds:.0f} s of the camera's picture around {clock(t)}, without sound",
         RECORD: "the game record, with the players' names and the house rules",

@@ -2,7 +2,7 @@
 
 from collections import deque
 from collections.abc import Hashable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from enum import StrEnum, auto
 
 from cardref.referee.actions import Action
@@ -18,6 +18,7 @@ from cardref.referee.events import (
     Slap,
     Spit,
 )
+from cardref.storage.replays import climax
 from cardref.umpire.match import Match
 from cardref.umpire.notices import MatchOver, Question, Report
 from cardref.voice.script import Script
@@ -52,7 +53,6 @@ class CallSheet:
     def __init__(self) -> None:
         self.calls: list[Call] = []
         """The newest first."""
-        self.upheld: set[Hashable] = set()
         self._known: dict[Hashable, Call] = {}
         """Also those that were withdrawn, and may come back."""
         self._followed: tuple[int, int] | None = None
@@ -64,12 +64,16 @@ class CallSheet:
         is_history = self._followed is None and match.was_resumed
         calls, outcome = [], match.game.outcome
         for index, action in enumerate(match.record.actions):
-            events, key = match.events[index], key_of(action)
+            key = key_of(action)
+            events = (
+                match.events_unless_overruled(index) if action.overruled else match.events[index]
+            )
             known, event = self._known.get(key), _main_event(events)
-            if known and action.overruled:  # it has no events now
-                calls.append(replace(known, action=index))
-            elif event and (not isinstance(event, GameOver) or event == outcome):
-                said_at = known.said_at if known else action.t if is_history else now
+            is_superseded = (
+                isinstance(event, GameOver) and event != outcome and not action.overruled
+            )
+            if event and not is_superseded:
+                said_at = known.said_at if known else climax(action) if is_history else now
                 calls.append(Call(index, key, event, _words(events, script), said_at))
         news = [call for call in calls if call.key not in self._known and not is_history]
         self._known |= {call.key: call for call in calls}

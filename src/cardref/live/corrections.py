@@ -3,12 +3,11 @@
 from collections import Counter
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
-from dataclasses import dataclass, replace
-from functools import partial
 
+from cardref.analysis import archive
 from cardref.calibration.advice import Advice
 from cardref.games import GAMES, display_of
-from cardref.live.calls import Call, key_of
+from cardref.live.calls import Call
 from cardref.live.game import LiveGame
 from cardref.messages.console import note
 from cardref.messages.errors import RefusalError
@@ -20,22 +19,13 @@ from cardref.referee.events import Foul, RoundOver, Rule
 from cardref.referee.rules import HouseRules, Setting
 from cardref.referee.table import Place, Seat
 from cardref.storage.settings import load_settings
-from cardref.umpire.match import Match, charge
+from cardref.umpire import changes
+from cardref.umpire.changes import Change, Kind, changes_in, charge
 from cardref.umpire.notices import Report
-from cardref.umpire.umpire import TO_GET_READY, Umpire
+from cardref.umpire.trails import corrected_cards, whereabouts
+from cardref.umpire.umpire import TO_GET_READY, Phase, Umpire
 
 MOST_CARDS = 200
-
-
-@dataclass(frozen=True)
-class _Change:
-    name: str
-    """As it follows "Undo"."""
-    match: Match
-    fouls_before: list[Foul]
-    inverse: Callable[[], object]
-    named: Card | None = None
-    """The card, if it was a correction of one."""
 
 
 class Corrections:
@@ -46,52 +36,57 @@ class Corrections:
 
     def __init__(self, live: LiveGame) -> None:
         self._live = live
-        self._changes: list[_Change] = []
+
+    @property
+    def standing(self) -> list[Change]:
+        """The changes to the game on the table, the oldest first."""
+        match = self._live.session.match
+        return changes_in(match.record) if match else []
 
     @property
     def undoable(self) -> str | None:
-        last = self._changes[-1] if self._changes else None
-        return last.name if last and last.match is self._live.match else None
+        """What Undo would take back."""
+        if standing := self.standing:
+            return standing[-1].kind
+        earlier = self._last_games_change
+        return f"{earlier.kind} in the last game" if earlier else None
 
     @property
     def named_twice(self) -> Card | None:
         """A card that the players named, and that has since shown elsewhere too."""
-        if not self.undoable:
+        if not (match := self._live.session.match):
             return None
-        game = self._umpire.match.game
+        game, actions = match.game, match.record.actions
         shown = Counter(card for pile in game.table.face_up.values() for card in pile)
-        named = (change.named for change in self._changes if change.named and change.named.suit)
-        return next((card for card in named if shown[card] > game.decks), None)
+        doubles = [card for card, count in shown.items() if card.suit and count > game.decks]
+        return next((card for card in doubles if card in corrected_cards(actions)), None)
 
-    def undo(self) -> None:
-        """Takes back the players' last change. The moves that were seen since then stay."""
+    def undo(self, number: int | None = None) -> None:
+        """Takes back a change, by default the last. The moves that were seen since then stay."""
         with self._live.lock:
-            if not self.undoable:
-                return
-            change = self._changes.pop()
-            words, charges = f"Undone: {change.name}.", set(map(charge, change.fouls_before))
-            with self._amending(words, may_accuse=lambda foul: charge(foul) in charges):
-                change.inverse()
-            note(words)
+            wanted = [each for each in self.standing if number in {None, each.number}]
+            if wanted:
+                self._take_back(wanted[-1])
+            elif number is not None:
+                raise RefusalError("That change has been taken back already.")
+            elif (words := self.undoable) and (path := self._live.series.last_path):
+                archive.undo(path)
+                self._live.catch_up()
+                self._live.caption(f"Undone: {words}.")
 
     def rule_on(self, call: Call, *, upheld: bool) -> None:
         """Upholds a call, or overrules it. Doing so twice changes nothing more."""
         live = self._live
         with live.lock:
-            action = self._umpire.match.record.actions[call.action]
-            if upheld and not action.overruled and call.key not in live.sheet.upheld:
-                live.caption(f"The call stands. {call.words}")
-            (live.sheet.upheld.add if upheld else live.sheet.upheld.discard)(call.key)
-            if action.overruled != upheld:
+            match = self._umpire.match
+            action = match.record.actions[call.action]
+            if action.upheld if upheld else action.overruled:
                 return
             live.announcer.hush()
-            words = f"{'Restored' if upheld else 'Overruled'}: {call.words}"
-            toggle = partial(
-                self._replace, action, lambda it: replace(it, overruled=not it.overruled)
-            )
-            self._can_undo("restoring" if upheld else "overruling", toggle)
-            with self._amending(words, may_accuse=lambda foul: foul.t == action.t):
-                toggle()
+            restoring = "Restored:" if action.overruled else "The call stands."
+            words = f"{restoring if upheld else 'Overruled:'} {call.words}"
+            with self._amending(words):
+                changes.rule_on(match, call.action, upheld=upheld)
             note(words)
 
     def toggle(self, call: Call | None) -> None:
@@ -149,19 +144,15 @@ class Corrections:
 
     def rename_card(self, place: Place, wrong: Card, card: Card) -> None:
         """`wrong` is the card that the players saw on top of the place. It may have moved since."""
-
-        def rests_on_it(foul: Foul) -> bool:
-            is_about_the_cards = not foul.missed and foul.rule is not Rule.PLAYED_ON
-            return is_about_the_cards and card in {foul.card, foul.onto}
-
         with self._live.lock:
-            umpire, fouls = self._umpire, self._umpire.match.fouls
-            with self._amending(f"That {card_text(wrong)} is now {card_text(card)}.", rests_on_it):
-                if not (lies_at := umpire.correct(place, wrong, card)):
+            umpire = self._umpire
+            known = set(map(charge, umpire.match.fouls))
+            with self._amending(f"That {card_text(wrong)} is now {card_text(card)}."):
+                if not whereabouts(umpire.shown_record, place, wrong):
                     raise RefusalError(f"The {card_text(wrong)} is no longer there.")
-            inverse = partial(umpire.correct, lies_at, card, wrong)
-            self._note(_Change("correcting a card", umpire.match, fouls, inverse, card))
-            known = set(map(charge, fouls))
+                umpire.open_the_record()
+                if found := changes.rename_card(umpire.match, place, wrong, card):
+                    umpire.follow_correction(*found, wrong, card)
             self._live.announce([each for each in umpire.match.fouls if charge(each) not in known])
 
     def recount(self, seat: Seat, left: int) -> None:
@@ -172,34 +163,33 @@ class Corrections:
         if not face_up <= left <= MOST_CARDS:
             raise RefusalError(f"The count is from {face_up}, which lie face up, to {MOST_CARDS}.")
         count = Count(self._now, left - face_up, place)
-        self._add(count, "the count", f"{self._name(seat)} has {left} left.")
+        self._add(count, f"{self._name(seat)} has {left} left.")
 
     def give_turn(self, seat: Seat) -> None:
         if not GAMES[self._umpire.match.record.game].takes_turns:
             raise RefusalError("This game has no turns.")
-        self._add(SetTurn(self._now, seat), "the turn", f"It is {self._name(seat)}'s turn.")
+        self._add(SetTurn(self._now, seat), f"It is {self._name(seat)}'s turn.")
 
     def give_round(self, seat: Seat) -> None:
         """Ends the round with this winner, or gives the one that has just ended to them."""
-        match, name = self._umpire.match, "the round's result"
-        if not match.game.deal_is_over:
-            self._add(Out(self._now, seat), name)
+        match = self._umpire.match
+        if not GAMES[match.record.game].has_rounds:
+            raise RefusalError("This game has no rounds.")
+        if not match.game.deal_is_over or self._umpire.phase is Phase.DEALT:
+            self._refuse_if_finished()
+            self._add(Out(self._now, seat))
             return
-        judged = zip(match.record.actions, match.events, strict=True)
-        ends = [action for action, events in judged if RoundOver in map(type, events)]
-        if not ends or not isinstance(old := ends[-1], Out):
+        ends = [n for n, events in enumerate(match.events) if RoundOver in map(type, events)]
+        if not ends or not isinstance(match.record.actions[ends[-1]], Out):
             raise RefusalError("That round was lost by a foul. Overrule the foul instead.")
-        if old.seat is not seat:
-            new = Out(old.t, seat)
-            self._can_undo(name, partial(self._replace, new, lambda _: old))
-            with self._amending():
-                self._replace(old, lambda _: new)
+        with self._amending():
+            changes.give_to(match, ends[-1], seat)
 
     def give_game(self, seat: Seat | None) -> None:
         """None makes it a draw."""
         outcome = self._umpire.match.game.outcome
         if not outcome or outcome.seat is not seat:
-            self._add(Result(self._now, seat), "the result")
+            self._add(Result(self._now, seat))
 
     def rename_players(self, names: tuple[str, ...]) -> None:
         self._change_setup(lambda: self._live.session.rename(names))
@@ -222,67 +212,71 @@ class Corrections:
     def _name(self, seat: Seat) -> str:
         return self._live.announcer.script.name(seat)
 
+    @property
+    def _last_games_change(self) -> Change | None:
+        """Its latest. Once another game is on the table, only a result still bears on that."""
+        last = self._live.series.last_match
+        standing = changes_in(last.record) if last else []
+        if standing and (standing[-1].kind is Kind.RESULT or not self._live.match):
+            return standing[-1]
+        return None
+
+    def _refuse_if_finished(self) -> None:
+        if self._umpire.match.game.outcome:
+            raise RefusalError("This game has a result. Take that back first.")
+
+    def _take_back(self, change: Change) -> None:
+        umpire, words = self._umpire, f"Undone: {change.kind}."
+        before = umpire.match.record.rules
+        with self._amending(words):
+            changes.take_back(umpire.match, change.number)
+            umpire.forget_correction(change.number)
+            self._keep_for_good(_differences(before, umpire.match.record.rules))
+        note(words)
+
     def _change_setup(self, change: Callable[[], None]) -> None:
         """It needs no Undo, since the set-up shows it and changes it back."""
         with self._live.lock:
-            with self._amending() if self._live.session.umpire else ExitStack():
+            with self._amending() if self._live.session.umpire else ExitStack(), self._sparing():
                 change()
             self._live.follow_setup()
 
     def _adopt(self, setting: Setting) -> None:
         """Makes a setting a house rule, for this game though it be finished, and for good."""
-        live, match = self._live, self._umpire.match
-        old = next(each for each in match.record.rules.settings() if each.name == setting.name)
-
-        def choose(chosen: Setting) -> None:
-            def changed(rules: HouseRules) -> HouseRules:
-                return rules.with_settings({chosen.name: chosen.value})
-
-            live.session.change_rules(changed)
-            match.change_rules(changed(match.record.rules))
-            live.remember(rules=changed(load_settings().rules))
-
-        self._can_undo("the new rule", partial(choose, old))
+        match = self._umpire.match
         with self._amending(f"From now on: {in_words(setting, match.record.players)}"):
-            choose(setting)
+            changes.adopt(match, setting)
+            self._keep_for_good([setting])
 
-    def _add(self, action: Action, name: str, words: str = "") -> None:
-        umpire = self._umpire
-        self._can_undo(name, partial(self._replace, action, lambda _: None))
+    def _keep_for_good(self, settings: list[Setting]) -> None:
+        def changed(rules: HouseRules) -> HouseRules:
+            return rules.with_settings({setting.name: setting.value for setting in settings})
+
+        if settings:
+            with self._sparing():
+                self._live.session.change_rules(changed)
+            self._live.remember(rules=changed(load_settings().rules))
+
+    def _add(self, action: Action, words: str = "") -> None:
         with self._amending(words):
-            umpire.open_the_record()
-            umpire.match.apply(action)
-
-    def _replace(self, action: Action, changed: Callable[[Action], Action | None]) -> None:
-        """Changes an action, or removes it. The referee may have moved or amended it meanwhile."""
-        match = self._umpire.match
-        actions: list[Action | None] = list(match.record.actions)
-        for index, each in reversed(list(enumerate(match.record.actions))):
-            if key_of(each) == key_of(action):
-                actions[index] = changed(each)
-                break
-        match.rewrite([each for each in actions if each])
-
-    def _can_undo(self, name: str, inverse: Callable[[], object]) -> None:
-        """For the change that is about to be made."""
-        match = self._umpire.match
-        self._note(_Change(name, match, match.fouls, inverse))
-
-    def _note(self, change: _Change) -> None:
-        self._changes = [*(each for each in self._changes if each.match is change.match), change]
+            self._umpire.open_the_record()
+            changes.add(self._umpire.match, action)
 
     @contextmanager
-    def _amending(
-        self, words: str = "", may_accuse: Callable[[Foul], bool] = lambda _: False
-    ) -> Iterator[None]:
+    def _sparing(self) -> Iterator[None]:
+        with ExitStack() as stack:
+            for match in self._live.session.open_matches:
+                stack.enter_context(changes.sparing(match))
+            yield
+
+    @contextmanager
+    def _amending(self, words: str = "") -> Iterator[None]:
         """Saves what the block changes, and tells the players what follows from it."""
         live, umpire = self._live, self._umpire
         match = umpire.match
         ends, turn = match.ends, display_of(match.game).turn
-        with ExitStack() as stack:
-            for each in {match, *live.session.open_matches}:
-                stack.enter_context(each.sparing(may_accuse))
-            yield
+        was_watching = umpire.is_watching
+        yield
         umpire.follow_the_record()
         if display_of(match.game).turn is not turn:
             umpire.follow_the_turn()
@@ -292,9 +286,14 @@ class Corrections:
         if match.ends != ends:
             news: list[Report] = [end for end in match.ends if end not in ends]
             live.say(news or [match.game.outcome or Advice.RESULT_WITHDRAWN])
+        if umpire.is_following and not was_watching:  # anything may have happened to the cards
+            live.set_aside()
         live.show_change()
 
 
 def _changed_by(typed: str, rules: HouseRules) -> Setting | None:
-    pairs = zip(rules.settings(), rules.with_typed(typed).settings(), strict=True)
-    return next((new for old, new in pairs if old != new), None)
+    return next(iter(_differences(rules, rules.with_typed(typed))), None)
+
+
+def _differences(old: HouseRules, new: HouseRules) -> list[Setting]:
+    return [now for was, now in zip(old.settings(), new.settings(), strict=True) if was != now]

@@ -5,27 +5,36 @@ from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from datetime import datetime
 from functools import partial
+from math import inf
 from pathlib import Path
 
 from cardref.calibration.advice import Advice
 from cardref.games import display_of
 from cardref.live.calls import Call, CallSheet, Captions
 from cardref.live.replays import Replay, Replays
+from cardref.live.series import Series
 from cardref.messages.console import note
+from cardref.messages.errors import InputError, RefusalError
 from cardref.output.announcer import Announcer
-from cardref.output.secrecy import spots_of
+from cardref.output.secrecy import has_secrets, spots_of
 from cardref.referee.events import Event, Foul, GameOver, NextTurn, Play, RoundOver, Spit
+from cardref.referee.record import Record
 from cardref.session.host import Host
 from cardref.session.session import Session
-from cardref.storage.records import DATE, RecordKeeper, Unfinished, is_abandoned
-from cardref.storage.replays import cards_in, climax, keep_replay
+from cardref.storage.keeping import RecordKeeper
+from cardref.storage.locks import InUseError
+from cardref.storage.records import DATE
+from cardref.storage.replays import cards_in, climax, keep_replay, kept_replay
 from cardref.storage.settings import remember
+from cardref.umpire.changes import changes_in
 from cardref.umpire.match import Match
 from cardref.umpire.notices import Question, Report
 from cardref.vision.sighting import Frame, Scene
 
 ADVICE_SHOWN_SECONDS = 8.0
 SAVE_RETRY_SECONDS = 2.0
+OFFER_SECONDS = 3.0
+"""In which an unfinished game may be found on the table, before it is offered."""
 _RESULTS = RoundOver | GameOver
 _NO_NOTICE = Foul | Spit | _RESULTS | NextTurn | Play | Question
 
@@ -38,8 +47,6 @@ class LiveGame:
     details: dict[str, str] = field(default_factory=dict)
     """For the head of each record."""
     host: Host = field(default_factory=Host)
-    unfinished: Unfinished | None = None
-    """The game that the players may resume."""
     replays: Replays | None = None
     remember: Callable[..., None] = field(default_factory=lambda: partial(remember, note))
     """Stores the settings that it is given."""
@@ -49,16 +56,14 @@ class LiveGame:
         self.now = 0.0
         self.view: tuple[Frame, Scene] | None = None
         self.match: Match | None = None
-        self.finished: Match | None = None
-        """The last game to have had a result, until the next is under way."""
+        self.series = Series(self.host, self.remember)
         self.sheet, self.captions = CallSheet(), Captions()
         self.changes = 0
         """Counts what a page should show without delay."""
         self._changed = threading.Condition(self.lock)
         self._notice = ("", 0.0)
         self.camera_is_gone = self._disk_warning_due = False
-        self._offered: Unfinished | None = None
-        self._committed: Match | None = None
+        self._offer_at = OFFER_SECONDS
         self._save_again_at: float | None = None
         self._results_in_pause: list[Report] = []
 
@@ -71,6 +76,11 @@ class LiveGame:
     @property
     def is_saved(self) -> bool:
         return self._save_again_at is None
+
+    @property
+    def finished(self) -> Match | None:
+        """The last game to have had a result, until the next is under way."""
+        return self.match if self.match and self.match.game.outcome else self.series.just_won
 
     @property
     def paused(self) -> bool:
@@ -95,7 +105,10 @@ class LiveGame:
             self.now, self.view = frame.t, (frame, scene)
             reports: list[Report] = [Advice.BACK] if self.camera_is_gone else []
             self.camera_is_gone = False
+            self.session.left_off = self.series.left_off(self.session.setup)
             reports += self.session.update(scene)
+            if self.session.has_found_left_off:
+                self._carry_on()
             if (match := self.session.match) and match is not self.match:
                 self._begin(match)
             if self.paused:
@@ -103,10 +116,9 @@ class LiveGame:
             else:
                 self.say([*reports, *self._offer()])
             if self.replays and match and not self.paused:
-                self.replays.film(frame, scene, spots_of(self.session))
+                blurs = has_secrets(self.session.known_game)
+                self.replays.film(frame, scene, spots_of(self.session), blurs=blurs)
             self.catch_up()
-            if reports and match and not is_abandoned(match.record):
-                self._commit_to(match)
 
     def look_away(self, frame: Frame, scene: Scene) -> None:
         """Shows a frame that is no part of the game."""
@@ -125,7 +137,7 @@ class LiveGame:
 
     def follow_setup(self) -> None:
         """The names, the rules or the game to look for have changed."""
-        if self.session.match is not self.match:
+        if self.match not in (self.session.match, self.session.awaited):
             self._give_up()
         elif self.match:
             self.host.carry_score_from(self.match)
@@ -140,50 +152,57 @@ class LiveGame:
                 umpire.allow_time(seconds)
 
     def new_game(self, *, keeps_score: bool = True) -> None:
-        """The old one stays saved, and can be resumed until another is under way."""
+        """The old one stays saved, and can be resumed."""
+        with self.lock:
+            self.set_aside()
+            self.series.begin_afresh(keeps_score=keeps_score)
+            self.caption(f"Deal for a new {'game' if keeps_score else 'match'}. The last is saved.")
+
+    def set_aside(self) -> None:
+        """Stops following the game. It goes on by itself if its table is found again."""
         with self.lock:
             self.session.play_on()
             self.announcer.hush()
-            self._give_up()
-            self._offered, self.finished = self.unfinished, None
             self.session.await_a_deal()
-            self.host.begin_afresh()
-            if not keeps_score:
-                self.host.forget_scores()
-            self.caption(f"Deal for a new {'game' if keeps_score else 'match'}. The last is saved.")
+            self._give_up()
+            self._offer_at = inf
+            self.catch_up()
 
-    def resume(self) -> bool:
-        """Goes on with the unfinished game, or match. Returns whether there is one."""
+    def resume(self, path: Path | None = None) -> bool:
+        """Goes on with a saved game or its match, by default the one that is on offer.
+
+        Returns whether there is one. Raises RefusalError if it cannot be taken up.
+        """
         with self.lock:
-            unfinished, self.unfinished = self.unfinished, None
-            if not unfinished:
+            if not (path := path or self.series.on_offer):
                 return False
-            self.announcer.hush()
-            self.match, self.sheet = None, CallSheet()
-            if unfinished.record.rules.changed() or self.session.setup.rules.changed():
-                listed = ", ".join(map(str, unfinished.record.rules.changed()))
-                note(
-                    f"The house rules are now those of that game: {listed or 'the standard ones'}."
-                )
-            if (earlier := Match(unfinished.record)).game.outcome:
-                self.session.begin_again(unfinished.record)
-                self.host.carry_score_from(earlier)
-                self.caption("Deal for the next game of your match.")
-            else:
-                self.keeper.continue_in(unfinished.path, self.session.resume(unfinished.record))
+            if self.match and self.match.saved_as == path and not self.match.game.outcome:
+                return True
+            if any(each and each.saved_as == path for each in (self.match, self.session.awaited)):
+                self.set_aside()
+            try:
+                resumed = self.keeper.take_up(path, partial(self._resumed, path))
+            except InUseError:
+                raise RefusalError("Another cardref is following that game.") from None
+            except InputError as error:
+                raise RefusalError(f"That game's record {error.cause}.") from None
+            if resumed:
+                note(f"Resuming {path.name}. Leave the cards as they lay.")
                 self.caption("Leave the cards as they lay, and I will find your game.")
-            note(f"Resuming {unfinished.path.name}. Leave the cards as they lay.")
+            else:
+                self.caption("That game is finished. Deal for the next.")
+            self.catch_up()
             return True
 
-    def is_writing(self, record: Path) -> bool:
-        """Whether it is the file of the game on the table, or of the one that is waited for."""
-        paths = map(self.keeper.path_of, filter(None, (self.match, *self.session.open_matches)))
-        return any(path.resolve() == record.resolve() for path in paths if path)
-
-    def forget(self, record: Path) -> None:
-        """A saved game has been deleted or given a result, and so cannot be resumed."""
-        if self.unfinished and self.unfinished.path.resolve() == record.resolve():
-            self.unfinished = None
+    def replay_of(self, call: Call) -> Callable[[], bytes] | None:
+        """What gives a call's MP4: from memory, or else from the disk. That may take a while."""
+        if replay := self.replays and self.replays.get(call.key):
+            return replay.mp4
+        match = self.match
+        if not (match and match.saved_as and call.is_disputable):
+            return None
+        mp4 = kept_replay(match.saved_as, match.stored_time(match.record.actions[call.action].t))
+        return (lambda: mp4) if mp4 else None
 
     def say_standing(self) -> None:
         with self.lock:
@@ -216,16 +235,17 @@ class LiveGame:
     def catch_up(self) -> list[Call]:
         """Brings the disk and the list of calls into line with the record. Returns new calls."""
         self._save()
+        for each in (self.session.awaited, self.match):
+            if each and self.is_saved:  # or the files are behind the games
+                self.series.rescore(each)
+                self._save()
+        self.series.follow(self.match)
         if not (match := self.match):
             return []
-        if match.game.outcome:
-            self._commit_to(match)
-        if match.game.outcome or match is self.finished:
-            self.finished = match if match.game.outcome else None
         calls = self.sheet.follow(match, self.announcer.script, self.now)
         for call in calls:
             if self.replays and call.is_disputable:
-                self.replays.set_aside(call.key, self._replay_of(call, match))
+                self.replays.set_aside(call.key, self._new_replay(call, match))
         return calls
 
     def show_change(self) -> None:
@@ -237,21 +257,23 @@ class LiveGame:
         with self._changed:
             self._changed.wait_for(lambda: self.changes != since, seconds)
 
-    def _replay_of(self, call: Call, match: Match) -> Replay:
-        action, path = match.record.actions[call.action], self.keeper.path_of(match)
+    def _new_replay(self, call: Call, match: Match) -> Replay:
+        action, path = match.record.actions[call.action], match.saved_as
+        keep = partial(keep_replay, path, match.stored_time(action.t)) if path else None
         if isinstance(call.event, Foul):
-            keep = partial(keep_replay, path, match.stored_time(action.t)) if path else None
             return Replay(climax(action), cards_in(call.event), keep)
         cards = [event.card for event in match.events[call.action] if isinstance(event, Play)]
-        return Replay(action.t, cards, None)
+        return Replay(action.t, cards, keep)
 
     def _stop_filming(self) -> None:
         if self.replays:
             self.replays.cut()
 
     def _offer(self) -> list[Report]:
-        is_news, self._offered = self.unfinished is not self._offered, self.unfinished
-        return [Advice.UNFINISHED] if self.unfinished and is_news else []
+        if self.now < self._offer_at:
+            return []
+        self._offer_at = inf
+        return [Advice.UNFINISHED] if self.series.on_offer and not self.series.goes_on else []
 
     def _pass_on_quietly(self, reports: list[Report]) -> None:
         """In a pause, moves are printed, a result waits to be said, and the rest is dropped."""
@@ -265,31 +287,54 @@ class LiveGame:
             replace(self.announcer, voice=None, aloud=False).announce(moves, self.now)
             self.show_change()
 
-    def _commit_to(self, match: Match) -> None:
-        """It is really being played, so it is the game to offer after a break, and no other is."""
-        if match is not self._committed and (path := self.keeper.path_of(match)):
-            self._committed, self.unfinished = match, None
-            self.finished = match if match.game.outcome else None
-            self.remember(last_game=str(path.resolve()))
+    def _carry_on(self) -> None:
+        """The last game has been found on the table."""
+        try:
+            self.resume(self.series.last_path)
+        except RefusalError as refusal:
+            note(str(refusal))
+            self.series.stop_looking()
+
+    def _resumed(self, path: Path, record: Record) -> Match | None:
+        """Takes on a saved game's players and rules. Returns the game, unless it is finished."""
+        if record.exact:
+            raise RefusalError("That game was typed, so there is no table to go on with.")
+        is_finished = Match(record).game.outcome is not None
+        self.session.play_on()
+        self.announcer.hush()
+        if self.match and self.session.has_found_left_off and not changes_in(self.match.record):
+            self.keeper.discard(self.match)  # it was that table, mistaken for another game
+            self.match = None
+        self._give_up()
+        if record.rules != self.session.setup.rules:
+            listed = ", ".join(map(str, record.rules.changed()))
+            note(f"The house rules are now those of that game: {listed or 'the standard ones'}.")
+        if is_finished:
+            self.session.begin_again(record)
+            self.series.go_on_after(path)
+            return None
+        match = self.session.resume(record)
+        self.series.go_on_with(match, path)
+        return match
 
     def _give_up(self) -> None:
         self._save()
-        if (last := self.match) and not last.game.outcome:
-            self.unfinished = Unfinished.of(last, self.keeper.path_of(last)) or self.unfinished
+        self.series.leave(self.match)
         self.match, self.sheet, self._results_in_pause = None, CallSheet(), []
 
     def _begin(self, match: Match) -> None:
         self._give_up()
         self.match = match
-        if not match.was_resumed:  # whose video, if any, is of its first sitting
-            match.add_details({"date": datetime.now().strftime(DATE), **self.details})
+        # The video of a game that is resumed, if it has one, is of its first sitting.
+        details = {"date": datetime.now().strftime(DATE), **self.details}
+        match.add_details({} if match.was_resumed else details)
         self.announcer.introduce(match.record)
         self.show_change()
 
     def _save(self) -> None:
         if self._save_again_at is not None and self.now < self._save_again_at:
             return
-        saved, was_failing = self.keeper.keep(self.match), self._save_again_at is not None
+        was_failing, saved = not self.is_saved, self.keeper.keep(self.match, self.session.awaited)
         self._save_again_at = None if saved else self.now + SAVE_RETRY_SECONDS
         self._disk_warning_due = not saved and (self._disk_warning_due or not was_failing)
         if self._disk_warning_due and not self.announcer.is_speaking:  # a call comes first

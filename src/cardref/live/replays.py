@@ -8,7 +8,7 @@ from dataclasses import dataclass
 
 import cv2
 
-from cardref.output.secrecy import Spot, by_place
+from cardref.output.secrecy import HINDSIGHT_FRAMES, Spot, by_place
 from cardref.referee.cards import Card
 from cardref.storage.clips import mp4_of
 from cardref.storage.replays import AFTER, BEFORE, REPLAY_SIDE
@@ -28,6 +28,7 @@ class _Shot:
     jpeg: Image
     scene: Scene
     spots: list[Spot]
+    blurs: bool
 
 
 class Replay:
@@ -49,13 +50,13 @@ class Replay:
             return self._mp4
 
     def _drawn(self, shots: list[_Shot]) -> Iterator[Frame]:
-        for shot in shots:
+        blurs = shots[-1].blurs
+        for index, shot in enumerate(shots):
             picture = cv2.imdecode(shot.jpeg, cv2.IMREAD_COLOR)
             assert picture is not None
-            # A card is believed some frames after it has landed.
-            screening = by_place(shot.scene.sightings, [*shot.spots, *shots[-1].spots])
-            drawn = screening.revealing(self._cards).drawn_on(picture, shot.scene, self._cards)
-            yield Frame(shot.scene.t, drawn)
+            later = shots[index : index + HINDSIGHT_FRAMES]
+            screening = by_place(shot.scene, [spot for each in later for spot in each.spots])
+            yield Frame(shot.scene.t, screening.drawn_on(picture, self._cards, blurs=blurs))
 
 
 class Replays:
@@ -69,13 +70,13 @@ class Replays:
     def get(self, key: Hashable) -> Replay | None:
         return self._replays.get(key)
 
-    def film(self, frame: Frame, scene: Scene, spots: list[Spot]) -> None:
+    def film(self, frame: Frame, scene: Scene, spots: list[Spot], *, blurs: bool) -> None:
         if self._recent and scene.sightings is self._recent[-1].scene.sightings:
             jpeg = self._recent[-1].jpeg  # the eye has found nothing changed
         else:
             picture = fitted(frame.picture, REPLAY_SIDE)
             jpeg = cv2.imencode(".jpg", picture, [cv2.IMWRITE_JPEG_QUALITY, QUALITY])[1]
-        self._recent.append(_Shot(jpeg, scene, spots))
+        self._recent.append(_Shot(jpeg, scene, spots, blurs))
         while frame.t - self._recent[0].scene.t > RECENT_SECONDS:
             self._recent.popleft()
         for replay in self._unfinished():

@@ -2,7 +2,7 @@
 
 import threading
 from collections.abc import Callable, Generator, Iterator
-from contextlib import closing, contextmanager, suppress
+from contextlib import closing, contextmanager, nullcontext, suppress
 from dataclasses import replace
 from enum import Enum, auto
 from pathlib import Path
@@ -12,30 +12,31 @@ from tempfile import TemporaryDirectory
 from cardref.calibration.advice import Advice
 from cardref.live.cameras import other_cameras, shown_name
 from cardref.live.corrections import Corrections
-from cardref.live.deck_lesson import DeckLesson, learned
+from cardref.live.deck_lesson import DeckLesson, Leftovers, learned
 from cardref.live.game import LiveGame
 from cardref.live.sitting import Keeping, Sitting, demo_sitting, sitting
 from cardref.live.strain import Strain
 from cardref.messages.console import note
-from cardref.messages.errors import InputError
+from cardref.messages.errors import InputError, RefusalError
 from cardref.output.announcer import Announcer
 from cardref.pipeline.sight import FRAMES_PER_SECOND, Sight
+from cardref.referee.errors import RefereeError
 from cardref.referee.rules import GameName, HouseRules
 from cardref.session.session import Session, Setup
 from cardref.sources.addresses import is_address
 from cardref.sources.ahead import ahead
-from cardref.sources.cameras import attached, lasting_name
+from cardref.sources.cameras import attached, lasting_name, notice_new_cameras
 from cardref.sources.live import Outage, at_own_speed, is_file, open_live
 from cardref.sources.video import DEMO, VideoFile
 from cardref.storage.decks import usable_decks
 from cardref.storage.home import games_folder
-from cardref.storage.records import RecordKeeper
+from cardref.storage.keeping import RecordKeeper
 from cardref.storage.replays import forget_replays
 from cardref.storage.settings import load_settings, remember
 from cardref.system.awake import staying_awake
 from cardref.system.memory import Housekeeping
 from cardref.vision.photo import Aids
-from cardref.vision.sighting import Frame
+from cardref.vision.sighting import Frame, Scene
 
 Frames = Generator[Frame | Outage, None, None]
 IDLE_SECONDS = 0.2
@@ -57,12 +58,15 @@ class Station:
         self.is_demo = self.is_watching = False
         self.is_new_here = False
         """The page should open at the set-up."""
+        self.is_asked_for_cameras = False
+        """A page has shown the list, which only the main thread can bring up to date."""
         self.trouble = ""
         """Why the camera cannot be used."""
         self.opening = threading.Lock()
         """Held while a camera is opened or glanced at, since most serve one reader only."""
         self.lesson: tuple[DeckLesson, Path] | None = None
         self.lesson_result = ""
+        self._leftovers = Leftovers()
         self._setup_before_demo = setup
         self._complaints: set[Advice] = set()
         self._wanted: SimpleQueue[str | _Wanted] = SimpleQueue()
@@ -119,15 +123,28 @@ class Station:
         self._wanted.put(_Wanted.NOTHING)
 
     def teach(self, deck: Path) -> None:
-        self.lesson, self.lesson_result = (DeckLesson(), deck), ""
         with self.game.lock:
+            self.lesson, self.lesson_result = (DeckLesson(), deck), ""
+            self._leftovers.begin_lesson(self.game.view[1] if self.game.view else None)
+            self.game.set_aside()
             self.game.announce([Advice.LAY_SPADES])
+
+    def resume(self, path: Path) -> None:
+        if self.is_demo or not self.is_watching:
+            raise RefusalError("That game needs your camera; choose one under Set up.")
+        self.game.resume(path)
 
     def reload_decks(self) -> None:
         self.aids = replace(self.aids, decks=usable_decks(note))
 
     def press(self, key: str) -> None:
         """The page's keys, as they come from the terminal."""
+        try:
+            self._press(key)
+        except (InputError, RefereeError, RefusalError) as refusal:
+            note(str(refusal))
+
+    def _press(self, key: str) -> None:
         game = self.game
         match key.lower():
             case " ":
@@ -164,25 +181,33 @@ class Station:
             aids, sight, strain = self.aids, Sight(self.aids), Strain()
             housekeeping = Housekeeping()
             if resume:
-                game.resume()
+                self.press("r")
             for frame in frames:
                 if self.is_asked_for_more:
                     return
                 if aids is not self.aids:
                     aids, sight = self.aids, Sight(self.aids)
-                self.press(pressed())
                 housekeeping.tend(frame.t)
-                if isinstance(frame, Outage):
-                    game.lose_camera(frame.t)
-                elif lesson := self.lesson:
-                    game.look_away(frame, sight.see(frame))
-                    self._learn(frame, *lesson)
-                else:
-                    if recorder and not game.paused:
+                self._list_cameras_if_asked()
+                with game.session.surviving_faults(game.lock):
+                    self.press(pressed())
+                    if isinstance(frame, Outage):
+                        game.lose_camera(frame.t)
+                        continue
+                    if recorder and not game.paused and not self.lesson:
                         recorder.add(frame)
-                    with strain.of_a_frame():
-                        game.see(frame, sight.see(frame))
+                    with nullcontext() if self.lesson else strain.of_a_frame():
+                        self.see(frame, sight.see(frame))
                     self._complain(game, strain)
+
+    def see(self, frame: Frame, scene: Scene) -> None:
+        with self.game.lock:
+            if not (lesson := self.lesson):
+                self.game.see(frame, self._leftovers.removed_from(scene))
+                return
+            self._leftovers.note(scene)
+            self.game.look_away(frame, scene)
+        self._learn(frame, *lesson)
 
     def serve(self, pressed: Callable[[], str]) -> None:
         """Watches each camera that the page asks for, until it says to stop."""
@@ -239,8 +264,14 @@ class Station:
 
         return at_own_speed(ahead(VideoFile(str(DEMO)).frames(FRAMES_PER_SECOND)), is_held)
 
+    def _list_cameras_if_asked(self) -> None:
+        if self.is_asked_for_cameras:
+            self.is_asked_for_cameras = False
+            notice_new_cameras()
+
     def _next_wanted(self) -> str | _Wanted:
         while True:
+            self._list_cameras_if_asked()
             with suppress(Empty):  # on Windows, Ctrl-C would not end a longer wait
                 return self._wanted.get(timeout=IDLE_SECONDS)
 

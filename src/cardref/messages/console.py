@@ -3,7 +3,10 @@
 import logging
 import os
 import sys
-from contextlib import suppress
+from collections.abc import Callable, Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import contextmanager, suppress
+from functools import partial
 from typing import Any, TextIO
 
 import click
@@ -22,18 +25,50 @@ class OutputError(InputError):
     """Standard output refused a line, as a full disk does. Later lines go nowhere."""
 
 
+class _Printer:
+    """Writes at once, or from a thread of its own. A failure there is raised by the next line."""
+
+    def __init__(self) -> None:
+        self.thread: ThreadPoolExecutor | None = None
+        self._failure: BaseException | None = None
+
+    def run(self, write: Callable[[], None]) -> None:
+        try:
+            written = self.thread.submit(write) if self.thread else None
+        except RuntimeError:  # it has just been shut down
+            written = None
+        if written:
+            written.add_done_callback(self._note_failure)
+        else:
+            write()
+
+    def raise_any_failure(self) -> None:
+        failure, self._failure = self._failure, None
+        if failure:
+            raise failure
+
+    def _note_failure(self, written: Future[None]) -> None:
+        self._failure = written.exception() or self._failure
+
+
+_printer = _Printer()
+
+
+@contextmanager
+def printing_aside() -> Iterator[None]:
+    """No line holds up its caller in the block. One click in Windows' console blocks writing."""
+    with ThreadPoolExecutor(max_workers=1) as _printer.thread:
+        yield
+
+
 def show(*lines: str, **style: Any) -> None:
     """Results, on standard output. In a terminal they have the `style` that click would give."""
     if not lines:
         return
     text = "\n".join(map(printable, lines))
     is_styled = style and sys.stdout.isatty() and not os.environ.get("NO_COLOR")
-    try:
-        _write(click.style(text, **style) if is_styled else text, sys.stdout)
-    except OSError as error:
-        if error.errno in this_system().closed_pipe:
-            raise NobodyReadsError from None
-        raise OutputError("standard output", f"cannot be written ({error.strerror})") from None
+    _printer.raise_any_failure()
+    _printer.run(partial(_write_result, click.style(text, **style) if is_styled else text))
 
 
 def note(line: str) -> None:
@@ -44,8 +79,21 @@ def note(line: str) -> None:
 
 def note_privately(*lines: str) -> None:
     """On standard error alone. A terminal that has gone stops nothing."""
+    _printer.run(partial(_write_note, "\n".join(map(printable, lines))))
+
+
+def _write_result(text: str) -> None:
+    try:
+        _write(text, sys.stdout)
+    except OSError as error:
+        if error.errno in this_system().closed_pipe:
+            raise NobodyReadsError from None
+        raise OutputError("standard output", f"cannot be written ({error.strerror})") from None
+
+
+def _write_note(text: str) -> None:
     with suppress(OSError), standard_error:
-        _write("\n".join(map(printable, lines)), sys.stderr)
+        _write(text, sys.stderr)
 
 
 def _write(text: str, stream: TextIO) -> None:

@@ -1,24 +1,33 @@
-"""Tells the cards that lie on a game's piles from the rest, which may be a player's hand."""
+"""Keeps hands secret: a picture shows a face only where that is known to lie on a pile."""
 
+from collections import defaultdict
 from collections.abc import Collection, Iterable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from itertools import compress
 from typing import NamedTuple
 
 from cardref.calibration.look import Look
+from cardref.games import GAMES
 from cardref.output.formats import nameable
 from cardref.referee.cards import Card
+from cardref.referee.rules import GameName
 from cardref.referee.table import Role
 from cardref.session.session import Session
+from cardref.tracking.state import State
+from cardref.umpire.findings import LIKELY
 from cardref.vision import quads
-from cardref.vision.drawing import blurred, marked
-from cardref.vision.sighting import CoverMap, Scene, Sighting
+from cardref.vision.drawing import Mark, marked, without_print
+from cardref.vision.sighting import Scene, Sighting
 from cardref.vision.types import Image, Quad
 
-SAME_SPOT = 0.25
+SAME_SPOT = 0.2
 """In shares of a card: how far its corners may be from where they were last seen."""
-WITHIN_A_GRIP, SOME_HAND = 1.8, 0.03
+WITHIN_A_GRIP, SOME_HAND = 2.2, 0.01
 """In sizes of a card, and the share of that area which fingers that hold it would cover."""
+HINDSIGHT_FRAMES = 20
+"""By which a card may have landed before the referee knows that it has."""
+DEEPEST_NAMED = 2
+"""The cards of a pile that are known by name alone. With more, a misread hand would match one."""
 _NOT_PUBLIC = frozenset({Role.ASIDE, Role.HAND})
 
 
@@ -31,113 +40,133 @@ class Spot(NamedTuple):
 
 @dataclass(frozen=True)
 class Screening:
-    """The cards of one picture, by whether they may be shown."""
+    """What may be shown of one picture."""
 
-    public: list[Sighting]
-    secret: list[Sighting]
-    """Every other face."""
-    piles: list[Quad]
-    """Where the piles' cards lie, seen or not."""
+    public: list[Mark]
+    covering: list[Quad]
+    """The other faces that may lie over those."""
+    card_length: float | None
+    """Of the largest card in view."""
+    width: int
+    """Of the picture that was looked at, in whose pixels all this is."""
 
-    def applied_to(self, picture: Image, cards: CoverMap) -> Image:
-        """With all that is card blurred, but for the piles.
+    def drawn_on(
+        self, picture: Image, stressed: Collection[Card] = (), *, blurs: bool = True
+    ) -> Image:
+        """The picture at any size, with the public cards marked, and all else past reading."""
+        scale = picture.shape[1] / self.width
+        public = [mark._replace(quad=mark.quad * scale) for mark in self.public]
+        if blurs:
+            length = self.card_length and self.card_length * scale
+            clear, covered = [mark.quad for mark in public], [q * scale for q in self.covering]
+            picture = without_print(picture, length, clear, covered)
+        tops = [mark for mark in public if mark.is_outlined or mark.card in stressed]
+        return marked(picture, tops, stressed)
 
-        It goes by the map of `cards` too, since most cards of a fan are never made out singly.
-        """
-        secret = [seen.quad for seen in self.secret]
-        on_top = [seen.quad for seen in self.public if not seen.under_card]
-        covering = [seen.quad for seen in self.secret if not seen.buried]
-        clear = [at for at in self.piles if not any(quads.overlap(at, each) for each in covering)]
-        return blurred(picture, cards, secret, sparing=[*on_top, *clear])
 
-    def revealing(self, cards: Collection[Card]) -> "Screening":
-        """With these cards public on their way to the table too, once they are clear of a fan."""
-        shown = [
-            seen
-            for seen in self.secret
-            if any(_is(seen, card) for card in cards)
-            and not any(other is not seen and other.near(seen) for other in self.secret)
-        ]
-        secret = [seen for seen in self.secret if seen not in shown]
-        return Screening([*self.public, *shown], secret, self.piles)
-
-    def drawn_on(self, picture: Image, scene: Scene, stressed: Collection[Card] = ()) -> Image:
-        """The scene's picture, at any size, with the public cards marked and the rest blurred."""
-        scale = picture.shape[1] / scene.size[0]
-        public, secret = (
-            [replace(seen, quad=seen.quad * scale) for seen in sightings]
-            for sightings in (self.public, self.secret)
-        )
-        screening = Screening(public, secret, [quad * scale for quad in self.piles])
-        cards = CoverMap(scene.cards.shares, scene.cards.cell * scale)
-        tops = [
-            seen
-            for seen in nameable(public, unread=True)
-            if not seen.buried or (seen.reading and seen.reading.named in stressed)
-        ]
-        return marked(screening.applied_to(picture, cards), tops, stressed)
+def has_secrets(game: GameName | None) -> bool:
+    """A game that is not known may have."""
+    return not game or GAMES[game].has_hidden_hands
 
 
 def screened(scene: Scene, session: Session) -> Screening:
     """By the game's piles. Until there is a game, what lies on the table helps to aim."""
-    return by_place(scene.sightings, spots_of(session)) if session.umpire else at_rest(scene)
+    return by_place(scene, spots_of(session)) if session.is_watching else at_rest(scene)
 
 
 def spots_of(session: Session) -> list[Spot]:
-    piles = session.umpire.belief.best.piles if session.umpire else {}
+    """The cards that are believed to lie on a pile. One that a hand may still hold needs more."""
     cards: dict[Look, Card | None] = {}
-    for place, pile in piles.items():
+    odds: defaultdict[Look, float] = defaultdict(float)
+    for weight, state in session.umpire.belief.beam if session.umpire else ():
+        lying = _lying_in(state)
+        cards = lying | cards
+        for look in lying:
+            odds[look] += weight
+    return [
+        Spot(session.camera.in_picture(look.quad), card)
+        for look, card in cards.items()
+        if odds[look] > (0.5 if look.let_go >= 1 or look.is_repeat else LIKELY)
+    ]
+
+
+def _lying_in(state: State) -> dict[Look, Card | None]:
+    cards: dict[Look, Card | None] = {}
+    for place, pile in state.piles.items():
         if place.role not in _NOT_PUBLIC and not pile.is_gone:
-            cards |= {token.look: token.card for token in pile.cards if token.look}
-            cards[pile.look] = pile.top.card if pile.top else None
-    return [Spot(session.camera.in_picture(look.quad), card) for look, card in cards.items()]
+            cards[pile.look] = None
+            cards |= {token.look: token.as_read for token in pile.cards if token.look}
+    return cards
 
 
-def by_place(sightings: Sequence[Sighting], spots: Sequence[Spot]) -> Screening:
+def spots_by_name(scene: Scene, piles: Iterable[Sequence[Card]], decks: int) -> list[Spot]:
+    """For a record, which has each pile's cards and not where they lay.
+
+    A hand may hold a card's twin, or one that is misread for it. So a card that a hand is near
+    counts only if it is read beyond doubt, and has no twin.
+    """
+    cards = [card for pile in piles for card in pile[-DEEPEST_NAMED:]]
+    return [
+        Spot(seen.quad, seen.reading.likeliest())
+        for seen in scene.sightings
+        if seen.reading
+        and any(_is(seen.reading.likeliest(), card) for card in cards)
+        and not seen.is_handled
+        and ((decks == 1 and seen.reading.beyond_doubt) or not _may_be_held(seen, scene))
+    ]
+
+
+def by_place(scene: Scene, spots: Sequence[Spot]) -> Screening:
     """A card is public if it is seen where the game has it."""
-    places = [spot.quad for spot in spots]
-    seen_at = quads.stack(seen.quad for seen in sightings)
-    is_near = quads.distances(quads.stack(places), seen_at[:, None]) < SAME_SPOT
+    seen_at = quads.stack(seen.quad for seen in scene.sightings)
+    places = quads.stack(spot.quad for spot in spots)
+    is_near = quads.distances(places, seen_at[:, None]) < SAME_SPOT
     public = [
         seen
-        for seen, near in zip(sightings, is_near, strict=True)
+        for seen, near in zip(scene.sightings, is_near, strict=True)
         if any(_may_be(seen, spot.card) for spot in compress(spots, near))
     ]
-    return Screening(public, _other_faces(sightings, public), places)
+    return _screening(scene, public)
 
 
 def at_rest(scene: Scene) -> Screening:
-    """A card is public if no hand is near it, or near a card that it touches."""
-    held = [seen for seen in scene.sightings if seen.is_handled or _is_gripped(seen, scene)]
-    public = [seen for seen in scene.sightings if not any(map(seen.near, held))]
-    return Screening(public, _other_faces(scene.sightings, public), [seen.quad for seen in public])
+    """A card is public if it lies by itself, and far from any hand."""
+    faces = [seen for seen in scene.sightings if seen.reading]
+    public = [
+        seen
+        for seen in scene.sightings
+        if not (seen.under_card or seen.is_handled or _may_be_held(seen, scene))
+        and not any(other is not seen and _overlap(seen, other) for other in faces)
+    ]
+    return _screening(scene, public)
 
 
-def by_name(sightings: Sequence[Sighting], piles: Iterable[Sequence[Card]]) -> Screening:
-    """For a picture with a record, which has each pile's cards and not where they lay.
-
-    With two decks, a hand may hold the twin of a pile's card. So a top card is taken to be the
-    sighting that is least like part of a fan, and a lower card must show from under its top.
-    """
-    public = [seen for seen in sightings if not seen.reading]
-    for *lower, top in piles:
-        if twins := [seen for seen in sightings if seen not in public and _is(seen, top)]:
-            found = min(twins, key=lambda seen: (seen.under_hand, -seen.score))
-            beneath = [
-                seen
-                for seen in sightings
-                if seen not in public and seen is not found and seen.near(found)
-            ]
-            public += [found, *(seen for seen in beneath if any(_is(seen, c) for c in lower))]
-    return Screening(public, _other_faces(sightings, public), [seen.quad for seen in public])
+def _screening(scene: Scene, known: list[Sighting]) -> Screening:
+    """A card that something unknown lies on is not shown, if that may be a player's hand."""
+    tops = [seen for seen in known if not (seen.under_card and _may_be_held(seen, scene))]
+    public = [seen for seen in known if seen in tops or any(_overlap(seen, top) for top in tops)]
+    secret = [seen for seen in scene.sightings if seen.reading and seen not in known]
+    outlined = nameable(public, unread=True)
+    return Screening(
+        [Mark.of(seen, is_outlined=seen in outlined and not seen.buried) for seen in public],
+        [seen.quad for seen in secret if not seen.under_card],
+        max((quads.length(seen.quad) for seen in scene.sightings), default=None),
+        scene.size[0],
+    )
 
 
-def _other_faces(sightings: Sequence[Sighting], public: list[Sighting]) -> list[Sighting]:
-    return [seen for seen in sightings if seen.reading and seen not in public]
+def _overlap(seen: Sighting, other: Sighting) -> bool:
+    return seen.near(other) and quads.overlap(seen.quad, other.quad) > 0.1
 
 
-def _is_gripped(seen: Sighting, scene: Scene) -> bool:
-    return scene.arms.within(quads.enlarged(seen.quad, WITHIN_A_GRIP), outside=0) > SOME_HAND
+def _may_be_held(seen: Sighting, scene: Scene) -> bool:
+    """At the picture's edge, the hand may be out of sight."""
+    reach = quads.enlarged(seen.quad, WITHIN_A_GRIP)
+    is_at_the_edge = bool((seen.quad < 0).any() or (seen.quad > scene.size).any())
+    is_at_a_grip = any(
+        abs(hand.grip - complex(*seen.centre)) < quads.length(seen.quad) for hand in scene.hands
+    )
+    return is_at_the_edge or is_at_a_grip or scene.arms.within(reach, outside=0) > SOME_HAND
 
 
 def _may_be(seen: Sighting, card: Card | None) -> bool:
@@ -145,7 +174,6 @@ def _may_be(seen: Sighting, card: Card | None) -> bool:
     return not seen.reading or (card is not None and seen.reading.named.rank in {None, card.rank})
 
 
-def _is(seen: Sighting, card: Card) -> bool:
+def _is(read: Card, card: Card) -> bool:
     """A suit that the record lacks may be any."""
-    name = seen.reading.likeliest() if seen.reading else None
-    return name is not None and name.rank is card.rank and card.suit in {None, name.suit}
+    return read.rank is card.rank and card.suit in {None, read.suit}

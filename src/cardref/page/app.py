@@ -6,6 +6,7 @@ from http import HTTPStatus
 from secrets import compare_digest
 
 from flask import Blueprint, Flask, Response, abort, jsonify, request
+from werkzeug.exceptions import BadRequest
 
 from cardref import diagram
 from cardref.messages.errors import InputError, RefusalError
@@ -22,7 +23,8 @@ HEADERS = {
 }
 LARGEST_REQUEST = 10_000
 
-mimetypes.add_type("text/javascript", ".js")  # Windows' registry may say otherwise
+for _suffix, _type in {".js": "text/javascript", ".css": "text/css", ".html": "text/html"}.items():
+    mimetypes.add_type(_type, _suffix)  # Windows' registry may say otherwise
 
 
 def make_app(screens: Iterable[Blueprint], hosts: Collection[str], token: str = "") -> Flask:
@@ -42,7 +44,8 @@ def make_app(screens: Iterable[Blueprint], hosts: Collection[str], token: str = 
         app.register_blueprint(screen, url_prefix=base)
     for kind in (InputError, RefereeError, RefusalError):
         app.register_error_handler(kind, _refusal)
-    app.register_error_handler(RecursionError, lambda _: _refusal("That is nested too deeply"))
+    for unreadable in (BadRequest, RecursionError):
+        app.register_error_handler(unreadable, lambda _: _refusal("That request makes no sense"))
     return app
 
 

@@ -22,6 +22,7 @@ from cardref.referee.notation import DRAW
 from cardref.referee.table import Seat
 from cardref.report.history import career_notes
 from cardref.storage.home import saved_games
+from cardref.storage.locks import InUseError
 from cardref.storage.records import load_record
 from cardref.voice.script import Script
 
@@ -75,18 +76,24 @@ def _named(name: str) -> SavedGame:
 def _change(station: Station, saved: SavedGame, wanted: object) -> None:
     live = station.game
     with live.lock:
-        if live.is_writing(saved.path):
+        try:
+            match wanted:
+                case {"delete": True}:
+                    archive.delete(saved)
+                case {"winner": str(seat)} if seat in {DRAW, *saved.players}:
+                    archive.give_result(saved.path, None if seat == DRAW else Seat(seat))
+                case {"undo": True}:
+                    archive.undo(saved.path)
+                case {"resume": True}:
+                    station.resume(saved.path)
+                case _:
+                    abort(HTTPStatus.BAD_REQUEST)
+        except InUseError:
             raise RefusalError(
                 "That game is on the table; change it under Play, or press New game."
-            )
-        match wanted:
-            case {"delete": True}:
-                archive.delete(saved)
-            case {"winner": str(seat)} if seat in {DRAW, *saved.players}:
-                archive.give_result(saved, None if seat == DRAW else Seat(seat))
-            case _:
-                abort(HTTPStatus.BAD_REQUEST)
-        live.forget(saved.path)
+            ) from None
+        live.catch_up()
+        live.show_change()
 
 
 def _history() -> Json:
@@ -111,6 +118,8 @@ def _game(saved: SavedGame) -> Json:
         "result": game.result[0].upper() + game.result[1:],
         "rounds": rounds if any(player.rounds_won for player in game.players) else None,
         "counts": saved.counts,
+        "undo": saved.undo,
+        "can_go_on": saved.can_go_on,
         "is_filmed": Filmed.gave(saved.path),
     }
 

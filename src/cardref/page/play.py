@@ -9,7 +9,7 @@ from flask import Blueprint, Response, abort, jsonify, request, send_file
 
 from cardref.live.calls import Call
 from cardref.live.station import Station
-from cardref.output.secrecy import at_rest, screened
+from cardref.output.secrecy import at_rest, has_secrets, screened
 from cardref.page import responses
 from cardref.page.pacing import Pacer
 from cardref.page.state import call_in_full, state
@@ -44,8 +44,8 @@ def routes(station: Station) -> Blueprint:
     @screen.get("/calls/<int:action>")
     def call(action: int) -> Response:
         with station.game.lock:
-            found, replays = _call(station, action), station.game.replays
-            has_replay = replays is not None and replays.get(found.key) is not None
+            found = _call(station, action)
+            has_replay = station.game.replay_of(found) is not None
             return jsonify(call_in_full(station, found) | {"has_replay": has_replay})
 
     screen.get("/calls/<int:action>/replay.mp4", endpoint="replay")(
@@ -64,8 +64,9 @@ def _picture(station: Station, pacer: Pacer) -> Response:
             return Response(status=HTTPStatus.NO_CONTENT)
         frame, scene = live.view
         screening = at_rest(scene) if station.lesson else screened(scene, live.session)
+        blurs = has_secrets(live.session.known_game)
     picture = fitted(frame.picture, SMALL_WIDTH if "small" in request.args else PICTURE_WIDTH)
-    response = responses.jpeg(screening.drawn_on(picture, scene))
+    response = responses.jpeg(screening.drawn_on(picture, blurs=blurs))
     response.headers["Rest-Seconds"] = f"{pacer.rest_after(time.thread_time() - started):.2f}"
     return response
 
@@ -73,10 +74,10 @@ def _picture(station: Station, pacer: Pacer) -> Response:
 def _replay(station: Station, action: int) -> Response:
     live = station.game
     with live.lock:
-        replay = live.replays.get(_call(station, action).key) if live.replays else None
-    if not replay:
+        mp4 = live.replay_of(_call(station, action))
+    if not mp4:
         abort(HTTPStatus.NOT_FOUND)
-    return send_file(io.BytesIO(replay.mp4()), "video/mp4", conditional=True)
+    return send_file(io.BytesIO(mp4()), "video/mp4", conditional=True)
 
 
 def _report(station: Station) -> Response:
@@ -86,7 +87,7 @@ def _report(station: Station) -> Response:
         if not (match := live.finished or live.match):
             abort(HTTPStatus.NOT_FOUND)
         record = replace(match.stored, actions=list(match.stored.actions))
-    return responses.report(record, live.keeper.path_of(match))
+    return responses.report(record, match.saved_as)
 
 
 def _control(station: Station, wanted: object) -> None:
@@ -127,6 +128,8 @@ def _correct(station: Station, wanted: object) -> None:
             named, place = _card(card), _place(station, name)
             wrong = _tops(station).get(place) or abort(HTTPStatus.NOT_FOUND)
             corrections.rename_card(place, wrong, named)
+        case {"take_back": int(change)}:
+            corrections.undo(change)
         case {"count": int(left), "seat": str(seat)}:
             corrections.recount(_seat(station, seat), left)
         case {"turn": str(seat)}:

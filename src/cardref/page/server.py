@@ -22,6 +22,7 @@ from cardref.messages.errors import InputError
 from cardref.page import computer, decks, events, history, play, setup
 from cardref.page.app import make_app
 from cardref.page.uploads import Uploads
+from cardref.storage.running import announcing, running_page
 from cardref.system.traits import this_system
 
 LOOPBACK, EVERYWHERE = "127.0.0.1", "0.0.0.0"
@@ -40,6 +41,7 @@ def serving(station: Station, *, phone: bool = False, always_opens: bool = False
     with ExitStack() as stack:
         server = _Server(station, stack)
         here, *elsewhere = server.for_phones() if phone else server.listen([])
+        stack.enter_context(announcing(here))
         _invite(here, elsewhere)
         if always_opens or sys.stdout.isatty():
             _open_browser(here)
@@ -50,8 +52,7 @@ class _Server:
     def __init__(self, station: Station, stack: ExitStack) -> None:
         self._stack, self._lock = stack, threading.Lock()
         self._phone_addresses: list[str] = []
-        uploads = Uploads()
-        stack.callback(uploads.cancel)
+        uploads = stack.enter_context(closing(Uploads()))
         log = stack.enter_context(closing(events.EventLog()))
         station.announcer.listeners.append(log.add)
         self._screens = [
@@ -120,6 +121,16 @@ def _invite(here: str, elsewhere: list[str]) -> None:
         segno.make(elsewhere[0]).terminal(code, compact=True)
         note_privately(*code.getvalue().splitlines())
         note(f"On a phone, scan that or open {' or '.join(elsewhere)}")
+
+
+def open_running_page() -> bool:
+    """Opens the page of a cardref that is running already. Returns whether there is one."""
+    if not (address := running_page()):
+        return False
+    note(f"cardref is running already. Its page is at {address}")
+    if this_system().has_desktop:
+        webbrowser.open(address)
+    return True
 
 
 def _open_browser(address: str) -> None:

@@ -63,6 +63,7 @@ def routes(station: Station) -> Blueprint:
 
 
 def _shown(station: Station) -> Json:
+    station.is_asked_for_cameras = True
     setup, settings, script = station.setup, load_settings(), station.announcer.script
     return {
         "camera": shown_name(station.camera) if station.uses(station.camera) else None,
@@ -152,7 +153,7 @@ def _thumbnail(station: Station, index: int) -> Response:
     if not isinstance(frame, Frame):
         abort(HTTPStatus.NOT_FOUND)
     scene = Sight().see(frame)
-    return responses.jpeg(at_rest(scene).drawn_on(fitted(frame.picture, THUMBNAIL_WIDTH), scene))
+    return responses.jpeg(at_rest(scene).drawn_on(fitted(frame.picture, THUMBNAIL_WIDTH)))
 
 
 def _change(station: Station, wanted: object) -> None:

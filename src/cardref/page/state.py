@@ -15,6 +15,7 @@ from cardref.referee.table import Role
 from cardref.report.summary import Summary
 from cardref.report.words import Words
 from cardref.session import host
+from cardref.umpire.changes import changes_in
 from cardref.umpire.match import Match
 from cardref.umpire.notices import MatchOver, Measure, Standing
 from cardref.umpire.umpire import Umpire
@@ -38,7 +39,8 @@ def state(station: Station) -> Json:
             "paused": live.paused,
             "notice": live.notice,
             "question": QUESTIONS[question.custom] if question else None,
-            "can_resume": live.unfinished is not None,
+            "is_awaiting": live.session.awaited is not None,
+            "can_resume": live.series.on_offer is not None,
             "undo": station.corrections.undoable,
             "named_twice": str(twice) if (twice := station.corrections.named_twice) else None,
             "captions": [
@@ -105,23 +107,28 @@ def _game(live: LiveGame, umpire: Umpire) -> Json:
             "rules": rules_in_force(match.record),
             "match": _match_score(match),
             "has_a_score": any(match.record.score(match.game).wins.values()),
-            "is_saved": live.is_saved and live.keeper.path_of(match) is not None,
+            "is_saved": live.is_saved and match.saved_as is not None,
             "cannot_save": not live.is_saved,
         },
+        "amendments": [
+            {"number": change.number, "name": change.kind, "at": _at(match.stored_time(change.t))}
+            for change in reversed(changes_in(match.record))
+        ],
         "calls": [_call(live, match, c) for c in live.sheet.calls if c.action not in too_old],
     }
 
 
 def _call(live: LiveGame, match: Match, call: Call) -> Json:
+    action = match.record.actions[call.action]
     return {
         "action": call.action,
         "words": call.words,
         "is_foul": call.is_foul,
-        "said_at": call.said_at,
-        "at": clock(max(call.said_at, 0)),
+        "said_at": match.stored_time(call.said_at),
+        "at": clock(match.stored_time(action.t)),
         "is_fresh": live.now - call.said_at < FRESH_SECONDS,
-        "overruled": match.record.actions[call.action].overruled,
-        "upheld": call.key in live.sheet.upheld,
+        "overruled": action.overruled,
+        "upheld": action.upheld,
         "is_disputable": call.is_disputable,
         "is_a_ruling": not isinstance(call.event, Spit | Collect),
         "is_last_foul": call is live.sheet.last_foul,

@@ -7,11 +7,11 @@ from contextlib import ExitStack, closing
 from dataclasses import dataclass, field
 from datetime import datetime
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import IO
 
 from cardref.analysis.archive import Filmed
 from cardref.analysis.story import Story
+from cardref.messages.console import note
 from cardref.messages.errors import InputError, RefusalError, blamed_on
 from cardref.pipeline.recorded import caveats_in, damage_in, session_for
 from cardref.pipeline.sight import FRAMES_PER_SECOND, Sight
@@ -21,8 +21,8 @@ from cardref.report.proof import filmed_replay
 from cardref.session.session import Session, Setup
 from cardref.sources.recording import Recording
 from cardref.storage.film import RESERVE_BYTES
-from cardref.storage.home import cache_folder
 from cardref.storage.replays import keep_replay
+from cardref.storage.scratch import VIDEO, scratch_folder
 from cardref.vision.photo import Aids
 
 LARGEST_VIDEO = 4 * 10**9
@@ -64,6 +64,11 @@ class Uploads:
             work = video, Filmed(date, size), session_for(video, setup), aids, stack.pop_all()
             self._worker = threading.Thread(target=self._run, args=work)
             self._worker.start()
+
+    def close(self) -> None:
+        if self.progress.is_busy:
+            note("The video that was being refereed is not finished. Drop it on the page again.")
+        self.cancel()
 
     def cancel(self) -> None:
         self._cancelled.set()
@@ -111,13 +116,10 @@ class Uploads:
 
 
 def _stored(body: IO[bytes], size: int, stack: ExitStack) -> Recording:
-    """In the cache, since the system's temporary folder may be in memory."""
+    path = stack.enter_context(scratch_folder()) / VIDEO
     with blamed_on("That file", "stored"):
-        cache_folder().mkdir(parents=True, exist_ok=True)
-        if shutil.disk_usage(cache_folder()).free < size + RESERVE_BYTES:
+        if shutil.disk_usage(path.parent).free < size + RESERVE_BYTES:
             raise RefusalError("That file needs more room than this computer's disk has.")
-        folder = TemporaryDirectory(prefix="video-", dir=cache_folder(), ignore_cleanup_errors=True)
-        path = Path(stack.enter_context(folder)) / "video"
         with path.open("wb") as file:
             shutil.copyfileobj(body, file)
     try:

@@ -1,6 +1,8 @@
 """A video to share: the game's own picture and sound, with its names, score, cards and calls."""
 
-from contextlib import suppress
+from collections import deque
+from contextlib import closing, suppress
+from dataclasses import dataclass
 from functools import cache
 from math import inf
 from pathlib import Path
@@ -9,15 +11,25 @@ from textwrap import wrap
 import numpy as np
 import PIL.Image
 from PIL import ImageDraw, ImageFont
+from tqdm import tqdm
 
 from cardref.games import display_of
-from cardref.messages.errors import InputError, blamed_on
-from cardref.output.secrecy import screened
-from cardref.report.hands import with_hands
+from cardref.messages.errors import InputError
+from cardref.output.secrecy import (
+    HINDSIGHT_FRAMES,
+    Screening,
+    Spot,
+    at_rest,
+    by_place,
+    has_secrets,
+    spots_of,
+)
+from cardref.pipeline.sight import FRAMES_PER_SECOND
+from cardref.referee.rules import GameName
+from cardref.report.hands import HandMark, hand_marks, with_hands
 from cardref.session.session import Session
 from cardref.sources.recording import Recording
-from cardref.storage.clips import FORMS, Clip, is_footage
-from cardref.storage.outputs import beside
+from cardref.storage.clips import FORMS, Clip
 from cardref.vision.drawing import fitted
 from cardref.vision.sighting import Frame, Scene
 from cardref.vision.types import Image
@@ -28,52 +40,82 @@ CAPTION_SECONDS, LETTERS_A_SECOND = 2.5, 20
 LETTERS_A_LINE = 56
 FONTS = ("DejaVuSans-Bold.ttf", "arialbd.ttf", "Arial Bold.ttf")
 """One that each system has. Pillow's own has too few letters for many names."""
+DEALING_SECONDS = 120.0
+"""Before a game is known, in which its cards are taken to be shuffled and dealt."""
+PROGRESS = "Drawing the video: {percentage:.0f}%, {remaining} to go"
+
+
+@dataclass
+class _Overlay:
+    """All that is drawn on one frame."""
+
+    t: float
+    heading: str
+    caption: str
+    hands: list[HandMark]
+    game: GameName | None
+    screening: Screening | None = None
 
 
 class Annotator:
-    """Its file takes its name only on `save`, which is also when a failed write is raised."""
+    """It notes what the referee sees, and draws only afterwards, when it knows what came next."""
 
-    def __init__(self, path: Path, video: Recording, start: float, *, hands: bool = False) -> None:
+    def __init__(self, path: Path, *, hands: bool = False) -> None:
         if path.suffix.lower() not in FORMS:
             raise InputError(path, "give a name that ends in .webm, or in .mp4, which iPhones play")
-        if path.is_file() and is_footage(path):
-            raise InputError(path, "is a video that cardref did not make; choose another name")
-        self._path, self._partial = path, beside(path)
-        self._clip = Clip(self._partial, start, sound_of=video.parts)
-        self._draws_hands = hands
-        self._failure: OSError | None = None
+        self.path, self._draws_hands = path, hands
         self._caption, self._shown_until = "", -inf
+        self._overlays: list[_Overlay] = []
+        self._unscreened: deque[tuple[_Overlay, Scene, list[Spot]]] = deque()
 
-    def add(self, frame: Frame, scene: Scene, session: Session, calls: list[str]) -> None:
-        if self._failure:
-            return
+    def add(self, scene: Scene, session: Session, calls: list[str]) -> None:
         if any(calls):
             self._caption = " ".join(filter(None, calls))
-            self._shown_until = frame.t + max(
-                CAPTION_SECONDS, len(self._caption) / LETTERS_A_SECOND
-            )
-        picture = screened(scene, session).drawn_on(fitted(frame.picture, ANNOTATED_SIDE), scene)
-        if self._draws_hands:
-            picture = with_hands(picture, session, picture.shape[1] / scene.size[0])
-        caption = self._caption if frame.t < self._shown_until else ""
-        try:
-            self._clip.add(Frame(frame.t, _lettered(picture, scoreboard(session), caption)))
-        except OSError as error:
-            self._failure = error
+            seconds = max(CAPTION_SECONDS, len(self._caption) / LETTERS_A_SECOND)
+            self._shown_until = scene.t + seconds
+        caption = self._caption if scene.t < self._shown_until else ""
+        hands = hand_marks(session) if self._draws_hands else []
+        overlay = _Overlay(scene.t, scoreboard(session), caption, hands, session.known_game)
+        self._overlays.append(overlay)
+        self._unscreened.append((overlay, scene, spots_of(session) if session.is_watching else []))
+        if len(self._unscreened) >= HINDSIGHT_FRAMES:
+            self._screen_the_oldest()
 
-    def save(self) -> None:
-        with blamed_on(self._path, "written"):
-            if self._failure:
-                raise self._failure
-            if self._clip.is_empty:
-                raise InputError(self._path, "is not made, since that stretch has no frame")
-            self._clip.close()
-            self._partial.replace(self._path)
+    def film(self, video: Recording, start: float, end: float, file: Path) -> None:
+        """Raises OSError if the disk refuses it."""
+        if not self._overlays:
+            raise InputError(self.path, "is not made, since that stretch has no frame")
+        while self._unscreened:
+            self._screen_the_oldest()
+        self._name_the_deals()
+        overlays = tqdm(self._overlays, bar_format=PROGRESS, disable=None, leave=False)
+        with closing(Clip(file, start, sound_of=video.parts)) as clip:
+            frames = video.frames(FRAMES_PER_SECOND, start, end)
+            for overlay, frame in zip(overlays, frames, strict=False):
+                clip.add(Frame(frame.t, _drawn(frame, overlay)))
 
-    def close(self) -> None:
-        with suppress(OSError):
-            self._clip.close()
-        self._partial.unlink(missing_ok=True)
+    def _screen_the_oldest(self) -> None:
+        spots = [spot for *_, known in self._unscreened for spot in known]
+        overlay, scene, _ = self._unscreened.popleft()
+        overlay.screening = by_place(scene, spots) if spots else at_rest(scene)
+
+    def _name_the_deals(self) -> None:
+        """What comes just before a game is known is part of that game."""
+        game, known_at = None, inf
+        for overlay in reversed(self._overlays):
+            if overlay.game:
+                game, known_at = overlay.game, overlay.t
+            elif known_at - overlay.t < DEALING_SECONDS:
+                overlay.game = game
+
+
+def _drawn(frame: Frame, overlay: _Overlay) -> Image:
+    assert overlay.screening
+    picture = fitted(frame.picture, ANNOTATED_SIDE)
+    picture = overlay.screening.drawn_on(picture, blurs=has_secrets(overlay.game))
+    if overlay.hands:
+        picture = with_hands(picture, overlay.hands, picture.shape[1] / frame.picture.shape[1])
+    return _lettered(picture, overlay.heading, overlay.caption)
 
 
 def scoreboard(session: Session) -> str:

@@ -1,11 +1,14 @@
 """Draws the hands' tracks and touches on a frame, to show how a game was followed."""
 
+from collections.abc import Iterable
+from typing import NamedTuple
+
 import cv2
 import numpy as np
 
 from cardref.session.session import Session
 from cardref.tracking.hands import Load
-from cardref.vision.types import Image
+from cardref.vision.types import Image, Pixels
 
 TRAIL_SECONDS, TOUCH_SECONDS = 0.5, 0.7
 SEAT_COLOURS = (
@@ -19,31 +22,51 @@ SEAT_COLOURS = (
 NOBODY, INK = (200, 200, 200), (20, 20, 20)
 
 
-def with_hands(picture: Image, session: Session, scale: float) -> Image:
-    """`scale` is the picture's, against the frame that the session saw."""
-    drawn, hands = picture.copy(), session.hands
+class HandMark(NamedTuple):
+    """Its points are in the pixels of the frame that the session saw."""
+
+    label: str
+    colour: tuple[int, int, int]
+    arm: Pixels
+    """A hand's grip, wrist and elbow, or just where a touch was."""
+    trail: Pixels | None = None
+
+
+def hand_marks(session: Session) -> list[HandMark]:
+    hands, marks = session.hands, []
     touches = session.umpire.moves.touches if session.umpire else None
     seats = session.umpire.layout.seats if session.umpire else ()
     colours = dict(zip((None, *seats), (NOBODY, *SEAT_COLOURS), strict=False))
 
-    def pixels(*points: complex) -> list[list[int]]:
-        steady = np.array([[at.real, at.imag] for at in points])
-        return list((session.camera.in_picture(steady) * scale).round().astype(int).tolist())
+    def pixels(*points: complex) -> Pixels:
+        return session.camera.in_picture(np.array([[at.real, at.imag] for at in points]))
 
     for track in hands.in_view:
         pose, seat = track.last, touches.seating.likeliest(track, hands.now) if touches else None
         elbow = pose.wrist + pose.forearm * abs(pose.grip - pose.wrist)
         trail = pixels(*(each.grip for each in track.during(hands.now - TRAIL_SECONDS, hands.now)))
-        arm = pixels(pose.grip, pose.wrist, elbow)
-        cv2.polylines(drawn, [np.array(trail)], False, colours[seat], 1, cv2.LINE_AA)
-        cv2.polylines(drawn, [np.array(arm)], False, colours[seat], 2, cv2.LINE_AA)
-        cv2.circle(drawn, arm[0], 5, colours[seat], -1, cv2.LINE_AA)
-        load = "" if pose.load is Load.NOTHING else f": {pose.load}"
-        _label(drawn, f"{seat or 'nobody'}{load}", arm[1], colours[seat])
-    for touch in touches.since(hands.now - TOUCH_SECONDS) if touches else ():
-        (at,) = pixels(touch.at)
-        cv2.circle(drawn, at, 16, colours[touch.seat], 2, cv2.LINE_AA)
-        _label(drawn, touch.kind, [at[0] + 18, at[1]], colours[touch.seat])
+        label = f"{seat or 'nobody'}{'' if pose.load is Load.NOTHING else f': {pose.load}'}"
+        marks.append(HandMark(label, colours[seat], pixels(pose.grip, pose.wrist, elbow), trail))
+    recent = touches.since(hands.now - TOUCH_SECONDS) if touches else ()
+    return marks + [HandMark(each.kind, colours[each.seat], pixels(each.at)) for each in recent]
+
+
+def with_hands(picture: Image, marks: Iterable[HandMark], scale: float) -> Image:
+    """`scale` is the picture's, against the frame that the session saw."""
+    drawn = picture.copy()
+    for label, colour, points, trail in marks:
+        arm = (points * scale).round().astype(int)
+        x, y = arm[0].tolist()
+        if trail is None:
+            cv2.circle(drawn, (x, y), 16, colour, 2, cv2.LINE_AA)
+            _label(drawn, label, [x + 18, y], colour)
+        else:
+            cv2.polylines(
+                drawn, [(trail * scale).round().astype(int)], False, colour, 1, cv2.LINE_AA
+            )
+            cv2.polylines(drawn, [arm], False, colour, 2, cv2.LINE_AA)
+            cv2.circle(drawn, (x, y), 5, colour, -1, cv2.LINE_AA)
+            _label(drawn, label, arm[1].tolist(), colour)
     return drawn
 
 

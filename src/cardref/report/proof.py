@@ -1,7 +1,7 @@
 """A call's frames and its clip, with the piles' cards marked and other faces blurred."""
 
 import base64
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -10,8 +10,7 @@ import numpy as np
 
 from cardref.analysis.story import Moment, Story
 from cardref.messages.errors import blamed_on
-from cardref.output.formats import nameable
-from cardref.output.secrecy import Screening, by_name
+from cardref.output.secrecy import Screening, by_place, has_secrets, spots_by_name
 from cardref.pipeline.sight import FRAMES_PER_SECOND, Sight
 from cardref.referee.cards import Card
 from cardref.referee.events import Foul
@@ -19,10 +18,7 @@ from cardref.sources.recording import Recording
 from cardref.storage import replays
 from cardref.storage.clips import mp4_of
 from cardref.storage.replays import cards_in, climax, kept_replay
-from cardref.vision.drawing import fitted, marked
-from cardref.vision.eye import Eye
-from cardref.vision.photo import find_cards
-from cardref.vision.scanner import Scanner
+from cardref.vision.drawing import fitted
 from cardref.vision.sighting import Frame
 
 BUDGET_BYTES = 5_000_000
@@ -35,6 +31,7 @@ PROOF_SIDE, SMALLEST_SIDE, QUALITY = 720, 160, 70
 MARGIN = 0.12
 TRIES_BEFORE, TRIES_AFTER = (-0.6, -1.0, -1.5), (0.4, 0.8, 1.3)
 """Seconds from the call. The frame that shows the cards best is taken, as hands hide some."""
+FURTHER_LOOKS = (0.7, 1.4, 2.1, 3.0, 4.0)
 
 
 @dataclass(frozen=True)
@@ -80,28 +77,22 @@ class Proofs:
     def _best(
         self, story: Story, times: Sequence[float], cards: Collection[Card], near: float
     ) -> Picture | None:
-        frames = filter(None, map(self._video.frame_at, times)) if self._video else ()
-        views = [
-            (frame, by_name(find_cards(frame.picture), _piles_at(story, frame.t)))
-            for frame in frames
-        ]
+        assert self._video
+        frames = list(filter(None, map(self._video.frame_at, times)))
+        views = list(zip(frames, _screenings(self._video, frames, story), strict=True))
 
         def merit(view: tuple[Frame, Screening]) -> tuple[int, float]:
-            public = nameable(view[1].public)
-            shown = {seen.reading.named for seen in public if seen.reading and not seen.under_hand}
+            shown = {mark.card for mark in view[1].public}
             return len(shown.intersection(cards)), -abs(view[0].t - near)
 
-        return self._picture(*max(views, key=merit), cards) if views else None
+        return self._picture(story, *max(views, key=merit), cards) if views else None
 
-    def _picture(self, frame: Frame, screening: Screening, cards: Collection[Card]) -> Picture:
-        tops = [
-            seen
-            for seen in nameable(screening.public)
-            if not seen.buried or (seen.reading and seen.reading.named in cards)
-        ]
-        cover = Eye().look(Scanner().scan(frame)).cards
-        drawn = marked(screening.applied_to(frame.picture, cover), tops, cards)
-        if faces := [seen.quad for seen in tops if seen.reading]:
+    def _picture(
+        self, story: Story, frame: Frame, screening: Screening, cards: Collection[Card]
+    ) -> Picture:
+        drawn = screening.drawn_on(frame.picture, cards, blurs=has_secrets(story.record.game))
+        tops = [mark for mark in screening.public if mark.is_outlined or mark.card in cards]
+        if faces := [mark.quad for mark in tops if mark.card]:
             corners = np.concatenate(faces)
             margin = MARGIN * np.ptp(corners, axis=0).max()
             (left, top), (right, bottom) = (
@@ -113,7 +104,7 @@ class Proofs:
         while True:
             jpeg = cv2.imencode(".jpg", fitted(drawn, side), [cv2.IMWRITE_JPEG_QUALITY, QUALITY])[1]
             if len(jpeg) <= self._most_bytes or side < SMALLEST_SIDE:
-                shown = frozenset(seen.reading.named for seen in tops if seen.reading)
+                shown = frozenset(mark.card for mark in tops if mark.card)
                 return Picture(frame.t, _address("image/jpeg", jpeg.tobytes()), shown)
             side = side * 3 // 4
 
@@ -121,15 +112,37 @@ class Proofs:
 def filmed_replay(video: Recording, story: Story, moment: Moment, foul: Foul) -> bytes | None:
     """The seconds around a foul, as an MP4."""
     start = max(climax(moment.action) - replays.BEFORE, 0)
-    frames = video.frames(FRAMES_PER_SECOND, start, start + replays.BEFORE + replays.AFTER)
-    cards, sight, drawn = cards_in(foul), Sight(), []
-    for frame in frames:
-        scene = sight.see(frame)
-        screening = by_name(scene.sightings, _piles_at(story, frame.t)).revealing(cards)
-        picture = fitted(frame.picture, replays.REPLAY_SIDE)
-        drawn.append(Frame(frame.t, screening.drawn_on(picture, scene, cards)))
+    end, blurs = start + replays.BEFORE + replays.AFTER, has_secrets(story.record.game)
+    small: list[Frame] = []
+
+    def frames() -> Iterator[Frame]:
+        for frame in video.frames(FRAMES_PER_SECOND, start, end):
+            small.append(Frame(frame.t, fitted(frame.picture, replays.REPLAY_SIDE)))
+            yield frame
+
+    screenings = _screenings(video, frames(), story)
+    drawn = [
+        Frame(frame.t, screening.drawn_on(frame.picture, cards_in(foul), blurs=blurs))
+        for frame, screening in zip(small, screenings, strict=True)
+    ]
     with blamed_on("the folder for temporary files", "written"):
         return mp4_of(drawn, drawn[0].t) if drawn else None
+
+
+def _screenings(video: Recording, frames: Iterable[Frame], story: Story) -> list[Screening]:
+    """A card that is known to lie on a pile in one frame is known there in all.
+
+    Where cards have twins, a few frames more are looked at, in which hands may be elsewhere.
+    """
+    sight, decks = Sight(), story.game.decks
+    scenes = list(map(sight.see, frames))
+    further = [scenes[-1].t + later for later in FURTHER_LOOKS] if scenes and decks > 1 else []
+    spots = [
+        spot
+        for scene in (*scenes, *map(sight.see, filter(None, map(video.frame_at, further))))
+        for spot in spots_by_name(scene, _piles_at(story, scene.t), decks)
+    ]
+    return [by_place(scene, spots) for scene in scenes]
 
 
 def _address(kind: str, data: bytes) -> str:

@@ -7,14 +7,13 @@ from collections.abc import Sequence
 from cardref.output.formats import event_json
 from cardref.referee.record import Record
 from cardref.referee.table import Seat
-
-COLUMNS = ("game", "t", "type", "seat", "player", "card", "onto", "verdict", "rule")
+from cardref.storage.ownership import SHEET_COLUMNS
 
 
 def events_csv(records: Sequence[Record]) -> bytes:
     """With a byte-order mark, without which Excel garbles accents."""
     text = io.StringIO()
-    writer = csv.DictWriter(text, COLUMNS, extrasaction="ignore")
+    writer = csv.DictWriter(text, SHEET_COLUMNS, extrasaction="ignore")
     writer.writeheader()
     for number, record in enumerate(records, 1):
         for event in (event for events in record.judged() for event in events):

@@ -5,10 +5,9 @@ from dataclasses import replace
 
 from cardref.games import GAMES, display_of
 from cardref.referee.events import Foul, GameOver, NextTurn, PutBack, RoundOver
-from cardref.referee.record import Record
-from cardref.referee.score import Score
 from cardref.referee.table import Seat
 from cardref.session.chronicle import Chronicle
+from cardref.session.scores import carry_score, company
 from cardref.umpire.findings import LIKELY
 from cardref.umpire.match import Match
 from cardref.umpire.notices import (
@@ -47,8 +46,8 @@ class Host:
 
     def carry_score_from(self, match: Match) -> None:
         """Also when its players have been renamed."""
-        others = {company: each for company, each in self._earlier.items() if each is not match}
-        self._earlier = others | {_company(match.record): match}
+        others = {key: each for key, each in self._earlier.items() if each is not match}
+        self._earlier = others | {company(match.record): match}
 
     def forget_scores(self) -> None:
         self._earlier.clear()
@@ -78,14 +77,10 @@ class Host:
         if self._match and self._match.game.outcome:
             self._opening = None
         self._match, self._called, self._is_introduced = match, set(), False
-        earlier = self._earlier.get(_company(match.record))
-        if earlier and not match.was_resumed:
-            players = match.record.players
-            seats = {name or seat: seat for seat, name in players.items()}
-            moves = {seat: seats[name or seat] for seat, name in earlier.record.players.items()}
-            score = _score_after(earlier).reseated(moves, list(players))
-            if not score.winners(match.record.rules.best_of):
-                match.add_details(score.details)
+        earlier = self._earlier.get(company(match.record))
+        if earlier and earlier is not match and not match.was_resumed:
+            carry_score(earlier, match)
+            match.follows = earlier.saved_as or earlier.follows
         self.carry_score_from(match)
 
     def _introduction(self, match: Match, now: float) -> Iterator[Report]:
@@ -126,15 +121,6 @@ class Host:
                 yield from summary(match, report.t)
 
 
-def _company(record: Record) -> object:
-    """Players are known by their names, wherever they sit, or else by their seats."""
-    return record.game, frozenset(name or seat for seat, name in record.players.items())
-
-
-def _score_after(match: Match) -> Score:
-    return match.record.score(match.game)
-
-
 def _position(match: Match, t: float) -> Iterator[Report]:
     game, display = match.game, display_of(match.game)
     if display.turn:
@@ -145,7 +131,7 @@ def _position(match: Match, t: float) -> Iterator[Report]:
 
 def summary(match: Match, t: float) -> Iterator[Report]:
     """What is said after a game's result."""
-    game, display, score = match.game, display_of(match.game), _score_after(match)
+    game, display, score = match.game, display_of(match.game), match.record.score(match.game)
     fouls = [foul.seat for foul in match.fouls]
     if not any(map(game.last_card_is_illegal, game.seats)):  # its player would seem to have won
         yield Standing(t, display.measure, tuple((s, display.score(s)) for s in game.seats))

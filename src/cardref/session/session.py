@@ -1,7 +1,9 @@
 """Scenes in, reports out: looks for a game, follows it, then looks for the next."""
 
+import logging
 from collections import deque
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from dataclasses import dataclass, field, replace
 from math import inf
 from statistics import mode
@@ -10,18 +12,20 @@ from cardref.calibration.advice import Advice
 from cardref.calibration.feed import FrameRate, is_frozen
 from cardref.calibration.layout import Layout
 from cardref.calibration.look import Look
+from cardref.calibration.movement import Steadier
 from cardref.games import GAMES
+from cardref.messages.console import NobodyReadsError, OutputError
 from cardref.referee.actions import Pause
 from cardref.referee.record import Record
 from cardref.referee.rules import GameName, HouseRules
 from cardref.referee.table import Seat
 from cardref.session.contest import Contest
 from cardref.session.finding import PLAIN_FIT, USUAL, find_layouts
-from cardref.session.resuming import table_of
-from cardref.tracking.hands import BLINK
+from cardref.session.resuming import ABANDONED_SECONDS, Awaited, LeftOff
+from cardref.tracking.hands import BLINK, HandTracks
 from cardref.tracking.looks import LOST_FRAMES, Looks
 from cardref.tracking.touches import Touches
-from cardref.umpire.findings import Finding
+from cardref.umpire.findings import AGREED, Finding
 from cardref.umpire.match import Match
 from cardref.umpire.notices import Report
 from cardref.umpire.umpire import Phase, Umpire
@@ -46,8 +50,10 @@ LOST_SECONDS, BLIND_SECONDS = 0.8, 2.0
 """Without sight of any card, after which the table is looked for afresh, and that is said."""
 PAUSE_SECONDS = 1.5
 """Between two frames, which go in the record as a pause."""
-ABANDONED_SECONDS = 600.0
-"""After which a deal is a new game, and not the next round."""
+SURE_SECONDS = 10.0
+"""For which a table that was known a moment ago is still that game's."""
+APOLOGY_SECONDS = 60.0
+"""Between two mentions of a fault."""
 LULL, LONG_LULL = 2.5, 4.5
 """Seconds of stillness at which a picture may have frozen, and may be in slow motion.
 
@@ -83,10 +89,13 @@ class Session:
         self.is_slow_motion: Callable[[float], bool] = lambda _: False
         """Whether the play at a time has been slowed down. Only a recording can say."""
         self._looks, self._frame_rate = Looks(start), FrameRate()
-        self.camera, self.hands = self._looks.camera, self._looks.hands
+        self.left_off: LeftOff | None = None
+        """A game whose table is looked for, besides any other."""
+        self._shows_left_off = False
         self._contest: Contest | None = None
-        self._resumed: Match | None = None
-        """A game that goes on at the next table of its kind."""
+        self._awaited: Awaited | None = None
+        self._proven: Match | None = None
+        self._failed_at = self._apologised_at = -inf
         self._now, self._searched_at, self._given_up_at = start, -inf, -inf
         self._paused_at: float | None = None
         self._lull_examined = -inf
@@ -96,6 +105,23 @@ class Session:
         self._next_advice_at = start + ADVICE_SECONDS
         self._advised: set[Advice] = set()
         self._problems: deque[Advice] = deque(maxlen=45)
+
+    @property
+    def camera(self) -> Steadier:
+        return self._looks.camera
+
+    @property
+    def hands(self) -> HandTracks:
+        return self._looks.hands
+
+    @property
+    def awaited(self) -> Match | None:
+        return self._awaited.match if self._awaited else None
+
+    @property
+    def has_found_left_off(self) -> bool:
+        """No other game is begun meanwhile."""
+        return self.left_off is not None and self._shows_left_off
 
     @property
     def umpire(self) -> Umpire | None:
@@ -110,6 +136,19 @@ class Session:
         return self.umpire is not None and self._blind_for < LOST_SECONDS
 
     @property
+    def is_watching(self) -> bool:
+        """Whether a game's piles are being followed."""
+        return self.umpire is not None and self.umpire.is_watching
+
+    @property
+    def known_game(self) -> GameName | None:
+        """The game on the table, if it has been named, or its deal or its play has shown it."""
+        if not (self.is_watching and self.umpire):
+            return self.setup.game
+        match = self.umpire.match
+        return match.record.game if match is self._proven or self.setup.game else None
+
+    @property
     def problem(self) -> Advice:
         """What has mostly been wrong with the table lately."""
         return mode(self._problems or [Advice.NOT_A_DEAL])
@@ -121,6 +160,40 @@ class Session:
         return "A deal was seen, but nobody played." if self.match else self.problem.value
 
     def update(self, scene: Scene) -> list[Report]:
+        reports: list[Report] = []
+        with self.surviving_faults():
+            reports = self._update(scene)
+        if self._failed_at > self._apologised_at + APOLOGY_SECONDS:
+            self._apologised_at = self._failed_at
+            reports.append(Advice.LOST_TRACK)
+        return reports
+
+    @contextmanager
+    def surviving_faults(
+        self, lock: AbstractContextManager[object] | None = None
+    ) -> Iterator[None]:
+        """A fault of cardref's own in the block is logged, and the table is found again."""
+        try:
+            yield
+        except (NobodyReadsError, OutputError):
+            raise
+        except Exception:
+            logging.getLogger(__name__).exception("A fault in following the game")
+            with lock or nullcontext():
+                self._find_the_table_again()
+
+    def _find_the_table_again(self) -> None:
+        """The game goes on there, unless nothing has been seen of it since it last failed."""
+        match, self._awaited = self.match or self.awaited, None
+        has_failed_again = match and match.is_resuming and self._failed_at > -inf
+        self._failed_at, self._looks = self._now, Looks(self._now)
+        self._look_afresh()
+        if match and match.record.actions:
+            match.rewrite(list(match.record.actions))  # it may have stopped in mid-move
+            if not match.game.outcome and not has_failed_again:
+                match.is_resuming, self._awaited = True, Awaited(match, self._now + SURE_SECONDS)
+
+    def _update(self, scene: Scene) -> list[Report]:
         if scene.t - self._now > PAUSE_SECONDS and not self.is_paused:
             self._note_pause(self._now, scene.t)
         self._now = scene.t
@@ -134,6 +207,8 @@ class Session:
         if scene.t - self._searched_at >= self._search_interval():
             self._searched_at = scene.t
             reports += self._search(scene)
+        if self.umpire and _is_proven(self.umpire):
+            self._proven = self.umpire.match
         return reports
 
     @property
@@ -154,7 +229,7 @@ class Session:
     def open_matches(self) -> list[Match]:
         """The games that are followed, or waited for, and have no result."""
         followed = [umpire.match for umpire in self._contest.umpires] if self._contest else []
-        matches = dict.fromkeys(filter(None, (*followed, self._resumed)))
+        matches = dict.fromkeys(filter(None, (*followed, self.awaited)))
         return [match for match in matches if not match.game.outcome]
 
     def rename(self, names: tuple[str, ...]) -> None:
@@ -181,24 +256,27 @@ class Session:
 
     def await_a_deal(self) -> None:
         """Gives up the game, and does not join it again from the cards that are left."""
-        self._resumed, self._given_up_at = None, self._now
+        self._awaited, self._given_up_at = None, self._now
         self._look_afresh()
 
     def begin_again(self, record: Record) -> None:
         """Gives up whatever is being followed, and takes on a record's players and rules."""
         names = tuple(record.players[seat] for seat in Seat if seat in record.players)
         self.setup = replace(self.setup, rules=record.rules, names=names if all(names) else ())
-        self._given_up_at = -inf
+        self._awaited, self._given_up_at = None, -inf
         self._look_afresh()
 
     def resume(self, record: Record) -> Match:
         """Looks for the table of an unfinished game."""
+        match = Match.resumed(record, self._now)
+        sure_until = self._now + SURE_SECONDS if self.has_found_left_off else -inf
         self.begin_again(record)
-        self._resumed = Match.resumed(record, self._now)
-        return self._resumed
+        self._awaited = Awaited(match, sure_until, is_asked_for=sure_until < self._now)
+        return match
 
     def _look_afresh(self) -> None:
         self._contest, self._found, self._searched = None, None, ([], Advice.NO_CARDS)
+        self._shows_left_off = False
 
     def _note_pause(self, start: float, end: float) -> None:
         match = self.match
@@ -234,7 +312,7 @@ class Session:
             for finding in umpire.found:
                 self.trace(finding, umpire.moves.touches)
         if umpire.is_under_way or umpire.phase is Phase.OVER:
-            self._resumed = None
+            self._awaited = None
         if umpire.phase is Phase.PLAYING:
             self._next_advice_at = self._now + SHUFFLE_SECONDS
         if is_frozen(scene):
@@ -261,8 +339,10 @@ class Session:
     def _search(self, scene: Scene) -> list[Report]:
         tops = self._looks.tops(RECENT_SECONDS)
         if not tops or tops != self._searched[0] or any(top.frames < 10 for top in tops):
-            game = self._resumed.record.game if self._resumed else self.setup.game
-            self._searched = tops, find_layouts(scene, tops, self.setup.rules, game)
+            self._searched = tops, find_layouts(scene, tops, self.setup.rules, self._game_sought)
+            self._shows_left_off = self._is_left_off_among(scene, tops)
+        if self.has_found_left_off:
+            return []
         found = self._searched[1]
         if isinstance(found, list):
             self._found_last = scene.t
@@ -280,6 +360,19 @@ class Session:
         self._next_advice_at = scene.t + ADVICE_SECONDS
         return self._advise(self.problem)
 
+    @property
+    def _game_sought(self) -> GameName | None:
+        awaited = self._awaited
+        if awaited and (awaited.is_asked_for or awaited.is_sure(self._now)):
+            return awaited.match.record.game
+        return self.setup.game
+
+    def _is_left_off_among(self, scene: Scene, tops: list[Look]) -> bool:
+        if not (left_off := self.left_off):
+            return False
+        found = find_layouts(scene, tops, left_off.game.rules, left_off.game.name)
+        return isinstance(found, list) and any(map(left_off.is_shown_by, found))
+
     def _is_steady(self, layout: Layout) -> bool:
         """A pile may be hidden for a moment, but one more must prove that it stays."""
         earlier = self._found[0] if self._found else None
@@ -293,6 +386,8 @@ class Session:
         ended = last if last and last.phase is Phase.OVER else None
         if ended and self._has_more_rounds(ended) and layout.game != ended.layout.game:
             return UNUSUAL_SECONDS  # the half-made deal of the next round can look like it
+        if self.left_off and not (layout.is_fresh and layout.fit > PLAIN_FIT):
+            return UNUSUAL_SECONDS  # hands may hide the cards by which that game is known
         if layout.fit > PLAIN_FIT:
             return STEADY_SECONDS
         return UNUSUAL_SECONDS if layout.prior < USUAL else FEW_PILES_SECONDS
@@ -307,7 +402,7 @@ class Session:
         since = umpire.played_at if umpire.phase is not Phase.DEALT else umpire.began_at
         has_new_cards = _is_laid_since(found, since)
         if umpire.phase is Phase.OVER:
-            return has_new_cards
+            return has_new_cards and not umpire.is_following
         if umpire.grasp.is_lost or (has_new_cards and self._looks.interrupted_at > since):
             return True
         may_be_unfinished = not umpire.has_seen_play or found.game != followed.game
@@ -331,8 +426,8 @@ class Session:
     def _begin(self, layouts: list[Layout], tops: list[Look]) -> list[Report]:
         last, best = self.umpire, layouts[0]
         goes_on = last is not None and self._goes_on(last, best)
-        if self._resumed and (layout := table_of(self._resumed.game, layouts)):
-            umpires = [self._umpire_for(layout, tops, self._resumed)]
+        if self._awaited and (layout := self._awaited.table_among(layouts, self._now)):
+            umpires = [self._umpire_for(layout, tops, self._awaited.match)]
         elif last and goes_on:
             umpires = [self._umpire_for(best, tops, last.match)]
         else:
@@ -342,7 +437,7 @@ class Session:
         self._contest, self._found = Contest(umpires), None
         self._advised &= {Advice.MIRRORED, Advice.FEW_FRAMES, *BLINDNESS}
         is_first = not last or (last.phase is Phase.OVER and not goes_on)
-        if is_first and self._resumed and self.match is not self._resumed:
+        if is_first and self._awaited and self.match is not self.awaited:
             return [Advice.OTHER_TABLE]
         return [Advice.READY] if is_first else []
 
@@ -370,6 +465,13 @@ class Session:
         is_new = advice not in self._advised
         self._advised.add(advice)
         return [advice] if is_new else []
+
+
+def _is_proven(umpire: Umpire) -> bool:
+    """Whether the table can hardly be that of another game."""
+    is_plain_deal = umpire.layout.is_fresh and umpire.layout.fit > PLAIN_FIT
+    is_shown = umpire.standing > AGREED and (is_plain_deal or umpire.is_under_way)
+    return is_shown or umpire.match.was_resumed
 
 
 def _seated(names: Sequence[str], seats: Sequence[Seat]) -> dict[Seat, str]:

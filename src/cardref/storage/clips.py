@@ -9,6 +9,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import av
+from av.video.reformatter import ColorRange
 
 from cardref.sources.decoding import clock_for, open_media, packets_of
 from cardref.sources.recording import Part
@@ -17,6 +18,8 @@ from cardref.vision.sighting import Frame
 RATE = 15
 SIGNATURE = "Made by cardref"
 MILLISECOND = Fraction(1, 1000)
+BT_709, BT_601 = 1, 6
+"""In ITU-T H.273. FFmpeg converts pictures by the second, and a player must be told so."""
 SAMPLE_RATE = 48_000
 SOUND_INTERVAL = 0.02
 """Seconds in a usual packet of sound."""
@@ -57,6 +60,9 @@ class Clip:
         assert isinstance(video, av.VideoStream)
         self._video, self._is_begun, self._last_stamp = video, False, -1
         video.pix_fmt, video.codec_context.time_base, video.thread_count = "yuv420p", MILLISECOND, 1
+        colour = video.codec_context
+        colour.colorspace, colour.color_range = BT_601, ColorRange.MPEG
+        colour.color_primaries = colour.color_trc = BT_709
         self._sounds = _sounds(sound_of, start)
         self._next_sound = next(self._sounds, None)
         self._audio = None
@@ -78,10 +84,6 @@ class Clip:
             self._file.mux(self._audio.encode(sound))
             self._next_sound = next(self._sounds, None)
 
-    @property
-    def is_empty(self) -> bool:
-        return self._last_stamp < 0
-
     def close(self) -> None:
         """It may be called again."""
         is_unfinished, self._is_begun = self._is_begun, False
@@ -101,17 +103,11 @@ def mp4_of(frames: Iterable[Frame], start: float) -> bytes:
         return path.read_bytes()
 
 
-def is_footage(path: Path) -> bool:
-    """Whether it may be a video that cardref did not make, such as one that was never finished.
-
-    Early releases left theirs unsigned.
-    """
-    with suppress(av.FFmpegError), open_media(path) as file:
-        return SIGNATURE not in file.metadata.values() and not all(
-            video.codec.canonical_name in {"vp8", "vp9"} and video.guessed_rate == RATE
-            for video in file.streams.video
-        )
-    return path.stat().st_size > 0
+def is_signed(path: Path) -> bool:
+    """Whether it is a video that cardref made."""
+    with suppress(av.FFmpegError, OSError), open_media(path) as file:
+        return SIGNATURE in file.metadata.values()
+    return False
 
 
 def _sounds(parts: Sequence[Part], start: float) -> Iterator[av.AudioFrame]:

@@ -12,6 +12,7 @@ import av
 import numpy as np
 
 from cardref.storage.clips import CRASH_PROOF, RATE, Clip
+from cardref.storage.locks import Lock
 from cardref.storage.outputs import claimed
 from cardref.vision.sighting import Frame
 
@@ -74,7 +75,7 @@ class Recorder:
 
     def _run(self) -> None:
         try:
-            with closing(Film(self.path)) as film:
+            with Lock(self.path, wait=1), closing(Film(self.path)) as film:
                 for frame in iter(self._frames.get, None):
                     if shutil.disk_usage(self.path).free < RESERVE_BYTES:
                         raise OSError(errno.ENOSPC, "the disk is nearly full")

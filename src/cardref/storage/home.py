@@ -19,9 +19,9 @@ def cache_folder() -> Path:
     return Path(home) / "cache" if home else user_cache_path("cardref", appauthor=False)
 
 
-def name_in_cache(record: Path) -> str:
-    """What the files that are cached for a record are called."""
-    return hashlib.sha256(os.fsencode(record.resolve())).hexdigest()[:16]
+def name_for(path: Path) -> str:
+    """What the lock of a file is called, and all that is cached for it."""
+    return hashlib.sha256(os.fsencode(path.resolve())).hexdigest()[:16]
 
 
 def log_file() -> Path:

@@ -67,4 +67,6 @@ def _report_fault(
     kind: type[BaseException], error: BaseException | None, _: TracebackType | None
 ) -> None:
     _log.error("%s, with %s", kind.__name__, installation(), exc_info=error)
-    note_privately(f"cardref has a fault of its own ({kind.__name__}). {log_file()} has the rest.")
+    note_privately(
+        f"cardref has a fault of its own ({kind.__name__}). {log_file().resolve()} has the rest."
+    )

@@ -14,10 +14,10 @@ from cardref.referee.reading import MOST_MEGABYTES, parse_record
 from cardref.referee.record import Record
 from cardref.referee.text import decoded
 from cardref.sources.video import MOST_HOURS
-from cardref.storage.outputs import replacing
+from cardref.storage.scratch import CLIP
 
 VERSION = 1
-ABOUT, CLIP, RECORD = "problem.json", "clip.mkv", "record.txt"
+ABOUT, RECORD = "problem.json", "record.txt"
 LARGEST = {ABOUT: 10**5, CLIP: 10**9, RECORD: MOST_MEGABYTES * 10**6}
 _DAMAGE = (
     *(zipfile.BadZipFile, zlib.error, EOFError),
@@ -49,11 +49,7 @@ def pack(problem: Problem, path: Path) -> dict[str, int]:
         "cardref": version("cardref"),
         "system": f"{platform.system()} {platform.machine()}",
     }
-    with (
-        blamed_on(path, "written"),
-        replacing(path) as partial,
-        zipfile.ZipFile(partial, "w") as archive,
-    ):
+    with zipfile.ZipFile(path, "w") as archive:
         archive.writestr(ABOUT, json.dumps(about, indent=2))
         archive.writestr(RECORD, str(problem.record))
         archive.write(problem.clip, CLIP)

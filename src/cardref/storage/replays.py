@@ -7,7 +7,7 @@ from pathlib import Path
 from cardref.referee.actions import Action, Wait
 from cardref.referee.cards import Card
 from cardref.referee.events import Foul
-from cardref.storage.home import cache_folder, name_in_cache
+from cardref.storage.home import cache_folder, name_for
 from cardref.storage.outputs import replacing
 
 BEFORE, AFTER = 2.0, 1.2
@@ -49,7 +49,7 @@ def kept_replay(record: Path, t: float) -> bytes | None:
 
 
 def forget_replays(record: Path) -> None:
-    for path in _folder().glob(f"{name_in_cache(record)}-*"):
+    for path in _folder().glob(f"{name_for(record)}-*"):
         path.unlink(missing_ok=True)
 
 
@@ -58,4 +58,4 @@ def _folder() -> Path:
 
 
 def _file(record: Path, t: float) -> Path:
-    return _folder() / f"{name_in_cache(record)}-{t:.2f}.mp4"
+    return _folder() / f"{name_for(record)}-{t:.2f}.mp4"

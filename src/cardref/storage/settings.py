@@ -3,6 +3,7 @@
 import json
 import threading
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import asdict, dataclass, field, replace
 from functools import cache
 from pathlib import Path
@@ -15,12 +16,14 @@ from cardref.referee.rules import HouseRules
 from cardref.referee.spelling import quoted
 from cardref.referee.text import decoded
 from cardref.storage.home import data_folder
+from cardref.storage.locks import InUseError, Lock
 from cardref.storage.outputs import replacing, unused, write_lasting
 from cardref.voice.manner import FASTEST, SLOWEST, Manner
 
 VERSION = 2
 """Version 1 lacks `refused`, `voice`, `last_game`, `coach` and `say_turns`."""
 LARGEST_FILE = 100_000
+LONGEST_WRITE = 2.0
 _CHANGING = threading.RLock()
 
 
@@ -164,7 +167,7 @@ def save_settings(settings: Settings) -> None:
 
 def remember(warn: Callable[[str], None], **changes: Any) -> None:
     """Changes some of the stored settings. A game goes on, though the disk refuses them."""
-    with _CHANGING:
+    with _CHANGING, suppress(InUseError), Lock(settings_file(), wait=LONGEST_WRITE):
         last = load_settings()
         try:
             if (settings := replace(last, **changes)) != last:

@@ -5,6 +5,7 @@ from pathlib import Path
 
 from cardref.calibration.look import Look
 from cardref.messages.console import note
+from cardref.storage.outputs import note_saved
 from cardref.tracking.hands import HandTrack
 from cardref.tracking.state import Step
 from cardref.tracking.touches import Touch, Touches
@@ -47,7 +48,7 @@ class TraceFile:
 
     def close(self) -> None:
         if not self.stopped:
-            note(f"Saved {self.path}")
+            note_saved(self.path)
 
     def _append(self, text: str) -> None:
         try:

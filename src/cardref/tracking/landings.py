@@ -139,7 +139,7 @@ def landings(
         if weight < least:
             continue
         landed = Token(
-            card.read, card.look, ruling.cards, card.corrected, source, ruling.seat, t,
+            card.read, card.look, ruling.cards, card.corrections, source, ruling.seat, t,
             disputed=ruling.disputed or ruling.foul is not None or is_blind,
             foul=ruling.foul,
         )  # fmt: skip

@@ -1,7 +1,7 @@
 """One explanation of all that has been seen: how the table lies, and the steps that led there."""
 
 from collections import Counter
-from collections.abc import Hashable, Mapping
+from collections.abc import Callable, Hashable, Mapping
 from dataclasses import dataclass, replace
 from enum import Enum, auto
 from functools import cached_property
@@ -178,13 +178,25 @@ class State:
     def with_beneath(self, place: Place, beneath: Beneath) -> "State":
         return self.with_pile(place, replace(self.piles[place], beneath=beneath))
 
-    def renamed(self, place: Place, wrong: Card, card: Card) -> "State":
+    def renamed(self, place: Place, wrong: Card, card: Card, change: int) -> "State":
         """With a new name for a card that lies at `place`, or has just left it."""
 
         def named(token: Token, *places: Place | None) -> Token:
-            is_meant = token.card == wrong and place in {*places, token.came_from}
-            return replace(token, corrected=card) if is_meant else token
+            if token.card != wrong or place not in {*places, token.came_from}:
+                return token
+            return replace(token, corrections=(*token.corrections, (change, card)))
 
+        return self._with_tokens(named)
+
+    def without_correction(self, change: int) -> "State":
+        def named(token: Token, *_: Place | None) -> Token:
+            kept = tuple(each for each in token.corrections if each[0] != change)
+            return token if kept == token.corrections else replace(token, corrections=kept)
+
+        return self._with_tokens(named)
+
+    def _with_tokens(self, named: Callable[..., Token]) -> "State":
+        """`named` is given each token, and the places where it lies or has just been."""
         piles = {
             at: replace(pile, cards=tuple(named(token, at) for token in pile.cards))
             for at, pile in self.piles.items()

@@ -46,8 +46,8 @@ class Token:
     """Where it was last seen, if it ever was."""
     ruled: Floats | None = None
     """Which cards agree with how its last move was judged."""
-    corrected: Card | None = None
-    """What the players say it is."""
+    corrections: tuple[tuple[int, Card], ...] = ()
+    """What the players have said that it is, each time with the number of their change."""
     came_from: Place | None = None
     by: Seat | None = None
     landed_at: float = -inf
@@ -56,6 +56,15 @@ class Token:
     foul: Rule | None = None
     held: Look | None = None
     """Where a hand was last seen with it, if it was then covered before it was seen to lie."""
+
+    @property
+    def corrected(self) -> Card | None:
+        return self.corrections[-1][1] if self.corrections else None
+
+    @cached_property
+    def as_read(self) -> Card:
+        """What it looks most like, whatever the rules or the players say."""
+        return CARDS[int(self.read.argmax())]
 
     @cached_property
     def believed(self) -> Floats:

@@ -1,16 +1,18 @@
 """One game as it is played: its record, its state and its calls, kept in step."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import chain
+from pathlib import Path
 
-from cardref.referee.actions import Action, Deal, Move, Pause, Resume, See, TurnUp
-from cardref.referee.cards import Card
-from cardref.referee.events import Event, Foul, GameOver, Race, RoundOver, Rule
+from cardref.referee.actions import Action, Move, Pause, Resume
+from cardref.referee.changes import logged
+from cardref.referee.events import Event, Foul, GameOver, Race, RoundOver
 from cardref.referee.record import Record
 from cardref.referee.rules import HouseRules
-from cardref.referee.table import Place, Seat
+from cardref.referee.score import Score
+from cardref.referee.table import Seat
+from cardref.umpire.trails import corrections_of
 
 BREAK_SECONDS = 2.0
 """What a break of any length takes on a record's clock."""
@@ -28,6 +30,11 @@ class Match:
     amendments: int = 0
     head_start: float | None = None
     """If it was resumed, the seconds by which its record's clock is ahead of this run's."""
+    saved_as: Path | None = None
+    follows: Path | None = None
+    """The file of the game from which its score is carried."""
+    is_resuming: bool = False
+    """It was resumed or lost from sight, and nothing has been seen of it since."""
 
     def __post_init__(self) -> None:
         self.game = self.record.new_game()
@@ -37,9 +44,10 @@ class Match:
     def resumed(cls, stored: Record, now: float) -> "Match":
         """The earlier actions are dated to before `now`."""
         ends = (a.t + a.seconds if isinstance(a, Pause) else a.t for a in stored.actions)
-        head_start = max(ends) + BREAK_SECONDS - now
+        head_start = round(max(ends, default=0) + BREAK_SECONDS - now, 2)
         match = cls(_shifted(stored, -head_start), head_start=head_start)
-        match.apply(Resume(now))
+        match.apply(Resume(round(now, 2)))
+        match.is_resuming = True
         return match
 
     @property
@@ -53,12 +61,6 @@ class Match:
     @property
     def was_resumed(self) -> bool:
         return self.head_start is not None
-
-    @property
-    def is_resuming(self) -> bool:
-        """Nothing has been seen since it was resumed."""
-        actions = (each for each in reversed(self.record.actions) if not isinstance(each, Pause))
-        return isinstance(next(actions, None), Resume)
 
     @property
     def ends(self) -> list[RoundOver | GameOver]:
@@ -78,22 +80,13 @@ class Match:
         self.record.details = {**details, **self.record.details}
         self.amendments += 1
 
-    @contextmanager
-    def sparing(self, may_accuse: Callable[[Foul], bool]) -> Iterator[None]:
-        """What was no foul before the block is none after it, unless it `may_accuse`.
-
-        Nobody was told of a foul that an amendment makes, so nobody could have put it right.
-        """
-        before = set(map(charge, self.fouls))
-        yield
-        while spared := {
-            index
-            for index, events in enumerate(self.events)
-            for event in events
-            if isinstance(event, Foul) and charge(event) not in before and not may_accuse(event)
-        }:
-            actions = enumerate(self.record.actions)
-            self.rewrite([replace(a, sure=False) if n in spared else a for n, a in actions])
+    def set_score(self, score: Score) -> None:
+        """The one before this game."""
+        record = self.record
+        if score != record.score():
+            others = {n: v for n, v in record.details.items() if n not in record.score().details}
+            record.details = others | score.details
+            self.amendments += 1
 
     def change_rules(self, rules: HouseRules) -> None:
         self.events = self.game.change_rules(rules)
@@ -107,9 +100,21 @@ class Match:
         self.change_rules(replace(rules.seated(self.record.players), **fixed))
 
     def apply(self, action: Action) -> list[Event]:
+        """The move of a card that the players have corrected is logged with those corrections."""
+        if isinstance(action, Move) and not action.edits:
+            edits = corrections_of(self.record.actions, action.source, action.card)
+            action = logged(action, *edits) if edits else action
         self.events.append(self.game.apply(action))
         self.record.actions.append(action)
+        self.is_resuming &= isinstance(action, Pause)
         return self.events[-1]
+
+    def events_unless_overruled(self, index: int) -> list[Event]:
+        """Those that an action would have, if its call stood."""
+        *earlier, action = self.record.actions[: index + 1]
+        game = self.record.new_game()
+        game.rewrite(earlier)
+        return game.apply(replace(action, overruled=False))
 
     def replace_last(self, action: Action) -> list[Event]:
         """For an action that nobody has been told of yet."""
@@ -123,19 +128,10 @@ class Match:
         Returns its events, and the races that those are now found to have lost.
         """
         later, told = self.record.actions[index:], list(chain(*self.events[index:]))
-        del self.game.history[index + 1 :], self.record.actions[index:], self.events[index:]
-        self.game.undo()
-        events = list(self.apply(action))
-        for each in later:
-            again = self.apply(replace(each, sure=False) if isinstance(each, Move) else each)
-            events += [event for event in again if isinstance(event, Race) and event not in told]
-        self.amendments += 1
-        return events
-
-    def overrule(self, index: int) -> None:
-        """Strikes out the calls of one action, or restores them."""
-        action = self.record.actions[index]
-        self.amend(index, replace(action, overruled=not action.overruled))
+        unsure = (replace(each, sure=False) if isinstance(each, Move) else each for each in later)
+        self.rewrite([*self.record.actions[:index], action, *unsure])
+        again = chain(*self.events[index + 1 :])
+        return [*self.events[index], *(e for e in again if isinstance(e, Race) and e not in told)]
 
     def rewrite(self, actions: Sequence[Action]) -> None:
         """Puts these in the place of all the record's actions."""
@@ -148,52 +144,11 @@ class Match:
         record, seats = self.record, {name: seat for seat, name in players.items() if name}
         moved = {seat: seats.get(name, seat) for seat, name in record.players.items()}
         if len(set(moved.values())) == len(moved):
-            score = record.score().reseated(moved, list(record.players))
-            record.details = record.details | score.details
+            self.set_score(record.score().reseated(moved, list(record.players)))
             if (rules := record.rules.renamed(moved)) != record.rules:
                 self.change_rules(rules)
         record.players = {seat: players[seat] for seat in record.players}
         self.amendments += 1
-
-    def correct(self, place: Place, wrong: Card, card: Card) -> Place | None:
-        """Renames a card that has lately been on top of a place, in each action that moved it.
-
-        Returns where it lies now, or None if no such card has been there.
-        """
-        if not (found := self._whereabouts(place, wrong)):
-            return None
-        actions, (last, lies_at) = list(self.record.actions), found
-        at: Place | None = lies_at
-        for index in range(last, -1, -1):
-            action = actions[index]
-            if isinstance(action, Move) and action.target == at and action.card.may_be(wrong):
-                actions[index], at = replace(action, card=card), action.source
-            elif isinstance(action, TurnUp | See) and action.place == at and action.card:
-                actions[index] = replace(action, card=card)
-                at = at if isinstance(action, See) else None
-            elif (
-                isinstance(action, Deal) and at and action.seat is at.seat and wrong in action.tops
-            ):
-                tops = tuple(card if top == wrong else top for top in action.tops)
-                actions[index], at = replace(action, tops=tops), None
-            if not at or (isinstance(action, Deal) and not at.seat):
-                break
-        self.rewrite(actions)
-        return lies_at
-
-    def _whereabouts(self, place: Place, card: Card) -> tuple[int, Place] | None:
-        """The last action after which a card from `place` was on top of a pile, and that pile."""
-        game, found = self.record.new_game(), None
-        for index, action in enumerate(self.record.actions):
-            was_on_top = found and found[0] == index - 1
-            game.apply(action)
-            if game.table.top(place) == card:
-                found = index, place
-            elif found and game.table.top(found[1]) == card:
-                found = index, found[1]
-            elif found and was_on_top and isinstance(action, Move) and action.source == found[1]:
-                found = index, action.target
-        return found
 
     def amend(self, index: int, action: Action) -> None:
         self.events = self.game.amend(index, action)
@@ -204,8 +159,3 @@ class Match:
 def _shifted(record: Record, seconds: float) -> Record:
     actions = [replace(action, t=round(action.t + seconds, 2)) for action in record.actions]
     return replace(record, actions=actions, lines=[], details=dict(record.details))
-
-
-def charge(foul: Foul) -> tuple[float, Rule, Seat]:
-    """What stays the same in a foul when its cards are renamed."""
-    return foul.t, foul.rule, foul.seat

@@ -1,7 +1,7 @@
 """What umpiring any game shares: telling the referee what is believed, and keeping it in step."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from enum import Enum, auto
 from math import inf
@@ -13,16 +13,18 @@ from cardref.referee.actions import Action, Alternative, Deal, Move, See, TurnUp
 from cardref.referee.cards import JOKER, Card
 from cardref.referee.events import Foul, Rule
 from cardref.referee.game import Game
+from cardref.referee.record import Record
 from cardref.referee.table import Place, Role, Seat
 from cardref.tracking.belief import Belief
 from cardref.tracking.moves import Moves
 from cardref.tracking.state import Beneath, Kind, Pile, State, Step
 from cardref.tracking.surroundings import TOUCHING_MM
 from cardref.tracking.tokens import Token
-from cardref.umpire.findings import ACCUSE, AGREED, Finding, Findings
+from cardref.umpire.findings import ACCUSE, AGREED, LIKELY, Finding, Findings
 from cardref.umpire.grasp import Grasp
 from cardref.umpire.match import Match
 from cardref.umpire.notices import Chore, Notice, Reminder, Report
+from cardref.umpire.recalling import recalled
 
 ADOPT_WAIT = 1.0
 """Seconds of stillness after which the table is believed over the game."""
@@ -40,6 +42,8 @@ IN_VIEW = 0.3
 WIDE_MM = 65
 CLEARING_SECONDS = 12.0
 """After the end, for which the table is still followed."""
+IDLE_SECONDS = 60.0
+"""Without a move, after which an end that the players gave is taken to be meant."""
 
 
 class Phase(Enum):
@@ -73,19 +77,24 @@ class Umpire(ABC):
         self.blind_at = -1.0
         self._said: set[Notice] = set()
         self._reports: list[Report] = []
+        self._follows_on = False
+        """The players have ended the deal, perhaps by a slip, so play is followed in silence."""
+        if match.is_resuming:
+            self._amend(lambda state: recalled(state, match))
+            self._paused_until = now + TO_GET_READY  # a card may be on its way from anywhere
 
     def update(self, opened: Sequence[Look], now: float, blind_at: float) -> list[Report]:
         self.now, self.blind_at, self._reports = now, blind_at, []
-        if (
-            self.phase is Phase.OVER
-            and now - max(self.played_at, self._ended_at) > CLEARING_SECONDS
-        ):
+        if not self.is_watching:
             self.found = []
             return []
         self.belief.update(opened, now, blind_at)
+        if self._follows_on:
+            self.stand_by(now)
+            self._follows_on, self._ended_at = not self._has_play_stopped(), now
         self.found = self._findings.due(now, self._must_wait, self._trust)
         for finding in self.found:
-            is_over = self.phase is Phase.OVER
+            is_over = self.phase is Phase.OVER and not self._follows_on
             self._follow(finding)
             if is_over:
                 continue
@@ -95,6 +104,8 @@ class Umpire(ABC):
             if finding.step.is_fair_move and not self._was_in_a_pause(finding.step.t):
                 self._held_until = min(self._held_until, now)
                 self._excused_until = min(self._excused_until, now)
+        if self._follows_on:
+            self._reports = []
         if self.phase is Phase.PLAYING and self.still_for >= ADOPT_WAIT and self.is_settled:
             self._adopt_table()
             self._ask_for_cards_back()
@@ -106,16 +117,24 @@ class Umpire(ABC):
         self._paused_until = now
         self._held_until = now + TO_GET_READY
 
-    def correct(self, place: Place, wrong: Card, card: Card) -> Place | None:
-        """Renames a card that has lately been on top of a place. Returns where it lies now."""
-        if self.phase is Phase.DEALT:
-            lies_at = place if self.shown_game.table.top(place) == wrong else None
-        else:
-            lies_at = self.match.correct(place, wrong, card)
-        if lies_at:
-            self._dealt = self._dealt.renamed(lies_at, wrong, card)
-            self.belief.amend(lambda state: state.renamed(lies_at, wrong, card))
-        return lies_at
+    def follow_correction(self, change: int, place: Place, wrong: Card, card: Card) -> None:
+        """The players have renamed a card that lies at a place, or has just left it."""
+        self._amend(lambda state: state.renamed(place, wrong, card, change))
+
+    def forget_correction(self, change: int) -> None:
+        self._amend(lambda state: state.without_correction(change))
+
+    def _amend(self, amended: Callable[[State], State]) -> None:
+        self._dealt = amended(self._dealt)
+        self.belief.amend(amended)
+
+    def _has_play_stopped(self) -> bool:
+        centres = self.match.game.table.tops(Role.CENTRE)
+        faces = sum(pile.top is not None for pile in self.belief.best.piles.values())
+        is_cleared = faces < 2 or any(self.gone(centre) > LIKELY for centre in centres)
+        is_out_of_sight = self.now - self.moves.looks.saw_cards_at > IN_VIEW + ADOPT_WAIT
+        is_idle = self.now - self.played_at > IDLE_SECONDS
+        return is_cleared or is_out_of_sight or is_idle or self.grasp.is_lost
 
     def open_the_record(self) -> None:
         """Takes the deal as made, so that the players can correct it."""
@@ -127,19 +146,26 @@ class Umpire(ABC):
         self.allow_time(TO_GET_READY)
         game = self.match.game
         if self.phase is not Phase.DEALT:
-            self.phase = Phase.OVER if game.deal_is_over or game.outcome else Phase.PLAYING
-            self._ended_at = self.now
+            is_over = game.deal_is_over or game.outcome is not None
+            self._follows_on = is_over and self.is_following
+            self._ended_at = self.now if self.is_watching else self._ended_at
+            self.phase = Phase.OVER if is_over else Phase.PLAYING
 
     def follow_the_turn(self) -> None:  # noqa: B027 - only a game with turns has one
         """The players have said whose it is."""
 
     @property
-    def shown_game(self) -> Game:
-        """The game as the table has it: with a deal that is not in the record yet."""
-        if self.phase is not Phase.DEALT or self.match.is_resuming:
-            return self.match.game
+    def shown_record(self) -> Record:
+        """The record as the table has it: with a deal that is not in it yet."""
         record = self.match.record
-        return Match(replace(record, actions=[*record.actions, *self._deals()])).game
+        if self.phase is not Phase.DEALT or self.match.is_resuming:
+            return record
+        return replace(record, actions=[*record.actions, *self._deals()])
+
+    @property
+    def shown_game(self) -> Game:
+        record = self.shown_record
+        return self.match.game if record is self.match.record else Match(record).game
 
     @property
     def face_down(self) -> list[Place]:
@@ -165,6 +191,17 @@ class Umpire(ABC):
             for place, pile in self.belief.best.piles.items()
             if not pile.is_gone
         )
+
+    @property
+    def is_following(self) -> bool:
+        """Whether moves go in the record."""
+        return self.phase is Phase.PLAYING or self._follows_on
+
+    @property
+    def is_watching(self) -> bool:
+        """Whether the belief is kept up with the table."""
+        ended_at = max(self.played_at, self._ended_at)
+        return self.phase is not Phase.OVER or self.now - ended_at <= CLEARING_SECONDS
 
     @property
     def is_under_way(self) -> bool:

@@ -24,6 +24,7 @@ DESCRIPTION = Description(
     display=SpitDisplay,
     no_deal=Advice.NOT_SPIT,
     winning_feat="got rid of every card, with no spit cards left",
+    has_hidden_hands=False,
     has_rounds=True,
     takes_turns=SpitUmpire.takes_turns,
     deal_tells_piles=False,

@@ -66,7 +66,7 @@ class SpitUmpire(Umpire):
         source, target = step.source, step.target
         if self.phase is Phase.DEALT and not target.seat:
             self._begin()
-        if self.phase is not Phase.PLAYING:
+        if not self.is_following:
             is_play = source and source.seat and not target.seat
             if self.phase is Phase.OVER and end and is_play and step.t <= end.t + ON_ITS_WAY:
                 self._move(finding, step.seat, source)
@@ -136,7 +136,8 @@ class SpitUmpire(Umpire):
             self.still_for >= OPENING_WAIT and best is self._dealt and not self._lulls.is_held_up()
         ):
             deals = self._deals()
-            wrong = list(filter(self._game.would_be_misdeal, deals))
+            is_counted = not self.match.is_resuming  # or the cards may have changed hands unseen
+            wrong = [deal for deal in deals if is_counted and self._game.would_be_misdeal(deal)]
             for deal in wrong if self.still_for >= REMINDER_WAIT else ():
                 self._object(deal)
             is_full = not any(map(self._rows.is_short, deals))

@@ -39,6 +39,7 @@ DESCRIPTION = Description(
     tactics=SpiteAndMaliceTactics,
     no_deal=Advice.NOT_SPITE,
     winning_feat="played the last pay-off card",
+    has_hidden_hands=True,
     has_rounds=False,
     takes_turns=SpiteAndMaliceUmpire.takes_turns,
     deal_tells_piles=True,

@@ -49,7 +49,7 @@ class SpiteAndMaliceUmpire(Umpire):
         source, target = step.source, step.target
         if self.phase is Phase.DEALT:
             self._begin()
-        if self.phase is Phase.OVER:
+        if not self.is_following:
             return
         if not source or not seat:
             self._turn_up(finding)

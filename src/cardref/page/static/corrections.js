@@ -52,6 +52,15 @@ export function playerElement({ seat, name, left, has_rounds, takes_turns, is_ov
   return row;
 }
 
+export function amendmentElement({ number, name, at }) {
+  const words = name[0].toUpperCase() + name.slice(1);
+  const undo = button("Take back", () => control({ take_back: number }), {
+    key: `take back ${number}`,
+    label: `Take back ${name}, at ${at}`,
+  });
+  return element("li", "", element("time", "", at), element("span", "", words), element("div", "buttons", undo));
+}
+
 /** The arrow keys move through the deck, whose suits are its rows, or on a phone its columns. */
 byId("picker").onkeydown = (event) => {
   const cards = [...byId("deck").children];

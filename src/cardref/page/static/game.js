@@ -3,6 +3,7 @@
 import { get, post, sleep } from "./common.js";
 
 const RETRY_MS = 2000;
+const HIDDEN_MS = 100;
 const QUICKEST_MS = 80;
 const LONGEST_PRESS_MS = 800;
 const listeners = [];
@@ -31,6 +32,7 @@ export async function control(request) {
 
 export async function follow() {
   for (let latest = null; ; ) {
+    while (document.hidden) await sleep(HIDDEN_MS); // a browser has only six connections for all tabs
     latest = await get(latest ? `state?after=${latest.changes}` : "state");
     await show(latest);
     await sleep(latest ? QUICKEST_MS : RETRY_MS);

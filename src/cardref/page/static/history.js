@@ -7,7 +7,7 @@ import { followVideo, onVideoDone, reportLink } from "./video.js";
 const GAMES_AT_A_TIME = 15;
 let shownGames = GAMES_AT_A_TIME;
 
-function gameElement({ name, date, title, players, result, rounds, counts, is_filmed }) {
+function gameElement({ name, date, title, players, result, rounds, counts, is_filmed, undo, can_go_on }) {
   const change = async (request) => draw(await post(`games/${encodeURIComponent(name)}`, request));
   const which = `${title}, ${date}`;
   const action = (words, onclick) => button(words, onclick, { key: `${words} ${name}`, label: `${words}: ${which}` });
@@ -27,8 +27,13 @@ function gameElement({ name, date, title, players, result, rounds, counts, is_fi
   const remove = action("Delete", async () => {
     if (await ask(`Delete this game for good? (${which})`, [["yes", "Delete it"]])) change({ delete: true });
   });
+  const takeBack = undo ? action(`Undo ${undo}`, () => change({ undo: true })) : "";
+  const resume = async () => {
+    if (await post(`games/${encodeURIComponent(name)}`, { resume: true })) location.hash = "#play";
+  };
+  const carryOn = can_go_on ? action("Carry on", resume) : "";
   const words = element("span", "", element("b", "", result), element("small", "", details.filter(Boolean).join(" · ")));
-  return element("li", "", words, element("div", "buttons", report, giveResult, remove));
+  return element("li", "", words, element("div", "buttons", report, carryOn, giveResult, takeBack, remove));
 }
 
 function draw(history) {

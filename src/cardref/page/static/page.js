@@ -6,6 +6,7 @@ import { follow, onState } from "./game.js";
 import { showHistory } from "./history.js";
 import { drawPlay } from "./play.js";
 import { showSetup } from "./setup.js";
+import { isBusyWithVideo } from "./video.js";
 
 const SCREENS = { play() {}, setup: showSetup, history: showHistory, decks: showDecks };
 const PICTURE_MS = 100;
@@ -68,7 +69,10 @@ function draw(state) {
 }
 
 byId("quit").onclick = async () => {
-  if (await ask("Stop the referee? Your games are saved.", [["quit", "Quit"]])) {
+  const warning = (await isBusyWithVideo())
+    ? "A video is still being refereed, and you would have to drop it here again. Your other games are saved."
+    : "Your games are saved.";
+  if (await ask(`Stop the referee? ${warning}`, [["quit", "Quit"]])) {
     post("computer", { quit: true });
   }
 };

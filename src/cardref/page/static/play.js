@@ -1,7 +1,7 @@
 // The screen of play.
 
 import { button, byId, fill, isShown, isStopped, post, redraw, setText, setUsable } from "./common.js";
-import { pickCard, playerElement } from "./corrections.js";
+import { amendmentElement, pickCard, playerElement } from "./corrections.js";
 import { control, state } from "./game.js";
 import { review } from "./review.js";
 import { swapNames } from "./seats.js";
@@ -55,7 +55,7 @@ function drawTools() {
   setUsable(byId("overrule"), Boolean(lastFoul()) && !lastFoul().overruled);
   setUsable(byId("undo"), Boolean(state.undo));
   setUsable(byId("standing"), Boolean(state.turn));
-  setUsable(byId("new-game"), Boolean(state.table));
+  setUsable(byId("new-game"), Boolean(state.table) || state.is_awaiting);
   byId("yes").hidden = byId("no").hidden = !question;
   byId("resume").hidden = !state.can_resume || Boolean(question);
   byId("leave-demo").hidden = !camera.is_demo;
@@ -99,6 +99,8 @@ function drawGame() {
   const rules = { has_rounds, takes_turns, is_over };
   const players = seats.map((seat) => ({ seat, name: names[seat], left: left[seat], ...rules }));
   fill(byId("players"), players, playerElement);
+  fill(byId("amendments"), state.amendments, amendmentElement);
+  byId("amended").hidden = !state.amendments.length;
   const twice = state.named_twice && `The ${cardWords(state.named_twice)} that you named is on the table twice.`;
   setText(byId("twice"), twice ? `${twice} If that was a slip, press Undo.` : "");
   setText(byId("title"), game.title);
@@ -159,11 +161,20 @@ for (const [id, [, act]] of Object.entries(ACTIONS)) {
   };
 }
 
+// A button that was clicked keeps the focus, but Space presses only one that Tab has reached.
+let isByKeyboard = true;
+addEventListener("pointerdown", () => (isByKeyboard = false));
+addEventListener("keyup", (event) => {
+  if (event.key === " " && !isByKeyboard && isListening()) event.preventDefault(); // or Firefox clicks it
+});
+
+const isListening = () => isShown("play") && !isStopped() && !document.querySelector("dialog[open]");
+
 addEventListener("keydown", (event) => {
+  if (event.key === "Tab") isByKeyboard = true;
   const id = Object.keys(ACTIONS).find((each) => ACTIONS[each][0] === event.key.toLowerCase());
-  const isTaken = event.key === " " && event.target.matches("button, summary");
-  const isBusy = !isShown("play") || isStopped() || document.querySelector("dialog[open]");
-  if (!id || isTaken || isBusy || event.repeat || event.ctrlKey || event.metaKey || event.altKey) return;
+  const isTaken = event.key === " " && isByKeyboard && event.target.matches("button, summary");
+  if (!id || isTaken || !isListening() || event.ctrlKey || event.metaKey || event.altKey) return;
   event.preventDefault();
-  if (!byId(id).hidden) byId(id).click();
+  if (!event.repeat && !byId(id).hidden) byId(id).click();
 });

@@ -23,6 +23,9 @@ function show(words, share = null) {
   setText(byId("video-status"), words);
 }
 
+/** Whether a video is being copied from this page, or refereed. */
+export const isBusyWithVideo = async () => Boolean(sending || (await get("videos"))?.is_busy);
+
 export async function followVideo() {
   if (isFollowing || sending) return;
   isFollowing = true;

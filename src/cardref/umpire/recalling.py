@@ -1,0 +1,38 @@
+"""Gives a table that has been found again what its record knows, and a look does not show."""
+
+from dataclasses import replace
+
+from cardref.referee.cards import Card
+from cardref.referee.table import Place, Role
+from cardref.tracking.state import State
+from cardref.tracking.tokens import Token, probabilities
+from cardref.umpire.match import Match
+from cardref.umpire.trails import corrections_of
+from cardref.vision.sighting import BEYOND_DOUBT, Reading
+
+
+def recalled(state: State, match: Match) -> State:
+    return _with_dispute(_with_corrections(state, match), match)
+
+
+def _with_corrections(state: State, match: Match) -> State:
+    """A card that was misread before is likely to be misread again."""
+    for place, card in match.game.table.tops().items():
+        edits = corrections_of(match.record.actions, place, card)
+        if edits and isinstance(misread := edits[0].was, Card):
+            state = state.renamed(place, misread, card, edits[-1].change)
+    return state
+
+
+def _with_dispute(state: State, match: Match) -> State:
+    """A card that is in dispute may go back, and uncover the one beneath."""
+    game, move = match.game, match.game.disputed
+    pile = state.piles.get(move.target) if move else None
+    if not (move and move.seat and pile and pile.top and pile.top.card.may_be(move.card)):
+        return state
+    owed = (each.foul.rule for each in game.fouls.owed_by(move.seat) if each.place == move.target)
+    source = Place(Role.HAND) if move.source and move.source.role is Role.HAND else move.source
+    top = replace(pile.top, came_from=source, by=move.seat, disputed=True, foul=next(owed, None))
+    beneath = game.table.face_up[move.target][-2:-1]
+    lower = [Token(probabilities(Reading.of(card, BEYOND_DOUBT))) for card in beneath if card.rank]
+    return state.with_pile(move.target, replace(pile, cards=(*lower, top)))

@@ -1,0 +1,82 @@
+"""Follows one physical card through the actions of a record."""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from cardref.referee.actions import Action, Deal, Edit, Move, See, TurnUp
+from cardref.referee.cards import Card
+from cardref.referee.changes import CARD, TOP, part_of
+from cardref.referee.record import Record
+from cardref.referee.table import Place
+
+
+class Mention(NamedTuple):
+    """Where a record names a card."""
+
+    action: int
+    part: str
+
+
+def whereabouts(record: Record, place: Place, card: Card) -> tuple[int, Place] | None:
+    """The last action after which a card from `place` was on top of a pile, and that pile."""
+    game, found = record.new_game(), None
+    for index, action in enumerate(record.actions):
+        was_on_top = found and found[0] == index - 1
+        game.apply(action)
+        if game.table.top(place) == card:
+            found = index, place
+        elif found and game.table.top(found[1]) == card:
+            found = index, found[1]
+        elif found and was_on_top and isinstance(action, Move) and action.source == found[1]:
+            found = index, action.target
+    return found
+
+
+def trail(actions: Sequence[Action], place: Place | None, card: Card) -> Iterator[Mention]:
+    """Each mention of the card that these actions leave on top of a place, the latest first."""
+    covering = 0
+    for index in reversed(range(len(actions))):
+        action = actions[index]
+        if not place:
+            return
+        if isinstance(action, Deal) and place.seat in {None, action.seat}:
+            number = place.number or 1
+            dealt = action.tops[number - 1 : number] if place.seat and not covering else ()
+            yield from (
+                Mention(index, f"{TOP}{number}") for top in dealt if top and top.may_be(card)
+            )
+            return
+        if _pile_named_by(action) != place:
+            covering += isinstance(action, Move) and action.source == place
+        elif covering:
+            covering -= not isinstance(action, See)
+        elif not (named := part_of(action, CARD)) or not named.may_be(card):
+            return
+        else:
+            yield Mention(index, CARD)
+            place = place if isinstance(action, See) else getattr(action, "source", None)
+
+
+def corrections_of(actions: Sequence[Action], place: Place | None, card: Card) -> list[Edit]:
+    """The players' corrections by which the top card of a place has this name."""
+    last = next(trail(actions, place, card), None)
+    if not last or part_of(actions[last.action], last.part) != card:
+        return []
+    edits = actions[last.action].edits
+    return [edit._replace(part=CARD) for edit in edits if edit.part == last.part]
+
+
+def corrected_cards(actions: Sequence[Action]) -> set[Card]:
+    """The names that the players have given."""
+    return {
+        part_of(action, edit.part)
+        for action in actions
+        for edit in action.edits
+        if edit.part.startswith((CARD, TOP))
+    }
+
+
+def _pile_named_by(action: Action) -> Place | None:
+    if isinstance(action, Move):
+        return action.target
+    return action.place if isinstance(action, TurnUp | See) else None

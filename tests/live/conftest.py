@@ -1,0 +1,6 @@
+import pytest
+
+
+@pytest.fixture
+def record(home):
+    return home / "games" / "game.txt"
