@@ -11,8 +11,8 @@ from cardref.umpire.trails import corrections_of
 from cardref.vision.sighting import BEYOND_DOUBT, Reading
 
 
-def recalled(state: State, match: Match) -> State:
-    return _with_dispute(_with_corrections(state, match), match)
+def recalled(state: State, match: Match, now: float) -> State:
+    return _with_dispute(_with_corrections(state, match), match, now)
 
 
 def _with_corrections(state: State, match: Match) -> State:
@@ -24,15 +24,16 @@ def _with_corrections(state: State, match: Match) -> State:
     return state
 
 
-def _with_dispute(state: State, match: Match) -> State:
-    """A card that is in dispute may go back, and uncover the one beneath."""
+def _with_dispute(state: State, match: Match, now: float) -> State:
+    """A card that is in dispute may go back, as if it had just landed, and uncover another."""
     game, move = match.game, match.game.disputed
     pile = state.piles.get(move.target) if move else None
     if not (move and move.seat and pile and pile.top and pile.top.card.may_be(move.card)):
         return state
     owed = (each.foul.rule for each in game.fouls.owed_by(move.seat) if each.place == move.target)
     source = Place(Role.HAND) if move.source and move.source.role is Role.HAND else move.source
-    top = replace(pile.top, came_from=source, by=move.seat, disputed=True, foul=next(owed, None))
+    foul = next(owed, None)
+    top = replace(pile.top, came_from=source, by=move.seat, landed_at=now, disputed=True, foul=foul)
     beneath = game.table.face_up[move.target][-2:-1]
     lower = [Token(probabilities(Reading.of(card, BEYOND_DOUBT))) for card in beneath if card.rank]
     return state.with_pile(move.target, replace(pile, cards=(*lower, top)))

@@ -80,7 +80,7 @@ class Umpire(ABC):
         self._follows_on = False
         """The players have ended the deal, perhaps by a slip, so play is followed in silence."""
         if match.is_resuming:
-            self._amend(lambda state: recalled(state, match))
+            self._amend(lambda state: recalled(state, match, now))
             self._paused_until = now + TO_GET_READY  # a card may be on its way from anywhere
 
     def update(self, opened: Sequence[Look], now: float, blind_at: float) -> list[Report]:
