@@ -3,6 +3,7 @@
 import os
 import re
 import runpy
+import subprocess
 import sys
 import time
 import tomllib
@@ -96,6 +97,17 @@ def test_ultralytics_is_told_to_stay_offline_as_every_release_understands(monkey
     with pytest.raises(InputError):
         own_model.load_model(str(tmp_path / "own.pt"))
     assert os.environ["YOLO_OFFLINE"].lower() == "true"
+
+
+def test_a_video_still_opens_once_ultralytics_has_been_imported(tmp_path):
+    (tmp_path / "ultralytics.py").write_text("import PIL.Image\nPIL.Image.open = YOLO = None")
+    (tmp_path / "onnx.py").touch()
+    (tmp_path / "own.pt").write_bytes(b"weights")
+    script = (
+        "from cardref.storage.own_model import *; from cardref.sources.video import VideoFile\n"
+        f"try: load_model('own.pt')\nexcept InputError: VideoFile({str(FOUL_VIDEO)!r})"
+    )
+    subprocess.run([sys.executable, "-c", script], cwd=tmp_path, check=True)
 
 
 def test_each_line_of_a_record_reaches_the_disk_itself(monkeypatch, tmp_path):

@@ -5,6 +5,7 @@ from types import SimpleNamespace
 
 import cv2
 import numpy as np
+import PIL.Image
 import pytest
 
 from cardref.models.outputs import WHITE
@@ -97,10 +98,11 @@ def test_training_resumes_and_learns(tmp_path):
 
 
 @pytest.mark.parametrize("name", ["detector", "hands", "reader", "index"])
-def test_a_shipped_network_is_restored_with_its_answers(name, stills):
+def test_a_shipped_network_is_restored_with_its_answers(name, stills, monkeypatch):
     torch = pytest.importorskip("torch")
     if name in {"detector", "hands"} and not find_spec("ultralytics"):
         pytest.skip("the detector is built by ultralytics")
+    monkeypatch.setattr("PIL.Image.open", PIL.Image.open)  # which ultralytics replaces
     from cardref.models import network  # noqa: PLC0415
     from training.nets.mining import Miner  # noqa: PLC0415
     from training.nets.restore import restore  # noqa: PLC0415

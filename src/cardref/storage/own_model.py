@@ -9,6 +9,8 @@ from importlib import import_module
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+import PIL.Image
+
 from cardref.messages.errors import InputError, blamed_on, readable
 from cardref.storage.home import cache_folder
 from cardref.storage.outputs import write_whole
@@ -31,11 +33,14 @@ def _exported(weights: Path) -> Path:
         return cached
     os.environ.update(YOLO_OFFLINE="true", YOLO_AUTOINSTALL="false", YOLO_VERBOSE="false")
     with redirect_stdout(sys.stderr), TemporaryDirectory() as scratch, blamed_on(folder, "written"):
+        open_picture = PIL.Image.open
         try:
             import_module("onnx")
             yolo = import_module("ultralytics").YOLO
         except ImportError:
             raise ModelError('a .pt file needs the extra: pip install ".[train]"') from None
+        finally:
+            PIL.Image.open = open_picture  # Ultralytics swaps in one that fails on every video
         try:
             copy = shutil.copy(weights, Path(scratch) / "own.pt")  # the export lands beside it
             onnx_file = Path(yolo(copy).export(format="onnx", simplify=False))
