@@ -17,7 +17,7 @@ from cardref.storage.clips import Clip
 from cardref.vision.sighting import Frame
 from tests.support.browser import client_of
 from tests.support.fixtures import FIXTURES, FOUL_VIDEO
-from tests.support.games import speed, spit, spite
+from tests.support.games import clear, deal_speed, deal_spite, speed, spit, spite
 from tests.support.laying import SIZE, face, read
 from tests.support.laying import table as bare_table
 from tests.support.scenes import OVERHEAD, hand, scene, sighting
@@ -124,6 +124,20 @@ def test_the_page_shows_the_cards_on_the_table_and_never_a_hand(home, game):
 def test_the_page_blurs_nothing_in_spit(home):
     table, station, _ = spit(home / "game.txt")
     assert all(is_sharp(page_picture(station, table), each) for each in (*FAN, UNSEEN))
+
+
+@pytest.mark.parametrize("deal", [deal_speed, deal_spite])
+def test_the_blur_is_back_for_whatever_is_dealt_after_spit_was_given_up(home, deal):
+    table, station, _ = spit(home / "game.txt")
+    table.move("b0", "c0", then=1)
+    clear(table)
+    table.wait(1)
+    see, sharp = table.see, []
+    table.see = lambda seen: (
+        sharp.append(is_sharp(page_picture(station, table), UNSEEN)) or see(seen)
+    )
+    deal(table)
+    assert set(sharp) == {False}
 
 
 def test_a_replay_shows_no_hand(home):

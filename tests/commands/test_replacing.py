@@ -13,6 +13,7 @@ from cardref.referee import read_record
 from cardref.storage.film import Film
 from cardref.storage.locks import InUseError, Lock
 from cardref.storage.scratch import VIDEO, scratch_folder
+from cardref.storage.settings import remember
 from cardref.vision.sighting import Frame
 from tests.support.fixtures import FIXTURES, FOUL_VIDEO
 from tests.support.records import SPIT
@@ -54,6 +55,7 @@ def recording(path):
         ("--save", "a.txt", "eggs\nmilk\n"),
         ("--save", "a.txt", "cardref record 1\n" + SPIT.format("")),
         ("--save", "a.txt", "cardref record 1\n" + SPIT.format("seen by: camera") + "# Gran's\n"),
+        ("--save", "a.txt", (FIXTURES / "stored" / "record-2.txt").read_text("utf-8")),
         ("--csv", "a.csv", "rent,900\n"),
         ("--csv", "a.csv", f"{HEADER},my notes\n"),
         ("--report", "a.html", "<!doctype html><title>About cardref</title>"),
@@ -63,7 +65,7 @@ def recording(path):
 )
 def test_somebodys_file_is_left_alone(cardref, tmp_path, option, name, contents):
     path = tmp_path / name
-    contents(path) if callable(contents) else path.write_text(contents)
+    contents(path) if callable(contents) else path.write_text(contents, "utf-8")
     before, done = path.read_bytes(), cardref(*REPLAY, option, name)
     assert (done.returncode, done.stdout, path.read_bytes()) == (2, "", before)
     assert done.stderr.endswith("choose another name, or add --force\n")
@@ -99,6 +101,16 @@ def test_force_replaces_no_input(cardref, tmp_path, name):
     (tmp_path / "ours.toml").write_text("wrap = false\n")
     done = cardref("replay", "game.mp4", "--rules", "ours.toml", "--csv", name, "--force")
     assert (done.returncode, "would overwrite an input" in done.stderr) == (2, True)
+
+
+def test_force_does_not_replace_the_game_that_is_resumed(cardref, tmp_path):
+    live = ("live", "--camera", FOUL_VIDEO, "--mute", "--no-page", "--save", "game.txt")
+    plays = "".join(f"top plays {rank}C from row1 to centre1\n" for rank in "456789")
+    (record := tmp_path / "game.txt").write_text(text := SPIT.format("seen by: camera") + plays)
+    remember(print, last_game=str(record))
+    done = cardref(*live, "--resume", "--force")
+    assert (done.returncode, "would overwrite an input" in done.stderr) == (2, True)
+    assert record.read_text() == text
 
 
 def test_a_file_that_appears_during_the_work_is_left_alone(tmp_path):

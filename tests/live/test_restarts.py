@@ -145,6 +145,50 @@ def test_another_game_is_not_taken_for_the_last(record, names):
     assert (record.read_text(), state_of(station)["can_resume"]) == (before, True)
 
 
+@pytest.mark.parametrize(
+    ("round_is_over", "camera_is_a_file", "games"),
+    [(True, False, 1), (True, True, 2), (False, False, 2)],
+    ids=["the next round", "another video", "a round that was given up"],
+)
+def test_a_fresh_deal_of_spit_soon_after_a_restart(record, round_is_over, camera_is_a_file, games):
+    table, station, client = spit(record)
+    for source, target in (("b0", "c0"), ("t0", "c0"), ("b1", "c1"), ("t1", "c1")):
+        table.move(source, target, then=1)
+    if round_is_over:
+        control(client, round="top")
+    clear(table)
+    age(record, 180)
+    table.piles = Table("AC 3C 5D QS 9D", "4C 7C JH 8S QH").piles
+    restart(station, table, record, NAMES).game.series.camera_is_a_file = camera_is_a_file
+    table.wait(3)
+    table.flip("2D", "6H")
+    table.move("b0", "c0", then=2)
+    assert len(games_beside(record)) == games
+
+
+@pytest.mark.parametrize(
+    ("renamings", "score"),
+    [
+        ([("Bob", "Ann"), ("Bobby", "Ann")], "Bobby 1, Ann 0"),
+        ([("Bobby", "Ann")], "Bobby 1, Ann 0"),
+        ([("Bob", "Ann"), ("Bobby", "Annie")], "Bobby 1, Annie 0"),
+        ([("Ann", "Bobby")], "Ann 0, Bobby 1"),
+    ],
+    ids=str,
+)
+def test_a_win_stays_with_its_winner_however_the_names_change(record, renamings, score):
+    table, station, client = speed(record)
+    control(client, result="top")
+    clear(table)
+    deal_speed(table, "2D", "JC")
+    table.lay("3H", "c0", by="b")
+    for names in renamings:
+        station.rename(names)
+    station = restart(station, table, record, renamings[-1])
+    table.wait(4)
+    assert state_of(station)["game"]["match"] == f"Games won: {score}."
+
+
 def test_any_unfinished_game_is_resumed_from_the_history(record):
     table, station, client = spite(record)
     play_spite(table)
@@ -213,9 +257,10 @@ def test_a_comment_in_a_record_outlasts_resuming_and_a_correction(record):
     assert all(each in record.read_text() for each in ("# oops", "# Gran came", "discards 9C"))
 
 
-def test_a_record_that_is_edited_in_mid_game_is_left_as_its_editor_left_it(record):
+@pytest.mark.parametrize("name", ["Ann  # she is cheating", "Amy"])
+def test_a_record_that_is_edited_in_mid_game_is_left_as_its_editor_left_it(record, name):
     table, _, client = spit(record)
-    record.write_text(edited := f"{record.read_text()}# Ann is cheating\n")
+    record.write_text(edited := record.read_text().replace("Ann", name))
     control(client, correct="centre1", was="5H", card="5D")
     table.move("b0", "c0", then=1)
     assert (record.read_text(), moves_in(record.with_stem("game-2"))) == (

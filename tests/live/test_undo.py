@@ -114,3 +114,16 @@ def test_a_result_that_is_taken_back_in_the_next_game_leaves_the_score(record, r
     assert control(client, route, undo=True).status_code == 200
     assert client.get("/state").json["game"]["match"] == "Games won: Ann 0, Bob 0."
     assert read_record(second).score().wins[Seat.TOP] == 0
+
+
+def test_a_game_never_takes_the_name_of_one_that_was_deleted(record):
+    table, _, client = speed(record)
+    control(client, result="top")
+    clear(table)
+    control(client, new="game")
+    assert control(client, "/games/game", delete=True).status_code == 200
+    deal_speed(table, "2D", "JC")
+    control(client, result="bottom")
+    table.wait(3)
+    assert client.get("/state").json["game"]["match"] == "Games won: Ann 1, Bob 1."
+    assert [path.name for path in record.parent.iterdir()] == ["game-2.txt"]

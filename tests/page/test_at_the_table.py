@@ -167,6 +167,7 @@ def test_setting_up_with_no_flag(home):
         for route in ("state", "setup"):
             assert "secret" not in page.request.get(page.address + route).text()
 
+        settings = load_settings()  # now with this game as the last
         page.click("nav >> text=Set up")
         page.click("#demo")
         page.click("#asking >> text=Yes")

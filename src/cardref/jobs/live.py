@@ -36,9 +36,8 @@ def live(
 ) -> None:
     source = chosen_camera(camera)
     named = [path for path in (extras.save, extras.trace) if path]
-    Outputs([(path, _is_spared) for path in named], [source], extras.leave)
-    if extras.resume:
-        _check_the_last_game()
+    resumed = _last_game() if extras.resume else None
+    Outputs([(path, _is_spared) for path in named], [source, resumed], extras.leave)
     keeping = Keeping(extras.save, extras.trace, extras.record, replays=extras.page)
     station = Station(setup, aids, announcer, keeping)
     announcer.has_other_work = True
@@ -63,11 +62,13 @@ def _is_spared(_: Path) -> bool:
     return True
 
 
-def _check_the_last_game() -> None:
+def _last_game() -> Path:
+    """Raises InputError if it cannot be resumed."""
     name = load_settings().last_game
     if not (name and (match := SavedRecord(Path(name)).match) and can_go_on(match)):
         raise InputError("--resume", "the last game is finished, or there is none")
     Lock(Path(name)).release()
+    return Path(name)
 
 
 def open_page(setup: Setup, aids: Aids, announcer: Announcer) -> None:

@@ -5,7 +5,7 @@ Once a game has left the table, anybody may change its file, so only that is bel
 
 from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import KW_ONLY, dataclass
 from pathlib import Path
 from weakref import WeakKeyDictionary
 
@@ -32,6 +32,7 @@ MATCH_SECONDS = 12 * 3600
 @dataclass
 class _Last:
     file: SavedRecord
+    _: KW_ONLY
     is_offered: bool = True
     """No other game is under way."""
     is_sought: bool = True
@@ -44,6 +45,7 @@ class Series:
     def __init__(self, host: Host, remember: Callable[..., None]) -> None:
         self._host, self._remember = host, remember
         self._last: _Last | None = None
+        self.camera_is_a_file = False
         self._remembered: Path | None = None
         self._under_way: Match | None = None
         self._predecessors = WeakKeyDictionary[Match, tuple[SavedRecord, Match | None]]()
@@ -79,15 +81,20 @@ class Series:
         match, last = self._open_match, self._last
         if not (match and last and last.is_sought and _may_go_on_by_itself(match, setup)):
             return None
-        return LeftOff(match.game, last.file.age)
+        return LeftOff(match.game, last.file.age, self.camera_is_a_file)
 
     def recall(self, path: Path, *, by_itself: bool) -> None:
         """Takes the last game of an earlier sitting."""
-        self._last = _Last(SavedRecord(path), True, by_itself, by_itself, is_of_this_sitting=False)
+        self._last = _Last(
+            SavedRecord(path),
+            is_sought=by_itself,
+            hands_on_score=by_itself,
+            is_of_this_sitting=False,
+        )
 
     def rescore(self, match: Match) -> None:
         """Brings the score before a game into line with the file of the game before."""
-        if not match.follows:
+        if not match.follows or match.follows == match.saved_as:
             return
         if match.saved_as and FOLLOWS not in match.record.details:
             match.add_details({FOLLOWS: as_seen_from(match.saved_as.parent, match.follows)})
@@ -135,7 +142,9 @@ class Series:
     def go_on_with(self, match: Match, path: Path) -> None:
         """A game is resumed, so the last is the one before that."""
         match.follows = earlier = beside_record(path, match.record.details.get(FOLLOWS))
-        self._last = _Last(SavedRecord(earlier), False, False, False) if earlier else None
+        self._last = None
+        if earlier:
+            self._last = _Last(SavedRecord(earlier), is_offered=False, hands_on_score=False)
 
     def go_on_after(self, path: Path) -> None:
         self._last = _Last(SavedRecord(path), is_offered=False)

@@ -283,6 +283,7 @@ class Station:
             kept = sitting(self.setup, self.announcer, self._keeping)
         with kept as (game, recorder):
             self.is_watching, self._complaints = True, set()
+            game.series.camera_is_a_file = is_file(self.camera)
             self.seat(game)
             try:
                 yield game, recorder

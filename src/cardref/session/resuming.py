@@ -25,13 +25,16 @@ class LeftOff:
     game: Game
     age: float
     """The seconds since it was last played."""
+    is_sought_in_a_file: bool = False
+    """A video that begins with a deal is a game of its own, whenever it is played."""
 
     def is_shown_by(self, layout: Layout) -> bool:
         game, tops = self.game, self.game.table.tops()
         if layout.seats != game.seats:
             return False
         is_recent, has_rounds = self.age < ABANDONED_SECONDS, GAMES[game.name].has_rounds
-        is_a_later_round = has_rounds and is_recent and (game.deal_is_over or not layout.is_fresh)
+        is_next_deal = game.deal_is_over and not self.is_sought_in_a_file
+        is_a_later_round = has_rounds and is_recent and (is_next_deal or not layout.is_fresh)
         if is_a_later_round or (self.age < SHORTEST_GAME and not layout.is_fresh):
             return True
         fewest = 1 if is_recent and not layout.is_fresh else 2

@@ -3,6 +3,7 @@
 from cardref.referee.record import Record
 from cardref.referee.score import Score
 from cardref.umpire.match import Match
+from cardref.umpire.players import seats_now
 
 
 def company(record: Record) -> object:
@@ -13,13 +14,10 @@ def company(record: Record) -> object:
 def carry_score(earlier: Match, match: Match) -> None:
     """Sets the score before a game from the game before. A match that is won starts it afresh."""
     players, before = match.record.players, earlier.record.players
-    if company(earlier.record) == company(match.record):
-        seats = {name or seat: seat for seat, name in players.items()}
-        moves = {seat: seats[name or seat] for seat, name in before.items()}
-    elif before.keys() == players.keys():  # a name has been spelt anew
-        moves = {seat: seat for seat in before}
-    else:
+    are_all_new = all(before.values()) and not {*before.values()} & {*players.values()}
+    if len(before) != len(players) or are_all_new:  # nothing tells who was who
         return
+    moves = seats_now(before, players)
     score = earlier.record.score(earlier.game).reseated(moves, list(players))
     is_won = score.winners(match.record.rules.best_of)
     match.set_score(Score.parse(list(players), {}) if is_won else score)

@@ -16,16 +16,18 @@ from cardref.calibration.movement import Steadier
 from cardref.games import GAMES
 from cardref.messages.console import NobodyReadsError, OutputError
 from cardref.referee.actions import Pause
+from cardref.referee.game import Game
 from cardref.referee.record import Record
 from cardref.referee.rules import GameName, HouseRules
 from cardref.referee.table import Seat
 from cardref.session.contest import Contest
 from cardref.session.finding import PLAIN_FIT, USUAL, find_layouts
+from cardref.session.proof import Proof
 from cardref.session.resuming import ABANDONED_SECONDS, Awaited, LeftOff
 from cardref.tracking.hands import BLINK, HandTracks
 from cardref.tracking.looks import LOST_FRAMES, Looks
 from cardref.tracking.touches import Touches
-from cardref.umpire.findings import AGREED, Finding
+from cardref.umpire.findings import Finding
 from cardref.umpire.match import Match
 from cardref.umpire.notices import Report
 from cardref.umpire.umpire import Phase, Umpire
@@ -92,9 +94,11 @@ class Session:
         self.left_off: LeftOff | None = None
         """A game whose table is looked for, besides any other."""
         self._shows_left_off = False
+        self._dealt_over: Game | None = None
+        """One that was left off, and has been followed by a fresh deal of its kind."""
         self._contest: Contest | None = None
         self._awaited: Awaited | None = None
-        self._proven: Match | None = None
+        self._proof = Proof()
         self._failed_at = self._apologised_at = -inf
         self._now, self._searched_at, self._given_up_at = start, -inf, -inf
         self._paused_at: float | None = None
@@ -145,8 +149,8 @@ class Session:
         """The game on the table, if it has been named, or its deal or its play has shown it."""
         if not (self.is_watching and self.umpire):
             return self.setup.game
-        match = self.umpire.match
-        return match.record.game if match is self._proven or self.setup.game else None
+        is_known = self.setup.game or self._proof.holds_for(self.umpire)
+        return self.umpire.match.record.game if is_known else None
 
     @property
     def problem(self) -> Advice:
@@ -207,8 +211,8 @@ class Session:
         if scene.t - self._searched_at >= self._search_interval():
             self._searched_at = scene.t
             reports += self._search(scene)
-        if self.umpire and _is_proven(self.umpire):
-            self._proven = self.umpire.match
+        if self.umpire:
+            self._proof.note(self.umpire)
         return reports
 
     @property
@@ -370,6 +374,8 @@ class Session:
     def _is_left_off_among(self, scene: Scene, tops: list[Look]) -> bool:
         if not (left_off := self.left_off):
             return False
+        if left_off.game is self._dealt_over:  # only its own cards can show it now
+            left_off = replace(left_off, age=inf)
         found = find_layouts(scene, tops, left_off.game.rules, left_off.game.name)
         return isinstance(found, list) and any(map(left_off.is_shown_by, found))
 
@@ -432,6 +438,8 @@ class Session:
             umpires = [self._umpire_for(best, tops, last.match)]
         else:
             umpires = [self._umpire_for(e, tops, Match(self._new_record(e))) for e in layouts]
+            if self.left_off and best.is_fresh and best.game == self.left_off.game.name:
+                self._dealt_over = self.left_off.game
         if not last or last.phase is Phase.OVER:
             self._looks.forget_the_past()
         self._contest, self._found = Contest(umpires), None
@@ -465,13 +473,6 @@ class Session:
         is_new = advice not in self._advised
         self._advised.add(advice)
         return [advice] if is_new else []
-
-
-def _is_proven(umpire: Umpire) -> bool:
-    """Whether the table can hardly be that of another game."""
-    is_plain_deal = umpire.layout.is_fresh and umpire.layout.fit > PLAIN_FIT
-    is_shown = umpire.standing > AGREED and (is_plain_deal or umpire.is_under_way)
-    return is_shown or umpire.match.was_resumed
 
 
 def _seated(names: Sequence[str], seats: Sequence[Seat]) -> dict[Seat, str]:

@@ -1,7 +1,7 @@
 """Writes game records. A game has one writer at a time, who reads it only after locking it."""
 
 import os
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator
 from contextlib import ExitStack, closing, contextmanager, suppress
 from pathlib import Path
 from weakref import WeakKeyDictionary
@@ -23,10 +23,10 @@ class RecordFile:
 
     def __init__(self, path: Path, lock: Lock, text_of: Callable[[Record], str] = str) -> None:
         self.path, self._lock, self._text_of = path, lock, text_of
-        self._size: int | None = path.stat().st_size
+        self._held: bytes | None = path.read_bytes()
         """None while a write may have failed part-way."""
         self._text = ""
-        """What it is known to hold."""
+        """What was last written to it."""
         self._stamp_at_close: Stamp | None = None
 
     @classmethod
@@ -42,11 +42,11 @@ class RecordFile:
         return file, with_results_logged(record)
 
     @classmethod
-    def create(cls, wanted: Path, record: Record) -> "RecordFile":
+    def create(cls, wanted: Path, spent: Collection[Path], record: Record) -> "RecordFile":
         """Under another name, if that one is not free. Raises OSError, and leaves nothing."""
         wanted.parent.mkdir(parents=True, exist_ok=True)
         with ExitStack() as on_failure:
-            path = claimed(wanted)
+            path = claimed(wanted, spent)
             on_failure.callback(path.unlink)
             file = cls(path, on_failure.enter_context(Lock(path, wait=1)))
             file.write(record)
@@ -56,19 +56,19 @@ class RecordFile:
     @property
     def was_edited(self) -> bool:
         """By a program that takes no lock, such as a text editor."""
-        return self.path.exists() and self._size not in {None, self.path.stat().st_size}
+        return self.path.exists() and self._held not in {None, self.path.read_bytes()}
 
     def write(self, record: Record) -> None:
         """Raises OSError if the disk refuses it. What was there stays readable."""
         text, written = self._text_of(record), self._text
-        self._size, self._text = None, ""
+        self._held, self._text = None, ""
         if written and text.startswith(written) and self.path.exists():
             write_lasting(self.path, "a", text[len(written) :])
         else:
             self.path.parent.mkdir(parents=True, exist_ok=True)
             with replacing(self.path) as partial:
                 write_lasting(partial, "w", text)
-        self._size, self._text = self.path.stat().st_size, text
+        self._held, self._text = self.path.read_bytes(), text
 
     def close(self) -> None:
         self._stamp_at_close = stamp_of(self.path)
@@ -103,6 +103,7 @@ class RecordKeeper:
     def __init__(self, first_path: Path) -> None:
         self.first_path = first_path
         self.paths: list[Path] = []
+        """None is used again, even if its game is deleted, since later games name it."""
         self._files: dict[Match, RecordFile] = {}
         self._versions: dict[Match, tuple[int, int] | None] = {}
         """Of each game that is kept, the one that is on the disk."""
@@ -163,7 +164,7 @@ class RecordKeeper:
         if file and not file.was_edited:
             file.write(match.stored)
         else:
-            self._files[match] = RecordFile.create(self.first_path, match.stored)
+            self._files[match] = RecordFile.create(self.first_path, self.paths, match.stored)
             if file:
                 file.close()
         match.saved_as, self._versions[match] = self._files[match].path, match.version

@@ -1,7 +1,7 @@
 """Files that are written whole or not at all, and names that are free."""
 
 import os
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from contextlib import contextmanager, suppress
 from itertools import count
 from pathlib import Path
@@ -53,18 +53,18 @@ def write_lasting(path: Path, mode: str, text: str) -> None:
         os.fsync(file.fileno())
 
 
-def claimed(path: Path) -> Path:
+def claimed(path: Path, spent: Collection[Path] = ()) -> Path:
     """An `unused` name, with an empty file in it, so that no other process takes the same."""
     while True:
         with suppress(FileExistsError):
-            (free := unused(path)).touch(exist_ok=False)
+            (free := unused(path, spent)).touch(exist_ok=False)
             return free
 
 
-def unused(path: Path) -> Path:
-    """`path`, or else the first of NAME-2, NAME-3 and so on that is free."""
+def unused(path: Path, spent: Collection[Path] = ()) -> Path:
+    """`path`, or else the first of NAME-2, NAME-3 and so on that is free and is not `spent`."""
     names = (path.with_stem(f"{path.stem}-{number}") if number > 1 else path for number in count(1))
-    return next(name for name in names if not os.path.lexists(name))
+    return next(name for name in names if name not in spent and not os.path.lexists(name))
 
 
 def probe(path: Path) -> None:

@@ -12,6 +12,7 @@ from cardref.referee.record import Record
 from cardref.referee.rules import HouseRules
 from cardref.referee.score import Score
 from cardref.referee.table import Seat
+from cardref.umpire.players import seats_now
 from cardref.umpire.trails import corrections_of
 
 BREAK_SECONDS = 2.0
@@ -141,13 +142,13 @@ class Match:
 
     def rename(self, players: Mapping[Seat, str]) -> None:
         """A name that moves to another seat takes its handicap and its score along."""
-        record, seats = self.record, {name: seat for seat, name in players.items() if name}
-        moved = {seat: seats.get(name, seat) for seat, name in record.players.items()}
-        if len(set(moved.values())) == len(moved):
-            self.set_score(record.score().reseated(moved, list(record.players)))
-            if (rules := record.rules.renamed(moved)) != record.rules:
-                self.change_rules(rules)
-        record.players = {seat: players[seat] for seat in record.players}
+        record = self.record
+        renamed = {seat: players[seat] for seat in record.players}
+        moved = seats_now(record.players, renamed)
+        self.set_score(record.score().reseated(moved, list(record.players)))
+        if (rules := record.rules.renamed(moved)) != record.rules:
+            self.change_rules(rules)
+        record.players = renamed
         self.amendments += 1
 
     def amend(self, index: int, action: Action) -> None:
