@@ -81,6 +81,14 @@ def test_a_card_that_is_held_in_front_of_a_pile_does_not_show_through_its_outlin
     assert not is_sharp(by_place(seen, spots_of(table.session)).drawn_on(PICTURE), pile)
 
 
+@pytest.mark.parametrize(("card", "is_gripped"), [("5S", False), ("5H", True)])
+def test_a_card_over_a_pile_does_not_pass_for_one_that_lies_buried_there(home, card, is_gripped):
+    table, station, _ = speed(home / "game.txt")
+    table.lay("6H", "c0", by="b")
+    held = sighting(card, *SPOTS["c0"], under_hand=is_gripped)
+    assert names(by_place(scene([held]), spots_of(station.game.session))) == []
+
+
 def test_before_a_game_is_found_only_cards_that_lie_alone_and_untouched_are_public():
     gripped, at_the_edge = sighting("3D", -200, 100), sighting("5D", 0, 240)
     fan = [replace(each, under_hand=False) for each in FAN]

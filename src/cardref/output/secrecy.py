@@ -36,6 +36,7 @@ class Spot(NamedTuple):
 
     quad: Quad
     card: Card | None
+    is_top: bool = True
 
 
 @dataclass(frozen=True)
@@ -76,27 +77,31 @@ def screened(scene: Scene, session: Session) -> Screening:
 
 def spots_of(session: Session) -> list[Spot]:
     """The cards that are believed to lie on a pile. One that a hand may still hold needs more."""
-    cards: dict[Look, Card | None] = {}
+    spots: dict[Look, Spot] = {}
     odds: defaultdict[Look, float] = defaultdict(float)
     for weight, state in session.umpire.belief.beam if session.umpire else ():
         lying = _lying_in(state)
-        cards = lying | cards
+        spots = lying | spots
         for look in lying:
             odds[look] += weight
     return [
-        Spot(session.camera.in_picture(look.quad), card)
-        for look, card in cards.items()
+        spot._replace(quad=session.camera.in_picture(spot.quad))
+        for look, spot in spots.items()
         if odds[look] > (0.5 if look.let_go >= 1 or look.is_repeat else LIKELY)
     ]
 
 
-def _lying_in(state: State) -> dict[Look, Card | None]:
-    cards: dict[Look, Card | None] = {}
+def _lying_in(state: State) -> dict[Look, Spot]:
+    spots: dict[Look, Spot] = {}
     for place, pile in state.piles.items():
         if place.role not in _NOT_PUBLIC and not pile.is_gone:
-            cards[pile.look] = None
-            cards |= {token.look: token.as_read for token in pile.cards if token.look}
-    return cards
+            spots[pile.look] = Spot(pile.look.quad, None)
+            spots |= {
+                token.look: Spot(token.look.quad, token.as_read, token is pile.top)
+                for token in pile.cards
+                if token.look
+            }
+    return spots
 
 
 def spots_by_name(scene: Scene, piles: Iterable[Sequence[Card]], decks: int) -> list[Spot]:
@@ -124,7 +129,7 @@ def by_place(scene: Scene, spots: Sequence[Spot]) -> Screening:
     public = [
         seen
         for seen, near in zip(scene.sightings, is_near, strict=True)
-        if any(_may_be(seen, spot.card) for spot in compress(spots, near))
+        if any(_may_be(seen, spot) for spot in compress(spots, near))
     ]
     return _screening(scene, public)
 
@@ -169,9 +174,14 @@ def _may_be_held(seen: Sighting, scene: Scene) -> bool:
     return is_at_the_edge or is_at_a_grip or scene.arms.within(reach, outside=0) > SOME_HAND
 
 
-def _may_be(seen: Sighting, card: Card | None) -> bool:
+def _may_be(seen: Sighting, spot: Spot) -> bool:
     """A hand may be held over a pile, so a face must be the pile's card as well."""
-    return not seen.reading or (card is not None and seen.reading.named.rank in {None, card.rank})
+    if not seen.reading:
+        return True
+    if not spot.card or (seen.is_handled and not seen.under_card and not spot.is_top):
+        return False
+    named = seen.reading.named
+    return named.may_be(spot.card) and (not named.rank or named.suit in {None, spot.card.suit})
 
 
 def _is(read: Card, card: Card) -> bool:
