@@ -231,7 +231,7 @@ def measured(production: Production) -> dict[str, Counter[str]]:
 
 
 @click.command()
-@click.option("--seed", default=260_000, show_default=True)
+@click.option("--seed", default=270_000, show_default=True)
 @click.option("--cores", default=2, show_default=True)
 def main(seed: int, cores: int) -> None:
     totals = defaultdict[str, Counter[str]](Counter)

@@ -178,10 +178,13 @@ def _may_be(seen: Sighting, spot: Spot) -> bool:
     """A hand may be held over a pile, so a face must be the pile's card as well."""
     if not seen.reading:
         return True
-    if not spot.card or (seen.is_handled and not seen.under_card and not spot.is_top):
-        return False
     named = seen.reading.named
-    return named.may_be(spot.card) and (not named.rank or named.suit in {None, spot.card.suit})
+    if not spot.card or not named.may_be(spot.card):
+        return False
+    if spot.is_top and not seen.is_handled:
+        return True  # its suit may have been misread
+    is_in_its_place = spot.is_top or seen.under_card or not seen.is_handled
+    return is_in_its_place and (not named.rank or named.suit in {None, spot.card.suit})
 
 
 def _is(read: Card, card: Card) -> bool:
