@@ -127,3 +127,13 @@ def test_a_game_never_takes_the_name_of_one_that_was_deleted(record):
     table.wait(3)
     assert client.get("/state").json["game"]["match"] == "Games won: Ann 1, Bob 1."
     assert [path.name for path in record.parent.iterdir()] == ["game-2.txt"]
+
+
+def test_a_game_that_is_dealt_in_a_pause_has_its_score_at_once(record):
+    table, _, client = speed(record)
+    control(client, result="top")
+    control(client, pause=True)
+    clear(table)
+    deal_speed(table, "2D", "JC")
+    table.lay("3H", "c0", by="b")
+    assert read_record(record.with_stem("game-2")).score().wins[Seat.TOP] == 1

@@ -325,6 +325,7 @@ class LiveGame:
     def _begin(self, match: Match) -> None:
         self._give_up()
         self.match = match
+        self.host.take_up(match)
         # The video of a game that is resumed, if it has one, is of its first sitting.
         details = {"date": datetime.now().strftime(DATE), **self.details}
         match.add_details({} if match.was_resumed else details)

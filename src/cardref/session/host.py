@@ -61,8 +61,7 @@ class Host:
         if not umpire:
             return list(reports)
         match = umpire.match
-        if match is not self._match:
-            self._take_up(match)
+        self.take_up(match)
         is_plain = umpire.standing > LIKELY and not match.game.outcome
         said = [*self._introduction(match, now), *self._new_round(match, now)] if is_plain else []
         if self.question and now - self.question.t > ANSWER_SECONDS:
@@ -73,7 +72,10 @@ class Host:
             umpire.allow_time(ASKING_SECONDS)
         return said
 
-    def _take_up(self, match: Match) -> None:
+    def take_up(self, match: Match) -> None:
+        """A game that is new to it gets its score from the last."""
+        if match is self._match:
+            return
         if self._match and self._match.game.outcome:
             self._opening = None
         self._match, self._called, self._is_introduced = match, set(), False
