@@ -244,3 +244,11 @@ def test_a_pause_goes_in_the_record(record):
     station.press(" ")
     table.wait(0.5)
     assert read_record(record).actions[-1].seconds == pytest.approx(20, abs=0.1)
+
+
+def test_a_game_that_comes_back_does_not_take_its_own_win_as_an_earlier_one():
+    won, rival = (Match(parse_record(SPIT.format("") + end)) for end in ("result Ann", ""))
+    host = Host()
+    for match in (won, rival, won):
+        host.take_up(match)
+    assert not any(won.record.score().wins.values())

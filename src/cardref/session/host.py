@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
+from weakref import WeakSet
 
 from cardref.games import GAMES, display_of
 from cardref.referee.events import Foul, GameOver, NextTurn, PutBack, RoundOver
@@ -37,6 +38,8 @@ class Host:
         self._match: Match | None = None
         self._earlier: dict[object, Match] = {}
         """The latest game of each kind and company."""
+        self._scored = WeakSet[Match]()
+        """A game may come back, as one reading of a table overtakes another."""
         self._opening: Opening | None = None
         """The last, until its game has a result."""
         self._is_introduced = False
@@ -80,9 +83,10 @@ class Host:
             self._opening = None
         self._match, self._called, self._is_introduced = match, set(), False
         earlier = self._earlier.get(company(match.record))
-        if earlier and earlier is not match and not match.was_resumed:
+        if earlier and match not in self._scored and not match.was_resumed:
             carry_score(earlier, match)
             match.follows = earlier.saved_as or earlier.follows
+        self._scored.add(match)
         self.carry_score_from(match)
 
     def _introduction(self, match: Match, now: float) -> Iterator[Report]:
