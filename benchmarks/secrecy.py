@@ -10,7 +10,7 @@ import os
 import re
 import sys
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from concurrent.futures import ProcessPoolExecutor
 from contextlib import closing, redirect_stderr, redirect_stdout
 from dataclasses import dataclass, replace
@@ -28,7 +28,7 @@ import numpy as np
 from benchmarks.running import cardref, rule_flags
 from benchmarks.scenes import scenes_of
 from benchmarks.soak import filmed
-from cardref.analysis.story import Story
+from cardref.analysis.story import Moment, Story
 from cardref.live.sitting import Keeping, sitting
 from cardref.live.station import Station
 from cardref.output.announcer import Announcer
@@ -205,8 +205,14 @@ def _replay(production: Production, video: Path, tally: Tally, folder: Path) -> 
     options = [word for option, name in outputs.items() for word in (option, folder / name)]
     cardref("replay", video, *rule_flags(production.truth()[0]), *options)
     tally.add("annotated video", _clip(folder / "game.mp4", 0))
-    moments = Story.of(read_record(folder / "game.txt")).moments
-    for entry in (folder / "game.html").read_text("utf-8").split('class="panel entry"')[1:]:
+    games = (folder / "game.html").read_text("utf-8").split('<article id="game-')[1:]
+    for number, html in enumerate(games, 1):
+        record = read_record(folder / (f"game-{number}.txt" if number > 1 else "game.txt"))
+        _read_report(html, Story.of(record).moments, tally)
+
+
+def _read_report(html: str, moments: Sequence[Moment], tally: Tally) -> None:
+    for entry in html.split('class="panel entry"')[1:]:
         moment = moments[int(re.findall(r'data-moment="(\d+)"', entry)[0])]
         for kind, data in re.findall(r"data:(image/jpeg|video/mp4);base64,([\w+/=]+)", entry):
             if kind == "image/jpeg":
