@@ -137,3 +137,15 @@ def test_a_game_that_is_dealt_in_a_pause_has_its_score_at_once(record):
     deal_speed(table, "2D", "JC")
     table.lay("3H", "c0", by="b")
     assert read_record(record.with_stem("game-2")).score().wins[Seat.TOP] == 1
+
+
+def test_a_result_that_changed_while_nobody_was_named_counts_once_they_are(record):
+    table, station, client = speed(record)
+    control(client, result="top")
+    clear(table)
+    deal_speed(table, "2D", "JC")
+    table.lay("3H", "c0", by="b")
+    station.rename(("", ""))
+    control(client, "/games/game", winner="bottom")
+    station.rename(("Ann", "Bob"))
+    assert client.get("/state").json["game"]["match"] == "Games won: Ann 1, Bob 0."

@@ -48,8 +48,8 @@ class Series:
         self.camera_is_a_file = False
         self._remembered: Path | None = None
         self._under_way: Match | None = None
-        self._predecessors = WeakKeyDictionary[Match, tuple[SavedRecord, Match | None]]()
-        """For each game, the file of the one before, and that as its score was last set from it."""
+        self._predecessors = WeakKeyDictionary[Match, tuple[SavedRecord, object]]()
+        """For each game, the file of the one before, and what its score was last set from."""
 
     @property
     def last_path(self) -> Path | None:
@@ -98,9 +98,10 @@ class Series:
             return
         if match.saved_as and FOLLOWS not in match.record.details:
             match.add_details({FOLLOWS: as_seen_from(match.saved_as.parent, match.follows)})
-        file, last_read = self._predecessors.get(match) or (SavedRecord(match.follows), None)
-        self._predecessors[match] = file, (earlier := file.match)
-        if earlier and earlier is not last_read:
+        file, last_basis = self._predecessors.get(match) or (SavedRecord(match.follows), None)
+        basis = (earlier := file.match), dict(match.record.players)
+        self._predecessors[match] = file, basis
+        if earlier and basis != last_basis:
             carry_score(earlier, match)
             _hand_on_score(match)
 
