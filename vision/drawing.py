@@ -46,14 +46,14 @@ class Mark(NamedTuple):
 
 
 def marked(picture: Image, marks: Iterable[Mark], stressed: Collection[Card] = ()) -> Image:
-    """With each card outlined, and each face named by its rank and its suit's sign."""
+    """With each card outlined clear of its index, and each face named by its rank and suit."""
     drawn = picture.copy()
-    weight = max(1, round(max(picture.shape[:2]) / 640))
+    weight = max(1, max(picture.shape[:2]) // 800)
     labels = []
     for quad, card, _ in marks:
         colour = FACE_DOWN if not card else SURE if card.rank and card.suit else UNSURE
         colour = STRESSED if card in stressed else colour
-        corners = quad.round().astype(np.int32)
+        corners = quads.enlarged(quad, RIM).round().astype(np.int32)
         thickness = weight * (3 if card in stressed else 1)
         cv2.polylines(drawn, [corners], True, colour, thickness, cv2.LINE_AA)
         if card:
