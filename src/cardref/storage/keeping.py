@@ -103,7 +103,8 @@ class RecordKeeper:
     def __init__(self, first_path: Path) -> None:
         self.first_path = first_path
         self.paths: list[Path] = []
-        """None is used again, even if its game is deleted, since later games name it."""
+        self._spent: set[Path] = set()
+        """No name is used again, even if its game is deleted, since later games may name it."""
         self._files: dict[Match, RecordFile] = {}
         self._versions: dict[Match, tuple[int, int] | None] = {}
         """Of each game that is kept, the one that is on the disk."""
@@ -164,10 +165,11 @@ class RecordKeeper:
         if file and not file.was_edited:
             file.write(match.stored)
         else:
-            self._files[match] = RecordFile.create(self.first_path, self.paths, match.stored)
+            self._files[match] = RecordFile.create(self.first_path, self._spent, match.stored)
             if file:
                 file.close()
         match.saved_as, self._versions[match] = self._files[match].path, match.version
+        self._spent.add(match.saved_as)
         self.paths += [] if match.saved_as in self.paths else [match.saved_as]
 
     def _let_go(self, match: Match) -> None:
