@@ -86,6 +86,9 @@ class Place:
     is_held: bool
     lain_for: float
 
+    def lies_at(self, point: complex) -> bool:
+        return abs(self.middle - point) < self.length / 4
+
 
 class Truth:
     def __init__(self, production: Production) -> None:
@@ -107,12 +110,15 @@ class Truth:
         """The cards that are named rightly in a whole picture of any size."""
         scale, found = self._camera.size[0] / picture.shape[1], []
         for seen in nameable(find_cards(picture)):
-            at = complex(*seen.centre) * scale
+            at, places = complex(*seen.centre) * scale, self.at(round(t * FRAMES_PER_SECOND))
+            is_a_piles = any(place.lies_at(at) and not place.is_held for place in places)
             alike = [
                 place
-                for place in self.at(round(t * FRAMES_PER_SECOND))
+                for place in places
                 if seen.reading and _names(seen.reading.card(), place.card)
                 if abs(place.middle - at) < place.length / 2
+                # A pile's card may be misread as one that is held beside it.
+                if place.lies_at(at) or not (place.is_held and is_a_piles)
             ]
             found += [(min(alike, key=lambda it: abs(it.middle - at)), seen)] if alike else []
         return found
