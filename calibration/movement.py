@@ -36,10 +36,11 @@ class Steadier:
         for reading, spot in landmarks:
             matches = [quad for other, quad in faces if other.named == reading.named]
             if len(matches) == 1 and reading.named.rank:
-                pairs.append((quads.aligned(self.steadied(matches[0]), spot), spot))
+                pairs.append((self.steadied(matches[0]), spot))
         if len(pairs) < max(2, len(landmarks) / 3):
             return False
         now, before = np.array(pairs).swapaxes(0, 1)
+        now = quads.aligned(now, _turned_like(before, now))
         length = float(np.median([quads.length(spot) for spot in before]))
         if (np.linalg.norm((now - before).mean(axis=1), axis=1) > MOVED * length).mean() < MOST:
             return False
@@ -51,3 +52,10 @@ class Steadier:
         step = np.vstack([shift, [0, 0, 1]])
         self._matrix = step if self._matrix is None else step @ self._matrix
         return True
+
+
+def _turned_like(cards: Quad, others: Quad) -> Quad:
+    """The cards, turned as one until they lie as the others do. A whole picture can turn over."""
+    corners, middles = cards @ [1, 1j], others.mean(axis=1) @ [1, 1j]
+    turned = corners * np.vdot(corners.mean(axis=1) - corners.mean(), middles - middles.mean())
+    return np.stack([turned.real, turned.imag], axis=-1)

@@ -1,7 +1,7 @@
 """Watches a video, and looks again only where the picture changed."""
 
 from dataclasses import dataclass, replace
-from math import dist
+from math import dist, inf
 from typing import TypeGuard
 
 import numpy as np
@@ -9,6 +9,7 @@ import numpy as np
 from cardref.models import outputs
 from cardref.vision import detector, quads
 from cardref.vision.detector import Outline, sigmoid
+from cardref.vision.focus import Focus
 from cardref.vision.grain import Grain
 from cardref.vision.photo import Aids
 from cardref.vision.reader import PLAIN_OUTLINE
@@ -19,6 +20,7 @@ from cardref.vision.sighting import CoverMap, Scene, Sighting
 from cardref.vision.types import Floats
 
 REREAD_SECONDS, DOUBTFUL_SECONDS, HANDLED_SECONDS = 4.0, 1.0, 0.4
+MIRROR_SECONDS = 1.0
 SAME_POSE, ONE_PILE = 0.08, 0.6
 """In shares of a card."""
 HAZE = 0.25
@@ -38,7 +40,8 @@ class Eye:
     def __init__(self, aids: Aids | None = None) -> None:
         self._aids = aids or Aids()
         self._reader = self._aids.reader(quick=True)
-        self._grain, self._recall = Grain(), Recall()
+        self._grain, self._focus, self._recall = Grain(), Focus(), Recall()
+        self._mirror_checked_at = -inf
         self._memories: list[_Memory] = []
         self._sightings: list[Sighting] = []
         self._cover: Floats = np.empty(0)
@@ -50,6 +53,7 @@ class Eye:
             self._cover = sigmoid(scan.grid[: outputs.FIT.start])
             self._cover[self._cover < HAZE] = 0
             self._read(scan)
+        self._focus.note(frame, self._sightings)
         return Scene(
             frame.t,
             self._sightings,
@@ -63,6 +67,7 @@ class Eye:
             unchanged_for=self._grain.unchanged_for,
             has_grain=self._grain.is_usual,
             has_moved=self._grain.has_moved,
+            is_blurred=self._focus.is_blurred,
         )
 
     def _read(self, scan: Scan) -> None:
@@ -80,9 +85,11 @@ class Eye:
         self._sightings = distinct(
             [memory.sighting for memory in self._memories if memory.sighting]
         )
-        if self._reader.notice_mirror(self._sightings):
-            self._memories = [_Memory(memory.outline, None, t) for memory in self._memories]
-            self._recall = Recall()
+        if self._sightings and t - self._mirror_checked_at >= MIRROR_SECONDS:
+            self._mirror_checked_at = t
+            if self._reader.notice_mirror(picture, self._sightings):
+                self._memories = [_Memory(memory.outline, None, t) for memory in self._memories]
+                self._recall = Recall()
         if self._aids.model:
             self._sightings = self._aids.model.revise(picture, self._sightings, self._reader)
 

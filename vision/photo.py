@@ -36,7 +36,7 @@ def find_cards(picture: Image, aids: Aids | None = None) -> list[Sighting]:
     aids = aids or Aids()
     reader, outlines = aids.reader(), find_outlines(picture)
     sightings = list(filter(None, reader.read(picture, outlines)))
-    if reader.notice_mirror(sightings):
+    if reader.notice_mirror(picture, sightings):
         sightings = list(filter(None, reader.read(picture, outlines)))
     sightings = stacked(distinct(with_strips(with_panels(sightings), picture, reader)))
     return aids.model.revise(picture, sightings, reader) if aids.model else sightings

@@ -36,7 +36,8 @@ NAMES = slice(outputs.RANK.start, outputs.SUIT.stop)
 NO_CARD = outputs.KIND.start + Kind.NOT_A_CARD
 BENEFIT_OF_DOUBT = 4.0
 """The log-odds by which something with a rank must seem a box, before it is taken for one."""
-MIRROR_EVIDENCE, MIRROR_MEAN = 8.0, 1.0
+MIRROR_EVIDENCE, PLAINLY_FORWARDS = 8.0, -4.0
+"""The log-odds from all the cards that turn the reader round, and from each that need no check."""
 
 
 @dataclass
@@ -93,16 +94,20 @@ class Reader:
                 answers[again, NAMES] = _weighed(answers[again], indices)
         return corners, answers
 
-    def notice_mirror(self, sightings: list[Sighting]) -> bool:
-        """Turns round if the cards plainly read backwards, and returns whether it did."""
-        log_odds = [
-            seen.backwards
-            for seen in sightings
-            if seen.reading and not seen.under_card and not seen.under_hand
-        ]
-        backwards = sum(log_odds) > max(MIRROR_EVIDENCE, MIRROR_MEAN * len(log_odds))
-        self.mirrored ^= backwards
-        return backwards
+    def notice_mirror(self, picture: Image, sightings: list[Sighting]) -> bool:
+        """Turns round if the cards plainly read better that way, and returns whether it did.
+
+        Both ways are compared, since a card that is too far to tell seems forwards in each.
+        """
+        faces = list(filter(_uncovered_reading, sightings))
+        backwards = sum(seen.backwards for seen in faces)
+        if backwards <= PLAINLY_FORWARDS * len(faces):
+            return False
+        turned = replace(self, mirrored=not self.mirrored)
+        _, answers = turned._look(picture, np.array([seen.quad for seen in faces]))
+        reads_better = bool(backwards - answers[:, outputs.MIRRORED].sum() > MIRROR_EVIDENCE)
+        self.mirrored ^= reads_better
+        return reads_better
 
     def _turn_sideways(
         self, picture: Image, outlines: list[Outline], corners: Quad, answers: Floats

@@ -223,3 +223,4 @@ class Scene:
     """Such noise shows in this source, as a rule."""
     has_moved: bool = True
     """Something has moved since the first frame."""
+    is_blurred: bool = False

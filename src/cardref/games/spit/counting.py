@@ -1,0 +1,102 @@
+"""Counts each player's cards after a round, and keeps track of how far out that may be."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from math import inf
+
+from cardref.referee.actions import Count
+from cardref.referee.events import RoundOver
+from cardref.referee.racing import CENTRES
+from cardref.referee.spit import Spit
+from cardref.referee.table import Place, Seat
+from cardref.tracking.state import State
+from cardref.umpire.notices import Measure, SinglePile, Standing
+from cardref.umpire.umpire import Umpire
+
+MOST_UNACCOUNTED = 1
+"""The cards of a whole game that may have gone astray, for a count to be given still."""
+
+
+@dataclass(frozen=True)
+class Census:
+    """Where a round's cards are."""
+
+    centres: Mapping[Place, int]
+    layouts: Mapping[Seat, int]
+    stocks: Mapping[Seat, int]
+    flips: Mapping[Seat, int]
+
+    @classmethod
+    def of(cls, game: Spit, state: State) -> "Census":
+        """The centre is by the belief, which mends what it has told the referee too soon."""
+        cards, seats = game.cards, game.seats
+        return cls(
+            {centre: top.height if (top := state.top(centre)) else 0 for centre in CENTRES},
+            {seat: cards.in_layout(seat) for seat in seats},
+            {seat: cards.in_stock(seat) for seat in seats},
+            {seat: cards.flips[seat] for seat in seats},
+        )
+
+    @property
+    def dealt(self) -> int:
+        """The cards that the layouts began with. It stays the same, unless one is missed."""
+        return sum([*self.centres.values(), *self.layouts.values()]) - sum(self.flips.values())
+
+    def spit_cards(self, seat: Seat) -> int:
+        """Both flip together while they can, whoever seemed to make each flip."""
+        own, others = (
+            self.stocks[each] + self.flips[each]
+            for each in sorted(self.stocks, key=lambda each: each is not seat)
+        )
+        total = sum(self.flips.values())
+        share = min(max(self.flips[seat], total // 2), total - total // 2)
+        return max(own - max(share, total - others), 0)
+
+
+class Counting:
+    def __init__(self, umpire: Umpire, game: Spit) -> None:
+        self._umpire, self._game = umpire, game
+        self.census: Census | None = None
+        """As the round last lay, before any pile was taken."""
+        self.went_out: Seat | None = None
+        self._dealt, self._earlier = 0, inf
+        """The cards in the layouts at the deal, and those that were unaccounted for by then."""
+
+    def begin(self) -> None:
+        """The deal is in the record. The count is lost, unless the round is counted in turn."""
+        self._dealt = sum(map(self._game.cards.in_layout, self._game.seats))
+        self._earlier, self._umpire.match.unaccounted = self._umpire.match.unaccounted, inf
+
+    def take_census(self) -> None:
+        self.census = Census.of(self._game, self._umpire.belief.best)
+        self._earlier = inf if self._umpire.has_been_blind else self._earlier
+
+    def announce(self, end: RoundOver, chooser: Seat, chosen: Place, doubt: int) -> None:
+        """`doubt` is the cards by which the pile that was chosen may differ from this one."""
+        umpire, game, census = self._umpire, self._game, self.census
+        cards, match, other = game.cards, umpire.match, game.opponent(chooser)
+        if owed := tuple((s, n) for s in game.seats if (n := cards.penalty_of(s))):
+            umpire.say_once(Standing(end.t, Measure.PENALTY_CARDS, owed))
+        if not census or cards.has_lost_count or cards.joined:
+            return
+        overlooked = census.layouts[chooser] if chooser is self.went_out else 0
+        astray = max(abs(census.dealt - overlooked - self._dealt), overlooked)
+        match.unaccounted = self._earlier + astray + doubt
+        held = census.spit_cards(chooser) + census.centres[chosen] + census.layouts[chooser]
+        held += cards.penalty_of(chooser) - cards.penalty_of(other) - overlooked
+        self._correct_the_record(end.t, chooser, held)
+        if match.unaccounted > MOST_UNACCOUNTED:
+            return
+        counts = tuple((seat, game.gathered().in_stock(seat)) for seat in game.seats)
+        umpire.say_once(Standing(end.t, Measure.CARDS, counts))
+        for seat, count in counts:
+            if count + match.unaccounted <= cards.full_layout:
+                umpire.say_once(SinglePile(end.t, seat))
+
+    def _correct_the_record(self, t: float, seat: Seat, held: int) -> None:
+        """What one player gains, the other loses."""
+        game = self._game
+        if gain := held - game.gathered().in_stock(seat):
+            gainer = seat if gain > 0 else game.opponent(seat)
+            cards = game.cards.in_stock(gainer) + abs(gain)
+            self._umpire.apply(Count(t, cards, game.cards.stock[gainer], sure=False))

@@ -1,0 +1,110 @@
+"""Who has won a round of Spit, by being the first with no layout."""
+
+from functools import partial
+from math import inf
+from typing import NamedTuple
+
+from cardref.calibration.advice import Advice
+from cardref.games.racing import ON_ITS_WAY
+from cardref.games.spit.lulls import SPIT_WAIT
+from cardref.games.spit.rows import Rows
+from cardref.games.spit.slaps import Slaps
+from cardref.referee.actions import Out
+from cardref.referee.racing import RACE_SECONDS
+from cardref.referee.table import Seat
+from cardref.tracking import parameters
+from cardref.tracking.state import Step
+from cardref.umpire.findings import LIKELY
+from cardref.umpire.umpire import PUT_BACK_WAIT, Umpire, rounded
+
+RACE_WAIT = 1.4
+"""Seconds more, while the last card may prove to have lost a race."""
+
+
+class LastCard(NamedTuple):
+    t: float
+    error: float
+    """Of that time, in seconds."""
+
+
+class Finish:
+    def __init__(self, umpire: Umpire, rows: Rows, slaps: Slaps) -> None:
+        self._umpire, self._rows, self._slaps, self._game = umpire, rows, slaps, rows.game
+        self._last_plays: dict[Seat, LastCard] = {}
+        self._emptied: set[Seat] = set()
+        """Whose row has been bare since their last play."""
+
+    def note_play(self, seat: Seat, step: Step) -> None:
+        self._last_plays[seat] = LastCard(step.t, step.error)
+
+    def out(self) -> Out | None:
+        """The round's end, if it is due."""
+        seats = self._game.seats
+        if not self._umpire.is_settled:
+            return None
+        last = {seat: card for seat in seats if (card := self._last_card(seat))}
+        for seat in sorted(last, key=last.__getitem__):
+            if (probability := self._probability(seat, last[seat].t)) > LIKELY:
+                winner = self._slaps.first_taker() if self._is_dead_heat(last) else seat
+                if not winner:
+                    self._umpire.say_once(Advice.DEAD_HEAT)
+                    return None
+                self._last_plays = {}
+                return Out(round(last[winner].t, 2), winner, probability=rounded(probability))
+        return None
+
+    def _last_card(self, seat: Seat) -> LastCard | None:
+        """When a row that is bare lost its last card to the centre, seen there or not."""
+        umpire, best = self._umpire, self._umpire.belief.best
+        if seat not in self._last_plays or not self._rows.is_bare(best, seat):
+            self._emptied.discard(seat)
+            return None
+        card = self._last_plays[seat]
+        for flight in best.air:
+            landing = LastCard(
+                flight.since + parameters.AIR_SECONDS / 2, parameters.AIR_SECONDS / 2
+            )
+            if flight.source and flight.source.seat is seat and flight.since > card.t:
+                if flight.unseen_for(umpire.now) < parameters.AIR_SECONDS:
+                    return None
+                card = landing
+        if umpire.now - card.t < PUT_BACK_WAIT * (1 + self._game.cards.refilled):
+            self._emptied.add(seat)  # piles that were swept up later did not leave by a play
+        is_swept_up = card.t > self._slaps.first_gone_at
+        return card if seat in self._emptied and not is_swept_up else None
+
+    def _probability(self, seat: Seat, t: float) -> float:
+        """That a player is out. A card that was lost from sight has landed, if the piles go."""
+        umpire = self._umpire
+        if self._slaps.are_all_gone and not self._game.last_card_is_illegal(seat):
+            return umpire.belief.probability(partial(self._rows.is_bare, seat=seat))
+        if t > self._last_plays[seat].t or self._may_come_back(seat, t):
+            return 0
+        return umpire.belief.probability(partial(self._rows.is_out, seat=seat, now=umpire.now))
+
+    def _is_dead_heat(self, last: dict[Seat, LastCard]) -> bool:
+        """Whether both went out fairly, within the error of their timing."""
+        game = self._game
+        if (
+            len(last) < len(game.seats)
+            or game.disputed
+            or any(map(game.last_card_is_illegal, last))
+        ):
+            return False
+        first, second = last.values()
+        return abs(first.t - second.t) <= first.error + second.error
+
+    def _may_come_back(self, seat: Seat, t: float) -> bool:
+        """Whether a row that was emptied at `t` may yet have a card in it again."""
+        umpire, game = self._umpire, self._game
+        if game.last_card_is_illegal(seat) or (game.disputed and game.disputed.seat is seat):
+            return not self._slaps.is_under_way() and umpire.waits_for_last_card(seat, t)
+        may_refill = game.cards.refilled and game.cards_left(seat) > 0
+        air = umpire.belief.best.air
+        is_raced = game.disputed or any(each.source and each.source.seat for each in air)
+        rivals_card = self._last_plays.get(game.opponent(seat), LastCard(-inf, 0))
+        is_raced = is_raced or abs(t - rivals_card.t) <= RACE_SECONDS
+        wait = PUT_BACK_WAIT if may_refill else ON_ITS_WAY
+        return umpire.now - t < wait + RACE_WAIT * bool(
+            is_raced or umpire.still_for < SPIT_WAIT / 2
+        )

@@ -1,0 +1,76 @@
+"""Notices where the picture does not go on from one frame to the next, as a table does."""
+
+from collections import deque
+from collections.abc import Sequence
+from math import inf
+
+from cardref.calibration.advice import Advice
+from cardref.calibration.feed import is_frozen
+from cardref.calibration.look import Look
+from cardref.tracking.hands import HandTracks
+from cardref.vision.sighting import Scene
+from cardref.vision.suppression import suppressed
+
+LOST_FRAMES, GAP_SECONDS = 0.45, 1.5
+"""Seconds between two frames in which a card can be played, and in which several can."""
+ONE_PILE_MM = 45
+MOST_CARDS_A_SECOND = 6
+"""That two players can bring to light, one after another."""
+QUICK, CARRIED_MM = 250, 60
+"""Millimetres a second that some hand passes in any move, and how far one goes to make it."""
+MOVE_SECONDS, SLOW_MOTION_SECONDS = 3.0, 35.0
+"""Within which a hand has been that quick, and the longest that a phone's slowed wait lasts."""
+
+
+class Breaks:
+    """A gap, a cut, a covered lens, a blur and a time-lapse are all one thing: a break."""
+
+    def __init__(self, hands: HandTracks) -> None:
+        self._hands = hands
+        self.at = -inf
+        """When the last one was."""
+        self.cause: Advice | None = None
+        """Of one in the latest frame, if the players should hear of it."""
+        self.stalled_at = -inf
+        """When the picture's clock last ran ahead of the table's, so that no wait was real."""
+        self._slowed_at = -inf
+        self._news: deque[float] = deque(maxlen=MOST_CARDS_A_SECOND + 1)
+
+    @property
+    def is_slow_motion(self) -> bool:
+        return self._hands.now - self._slowed_at < SLOW_MOTION_SECONDS
+
+    def note_frame(self, scene: Scene, gap: float, *, is_blind: bool) -> None:
+        """`gap` is the seconds since the last frame."""
+        self.cause = None
+        if scene.is_blurred:
+            self._mark(scene.t, Advice.BLURRED)
+        elif is_blind or gap > LOST_FRAMES:
+            self._mark(scene.t, Advice.GAP if gap > GAP_SECONDS else None)
+        if is_frozen(scene, LOST_FRAMES) or self.is_slow_motion:
+            self.stalled_at = scene.t
+
+    def note_looks(self, opened: Sequence[Look], now: float) -> None:
+        faces = [look for look in opened if look.reading and not look.is_repeat]
+        self._judge_pace(faces, now)
+        new = [look for look in faces if look.is_plain and not self._hands.has_shown(look)]
+        self._news.extend([now] if new else [])
+        sudden = [look for look in new if look.is_sudden]
+        if len(self._news) > MOST_CARDS_A_SECOND and now - self._news[0] < 1:
+            self._mark(now, Advice.TIME_LAPSE)
+        elif len(suppressed(sudden, lambda one, other: one.distance(other) < ONE_PILE_MM)) > 1:
+            self._mark(now, Advice.LOST_TRACK)
+
+    def _mark(self, t: float, cause: Advice | None) -> None:
+        self.at, self.cause = t, self.cause or cause
+
+    def _judge_pace(self, faces: Sequence[Look], now: float) -> None:
+        """It is slow motion from when a card is carried with no quick hand, until one is quick."""
+        hands = self._hands
+        carriers = list(filter(None, map(hands.nearest, filter(hands.carry_of, faces))))
+        if not (carriers or self.is_slow_motion):
+            return
+        if hands.top_speed(now - MOVE_SECONDS) > QUICK:
+            self._slowed_at = -inf
+        elif any(hands.way_of(hand, now - MOVE_SECONDS) > CARRIED_MM for hand in carriers):
+            self._slowed_at = now
