@@ -41,6 +41,8 @@ class Layout:
     """The probability that a table of this game is first seen with these numbers of piles."""
     is_fresh: bool
     """Nothing has been played since the deal."""
+    names_the_game: bool = True
+    """Another game, or a deal that is half made, seldom looks like it."""
 
     @property
     def seats(self) -> tuple[Seat, ...]:

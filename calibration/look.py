@@ -57,6 +57,8 @@ class Look:
         """When its spot was last seen as it was before."""
         self.came_by_hand = False
         """A hand was seen near it as it came."""
+        self.is_sudden = False
+        """Its spot was in view and otherwise a frame before, and no hand has been on it since."""
         self.is_crowded = False
         """Other cards overlapped it when it was first seen."""
         self.is_left: bool = previous is not None and previous.is_left

@@ -109,7 +109,7 @@ class Spit(RacingGame):
             case Out() if not self.round_end:
                 return self._end_round(action.t, action.seat)
             case Count():
-                self.cards.recount(action.place, action.cards)
+                self.cards.recount(action.place, action.cards, is_sure=action.sure)
             case SetTurn():
                 raise ActionError(f"{self.name} has no turns")
         return []

@@ -90,11 +90,13 @@ class SpitCards:
         piles = sum(top is not None for top in deal.tops)
         if piles > self.piles or (piles < self.piles and deal.spare):
             return True
-        if not self.counted:
-            return False
-        held, slack = self._table.count(seat=deal.seat), 0 if self._exact else CAMERA_SLACK
+        return self.counted and not self.could_deal(deal.seat, piles)
+
+    def could_deal(self, seat: Seat, piles: int) -> bool:
+        """Whether a player's cards, as far as they are counted, make so many piles."""
+        held, slack = self._table.count(seat=seat), 0 if self._exact else CAMERA_SLACK
         near = range(max(held - slack, 1), held + slack + 1)
-        return not any(piles in self._possible_piles(cards) for cards in near)
+        return any(piles in self._possible_piles(cards) for cards in near)
 
     def deal(self, deal: Deal) -> None:
         seat, table = deal.seat, self._table
@@ -122,7 +124,7 @@ class SpitCards:
         self._owners.setdefault(centre, seat)
         self._make_up(seat, 1)
 
-    def recount(self, place: Place, cards: int) -> None:
+    def recount(self, place: Place, cards: int, *, is_sure: bool = True) -> None:
         """What one player's spit cards are short by, the other has, unless that was stated."""
         table = self._table
         surplus = table.face_down[place] - cards
@@ -131,8 +133,9 @@ class SpitCards:
             other = self.stock[self.opponent[place.seat]]
             if other not in self._stated:
                 table.recount(other, max(table.face_down[other] + surplus, 0))
-            self._stated.add(place)
-            self.counted = not self.joined
+            if is_sure:
+                self._stated.add(place)
+                self.counted = not self.joined
 
     def lose_count(self) -> None:
         self.joined, self.counted = True, False

@@ -302,7 +302,7 @@ def test_only_the_short_row_wins_the_game_though_no_arm_was_seen(winner, piles, 
     table.lay("5H", "c0")
     for n in range(piles):
         table.move(f"{winner}{n}", "c0", then=0.6)
-    table.wait(1)
+    table.wait(2)  # by the count these rows have more cards, so it looks a little longer
     assert len(table.said("round_over", "game_over")) == ends
 
 

@@ -23,6 +23,7 @@ from cardref.referee.events import (
 from cardref.referee.rules import GAME_NAMES
 from cardref.referee.table import Place, Role, Seat
 from cardref.umpire.notices import (
+    Challenge,
     Chore,
     Custom,
     MatchOver,
@@ -127,6 +128,7 @@ def test_every_call_can_be_said_from_the_bundled_clips_and_none_is_spare():
         *(Unreadable(0, Place(role, n, BOB), glare=True) for role in Role for n in range(7)),
         *(Play(0, BOB, KING, None, Verdict.LEGAL, stands_for=rank) for rank in list(Rank)[:-1]),
         *(Foul(0, Rule.WRONG_RANK, BOB, *pair) for pair in product(cards, [*cards, None])),
+        *(Challenge(0, Rule.WRONG_RANK, card, onto) for card in cards for onto in (JACK, None)),
         *(Foul(0, rule, BOB, card, JACK, NINE) for rule in Rule for card in (NINE, None)),
     ]
     needed = {bare(phrase) for report in reports for phrase in script.call(report)}

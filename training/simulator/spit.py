@@ -192,6 +192,7 @@ class SpitGame(SimulatedGame):
             self._note(self.now, "reminder", seat=first.seat, chore="wait_for_winner")
             first.actor.carry(smaller, first.lap, FACE_DOWN, len(smaller.props))
             self._pause(1.5)
+        said = self.truth[-1]["t"]
         self._collect(first)
         owed = {
             p: self._offences[p.seat] - self._offences[self._rival_of(p).seat] for p in self.players
@@ -199,7 +200,7 @@ class SpitGame(SimulatedGame):
         counts = {
             p.seat: len(p.lap.props) + self.house.penalty_cards * owed[p] for p in self.players
         }
-        self._note(max(ended, self.truth[-1]["t"]), "standing", of="cards", counts=counts)
+        self._note(max(ended, said), "standing", of="cards", counts=counts)
         self._point(self.now)
 
     def _slap(self, winner: Player, pile: Heap) -> Player:
@@ -428,12 +429,16 @@ class SpitGame(SimulatedGame):
     def _collect(self, winner: Player | None) -> None:
         """The winner slaps the smaller pile, and the other takes the rest."""
         self._pause(0.8)
-        heaps = sorted((player.centre for player in self.players), key=lambda heap: len(heap.props))
         first = winner or min(self.players, key=lambda player: player.cards_left)
-        for player, taken in zip(
-            sorted(self.players, key=lambda p: p is not first), heaps, strict=True
-        ):
+        takers = sorted(self.players, key=lambda player: player is not first)
+        t, heaps = self.now, self._by_choice(first)
+        for player, taken in zip(takers, heaps, strict=True):
             self._gather(player, [taken, *player.row, player.stock])
+        self._note(t, "counts", cards={p.seat: len(p.lap.props) for p in self.players})
+
+    def _by_choice(self, chooser: Player) -> list[Heap]:  # noqa: ARG002
+        """The centre piles, with the one that is chosen first."""
+        return sorted((player.centre for player in self.players), key=lambda heap: len(heap.props))
 
     def _gather(self, player: Player, heaps: Sequence[Heap]) -> None:
         for heap in heaps:

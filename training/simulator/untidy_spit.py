@@ -24,6 +24,8 @@ from training.simulator.untidy_game import UntidyGame, centre_heap, centre_spaci
 
 NO_RACE = 1.5
 """Seconds after which a card that has been covered can no longer have been raced for."""
+ALIKE_PILES = 3
+"""The cards by which two heaps can differ, and no player tell which is the smaller."""
 
 
 @dataclass(eq=False)
@@ -78,6 +80,13 @@ class UntidySpit(UntidyGame, SpitGame):
 
     def _interruption(self) -> float:
         return self.rng.uniform(2, 6) if self._does(Habit.SLOW_DEAL, 0.06) else 0
+
+    def _by_choice(self, chooser: Player) -> list[Heap]:
+        smaller, bigger = heaps = super()._by_choice(chooser)
+        look_alike = smaller.props and len(bigger.props) - len(smaller.props) <= ALIKE_PILES
+        if look_alike and Habit.DRAGGING in self.style.habits:
+            return [chooser.centre, self._rival_of(chooser).centre]
+        return heaps
 
     def _gather(self, player: Player, heaps: Sequence[Heap]) -> None:
         assert isinstance(player, UntidyPlayer)

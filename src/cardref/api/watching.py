@@ -11,7 +11,6 @@ import numpy as np
 from cardref.calibration.advice import Advice
 from cardref.messages.errors import InputError
 from cardref.output.formats import Json, event_json, nameable
-from cardref.pipeline.recorded import session_for
 from cardref.pipeline.sight import FRAMES_PER_SECOND, Sight
 from cardref.referee.cards import Card
 from cardref.referee.rules import GAME_NAMES, GameName, HouseRules
@@ -66,7 +65,7 @@ def follow_video(
     with closing(Recording([fspath(video)])) as recording:
         frames = recording.frames(FRAMES_PER_SECOND)
         with closing(Sight().see_all(frames)) as seen:
-            yield from _events(session_for(recording, setup), (scene for _, scene in seen))
+            yield from _events(Session(setup), (scene for _, scene in seen))
 
 
 def follow_camera(

@@ -1,6 +1,7 @@
 """What following Spit and Speed shares: cards that land on two centre piles, perhaps at once."""
 
 from collections.abc import Iterator
+from typing import ClassVar
 
 import numpy as np
 
@@ -32,6 +33,8 @@ LATE = 2 * parameters.FOUL
 
 class RacingMoves(Moves):
     one_deck = True
+    choice: ClassVar[float] = 1
+    """How much likelier a play is to have a fitting card than any card would be."""
 
     def __init__(self, game: RacingGame, layout: Layout, looks: Looks) -> None:
         super().__init__(layout, looks)
@@ -55,6 +58,16 @@ class RacingMoves(Moves):
                 if not own or own.t <= flips[-1] - pairing:
                     return centre
         return None
+
+    def winning_unseen(self, state: State, move: Step, loser: Token) -> Iterator[Ruling]:
+        source = move.source
+        if not (loser.by and loser.look and move.onto and source):
+            return
+        winner = self._rulebook.opponent(loser.by)
+        if source.seat is winner or source.role is Role.HAND:
+            had_come = self.touches.reachers(loser.look.first)[winner]
+            prior = self.choice * LATE * parameters.UNSEEN * had_come
+            yield Ruling(prior, state, winner, cards=self.fitting_on(move.onto))
 
     def _misfits(
         self, state: State, move: Step, onto: Token, seat: Seat | None, rule: Rule | None

@@ -132,6 +132,7 @@ def _layout(spread: Spread, centres: Sequence[Pile], sides: dict[Pile, float]) -
 class SpeedMoves(RacingMoves):
     own_role = Role.HAND
     face_down_roles = frozenset[Role]()
+    choice = CHOICE
 
     def reach_mm(self, role: Role) -> float:  # noqa: ARG002
         return PITCH_MM
@@ -380,17 +381,18 @@ class SpeedUmpire(Umpire):
     def _watch_for_the_win(self, seat: Seat) -> None:
         """Ends the game by the count, once play has come to a stop."""
         game, played_at = self._game, self._last_play.get(seat, -inf)
-        has_stopped = self._landed_at - played_at <= ON_ITS_WAY
-        if not has_stopped or self._draw_pile_is_gone(seat) is False:
+        last = [each for each, t in self._last_play.items() if self._landed_at - t <= ON_ITS_WAY]
+        if seat not in last or self._draw_pile_is_gone(seat) is False:
             return
         could_flip = bool(self.belief.best.standing(Role.STOCK))
         may_be_one_out = not self._is_counted and could_flip and played_at == self._landed_at
         if game.cards_left(seat) > (1 if may_be_one_out else 0):
             return
         is_disputed = game.disputed is not None and game.disputed.seat is seat
-        if is_disputed and (game.cards_left(seat) or self._waits_for_last_card(seat, played_at)):
+        if is_disputed and (game.cards_left(seat) or self.waits_for_last_card(seat, played_at)):
             return
-        is_ahead = game.cards_left(seat) < max(map(game.cards_left, game.seats))
+        rival = game.opponent(seat)  # who had cards left, whatever the count, if play went on
+        is_ahead = rival not in last or game.cards_left(seat) < game.cards_left(rival)
         if not (is_ahead or self._is_counted):  # a count that may be out cannot settle a tie
             return
         if self.now - played_at >= (WIN_WAIT if self._is_counted else UNSURE_WIN_WAIT):

@@ -15,7 +15,7 @@ from cardref.messages.console import note
 from cardref.messages.errors import InputError, readable
 from cardref.output.announcer import Announcer
 from cardref.output.formats import clock
-from cardref.pipeline.recorded import caveats_in, damage_in, session_for
+from cardref.pipeline.recorded import caveats_in, damage_in
 from cardref.pipeline.sight import FRAMES_PER_SECOND, Sight
 from cardref.referee.record import Record
 from cardref.referee.table import Seat
@@ -73,7 +73,7 @@ def replay(
         if wanted.start >= min(wanted.end, video.seconds or inf):
             where = "--to" if wanted.start >= wanted.end else "the video's end"
             raise InputError(f"--from {clock(wanted.start)}", f"is not before {where}")
-        session = session_for(video, its_setup, wanted.start, wanted.end)
+        session = Session(its_setup, wanted.start)
         trace: list[str] = []
         if wanted.trace:
             session.trace = lambda finding, touches: trace.append(trace_line(finding, touches))

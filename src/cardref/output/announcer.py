@@ -15,18 +15,24 @@ from cardref.referee.record import Record
 from cardref.referee.table import Seat
 from cardref.storage.home import cache_folder
 from cardref.storage.settings import load_settings
-from cardref.umpire.notices import MatchOver, NewRound, Opening, Question, Report
+from cardref.umpire.notices import (
+    TOO_LATE,
+    Challenge,
+    MatchOver,
+    NewRound,
+    Opening,
+    Question,
+    Report,
+)
 from cardref.voice.manner import Manner
 from cardref.voice.script import Call, Script
 from cardref.voice.speaker import NoSpeakerError, Speaker
 from cardref.voice.voice import Voice
 
-TOO_LATE = 2.5
-"""Seconds after which an illegal card has been played on, and calling it would only confuse."""
 _BOLD: dict[str, object] = {"bold": True}
 _BAD, _WON = _BOLD | {"fg": "red"}, _BOLD | {"fg": "green"}
 STYLES: dict[type, dict[str, object]] = {
-    **dict.fromkeys((Foul, Penalty, Forfeit), _BAD),
+    **dict.fromkeys((Foul, Challenge, Penalty, Forfeit), _BAD),
     **dict.fromkeys((RoundOver, GameOver, MatchOver), _WON),
     **dict.fromkeys((Opening, NewRound, Question), _BOLD),
     Spit: _BOLD | {"reverse": True},

@@ -13,7 +13,7 @@ from cardref.analysis.archive import Filmed
 from cardref.analysis.story import Story
 from cardref.messages.console import note
 from cardref.messages.errors import InputError, RefusalError, blamed_on
-from cardref.pipeline.recorded import caveats_in, damage_in, session_for
+from cardref.pipeline.recorded import caveats_in, damage_in
 from cardref.pipeline.sight import FRAMES_PER_SECOND, Sight
 from cardref.referee.events import Foul
 from cardref.referee.record import Record
@@ -61,7 +61,7 @@ class Uploads:
             video = _stored(body(), size, stack)
             self._cancelled.clear()
             self.progress = Progress(is_busy=True)
-            work = video, Filmed(date, size), session_for(video, setup), aids, stack.pop_all()
+            work = video, Filmed(date, size), Session(setup), aids, stack.pop_all()
             self._worker = threading.Thread(target=self._run, args=work)
             self._worker.start()
 

@@ -1,11 +1,13 @@
 """Follows the table in each layout that it may have, until play shows which is right."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 from math import exp, inf
 
 from cardref.calibration.advice import Advice
 from cardref.calibration.layout import Layout
 from cardref.calibration.look import Look
+from cardref.referee.events import Discard, Fill, Flip, Play, PutBack, Turn
 from cardref.umpire.findings import AGREED
 from cardref.umpire.notices import Report
 from cardref.umpire.umpire import Umpire
@@ -15,6 +17,7 @@ BEATEN = 1e-5
 TOO_LONG = 60.0
 """Seconds after which play has nothing more to tell."""
 MOST_RIVALS = 5
+MOVES = Play | Flip | Turn | Fill | Discard | PutBack
 
 
 class Contest:
@@ -42,10 +45,14 @@ class Contest:
         self._unheard[rival] = []
         self._rank()
 
-    def update(self, opened: Sequence[Look], now: float, blind_at: float) -> list[Report]:
+    def stand_by(self, now: float) -> None:
+        for umpire in self._unheard:
+            umpire.stand_by(now)
+
+    def update(self, opened: Sequence[Look], now: float) -> list[Report]:
         """The leader's reports. A new leader adds those that came after the old one's last."""
         for umpire, unheard in self._unheard.items():
-            unheard.extend(umpire.update(opened, now, blind_at))
+            unheard.extend(umpire.update(opened, now))
         leader = self.leader
         self._rank()
         reports, self._unheard[self.leader] = self._unheard[self.leader], []
@@ -76,6 +83,24 @@ class Contest:
             is_idle = _agree(layout, best.layout) and umpire.now - umpire.began_at > TOO_LONG
             if weight < BEATEN or is_idle:
                 del self._unheard[umpire], self._starts[umpire]
+
+
+class Trial:
+    """Follows in silence a table that may be no game at all."""
+
+    def __init__(self, contest: Contest) -> None:
+        self.contest = contest
+        self._reports: defaultdict[Umpire, list[Report]] = defaultdict(list)
+
+    @property
+    def withheld(self) -> list[Report]:
+        """The leader's moves. It is too late for anything else."""
+        return [each for each in self._reports[self.contest.leader] if isinstance(each, MOVES)]
+
+    def is_passed(self, opened: Sequence[Look], now: float) -> bool:
+        reports = self.contest.update(opened, now)
+        self._reports[self.contest.leader] += reports
+        return self.contest.leader.has_shown_its_game
 
 
 def _agree(layout: Layout, other: Layout) -> bool:

@@ -12,10 +12,12 @@ from cardref.session.scores import carry_score, company
 from cardref.umpire.findings import LIKELY
 from cardref.umpire.match import Match
 from cardref.umpire.notices import (
+    TOO_LATE,
     Custom,
     MatchOver,
     Measure,
     NewRound,
+    NoRemedy,
     Opening,
     PutRight,
     Question,
@@ -45,7 +47,8 @@ class Host:
         self._is_introduced = False
         self._round = 0
         """The last to be announced since the opening."""
-        self._called: set[Seat] = set()
+        self._called: dict[Seat, float] = {}
+        """Who has been asked to take a card back, and when it landed."""
 
     def carry_score_from(self, match: Match) -> None:
         """Also when its players have been renamed."""
@@ -70,7 +73,7 @@ class Host:
         if self.question and now - self.question.t > ANSWER_SECONDS:
             self.question = None
         for report in self.chronicle.completed(reports, match, now):
-            said += [report, *self._remarks(report, match)]
+            said += [report, *self._remarks(report, match, now)]
         if self.question in said:
             umpire.allow_time(ASKING_SECONDS)
         return said
@@ -81,7 +84,7 @@ class Host:
             return
         if self._match and self._match.game.outcome:
             self._opening = None
-        self._match, self._called, self._is_introduced = match, set(), False
+        self._match, self._called, self._is_introduced = match, {}, False
         earlier = self._earlier.get(company(match.record))
         if earlier and match not in self._scored and not match.was_resumed:
             carry_score(earlier, match)
@@ -108,21 +111,25 @@ class Host:
             self._round = len(match.ends) + 1
             yield NewRound(now, self._round)
 
-    def _remarks(self, report: Report, match: Match) -> Iterator[Report]:
+    def _remarks(self, report: Report, match: Match, now: float) -> Iterator[Report]:
         match report:
             case Foul():
-                self._called |= {report.seat} if report.rule.card_goes_back else set()
+                if report.rule.card_goes_back and now - report.t <= TOO_LATE:
+                    self._called[report.seat] = report.t
                 custom = GAMES[match.record.game].custom_in(report, match.record.rules)
                 if custom and custom in self._unasked:
                     self._unasked.remove(custom)
                     self.question = Question(report.t, report.seat, custom)
                     yield self.question
+            case NoRemedy():
+                self._called = {seat: t for seat, t in self._called.items() if t != report.t}
             case PutBack() if report.seat in self._called:
                 if not match.game.fouls.owed_by(report.seat):
-                    self._called.remove(report.seat)
+                    del self._called[report.seat]
                     yield PutRight(report.t, report.seat)
             case RoundOver() | NextTurn():
-                self._called = {seat for seat in self._called if match.game.fouls.owed_by(seat)}
+                owed_by = match.game.fouls.owed_by
+                self._called = {seat: t for seat, t in self._called.items() if owed_by(seat)}
             case GameOver():
                 yield from summary(match, report.t)
 

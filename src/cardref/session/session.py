@@ -20,12 +20,13 @@ from cardref.referee.game import Game
 from cardref.referee.record import Record
 from cardref.referee.rules import GameName, HouseRules
 from cardref.referee.table import Seat
-from cardref.session.contest import Contest
+from cardref.session.contest import Contest, Trial
 from cardref.session.finding import PLAIN_FIT, USUAL, find_layouts
 from cardref.session.proof import Proof
 from cardref.session.resuming import ABANDONED_SECONDS, Awaited, LeftOff
+from cardref.tracking.breaks import GAP_SECONDS
 from cardref.tracking.hands import BLINK, HandTracks
-from cardref.tracking.looks import LOST_FRAMES, Looks
+from cardref.tracking.looks import Looks
 from cardref.tracking.touches import Touches
 from cardref.umpire.findings import Finding
 from cardref.umpire.match import Match
@@ -50,20 +51,11 @@ SHUFFLE_SECONDS = 40.0
 """After a round, the players have this much longer before they hear advice."""
 LOST_SECONDS, BLIND_SECONDS = 0.8, 2.0
 """Without sight of any card, after which the table is looked for afresh, and that is said."""
-PAUSE_SECONDS = 1.5
-"""Between two frames, which go in the record as a pause."""
 SURE_SECONDS = 10.0
 """For which a table that was known a moment ago is still that game's."""
 APOLOGY_SECONDS = 60.0
 """Between two mentions of a fault."""
-LULL, LONG_LULL = 2.5, 4.5
-"""Seconds of stillness at which a picture may have frozen, and may be in slow motion.
-
-The second is costly to tell, so it is left until just before a missed play.
-"""
-SLOW_MOTION_SECONDS = 35.0
-"""Added to a wait. A phone slows play down by eight at most."""
-BLINDNESS = frozenset({Advice.LOST_SIGHT, Advice.FROZEN})
+BLINDNESS = frozenset({Advice.LOST_SIGHT, Advice.FROZEN, Advice.BLURRED})
 
 
 @dataclass(frozen=True)
@@ -88,8 +80,6 @@ class Session:
         self.setup = setup or Setup()
         self.trace: Callable[[Finding, Touches], None] | None = None
         """Is given each step that is told, and the hands' touches."""
-        self.is_slow_motion: Callable[[float], bool] = lambda _: False
-        """Whether the play at a time has been slowed down. Only a recording can say."""
         self._looks, self._frame_rate = Looks(start), FrameRate()
         self.left_off: LeftOff | None = None
         """A game whose table is looked for, besides any other."""
@@ -97,12 +87,12 @@ class Session:
         self._dealt_over: Game | None = None
         """One that was left off, and has been followed by a fresh deal of its kind."""
         self._contest: Contest | None = None
+        self._trial: Trial | None = None
         self._awaited: Awaited | None = None
         self._proof = Proof()
         self._failed_at = self._apologised_at = -inf
         self._now, self._searched_at, self._given_up_at = start, -inf, -inf
         self._paused_at: float | None = None
-        self._lull_examined = -inf
         self._searched: tuple[list[Look], list[Layout] | Advice] = [], Advice.NO_CARDS
         self._found: tuple[Layout, float] | None = None
         self._found_last = -inf
@@ -198,14 +188,17 @@ class Session:
                 match.is_resuming, self._awaited = True, Awaited(match, self._now + SURE_SECONDS)
 
     def _update(self, scene: Scene) -> list[Report]:
-        if scene.t - self._now > PAUSE_SECONDS and not self.is_paused:
+        if scene.t - self._now > GAP_SECONDS and not self.is_paused:
             self._note_pause(self._now, scene.t)
         self._now = scene.t
         opened = self._looks.update(scene)
         reports = self._follow(self._contest, opened, scene) if self._contest else []
+        reports += self._try(self._trial, opened) if self._trial else []
         self._frame_rate.note(scene.t)
         if self._frame_rate.is_too_low:
             reports += self._advise(Advice.FEW_FRAMES)
+        if scene.is_blurred:
+            reports += self._advise(Advice.BLURRED)
         if scene.mirrored:
             reports += self._advise(Advice.MIRRORED)
         if scene.t - self._searched_at >= self._search_interval():
@@ -280,7 +273,7 @@ class Session:
 
     def _look_afresh(self) -> None:
         self._contest, self._found, self._searched = None, None, ([], Advice.NO_CARDS)
-        self._shows_left_off = False
+        self._shows_left_off, self._trial = False, None
 
     def _note_pause(self, start: float, end: float) -> None:
         match = self.match
@@ -293,24 +286,10 @@ class Session:
     def _blind_for(self) -> float:
         return self._now - self._looks.saw_cards_at
 
-    def _allow_for_the_picture(self, contest: Contest, scene: Scene) -> list[Report]:
-        """A long wait may be the picture's, and no player's."""
-        umpire = contest.leader
-        if umpire.takes_turns or umpire.phase is not Phase.PLAYING or umpire.still_for < LULL:
-            return []
-        is_slow = False
-        if umpire.still_for >= LONG_LULL and umpire.still_since > self._lull_examined:
-            self._lull_examined, is_slow = umpire.still_since, self.is_slow_motion(self._now)
-        if is_slow or is_frozen(scene, LOST_FRAMES):
-            for each in contest.umpires:
-                each.excuse_the_wait(SLOW_MOTION_SECONDS if is_slow else 0)
-        return self._advise(Advice.SLOW_MOTION) if is_slow else []
-
     def _follow(self, contest: Contest, opened: Sequence[Look], scene: Scene) -> list[Report]:
-        reports = self._allow_for_the_picture(contest, scene)
-        for each in contest.umpires if self.is_paused else ():
-            each.stand_by(self._now)
-        reports += contest.update(opened, self._now, self._looks.interrupted_at)
+        if self.is_paused:
+            contest.stand_by(self._now)
+        reports = contest.update(opened, self._now)
         umpire = contest.leader
         if self.trace:
             for finding in umpire.found:
@@ -319,14 +298,24 @@ class Session:
             self._awaited = None
         if umpire.phase is Phase.PLAYING:
             self._next_advice_at = self._now + SHUFFLE_SECONDS
+        if (cause := self._looks.breaks.cause) and umpire.phase is Phase.PLAYING:
+            reports = [*self._advise(cause), *reports]
         if is_frozen(scene):
             reports += self._advise(Advice.FROZEN)
         elif self._blind_for >= BLIND_SECONDS and umpire.phase is Phase.PLAYING:
             reports += [] if Advice.FROZEN in self._advised else self._advise(Advice.LOST_SIGHT)
-        elif not self._blind_for and self._advised & BLINDNESS:
+        elif not (self._blind_for or scene.is_blurred) and self._advised & BLINDNESS:
             self._advised -= BLINDNESS
             reports.append(Advice.BACK)
         return reports
+
+    def _try(self, trial: Trial, opened: Sequence[Look]) -> list[Report]:
+        """Nothing is said of a game on trial, until its play has shown it."""
+        if self.is_paused:
+            trial.contest.stand_by(self._now)
+        if not trial.is_passed(opened, self._now):
+            return []
+        return [*self._take_up(trial.contest, is_first=True), *trial.withheld]
 
     def _search_interval(self) -> float:
         umpire = self.umpire
@@ -352,9 +341,12 @@ class Session:
             self._found_last = scene.t
             if not self._is_steady(found[0]):
                 return []
-            if self._is_new(found[0]):
+            if not self._is_new(found[0], self.umpire):
+                self._challenge(found[0], tops)
+            elif self._is_evident(found[0]):
                 return self._begin(found, tops)
-            self._challenge(found[0], tops)
+            elif not self._trial or self._is_new(found[0], self._trial.contest.leader):
+                self._trial = Trial(self._new_contest(found, tops))
             return []
         self._found = self._found if scene.t - self._found_last <= BLINK else None
         self._problems.append(found)
@@ -388,19 +380,30 @@ class Session:
         return self._now - self._found[1] >= self._seconds_to_believe(layout)
 
     def _seconds_to_believe(self, layout: Layout) -> float:
-        last = self.umpire
-        ended = last if last and last.phase is Phase.OVER else None
-        if ended and self._has_more_rounds(ended) and layout.game != ended.layout.game:
-            return UNUSUAL_SECONDS  # the half-made deal of the next round can look like it
         if self.left_off and not (layout.is_fresh and layout.fit > PLAIN_FIT):
             return UNUSUAL_SECONDS  # hands may hide the cards by which that game is known
         if layout.fit > PLAIN_FIT:
             return STEADY_SECONDS
         return UNUSUAL_SECONDS if layout.prior < USUAL else FEW_PILES_SECONDS
 
-    def _is_new(self, found: Layout) -> bool:
-        """Whether a table that was found is other than the one that is being followed."""
-        if not (umpire := self.umpire):
+    def _is_evident(self, layout: Layout) -> bool:
+        """Whether a table is believed at sight. Between two rounds, the game is known."""
+        last = self.umpire
+        if self._game_sought or (self._awaited and self._awaited.table_among([layout], self._now)):
+            return True
+        if (
+            not last
+            or not last.has_shown_its_game
+            or self._now - last.played_at > ABANDONED_SECONDS
+        ):
+            return layout.names_the_game
+        if self._has_more_rounds(last):
+            return self._goes_on(last, layout)
+        return layout.names_the_game and (layout.game == last.layout.game or layout.fit > PLAIN_FIT)
+
+    def _is_new(self, found: Layout, umpire: Umpire | None) -> bool:
+        """Whether a table that was found is other than the one that an umpire follows."""
+        if not umpire:
             return found.is_fresh or _is_laid_since(found, self._given_up_at)
         if umpire.is_under_way and self.has_table:
             return False
@@ -409,7 +412,7 @@ class Session:
         has_new_cards = _is_laid_since(found, since)
         if umpire.phase is Phase.OVER:
             return has_new_cards and not umpire.is_following
-        if umpire.grasp.is_lost or (has_new_cards and self._looks.interrupted_at > since):
+        if umpire.grasp.is_lost or (has_new_cards and self._looks.breaks.at > since):
             return True
         may_be_unfinished = not umpire.has_seen_play or found.game != followed.game
         return may_be_unfinished and found.is_fresh and found.score > followed.score + BETTER
@@ -433,21 +436,27 @@ class Session:
         last, best = self.umpire, layouts[0]
         goes_on = last is not None and self._goes_on(last, best)
         if self._awaited and (layout := self._awaited.table_among(layouts, self._now)):
-            umpires = [self._umpire_for(layout, tops, self._awaited.match)]
+            contest = Contest([self._umpire_for(layout, tops, self._awaited.match)])
         elif last and goes_on:
-            umpires = [self._umpire_for(best, tops, last.match)]
+            contest = Contest([self._umpire_for(best, tops, last.match)])
         else:
-            umpires = [self._umpire_for(e, tops, Match(self._new_record(e))) for e in layouts]
+            contest = self._new_contest(layouts, tops)
             if self.left_off and best.is_fresh and best.game == self.left_off.game.name:
                 self._dealt_over = self.left_off.game
         if not last or last.phase is Phase.OVER:
             self._looks.forget_the_past()
-        self._contest, self._found = Contest(umpires), None
-        self._advised &= {Advice.MIRRORED, Advice.FEW_FRAMES, *BLINDNESS}
         is_first = not last or (last.phase is Phase.OVER and not goes_on)
+        return self._take_up(contest, is_first=is_first)
+
+    def _take_up(self, contest: Contest, *, is_first: bool) -> list[Report]:
+        self._contest, self._trial, self._found = contest, None, None
+        self._advised &= {Advice.MIRRORED, Advice.FEW_FRAMES, *BLINDNESS}
         if is_first and self._awaited and self.match is not self.awaited:
             return [Advice.OTHER_TABLE]
         return [Advice.READY] if is_first else []
+
+    def _new_contest(self, layouts: list[Layout], tops: list[Look]) -> Contest:
+        return Contest([self._umpire_for(e, tops, Match(self._new_record(e))) for e in layouts])
 
     def _umpire_for(self, layout: Layout, tops: list[Look], match: Match) -> Umpire:
         used = set(layout.roles[0].values())

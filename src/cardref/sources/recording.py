@@ -26,7 +26,6 @@ class Recording:
         self.damage: dict[Part, tuple[float | None, float | None]] = {}
         """Each part's `broke_off_at` and `spoilt_at`, once it has been read."""
         self._open: tuple[Part, VideoFile] | None = None
-        self._twin: Recording | None = None
         self.seconds = 0.0
         for name in names:
             with closing(VideoFile(str(name))) as video:
@@ -48,16 +47,9 @@ class Recording:
     def frame_at(self, t: float) -> Frame | None:
         return next(self.frames(1000, max(t, 0)), None)
 
-    def twin(self) -> "Recording":
-        """A second reader, which can look elsewhere while this one reads on. It closes with it."""
-        self._twin = self._twin or Recording([part.path for part in self.parts])
-        return self._twin
-
     def close(self) -> None:
         if self._open:
             self._open[1].close()
-        if self._twin:
-            self._twin.close()
         self._open = None
 
     def _video_of(self, part: Part) -> VideoFile:

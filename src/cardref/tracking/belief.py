@@ -77,10 +77,10 @@ class Belief:
     def probability(self, holds: Callable[[State], float]) -> float:
         return sum(weight * holds(state) for weight, state in self.beam)
 
-    def update(self, opened: Iterable[Look], now: float, blind_at: float) -> None:
+    def update(self, opened: Iterable[Look], now: float) -> None:
         for look in opened:
             if self._moves.is_in_play(look):
-                self._open.append(_Scored(look, self._beam, blind_at))
+                self._open.append(_Scored(look, self._beam, self._moves.looks.breaks.at))
             elif look.reading and look.let_go and not look.is_repeat:
                 self._closed_evidence += log(parameters.UNUSUAL)
         may_accuse = any(step.foul for step in self.best.steps)

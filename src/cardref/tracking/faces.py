@@ -11,12 +11,14 @@ from cardref.tracking.blanks import SAME_PILE_MM
 from cardref.tracking.evidence import MOVED, Evidence, has_settled, unseen
 from cardref.tracking.landings import (
     LEAST_LIKENESS,
+    NOTICING_SECONDS,
     Departure,
     Explanation,
     hidden_departures,
     known_departures,
     laid,
     landings,
+    landings_beneath,
     lifts,
     unseen_landings,
 )
@@ -78,6 +80,7 @@ class FaceExplainer:
         for nearness, place in targets:
             if place.role is Role.CENTRE and nearness > parameters.UNUSUAL:
                 found += self._after_unseen(nearness, place, is_puzzling=is_puzzling)
+                found += self._winners(nearness, place)
 
     @cached_property
     def _novelty(self) -> float:
@@ -153,6 +156,16 @@ class FaceExplainer:
             if prior * weight * KNOWN > self._least:
                 yield from self._turned(prior * weight, place, after)
                 yield from self._arrivals(prior * weight, place, after)
+
+    def _winners(self, nearness: float, centre: Place) -> Iterator[Explanation]:
+        """The card lay beneath the top one, which has lost a race to it and goes back."""
+        seen, pile = self._seen, self._state.piles.get(centre)
+        if not pile or len(pile.cards) < 2 or not seen.has_left(pile.cards[-1].look):
+            return
+        if seen.t - pile.cards[-1].landed_at < NOTICING_SECONDS:
+            for each in self._departures(self._state, centre):
+                if each.source != centre and len(each.cards) == 1:
+                    yield from _times(nearness, landings_beneath(each, centre, seen, self._moves))
 
     def _after_unseen(
         self, nearness: float, centre: Place, *, is_puzzling: bool

@@ -1,10 +1,11 @@
 """Follows each hand from frame to frame, whatever the game."""
 
+from cmath import phase, rect
 from collections import deque
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from enum import StrEnum, auto
-from itertools import count
+from itertools import count, pairwise
 from math import dist, inf
 from statistics import median
 from typing import NamedTuple
@@ -34,6 +35,7 @@ FEWEST_IN_A_FAN = 3
 FLIGHT_SECONDS, OVER_A_SPOT_MM = 1.2, 45
 BLINK = 0.15
 """Seconds for which a card or a hand may be overlooked, and be where it was still."""
+STEADY_POSES = 5
 MOMENTUM = 0.5
 """The share of its last step that a hand is expected to repeat."""
 
@@ -70,6 +72,13 @@ class HandTrack:
 
     def during(self, start: float, end: float) -> list[HandPose]:
         return [pose for pose in self.poses if start <= pose.t <= end]
+
+    def path(self, since: float) -> list[tuple[float, complex]]:
+        """Its times and places, each the median of a few poses, since one pose may be far out."""
+        poses = self.during(since, inf)
+        ends = reversed(range(len(poses), STEADY_POSES - 1, -STEADY_POSES))
+        runs = (poses[end - STEADY_POSES : end] for end in ends)
+        return [(median(pose.t for pose in run), _middle(run)) for run in runs]
 
     def cost_of(self, pose: HandPose, card_length: float) -> float:
         """How unlike this track's next pose another is, in lengths of a card."""
@@ -116,7 +125,7 @@ class HandTracks:
         """How often no hand has lately been found near a card that a finger was on."""
         return (self._found.count(False) + 0.001) / (len(self._found) + 3)
 
-    def nearest(self, look: Look) -> HandTrack | None:
+    def nearest(self, look: Look, within: float = HOLDING_MM) -> HandTrack | None:
         """The hand whose grip is at a card now."""
         gaps = {
             track: look.reach_to(track.last.grip)
@@ -124,13 +133,32 @@ class HandTracks:
             if self.now - track.last.t < BLINK
         }
         return min(
-            (each for each in gaps if gaps[each] < HOLDING_MM), key=gaps.__getitem__, default=None
+            (each for each in gaps if gaps[each] < within), key=gaps.__getitem__, default=None
         )
 
     def nearest_approach(self, look: Look, start: float, end: float) -> float:
         """The fewest millimetres from any grip to a spot."""
         poses = (pose for track in self._tracks for pose in track.during(start, end))
         return min((look.reach_to(pose.grip) for pose in poses), default=inf)
+
+    def top_speed(self, since: float) -> float:
+        """Of any hand, in millimetres a second."""
+        steps = (step for track in self._tracks for step in pairwise(track.path(since)))
+        speeds = (abs(end - start) / (later - t) for (t, start), (later, end) in steps)
+        return self._millimetres(max(speeds, default=0))
+
+    def way_of(self, track: HandTrack, since: float) -> float:
+        """The most millimetres from where a hand has been to where it is."""
+        path = track.path(since)
+        return self._millimetres(max((abs(at - path[-1][1]) for _, at in path), default=0))
+
+    def has_shown(self, look: Look) -> bool:
+        """Whether the card was seen, here or elsewhere, shortly before this look at it."""
+        return any(
+            face.first_seen < look.first_seen < face.last_seen + REMEMBERED_SECONDS / 2
+            and face.is_same_card(look)
+            for face, _ in self._faces
+        )
 
     def note_face(self, look: Look) -> None:
         """A face shows where it did not before, so it may be in a hand."""
@@ -175,6 +203,9 @@ class HandTracks:
         self._found.extend(_has_a_hand(seen, scene) for seen in held - self._held)
         self._held = held
 
+    def _millimetres(self, pixels: float) -> float:
+        return float(pixels * quads.CARD_MM.max() / (self._card_length or inf))
+
     def _assigned(
         self, poses: Sequence[HandPose], tracks: Sequence[HandTrack], scene: Scene
     ) -> list[HandTrack | None]:
@@ -193,9 +224,15 @@ class HandTracks:
         return all(dist(seen.centre, old.centre) > shift for old in self._sightings)
 
     def _pose(self, seen: HandSighting, load: Load) -> HandPose:
-        points = np.array([[at.real, at.imag] for at in (seen.grip, seen.wrist)])
-        grip, wrist = (complex(*at) for at in self._camera.steadied(points).tolist())
-        return HandPose(self.now, grip, wrist, seen.forearm, seen.score, load)
+        points = [[at.real, at.imag] for at in (seen.grip, seen.wrist, seen.wrist + seen.forearm)]
+        grip, wrist, arm = (complex(*at) for at in self._camera.steadied(np.array(points)).tolist())
+        forearm = rect(abs(seen.forearm), phase(arm - wrist))
+        return HandPose(self.now, grip, wrist, forearm, seen.score, load)
+
+
+def _middle(poses: Sequence[HandPose]) -> complex:
+    palms = [(pose.grip + pose.wrist) / 2 for pose in poses]
+    return complex(median(at.real for at in palms), median(at.imag for at in palms))
 
 
 def _load(hand: HandSighting, aloft: Sequence[Sighting], scene: Scene) -> Load:

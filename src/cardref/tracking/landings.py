@@ -141,7 +141,7 @@ def landings(
         landed = Token(
             card.read, card.look, ruling.cards, card.corrections, source, ruling.seat, t,
             disputed=ruling.disputed or ruling.foul is not None or is_blind,
-            foul=ruling.foul,
+            foul=ruling.foul, height=move.onto.height + 1 if move.onto else 1,
         )  # fmt: skip
         step = Step(
             move.kind, move.look, landed, target, t, earliest, source, move.onto, move.lifted_at,
@@ -152,6 +152,33 @@ def landings(
         if step.foul and pile and not target.seat:  # the top card may have changed meanwhile
             stale = min(seen.gap(pile) / STALE_SECONDS, 1) ** 3 * parameters.UNSEEN
             yield weight * stale, after.with_step(replace(step, foul=None))
+
+
+def landings_beneath(
+    departure: Departure, centre: Place, seen: Evidence, moves: Moves
+) -> Iterator[Explanation]:
+    """The card won a race unseen, and shows now that the loser's is taken off it."""
+    state, card, source = departure.state, departure.cards[-1], departure.source
+    pile = state.piles[centre]
+    *below, loser = pile.cards
+    lost = next((s for s in reversed(state.steps) if s.target == centre and s.changes_table), None)
+    carry = moves.looks.hands.carry_of(seen.look)
+    if not lost or lost.t != loser.landed_at or (carry and carry.last_away > lost.t):
+        return
+    t, onto = lost.t - FRAME_SECONDS, below[-1]
+    move = Step(Kind.MOVE, seen.look, card, centre, t, t, source, onto, error=2 * FRAME_SECONDS)
+    for ruling in moves.winning_unseen(state, move, loser):
+        winner = replace(
+            card, ruled=ruling.cards, came_from=source, by=ruling.seat, landed_at=t,
+            height=loser.height, disputed=False, foul=None,
+        )  # fmt: skip
+        beaten = replace(loser, disputed=True, height=loser.height + 1)
+        index, steps = state.steps.index(lost), list(state.steps)
+        steps.insert(index, replace(move, card=winner, seat=ruling.seat))
+        raced = state.with_pile(centre, Pile(seen.look, (*below, winner, beaten), pile.beneath))
+        share = 1 if ruling.cards is None else float(card.read.dot(ruling.cards))
+        for prior, after in lifts(replace(raced, steps=tuple(steps)), centre, seen, moves):
+            yield departure.weight * ruling.prior * share * prior, after
 
 
 def unseen_landings(

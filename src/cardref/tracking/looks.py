@@ -9,6 +9,7 @@ import numpy as np
 from cardref.calibration.feed import is_frozen
 from cardref.calibration.look import ON_TOP, Look, Shows, topness
 from cardref.calibration.movement import Steadier
+from cardref.tracking.breaks import Breaks
 from cardref.tracking.hands import BLINK, HandTracks
 from cardref.vision import quads
 from cardref.vision.sighting import Scene, Sighting
@@ -21,8 +22,6 @@ ALIKE = 0.15
 """The probability of being one card, which two cards of a rank and colour do not reach."""
 OVERLAP_MM = 48
 """Between the middles of two cards, of which one lies on the other."""
-LOST_FRAMES = 0.45
-"""Seconds between two frames in which a card can be played."""
 REPEAT_SECONDS, BARE_SECONDS = 2.5, 7.5
 """A spot that stays bare says so this often, for this long, since no hand hides a pile so long."""
 TRACE = 0.1
@@ -31,6 +30,8 @@ FINGERS = 2.6
 """In sizes of a card: how far from it a hand may be found whose fingers are on it."""
 PLAINLY_LET_GO, NEAR_A_HAND = 6, 0.05
 """Frames after which a card is known to lie, and what one counts for with a hand nearby."""
+FINGERTIPS_MM = 125
+"""From a card's middle to the grip of a hand that holds it out by its far edge."""
 DRAWN_BACK_MM = 35
 """By which a grip must leave a card, to have let it go. It is more than a grip's error."""
 DEEPEST = 5
@@ -81,8 +82,7 @@ class Looks:
         self.recent: deque[Look] = deque(maxlen=40)
         """The last that were opened."""
         self.now = self.saw_cards_at = start
-        self.interrupted_at = -inf
-        """When frames were last lost, or the table was last out of sight."""
+        self.breaks = Breaks(self.hands)
         self._spots: list[_Spot] = []
         self._matches: dict[Sighting, _Match | None] = {}
         self._opened_at = -inf
@@ -91,12 +91,12 @@ class Looks:
     def update(self, scene: Scene) -> list[Look]:
         """The looks that open with this scene, with those that show a card gone first."""
         before, self.now = self.now, scene.t
-        if scene.t - before > LOST_FRAMES:
-            self.interrupted_at = scene.t
         sightings = [seen for seen in scene.sightings if _is_credible(seen)]
         known = [spot.look for spot in self._spots if self._is_a_top(spot)]
-        if len(sightings) <= len(known) // 6 or is_frozen(scene):
-            self.interrupted_at, self._matches = scene.t, {}
+        is_blind = len(sightings) <= len(known) // 6 or is_frozen(scene)
+        self.breaks.note_frame(scene, scene.t - before, is_blind=is_blind)
+        if is_blind:
+            self._matches = {}
             self.hands.update(scene)
             return []
         self.saw_cards_at = scene.t
@@ -113,6 +113,7 @@ class Looks:
         self._last_scene = scene
         opened = self._open()
         self.recent.extend(opened)
+        self.breaks.note_looks(opened, scene.t)
         return opened
 
     def tops(self, seconds: float) -> list[Look]:
@@ -165,12 +166,14 @@ class Looks:
                 for other in scene.sightings
             )
             spot.look.came_by_hand = _has_hand_near(seen.quad, self._last_scene or scene)
-            if seen.reading and (holder := self.hands.nearest(spot.look)):
+            if seen.reading and (holder := self.hands.nearest(spot.look, FINGERTIPS_MM)):
                 spot.grip_mm, spot.gripped_at = spot.look.reach_to(holder.last.grip), self.now
             self._add(spot)
+            spot.look.is_sudden = self._was_in_view(spot.look, seen.quad)
         if spot.look.is_plain and seen.under_card and not _is_plain(seen):
             on_top = min(on_top, ON_TOP / 2)  # a card that has not been found lies on it
         touched = seen.is_handled or scene.arms.within(seen.quad, outside=0) > TRACE
+        spot.look.is_sudden &= not touched
         # The eye looks again only where the picture has changed.
         if (
             spot.look.frames > 2
@@ -180,6 +183,13 @@ class Looks:
             spot.look.is_left = True
         spot.look.read(quad, seen.reading, on_top * (0.05 if touched else 1))
         return _Match(spot, on_top, touched)
+
+    def _was_in_view(self, look: Look, quad: Quad) -> bool:
+        """Whether the last frame showed the spot of a new look, too lately for a card to come."""
+        last = self._last_scene
+        if not last or self.now - last.t > BLINK or last.arms.within(quad) > TRACE:
+            return False
+        return look.hidden_since in {last.t, -inf}
 
     def _add(self, new: _Spot) -> None:
         beneath = (s.look for s in self._spots if new.look.distance(s.look) < OVERLAP_MM)
@@ -333,8 +343,9 @@ class Looks:
         is_new_card = top.look.reading is not None and not (
             top.look.is_repeat or any(top.look.is_same_card(spot.look) for spot in under)
         )
+        lies_on_top = top.look.on_top >= ON_TOP * top.look.frames
         for spot in under:
-            is_built_on = is_new_card and self.now - spot.look.last_seen < 0.5
+            is_built_on = is_new_card and lies_on_top and self.now - spot.look.last_seen < 0.5
             spot.look.is_left |= is_built_on and spot.look.frames > 3
             spot.covered_by = top.look
             spot.depth += DEEPEST if spot.look.shows is Shows.BARE else not top.look.is_repeat

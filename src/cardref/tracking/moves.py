@@ -72,6 +72,10 @@ class Moves(ABC):
     def taking(self, state: State, centre: Place) -> float:
         """How likely it is that a whole centre pile is picked up now."""
 
+    def winning_unseen(self, state: State, move: Step, loser: Token) -> Iterable[Ruling]:  # noqa: ARG002
+        """The ways in which a card can have got in just before one that hid it at once."""
+        return []
+
     def running_out(self, state: State, place: Place) -> float:
         """How likely it is that nothing lies under a pile's known cards."""
         has_backs = place.seat and state.piles[place].beneath is Beneath.BACKS

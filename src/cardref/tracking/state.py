@@ -122,6 +122,11 @@ class Step:
     def changes_table(self) -> bool:
         return self.kind not in (Kind.HELD, Kind.STAY)
 
+    def lies_in(self, state: "State") -> bool:
+        """Whether its card is still on top, where it landed."""
+        top = state.top(self.target)
+        return top is not None and top.likeliest == self.card.likeliest
+
     def is_like(self, other: "Step") -> bool:
         """Whether both bring one card to one pile, whatever else they disagree on."""
         if self.target != other.target or self.changes_table != other.changes_table:

@@ -56,6 +56,8 @@ class Token:
     foul: Rule | None = None
     held: Look | None = None
     """Where a hand was last seen with it, if it was then covered before it was seen to lie."""
+    height: int = 1
+    """Its number among the face-up cards of its pile, from the bottom."""
 
     @property
     def corrected(self) -> Card | None:

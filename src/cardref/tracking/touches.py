@@ -35,6 +35,8 @@ PLAIN_VISIT = 10
 """The odds of a visit that leave no doubt that a hand came."""
 OFTEN_MISSED = 0.2
 """The share of frames without its hand, at which a card may well come with none seen."""
+DRAGGED_DEPTH = 0.5
+"""The share of the way from the middle to a row, past which a pile is that player's."""
 PALM_MM, SLAP_SECONDS = 50, 0.8
 """From a pile to a hand that lies on it, and for how long. Laying a card is quicker."""
 
@@ -119,6 +121,19 @@ class Touches:
                     break
         self._slaps[pile] = sorted(found, key=lambda touch: touch.t)
         return self._slaps[pile]
+
+    def takers(self, top: Look, bare: Look) -> dict[Seat, float]:
+        """For each player, how likely the hands are if that player took a pile away.
+
+        Both often reach at once, but a pile that is dragged shows its top card on its way.
+        """
+        later = (look for look in self._looks.recent if look.first_seen > top.last_seen)
+        places = [self._layout.position(look) for look in later if look.is_same_card(top)]
+        towards = {place.seat for place in places if place.depth > DRAGGED_DEPTH}
+        return {
+            seat: odds * (parameters.LOST if towards - {seat} else 1)
+            for seat, odds in self.pick(bare).makers.items()
+        }
 
     def _as_it_proved(self, look: Look) -> Touch:
         """A hand that brings a face may only hold it there, or may have pushed it from nearby."""

@@ -1,10 +1,14 @@
 """Picks, from the belief, the steps that are sure enough or old enough to be told."""
 
 from collections import deque
-from collections.abc import Callable
+from collections.abc import Callable, Container
 from dataclasses import dataclass
+from functools import partial
+from math import inf
 
 from cardref.referee.actions import Alternative
+from cardref.referee.events import Rule
+from cardref.referee.table import Seat
 from cardref.tracking.belief import Belief
 from cardref.tracking.state import Kind, State, Step
 
@@ -16,6 +20,8 @@ LIKELY = 0.9
 """The probability that is enough for what accuses nobody."""
 PATIENCE = 2.0
 """Seconds after which the best explanation is told, as unsure."""
+TO_FIND_THE_PLAYER = 0.4
+"""Seconds after which an illegal card is challenged without one."""
 PATIENCE_FOR_SEAT = 4.5
 """The same, where only the player is in doubt. The end of the turn will show whose it was."""
 
@@ -30,6 +36,8 @@ class Finding:
     alternative: Alternative
     understood: float
     """The probability of what the step does to the game. Without turns, its player is no part."""
+    lateness: float
+    """The probability that its player's card has to go back, as after a lost race."""
 
     @property
     def is_sure(self) -> bool:
@@ -41,6 +49,7 @@ class Findings:
         """Without `in_order`, steps wait only for those on the same piles."""
         self._belief, self._in_order = belief, in_order
         self._told: deque[Step] = deque(maxlen=40)
+        self._challenged: deque[Step] = deque(maxlen=4)
         self._settled: set[Step] = set()
 
     @property
@@ -81,6 +90,20 @@ class Findings:
         self._told.extend(due)
         return [self._finding(step) for step in due]
 
+    def challenges(self, now: float, trust: float) -> list[Step]:
+        """The cards that surely do not fit, though no foul is sure yet. Each comes once."""
+        found = [
+            step
+            for step in self.untold
+            if step.foul is Rule.WRONG_RANK
+            and _shows_both_cards(step, self._belief.best)
+            and now - step.look.first_seen >= TO_FIND_THE_PLAYER
+            and not any(map(step.is_like, self._challenged))
+            and trust * self._belief.probability(partial(_has_to_go_back, step)) >= ACCUSE
+        ]
+        self._challenged.extend(found)
+        return found
+
     def _was_told(self, step: Step) -> bool:
         """A card lands once, though the belief may change its mind about the pile."""
         return any(step.is_like(told) or _is_same_landing(step, told) for told in self._told)
@@ -97,8 +120,10 @@ class Findings:
             return False
         probability = self._probability(step)
         is_sure = (probability * trust >= ACCUSE) if step.foul else (probability >= AGREED)
+        if is_sure and not step.foul:
+            return not step.card.disputed or age > PATIENCE / 2 or self._lateness(step) >= ACCUSE
         if is_sure:
-            return not step.foul or age > PATIENCE / 2 or self._is_plain_what_it_covers(step)
+            return age > PATIENCE / 2 or self._is_plain_what_it_covers(step)
         happened = belief.probability(lambda state: any(map(step.is_like, state.steps)))
         if step.look.last_seen == now and not step.look.let_go:
             return False
@@ -127,7 +152,11 @@ class Findings:
                 lambda state: any(s.source == step.source and step.is_like(s) for s in state.steps)
             )
             understood = probability if step.foul else by_anybody
-        return Finding(step, probability, steps, _alternative(step, steps), understood)
+        alternative = _alternative(step, steps)
+        return Finding(step, probability, steps, alternative, understood, self._lateness(step))
+
+    def _lateness(self, step: Step) -> float:
+        return self._belief.probability(partial(_has_to_go_back, step, seats={step.seat}))
 
     def _probability(self, step: Step) -> float:
         """Of a foul, it is that the player is at fault, so long as the rule is fairly plain."""
@@ -161,6 +190,21 @@ def _agrees(state: State, step: Step) -> bool:
         (other.foul, other.seat, other.source) == (None, step.seat, step.source)
         and step.is_like(other)
         for other in state.steps
+    )
+
+
+def _shows_both_cards(step: Step, state: State) -> bool:
+    """Whether a card lies free on top, and both it and the one beneath were read beyond doubt."""
+    look, onto = step.look, step.onto
+    was_plain = not onto or (onto.look is not None and onto.look.last_plain > -inf)
+    return step.is_seen and look.is_plain and look.is_left and was_plain and step.lies_in(state)
+
+
+def _has_to_go_back(step: Step, state: State, seats: Container[Seat | None] = (*Seat,)) -> bool:
+    """Whether the card of a step came by a foul or a lost race, from one of these players."""
+    return any(
+        other.kind is Kind.MOVE and other.card.disputed and other.seat in seats
+        for other in filter(step.is_like, state.steps)
     )
 
 

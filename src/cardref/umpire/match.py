@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import chain
+from math import inf
 from pathlib import Path
 
 from cardref.referee.actions import Action, Move, Pause, Resume
@@ -36,6 +37,8 @@ class Match:
     """The file of the game from which its score is carried."""
     is_resuming: bool = False
     """It was resumed or lost from sight, and nothing has been seen of it since."""
+    unaccounted: float = 0
+    """The cards by which the counts that are carried from round to round may be out."""
 
     def __post_init__(self) -> None:
         self.game = self.record.new_game()
@@ -49,6 +52,7 @@ class Match:
         match = cls(_shifted(stored, -head_start), head_start=head_start)
         match.apply(Resume(round(now, 2)))
         match.is_resuming = True
+        match.unaccounted = inf if match.ends else 0  # the record does not say how sure they were
         return match
 
     @property

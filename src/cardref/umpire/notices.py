@@ -6,10 +6,13 @@ from typing import TypeAlias
 
 from cardref.calibration.advice import Advice
 from cardref.referee.cards import Card
-from cardref.referee.events import Event
+from cardref.referee.events import Event, Rule
 from cardref.referee.forms import Written
 from cardref.referee.rules import GameName
 from cardref.referee.table import Place, Seat
+
+TOO_LATE = 2.5
+"""Seconds after which an illegal card has been played on, and calling it would only confuse."""
 
 
 class Chore(StrEnum):
@@ -76,6 +79,23 @@ class NewRound:
 
 
 @dataclass(frozen=True, slots=True)
+class Challenge:
+    """A card is surely illegal, and it is not sure whose it is. It counts against nobody."""
+
+    t: float
+    rule: Rule
+    card: Card
+    onto: Card | None
+
+
+@dataclass(frozen=True, slots=True)
+class NoRemedy:
+    """The card that is called has been covered or lifted, so nobody is asked to take it back."""
+
+    t: float
+
+
+@dataclass(frozen=True, slots=True)
 class PutRight:
     """A card that was called has gone back."""
 
@@ -133,7 +153,7 @@ class Question:
 
 TimedNotice: TypeAlias = (
     Reminder | Unreadable | Opening | NewRound | PutRight | Standing | SinglePile | MatchOver
-    | Question | Dealt | Seen
+    | Question | Dealt | Seen | Challenge | NoRemedy
 )  # fmt: skip
 Notice: TypeAlias = TimedNotice | Advice
 Report: TypeAlias = Event | Notice

@@ -12,7 +12,17 @@ from cardref.vision.sighting import BEYOND_DOUBT, Reading
 
 
 def recalled(state: State, match: Match, now: float) -> State:
-    return _with_dispute(_with_corrections(state, match), match, now)
+    return _with_heights(_with_dispute(_with_corrections(state, match), match, now), match)
+
+
+def _with_heights(state: State, match: Match) -> State:
+    if match.game.deal_is_over:
+        return state
+    for place, pile in state.standing(Role.CENTRE).items():
+        lowest = len(match.game.table.face_up[place]) - len(pile.cards) + 1
+        cards = (replace(card, height=n) for n, card in enumerate(pile.cards, max(lowest, 1)))
+        state = state.with_pile(place, replace(pile, cards=tuple(cards)))
+    return state
 
 
 def _with_corrections(state: State, match: Match) -> State:

@@ -11,8 +11,9 @@ from cardref.calibration.advice import Advice
 from cardref.calibration.look import Look, Shows
 from cardref.referee.actions import Action, Alternative, Deal, Move, See, TurnUp
 from cardref.referee.cards import JOKER, Card
-from cardref.referee.events import Foul, Rule
+from cardref.referee.events import Event, Foul, Play, Race, Rule, Verdict
 from cardref.referee.game import Game
+from cardref.referee.racing import RACE_SECONDS
 from cardref.referee.record import Record
 from cardref.referee.table import Place, Role, Seat
 from cardref.tracking.belief import Belief
@@ -23,7 +24,7 @@ from cardref.tracking.tokens import Token
 from cardref.umpire.findings import ACCUSE, AGREED, LIKELY, Finding, Findings
 from cardref.umpire.grasp import Grasp
 from cardref.umpire.match import Match
-from cardref.umpire.notices import Chore, Notice, Reminder, Report
+from cardref.umpire.notices import Challenge, Chore, NoRemedy, Notice, Reminder, Report
 from cardref.umpire.recalling import recalled
 
 ADOPT_WAIT = 1.0
@@ -37,6 +38,8 @@ TO_GET_READY = 3.0
 """After the players have overruled or answered, and turn back to their cards."""
 PAUSE_MARGIN = 0.5
 """After a pause, in which a card that lands was lifted during it."""
+SEEING_AGAIN = 1.0
+"""After a break, in which hands may still hide what has changed."""
 IN_VIEW = 0.3
 """Seconds since a pile was seen, within which it counts as in view."""
 WIDE_MM = 65
@@ -68,13 +71,13 @@ class Umpire(ABC):
         """The probability that these players are playing this game."""
         self.grasp = Grasp(now)
         self.began_at = self.played_at = self._ended_at = now
-        self._held_until = self._excused_until = self._paused_until = -inf
-        self._moved_in_a_pause: set[Place] = set()
-        """The piles whose top card came there while nothing was judged."""
+        self._held_until = self._paused_until = -inf
+        self._moved_in_a_pause: dict[Place, Place | None] = {}
+        """The piles whose top card came there while nothing was judged, and from where."""
         self.found: list[Finding] = []
         """What the last update told."""
         self._findings = Findings(self.belief, in_order=self.takes_turns)
-        self.blind_at = -1.0
+        self.breaks = moves.looks.breaks
         self._said: set[Notice] = set()
         self._reports: list[Report] = []
         self._follows_on = False
@@ -83,12 +86,12 @@ class Umpire(ABC):
             self._amend(lambda state: recalled(state, match, now))
             self._paused_until = now + TO_GET_READY  # a card may be on its way from anywhere
 
-    def update(self, opened: Sequence[Look], now: float, blind_at: float) -> list[Report]:
-        self.now, self.blind_at, self._reports = now, blind_at, []
+    def update(self, opened: Sequence[Look], now: float) -> list[Report]:
+        self.now, self._reports = now, []
         if not self.is_watching:
             self.found = []
             return []
-        self.belief.update(opened, now, blind_at)
+        self.belief.update(opened, now)
         if self._follows_on:
             self.stand_by(now)
             self._follows_on, self._ended_at = not self._has_play_stopped(), now
@@ -103,7 +106,8 @@ class Umpire(ABC):
                 self.played_at = now
             if finding.step.is_fair_move and not self._was_in_a_pause(finding.step.t):
                 self._held_until = min(self._held_until, now)
-                self._excused_until = min(self._excused_until, now)
+        if self.phase is Phase.PLAYING:
+            self._challenge()
         if self._follows_on:
             self._reports = []
         if self.phase is Phase.PLAYING and self.still_for >= ADOPT_WAIT and self.is_settled:
@@ -180,10 +184,6 @@ class Umpire(ABC):
         """No wait runs for so long, or until play goes on: the players attend to the referee."""
         self._held_until = self.now + seconds
 
-    def excuse_the_wait(self, seconds: float) -> None:
-        """It is nobody's fault for so long, or until play goes on. Other calls are still made."""
-        self._excused_until = max(self._excused_until, self.now + seconds)
-
     def follows(self, face: Look) -> bool:
         """Whether it has a pile of the game where a card lies."""
         return any(
@@ -216,12 +216,18 @@ class Umpire(ABC):
         return self.phase is not Phase.DEALT or any(step.target in dealt for step in brought)
 
     @property
+    def has_shown_its_game(self) -> bool:
+        """Whether a player has surely made a legal play. No deal or shuffle looks like one."""
+        plays = (e for events in self.match.events for e in events if isinstance(e, Play))
+        return self.standing > LIKELY and any(play.verdict is Verdict.LEGAL for play in plays)
+
+    @property
     def has_been_blind(self) -> bool:
-        return self.blind_at > self.began_at
+        return self.breaks.at > self.began_at
 
     @property
     def still_since(self) -> float:
-        return max(self.belief.best.moved_at, self.blind_at)
+        return max(self.belief.best.moved_at, self.breaks.at)
 
     @property
     def still_for(self) -> float:
@@ -230,7 +236,7 @@ class Umpire(ABC):
     @property
     def waited_for(self) -> float:
         """The part of `still_for` that a player can be blamed for."""
-        return min(self.still_for, self.now - self._excused_until)
+        return min(self.still_for, self.now - self.breaks.stalled_at)
 
     @property
     def is_settled(self) -> bool:
@@ -277,14 +283,18 @@ class Umpire(ABC):
         self.apply(replace(explained, sure=is_sure), rule)
 
     def _was_in_a_pause(self, t: float) -> bool:
-        return t <= self._paused_until + PAUSE_MARGIN
+        """A break in the picture is a pause too, until the table has been seen again."""
+        return t <= max(self._paused_until, self.breaks.at + SEEING_AGAIN) + PAUSE_MARGIN
 
     def _is_excused(self, step: Step) -> bool:
-        """Whether a move was made in a pause, or takes away a card that came in one."""
-        is_in_a_pause = self._was_in_a_pause(step.t)
-        undoes_one = step.source in self._moved_in_a_pause
-        self._moved_in_a_pause -= {step.source, step.target}
-        self._moved_in_a_pause |= {step.target} if is_in_a_pause else set()
+        """Whether a move was made in a pause, or takes back a card that was moved in one."""
+        moved, is_in_a_pause = self._moved_in_a_pause, self._was_in_a_pause(step.t)
+        undoes_one = False
+        if step.source and step.source in moved:
+            is_off_the_centre = step.source.role is Role.CENTRE is not step.target.role
+            undoes_one = moved.pop(step.source) == step.target or is_off_the_centre
+        moved.pop(step.target, None)
+        moved |= {step.target: step.source} if is_in_a_pause else {}
         return is_in_a_pause or undoes_one
 
     def _move(self, finding: Finding, seat: Seat | None, source: Place | None) -> None:
@@ -298,23 +308,35 @@ class Umpire(ABC):
         self._see(t, step.target, step.onto.card if step.onto else None, quietly=True)
         if source and self.match.game.table.top(source):
             self._see(t, source, card.card, quietly=True)
+        is_excused = self._is_excused(step)
+        may_be_first = card.disputed and not step.foul and finding.lateness < ACCUSE
+        # Who was first is held to the standard of an accusation.
+        is_vague = self._was_in_a_pause(step.t) or not card.is_read or may_be_first
+        error = RACE_SECONDS if is_vague else step.error
         move = Move(
             t, seat, card.card, source, step.target,
             two_hands=step.foul is Rule.TWO_HANDS,
             undrawn=step.foul is Rule.NO_DRAW,
             odds=round(card.rank_probability, 4),
-            within=round(step.error, 2) or None,
+            within=round(error, 2) or None,
         )  # fmt: skip
-        is_excused = self._is_excused(step)
-        if not step.foul:
+        if step.foul:
+            cards = filter(None, (card, step.onto)) if step.foul is Rule.WRONG_RANK else ()
+            is_plain = all(each.is_read for each in cards) and not self._is_stray(card)
+            move = replace(move, sure=is_plain and step.look.let_go >= 1 and not is_excused)
+            self.accuse(move, step.foul, finding.probability, finding.alternative)
+        else:
             self._fair_move(replace(move, sure=finding.is_sure and not is_excused), finding)
-            return
-        cards = filter(None, (card, step.onto)) if step.foul is Rule.WRONG_RANK else ()
-        is_plain = all(each.is_read for each in cards) and not self._is_stray(card)
-        is_plain &= step.look.let_go >= 1 and not is_excused
-        self.accuse(
-            replace(move, sure=is_plain), step.foul, finding.probability, finding.alternative
-        )
+        may_stay = not (step.lies_in(self.belief.best) or self.match.game.rules.must_put_back)
+        if may_stay and any(map(_sends_a_card_back, self.match.events[-1])):
+            self._reports.append(NoRemedy(t))
+
+    def _challenge(self) -> None:
+        is_counted = Rule.WRONG_RANK not in self.match.game.rules.ignore
+        for step in self._findings.challenges(self.now, self._trust) if is_counted else ():
+            if not self._was_in_a_pause(step.t):
+                onto = step.onto.card if step.onto else None
+                self._reports.append(Challenge(step.t, Rule.WRONG_RANK, step.card.card, onto))
 
     def _fair_move(self, move: Move, finding: Finding) -> None:
         """It is a foul after all, if the house wanted an illegal card back first."""
@@ -333,7 +355,7 @@ class Umpire(ABC):
             if game.must_put_back(seat):
                 self.say_once(Reminder(self.still_since, seat, Chore.TAKE_BACK))
 
-    def _waits_for_last_card(self, seat: Seat, played_at: float) -> bool:
+    def waits_for_last_card(self, seat: Seat, played_at: float) -> bool:
         """Whether a last card that is in dispute may still go back. In time, it asks for that."""
         waited = self.now - max(played_at, self._held_until)
         if waited >= PUT_BACK_WAIT and self.match.game.last_card_is_illegal(seat):
@@ -442,6 +464,12 @@ class Umpire(ABC):
         if notice not in self._said:
             self._said.add(notice)
             self._reports.append(notice)
+
+
+def _sends_a_card_back(event: Event) -> bool:
+    if isinstance(event, Foul):
+        return event.rule.card_goes_back
+    return isinstance(event, Race) and not event.too_close
 
 
 def rounded(probability: float) -> float:

@@ -151,6 +151,7 @@ def fixed_phrases() -> list[str]:
         *(advice.value for advice in Advice),
         *map(seat_name, Seat),
         *map(rank_name, Rank),
+        *(rank_name(rank).capitalize() for rank in Rank),
         *(stands_for(rank) for rank in Rank if rank is not Rank.JOKER),
         *map(on, Rank),
         *map(str, range(100)),

@@ -29,13 +29,16 @@ class Script:
         """The call for each report of one moment, without what another of them makes needless."""
         kinds = set(map(type, reports))
         asked = {(each.t, each.seat) for each in reports if isinstance(each, Question)}
+        gone = {each.t for each in reports if isinstance(each, notices.NoRemedy)}
 
         def call(report: Report) -> Call:
             match report:
                 case Foul() if (report.t, report.seat) in asked:
                     return ()
-                case Foul() if Forfeit in kinds:
+                case Foul() if Forfeit in kinds or report.t in gone:
                     return (phrases.FOUL, *self.accusation(report))
+                case events.Race() if report.t in gone:
+                    return ()
                 case RoundOver() if GameOver in kinds:
                     return ()
                 case Advice.READY if Opening in kinds:
@@ -122,6 +125,10 @@ class Script:
                 return self._unreadable(notice)
             case Opening():
                 return self._opening(notice)
+            case notices.Challenge():
+                onto = notice.onto.rank if notice.onto else None
+                first, *rest = _cards(notice.card, onto, alone=phrases.NO_ACE)
+                return (first.capitalize(), *rest, phrases.TAKE_IT_BACK)
             case notices.PutRight():
                 return (phrases.THANKS,)
             case Standing():

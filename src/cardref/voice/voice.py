@@ -9,14 +9,14 @@ import numpy as np
 
 from cardref.referee.events import Flip, Foul, GameOver, Play, PutBack, Race, RoundOver, Spit
 from cardref.system.traits import this_system
-from cardref.umpire.notices import Opening, Reminder, Report
+from cardref.umpire.notices import Challenge, Opening, Reminder, Report
 from cardref.voice.diction import Diction
 from cardref.voice.manner import Manner
 from cardref.voice.phrases import fixed_phrases
 from cardref.voice.script import Script
 from cardref.voice.speaker import Speaker
 
-URGENT = Foul | Race | Spit | RoundOver | GameOver | Reminder
+URGENT = Foul | Challenge | Race | Spit | RoundOver | GameOver | Reminder
 LONGEST_WAIT = 6.0
 """Seconds of speech for which any other call waits its turn."""
 SHOUT_SECONDS = 0.7
@@ -62,7 +62,7 @@ class Voice:
         """Whether the players have already done what the voice has yet to tell them to."""
         if isinstance(self._last, Spit) and isinstance(report, Flip | Play):
             return self.speaker.seconds_left > SHOUT_SECONDS
-        return isinstance(self._last, Foul | Race) and isinstance(report, PutBack)
+        return isinstance(self._last, Foul | Challenge | Race) and isinstance(report, PutBack)
 
     def _render(self, names: Sequence[str]) -> None:
         """The names come first: until then the voice cannot say them at all."""

@@ -62,9 +62,9 @@ class Counting:
         self._dealt, self._earlier = 0, inf
         """The cards in the layouts at the deal, and those that were unaccounted for by then."""
 
-    def begin(self) -> None:
-        """The deal is in the record. The count is lost, unless the round is counted in turn."""
-        self._dealt = sum(map(self._game.cards.in_layout, self._game.seats))
+    def begin(self, state: State) -> None:
+        """The count is lost, unless this round is counted in its turn."""
+        self._dealt = Census.of(self._game, state).dealt
         self._earlier, self._umpire.match.unaccounted = self._umpire.match.unaccounted, inf
 
     def take_census(self) -> None:

@@ -23,8 +23,9 @@ RACE_WAIT = 1.4
 
 class LastCard(NamedTuple):
     t: float
-    error: float
-    """Of that time, in seconds."""
+    earliest: float
+    latest: float
+    """When its pile was last seen without it, and when it was first seen there."""
 
 
 class Finish:
@@ -35,7 +36,7 @@ class Finish:
         """Whose row has been bare since their last play."""
 
     def note_play(self, seat: Seat, step: Step) -> None:
-        self._last_plays[seat] = LastCard(step.t, step.error)
+        self._last_plays[seat] = LastCard(step.t, step.earliest, step.look.first_seen)
 
     def out(self) -> Out | None:
         """The round's end, if it is due."""
@@ -61,13 +62,10 @@ class Finish:
             return None
         card = self._last_plays[seat]
         for flight in best.air:
-            landing = LastCard(
-                flight.since + parameters.AIR_SECONDS / 2, parameters.AIR_SECONDS / 2
-            )
             if flight.source and flight.source.seat is seat and flight.since > card.t:
                 if flight.unseen_for(umpire.now) < parameters.AIR_SECONDS:
                     return None
-                card = landing
+                card = LastCard(flight.since + parameters.AIR_SECONDS / 2, card.t, umpire.now)
         if umpire.now - card.t < PUT_BACK_WAIT * (1 + self._game.cards.refilled):
             self._emptied.add(seat)  # piles that were swept up later did not leave by a play
         is_swept_up = card.t > self._slaps.first_gone_at
@@ -83,7 +81,7 @@ class Finish:
         return umpire.belief.probability(partial(self._rows.is_out, seat=seat, now=umpire.now))
 
     def _is_dead_heat(self, last: dict[Seat, LastCard]) -> bool:
-        """Whether both went out fairly, within the error of their timing."""
+        """Whether both went out fairly, and neither was seen to before the other."""
         game = self._game
         if (
             len(last) < len(game.seats)
@@ -91,20 +89,20 @@ class Finish:
             or any(map(game.last_card_is_illegal, last))
         ):
             return False
-        first, second = last.values()
-        return abs(first.t - second.t) <= first.error + second.error
+        first, second = sorted(last.values())
+        return second.earliest < first.latest and second.t - first.t < RACE_SECONDS
 
     def _may_come_back(self, seat: Seat, t: float) -> bool:
         """Whether a row that was emptied at `t` may yet have a card in it again."""
         umpire, game = self._umpire, self._game
         if game.last_card_is_illegal(seat) or (game.disputed and game.disputed.seat is seat):
             return not self._slaps.is_under_way() and umpire.waits_for_last_card(seat, t)
-        may_refill = game.cards.refilled and game.cards_left(seat) > 0
-        air = umpire.belief.best.air
-        is_raced = game.disputed or any(each.source and each.source.seat for each in air)
-        rivals_card = self._last_plays.get(game.opponent(seat), LastCard(-inf, 0))
-        is_raced = is_raced or abs(t - rivals_card.t) <= RACE_SECONDS
-        wait = PUT_BACK_WAIT if may_refill else ON_ITS_WAY
-        return umpire.now - t < wait + RACE_WAIT * bool(
-            is_raced or umpire.still_for < SPIT_WAIT / 2
-        )
+        rivals_card = self._last_plays.get(game.opponent(seat), LastCard(-inf, -inf, -inf))
+        has_more = game.cards_left(seat) > 0
+        if has_more and rivals_card.t > t + ON_ITS_WAY:  # play goes on, so a pile was overlooked
+            return True
+        in_the_air = any(each.source and each.source.seat for each in umpire.belief.best.air)
+        is_raced = game.disputed or in_the_air or abs(t - rivals_card.t) <= RACE_SECONDS
+        is_in_doubt = has_more or is_raced or umpire.still_for < SPIT_WAIT / 2
+        wait = PUT_BACK_WAIT if has_more and game.cards.refilled else ON_ITS_WAY
+        return umpire.now - t < wait + RACE_WAIT * bool(is_in_doubt)

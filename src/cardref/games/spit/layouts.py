@@ -18,6 +18,8 @@ ROW_SHIFT_MM = 110
 """By which the middles of two rows are usually out of line."""
 STOCK_REACH_MM = 400
 NEIGHBOUR_MM = 110
+FEWEST_IN_A_ROW = 3
+"""Piles. Fewer that face a row are as like a hand of poker, unless a handicap is set."""
 DEALING = 30.0
 """Seconds within which the piles of one deal appear."""
 
@@ -29,7 +31,14 @@ def layouts(spread: Spread, rules: HouseRules) -> Iterator[Layout | Advice]:
             if most == full or any(len(row.gains) >= most for row in facing.rows):
                 first, second = (row.best(most) for row in facing.rows)
                 trimmed = replace(facing, rows=(first, second), middle=(first.at + second.at) / 2)
-                yield from _readings(spread, trimmed, full)
+                shortest = min(len(row.gains) for row in trimmed.rows)
+                is_telling = shortest >= FEWEST_IN_A_ROW or bool(rules.handicap)
+                for each in _readings(spread, trimmed, full):
+                    yield (
+                        replace(each, names_the_game=is_telling)
+                        if isinstance(each, Layout)
+                        else each
+                    )
 
 
 def _readings(spread: Spread, facing: Facing, full: int) -> Iterator[Layout | Advice]:

@@ -3,6 +3,7 @@
 from functools import partial
 from math import prod
 
+from cardref.calibration.advice import Advice
 from cardref.games.spit.moves import SpitMoves
 from cardref.games.spit.rows import Rows
 from cardref.referee.actions import Alternative, CallSpit, Move, Out, Wait
@@ -33,6 +34,8 @@ class Lulls:
         umpire, game = self._umpire, self._game
         if any(map(game.must_put_back, game.seats)):
             return
+        if umpire.breaks.is_slow_motion and umpire.still_for >= TIME_TO_PLAY:
+            umpire.say_once(Advice.SLOW_MOTION)
         for seat in game.seats:
             if umpire.waited_for >= game.time_to_play(seat) and not game.disputed:
                 self._call_missed_play(seat)

@@ -52,11 +52,13 @@ class Rows:
         return chores
 
     def is_out(self, state: State, seat: Seat, now: float) -> bool:
+        return self.is_bare(state, seat) and not _holds_a_card(state, seat, now)
+
+    def is_bare(self, state: State, seat: Seat) -> bool:
         """Where the count says so, a place need not have been seen bare."""
         is_spent = self.game.cards_left(seat) <= 0
         row = state.standing(Role.ROW, seat).values()
-        is_bare = all(is_spent and not p.top and p.beneath is Beneath.UNKNOWN for p in row)
-        return is_bare and not _holds_a_card(state, seat, now)
+        return all(is_spent and not p.top and p.beneath is Beneath.UNKNOWN for p in row)
 
 
 def _holds_a_card(state: State, seat: Seat, now: float) -> bool:

@@ -1,31 +1,55 @@
-"""Who takes the centre piles: too early, out of turn or first; and what each player then has."""
+"""Who takes the centre piles: too early, out of turn or first."""
 
 from collections.abc import Callable
+from math import inf, prod
 
 from cardref.calibration.look import Look
+from cardref.games.racing import ON_ITS_WAY
+from cardref.games.spit.counting import Census, Counting
 from cardref.referee.actions import Alternative, Claim, Take
 from cardref.referee.events import RoundOver, Rule
-from cardref.referee.racing import CENTRES
+from cardref.referee.racing import CENTRES, RACE_SECONDS
 from cardref.referee.spit import Spit
 from cardref.referee.table import Place, Role, Seat
+from cardref.tracking import parameters
 from cardref.tracking.touches import Touch
 from cardref.umpire.findings import AGREED, LIKELY
-from cardref.umpire.notices import Chore, Measure, Reminder, SinglePile, Standing
+from cardref.umpire.notices import Chore, Reminder
 from cardref.umpire.umpire import Phase, Umpire
 
 SQUARING = 1.9
 """Seconds within which a pile that was lifted to be tidied is back."""
+DRAGGING = 1.0
+"""Seconds after which a pile that was drawn away has shown where it went."""
 TOGETHER = 0.15
 """Seconds within which two hands land at once, as far as a camera can tell."""
 COUNT_WAIT = 6.0
-"""Seconds after a round at which the cards are counted, though no pile was seen to be taken."""
+"""Seconds after a round at which the cards are counted, if the choice of pile is plain."""
+PLAINLY_SMALLER = 5
+"""The cards by which a pile must be smaller to look it. Each doubles the odds of its choice."""
 
 
 class Slaps:
-    def __init__(self, umpire: Umpire, game: Spit, has_spit_cards: Callable[[], bool]) -> None:
+    def __init__(
+        self, umpire: Umpire, game: Spit, counting: Counting, has_spit_cards: Callable[[], bool]
+    ) -> None:
         self._umpire, self._game, self._has_spit_cards = umpire, game, has_spit_cards
+        self._counting = counting
         self.taken: set[Place] = set()
+        self._tops: dict[Place, Look] = {}
+        """The last sight of each pile."""
+        self._takers: dict[Place, dict[Seat, float]] = {}
+        """For each pile that was taken or claimed, how likely the hands are for each player."""
         self._is_chosen = self._is_counted = False
+
+    def note_piles(self) -> None:
+        """How they lie, for as long as both do and cards may still land on them."""
+        umpire, end = self._umpire, self._game.round_end
+        is_late = end and umpire.now - end.t > ON_ITS_WAY + RACE_SECONDS
+        piles = umpire.belief.best.standing(Role.CENTRE)
+        if not is_late and piles.keys() >= self._game.table.tops(Role.CENTRE).keys():
+            self._tops = {centre: pile.look for centre, pile in piles.items()}
+            self._counting.take_census()
 
     def watch(self) -> None:
         umpire = self._umpire
@@ -33,10 +57,25 @@ class Slaps:
         if end and self._is_open_to_both(end):
             self._judge_first_hand(end)
         self._follow_piles()
-        if end and not self._game.outcome and not self._is_counted:
-            is_cleared = not self._game.table.tops(Role.CENTRE)
-            if is_cleared or umpire.now - end.t > COUNT_WAIT:
-                self._count_cards(end)
+        census = self._counting.census
+        if end and census and not self._game.outcome and not self._is_counted:
+            self._count_cards(end, census)
+
+    def first_taker(self) -> Seat | None:
+        """Who was plainly the first to take a pile."""
+        gone = sorted(self._gone().items(), key=lambda pair: pair[1].first_seen)
+        if not gone or gone[-1][1].first_seen - gone[0][1].first_seen < TOGETHER * (len(gone) - 1):
+            return None
+        seat, probability = self._taker(gone[0][0])
+        return seat if probability > AGREED else None
+
+    @property
+    def first_gone_at(self) -> float:
+        return min((bare.first_seen for bare in self._gone().values()), default=inf)
+
+    @property
+    def are_all_gone(self) -> bool:
+        return bool(self._tops) and self._gone().keys() >= self._tops.keys()
 
     def is_under_way(self) -> bool:
         """Whether a centre pile has gone, though it may only be being tidied."""
@@ -63,26 +102,49 @@ class Slaps:
         is_tied = any(each.seat is not first.seat and each.t - first.t < TOGETHER for each in later)
         is_plain = first.seat_probability > AGREED and not is_tied
         self._is_chosen = True
+        if seat := first.seat if is_plain else end.seat:
+            self._takers[centre] = {seat: 1, self._game.opponent(seat): parameters.UNUSUAL}
         self._umpire.apply(Claim(round(first.t, 2), first.seat if is_plain else None, centre))
+
+    def _gone(self) -> dict[Place, Look]:
+        """The centre piles that have gone, each with the sight of its bare spot."""
+        piles = self._umpire.belief.best.piles
+        return {
+            centre: piles[centre].look
+            for centre in CENTRES
+            if centre in piles and piles[centre].is_gone and self._umpire.gone(centre) > LIKELY
+        }
 
     def _follow_piles(self) -> None:
         umpire = self._umpire
         self.taken = {centre for centre in self.taken if umpire.gone(centre) > 0.5}
-        for centre in CENTRES:
-            pile = umpire.belief.best.piles.get(centre)
-            if not pile or not pile.is_gone or centre in self.taken:
-                continue
-            stayed_away = umpire.phase is Phase.OVER or umpire.now - pile.look.first_seen > SQUARING
-            if stayed_away and self._game.table.top(centre) and umpire.gone(centre) > LIKELY:
+        wait = DRAGGING if umpire.phase is Phase.OVER else SQUARING
+        for centre, bare in self._gone().items():
+            is_news = centre not in self.taken and self._game.table.top(centre)
+            if is_news and umpire.now - bare.first_seen > wait:
                 self.taken.add(centre)
-                self._take(centre, pile.look)
+                self._take(centre, bare)
         if len(self.taken) == len(CENTRES):
             umpire.phase = Phase.OVER  # with both piles gone, the players agree that it is
 
+    def _taker(self, centre: Place) -> tuple[Seat, float]:
+        """Who took a pile, and the probability of it."""
+        for place, bare in self._gone().items():
+            if place in self._tops and (place == centre or place not in self.taken):
+                self._takers[place] = self._umpire.moves.touches.takers(self._tops[place], bare)
+        odds = {seat: self._likelihood(seat, centre) for seat in self._game.seats}
+        seat = max(odds, key=odds.__getitem__)
+        return seat, odds[seat] / sum(odds.values())
+
+    def _likelihood(self, seat: Seat, centre: Place) -> float:
+        """Of the hands, if this player has this pile, and so the opponent has the other."""
+        other = self._game.opponent(seat)
+        return prod(odds[seat if at == centre else other] for at, odds in self._takers.items())
+
     def _take(self, centre: Place, bare: Look) -> None:
         umpire = self._umpire
-        pick = umpire.moves.touches.pick(bare)
-        seat, probability = pick.seat, umpire.gone(centre) * pick.seat_probability
+        seat, probability = self._taker(centre)
+        probability *= umpire.gone(centre)
         t, known = round(bare.first_seen, 2), seat if probability > AGREED else None
         if umpire.phase is Phase.OVER:
             if known:
@@ -90,7 +152,7 @@ class Slaps:
             self._is_chosen = True
             umpire.apply(Take(t, known, centre))
             return
-        is_plain = self._goes_on() and t > umpire.blind_at + SQUARING
+        is_plain = self._goes_on() and t > umpire.breaks.at + SQUARING
         take = Take(t, known, centre, sure=is_plain)
         umpire.accuse(take, Rule.EARLY_SLAP, probability, Alternative.HIDDEN)
 
@@ -115,14 +177,16 @@ class Slaps:
         can_go_on = any(map(game.plays, game.seats)) or self._has_spit_cards()
         return rows_stand and has_other and can_go_on and not is_on_its_way
 
-    def _count_cards(self, end: RoundOver) -> None:
-        self._is_counted, game, say = True, self._game, self._umpire.say_once
-        if owed := tuple((s, n) for s in game.seats if (n := game.cards.penalty_of(s))):
-            say(Standing(end.t, Measure.PENALTY_CARDS, owed))
-        if game.cards.has_lost_count:
-            return
-        cards = game.gathered()
-        say(Standing(end.t, Measure.CARDS, tuple((s, cards.in_stock(s)) for s in game.seats)))
-        for seat in game.seats:
-            if cards.in_stock(seat) <= cards.full_layout:
-                say(SinglePile(end.t, seat))
+    def _count_cards(self, end: RoundOver, census: Census) -> None:
+        """Once it is plain who has which pile. The chooser is likelier to have the smaller."""
+        chooser = end.seat or min(self._game.seats, key=census.layouts.__getitem__)
+        smaller, bigger = sorted(CENTRES, key=census.centres.__getitem__)
+        difference = census.centres[bigger] - census.centres[smaller]
+        has_choice = end.seat or len(set(census.layouts.values())) > 1
+        odds = 2 ** min(difference, PLAINLY_SMALLER) if has_choice else 1
+        odds *= self._likelihood(chooser, smaller) / self._likelihood(chooser, bigger)
+        is_plain = max(odds, 1 / odds) > AGREED / (1 - AGREED)
+        if self.taken >= self._tops.keys() or (is_plain and self._umpire.now - end.t > COUNT_WAIT):
+            self._is_counted = True
+            chosen = smaller if odds >= 1 else bigger
+            self._counting.announce(end, chooser, chosen, 0 if is_plain else difference)

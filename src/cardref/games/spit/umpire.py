@@ -9,14 +9,15 @@ from cardref.calibration.advice import Advice
 from cardref.calibration.layout import Layout
 from cardref.calibration.look import Look
 from cardref.games.racing import FLIPPED_FROM, ON_ITS_WAY, ONE_PAIR
+from cardref.games.spit.counting import Counting
+from cardref.games.spit.finish import Finish
 from cardref.games.spit.flippers import Flippers
-from cardref.games.spit.lulls import SPIT_WAIT, UNCERTAIN_WAIT, Lulls
+from cardref.games.spit.lulls import UNCERTAIN_WAIT, Lulls
 from cardref.games.spit.moves import SpitMoves
 from cardref.games.spit.rows import Rows
 from cardref.games.spit.slaps import Slaps
-from cardref.referee.actions import Alternative, Count, Deal, Move, Out, Wait
+from cardref.referee.actions import Alternative, Count, Deal, Move, Wait
 from cardref.referee.events import Rule
-from cardref.referee.racing import RACE_SECONDS
 from cardref.referee.spit import Spit
 from cardref.referee.table import Place, Role, Seat
 from cardref.tracking import parameters
@@ -25,12 +26,12 @@ from cardref.tracking.state import Step
 from cardref.umpire.findings import LIKELY, Finding
 from cardref.umpire.match import Match
 from cardref.umpire.notices import Chore, Reminder
-from cardref.umpire.umpire import PUT_BACK_WAIT, REMINDER_WAIT, Phase, Umpire, rounded
+from cardref.umpire.umpire import REMINDER_WAIT, Phase, Umpire
 
 OPENING_WAIT = 1.2
 """Seconds for which a full deal has lain still, before the first "Spit!"."""
-RACE_WAIT = 1.4
-"""Seconds more, while the last card may prove to have lost a race."""
+ONE_GLANCE = 1.0
+"""Seconds within which all the piles show, of a deal that was made before the camera saw it."""
 MOST_CHANGED = 2
 """The piles that may differ from the record of a round, for its counts to be resumed."""
 
@@ -50,10 +51,9 @@ class SpitUmpire(Umpire):
         self._flippers = Flippers(moves, winner and game.cards.opponent[winner])
         self._dealt_from = len(match.record.actions)
         self._objected: set[Seat] = set()
-        self._last_play: dict[Seat, float] = {}
-        self._emptied: set[Seat] = set()
-        """Whose row has been bare since their last play."""
-        self._slaps = Slaps(self, game, self._lulls.has_spit_cards)
+        self._counting = Counting(self, game)
+        self._slaps = Slaps(self, game, self._counting, self._lulls.has_spit_cards)
+        self._finish = Finish(self, self._rows, self._slaps)
 
     def _must_wait(self, step: Step) -> bool:
         """If both flip, the foul is that of the player who had the play."""
@@ -78,7 +78,7 @@ class SpitUmpire(Umpire):
         elif source:
             self._move(finding, step.seat, source)
             if step.seat and not target.seat:
-                self._last_play[step.seat] = step.t
+                self._finish.note_play(step.seat, step)
         else:
             self.apply(Move(round(step.t, 2), None, step.card.card, None, target, sure=False))
         self._lulls.is_called &= target.seat is not None
@@ -113,8 +113,11 @@ class SpitUmpire(Umpire):
         if self.phase is Phase.DEALT:
             self._open()
             return
-        if self.phase is Phase.PLAYING and self.is_settled:
-            self._end_round()
+        self._slaps.note_piles()
+        if self.phase is Phase.PLAYING and (out := self._finish.out()) and out.seat:
+            self._name_the_lone_flipper(out.seat)
+            self._counting.went_out = out.seat
+            self.apply(out)
         if self.phase is Phase.OVER or self.is_settled:
             self._slaps.watch()
         if self.phase is Phase.PLAYING and self.is_settled and not self._slaps.taken:
@@ -140,10 +143,21 @@ class SpitUmpire(Umpire):
             wrong = [deal for deal in deals if is_counted and self._game.would_be_misdeal(deal)]
             for deal in wrong if self.still_for >= REMINDER_WAIT else ():
                 self._object(deal)
-            is_full = not any(map(self._rows.is_short, deals))
-            if not wrong and (is_full or self.still_for >= UNCERTAIN_WAIT):
+            if not wrong and all(map(self._is_finished, deals)):
                 self._begin()
                 self._lulls.call_spit(self.standing)
+
+    def _is_finished(self, deal: Deal) -> bool:
+        """A short row is, only if its player has no more cards. A deal may stop for talk."""
+        if not self._rows.is_short(deal):
+            return True
+        laid = [look.lain_since for look in self.layout.faces]
+        was_found_so = not self._game.history and max(laid) - min(laid) < ONE_GLANCE
+        is_counted = self.match.unaccounted < inf and self._fits_the_count(deal)
+        return (was_found_so or is_counted) and self.still_for >= UNCERTAIN_WAIT
+
+    def _fits_the_count(self, deal: Deal) -> bool:
+        return self._game.gathered().could_deal(deal.seat, sum(map(bool, deal.tops)))
 
     def _object(self, deal: Deal) -> None:
         """A short row may only be unfinished, until the players begin."""
@@ -158,42 +172,22 @@ class SpitUmpire(Umpire):
         changed = self._changed_since_recorded(self._dealt)
         if self.match.is_resuming and is_mid_round and len(changed) <= MOST_CHANGED:
             self._catch_up(self._dealt)
+            self.match.unaccounted += len(changed)
+            self._counting.begin(self._dealt)
             return
+        if self._game.gathered().counted:  # the players have given it
+            self.match.unaccounted = 0
+        if not all(map(self._fits_the_count, self._deals())):
+            self.match.unaccounted = inf
         for deal in self._deals():
             if deal.seat in self._objected and self._rows.is_short(deal):
                 self.accuse(deal, Rule.MISDEAL, 1 - parameters.LOST, Alternative.HIDDEN)
             else:
                 self.apply(deal)
         self.phase = Phase.PLAYING
+        self._counting.begin(self._dealt)
         if not self.layout.is_fresh:
             self.say_once(Advice.JOINED)
-
-    def _end_round(self) -> None:
-        for seat, t in self._last_play.items():
-            if not self._rows.is_out(self.belief.best, seat, self.now):
-                self._emptied.discard(seat)
-            elif self.now - t < PUT_BACK_WAIT * (1 + self._game.cards.refilled):
-                self._emptied.add(seat)  # piles that were swept up later did not leave by a play
-            if seat not in self._emptied or self._may_come_back(seat, t):
-                continue
-            out = self.belief.probability(partial(self._rows.is_out, seat=seat, now=self.now))
-            if out > LIKELY:
-                self._name_the_lone_flipper(seat)
-                self._last_play = {}
-                self.apply(Out(round(t, 2), seat, probability=rounded(out)))
-                return
-
-    def _may_come_back(self, seat: Seat, t: float) -> bool:
-        """Whether a row that was emptied at `t` may yet have a card in it again."""
-        game, air = self._game, self.belief.best.air
-        if game.last_card_is_illegal(seat) or (game.disputed and game.disputed.seat is seat):
-            return not self._slaps.is_under_way() and self._waits_for_last_card(seat, t)
-        may_refill = game.cards.refilled and game.cards_left(seat) > 0
-        is_raced = game.disputed or any(each.source and each.source.seat for each in air)
-        rivals_card_at = self._last_play.get(game.cards.opponent[seat], -inf)
-        is_raced = is_raced or abs(t - rivals_card_at) <= RACE_SECONDS
-        wait = PUT_BACK_WAIT if may_refill else ON_ITS_WAY
-        return self.now - t < wait + RACE_WAIT * bool(is_raced or self.still_for < SPIT_WAIT / 2)
 
     def _name_the_lone_flipper(self, winner: Seat) -> None:
         """A player who goes out with no spit cards wins the game, so it matters whose they were."""

@@ -68,7 +68,7 @@ def _dealt(spread: Spread, payoffs: Sequence[Pile], ring: Ring, usual: float) ->
     roles |= {STOCK: stock.look} if stock else {}
     return Layout(
         "spite-and-malice", spread.plane, as_point(middle), seats, [roles],
-        float(fit) + stock_fit, prior * usual, is_fresh=True,
+        float(fit) + stock_fit, prior * usual, is_fresh=True, names_the_game=stock is not None,
     )  # fmt: skip
 
 
@@ -114,7 +114,7 @@ def _in_progress(
     fit += stock_fit + IN_A_ROW * len(centres)
     yield Layout(
         "spite-and-malice", spread.plane, as_point(middle), seats, roles,
-        fit, prior * usual, is_fresh=False,
+        fit, prior * usual, is_fresh=False, names_the_game=stock is not None and bool(centres),
     )  # fmt: skip
 
 

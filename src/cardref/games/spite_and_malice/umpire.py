@@ -124,7 +124,7 @@ class SpiteAndMaliceUmpire(Umpire):
             if not pile.top and self.still_for >= THINKING_WAIT and not self.belief.best.air:
                 self.say_once(Reminder(self.still_since, seat, Chore.TURN_CARD))
         elif pile.look.first_seen - played_at < PAYOFF_GONE:
-            if seat in self._in_dispute and self._waits_for_last_card(seat, played_at):
+            if seat in self._in_dispute and self.waits_for_last_card(seat, played_at):
                 return
             gone = self.gone(payoff) * self.standing
             # The players may have dealt fewer than the rules say, or the pile may be overlooked.

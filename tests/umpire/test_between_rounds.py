@@ -1,0 +1,138 @@
+"""Spit from one round's last card to the next round's first: the piles, the count and the deal."""
+
+import pytest
+
+from cardref.calibration.advice import Advice
+from tests.support.scenes import BACK
+from tests.support.table import Table, begun
+
+RUN = ["6S", "7H", "8D", "9C", "TS", "JH", "QD", "KC", "AS", "2H", "3D", "4C", "5S", "6H", "7D"]
+IDLE = "3C 3H 3S 4D 4H"
+"""A row that the tests never play from."""
+
+
+def played_out(before_the_last=lambda _: None):
+    """The bottom player has played a whole layout onto one pile. Each has ten spit cards left."""
+    table = begun(" ".join(RUN[n * (n + 1) // 2] for n in range(5)), IDLE, centre=("5H", "QS"))
+    cards = iter(RUN)
+    for pile in range(5):
+        for depth in range(pile + 1):
+            card = next(cards)
+            if depth:
+                table.turn(f"b{pile}", card)
+            if card == RUN[-1]:
+                before_the_last(table)
+            table.move(f"b{pile}", "c0")
+    table.wait(1)
+    return table
+
+
+def drag(table, centre, to):
+    """With no hand in sight, so that only the pile's way tells who took it."""
+    top = table.piles[centre][-1]["name"]
+    with table.hand_over(centre):
+        table.piles[centre].clear()
+    table.put(to, top, y=210 if to[0] == "b" else -210)
+    table.wait(0.3)
+
+
+def counts(table):
+    return [event["counts"] for event in table.events if event["type"] == "standing"]
+
+
+def clear(table):
+    for pile in table.piles.values():
+        pile.clear()
+    table.wait(3)
+
+
+@pytest.mark.parametrize(("bottoms", "tops", "held"), [("c1", "c0", 11), ("c0", "c1", 26)])
+def test_the_count_follows_who_drags_which_pile(bottoms, tops, held):
+    table = played_out()
+    drag(table, bottoms, "b5")
+    drag(table, tops, "t5")
+    table.wait(2)
+    assert counts(table) == [{"bottom": held, "top": 52 - held}]
+    assert table.said("single_pile") == ["single_pile bottom"] * (held < 15)
+
+
+def test_no_count_is_given_of_a_round_in_which_the_camera_was_away():
+    def look_away(table):
+        table.t += 6
+        table.wait(2)
+
+    table = played_out(look_away)
+    table.wait(8)
+    assert (table.said("round_over"), counts(table)) == (["round_over bottom"], [])
+
+
+@pytest.mark.parametrize("stops_after", [1, 2, 3, 4])
+def test_a_deal_that_stops_for_talk_is_waited_for_and_stays_the_same_game(stops_after):
+    table = played_out()
+    match = table.session.match
+    drag(table, "c0", "b5")
+    drag(table, "c1", "t5")
+    table.wait(2)
+    clear(table)
+    table.events.clear()
+    table.put("s", BACK)
+    for n, card in enumerate(["2H", "TD", "TC", "6D", "JS"]):
+        table.lay(card, f"t{n}", by="t", then=0.3 + 6 * (n + 1 == stops_after))
+        table.lay(RUN[n], f"b{n}", by="b", then=0.3) if n < stops_after else None
+    table.wait(6)
+    assert table.said() == []
+    for n in range(stops_after, 5):
+        table.lay(RUN[n], f"b{n}", by="b", then=0.3)
+    table.wait(3)
+    assert (table.said(), table.session.match) == (["spit"], match)
+
+
+def test_another_game_after_a_round_is_taken_up_when_its_play_shows_it():
+    table = played_out()
+    clear(table)
+    table.events.clear()
+    for place in ("s", "c2", "b4", "t0"):
+        table.put(place, BACK)
+    table.flip("5H", "9S")
+    table.wait(3)
+    assert (table.said(), table.session.match.record.game) == ([], "spit")
+    table.lay("6D", "c0", by="b")
+    assert table.session.match.record.game == "speed"
+    assert table.said("play") == ["play bottom 6D 5H legal"]
+
+
+def test_a_row_with_one_card_across_from_it_is_not_called_a_game():
+    table = Table("6D AC 7C 6C 6S", "2H")
+    table.wait(8)
+    assert (table.said(), table.session.match) == ([], None)
+
+
+def last_cards():
+    table = begun("6S 7H 8D 9C TS", "JD TH 9D 8C 7C", centre=("5H", "QS"))
+    for pile in table.piles.values():
+        del pile[:-1]
+    for n in range(4):
+        table.move(f"b{n}", "c0", by="b")
+        table.move(f"t{n}", "c1", by="t")
+    return table
+
+
+@pytest.mark.parametrize("first", ["b", "t"])
+def test_when_both_go_out_the_round_is_won_by_the_first(first):
+    table = last_cards()
+    for seat in sorted("bt", key=lambda seat: seat != first):
+        table.move(f"{seat}4", "c0" if seat == "b" else "c1", by=seat, then=0.2)
+    table.wait(3)
+    assert [said[:12] for said in table.said("round_over")] == [f"round_over {first}"]
+
+
+def test_when_both_go_out_at_once_the_players_decide_by_taking_the_piles():
+    table = last_cards()
+    with table.hand_over("b4", "t4", "c0", "c1"):
+        table.put("c0", table.take("b4"))
+        table.put("c1", table.take("t4"))
+    table.wait(4)
+    assert (table.said("round_over"), table.advice[-1]) == ([], Advice.DEAD_HEAT)
+    drag(table, "c1", "t5")
+    table.wait(1)
+    assert table.said("round_over") == ["round_over top"]

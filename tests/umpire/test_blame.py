@@ -1,0 +1,68 @@
+"""What is said of a card that does not fit: a foul, a challenge, a lost race or nothing."""
+
+from cardref.session.host import Host
+from cardref.voice.script import Script
+from tests.support.table import begun, rules_called, speed
+
+
+def spoken(table):
+    """From now on, the list that it returns gains each call."""
+    host, calls, see = Host(), [], table.see
+    host.comment([], table.session.umpire, table.t)
+
+    def hear(scene):
+        reports = host.comment(see(scene), table.session.umpire, scene.t)
+        calls.extend(" ".join(call) for _, call in Script().calls(reports) if call)
+        return reports
+
+    table.see = hear
+    return calls
+
+
+def test_an_illegal_card_from_nobody_knows_whom_is_challenged():
+    table = speed()
+    table.lay("6D", "c0", by="b")
+    calls = spoken(table)
+    table.lay("JC", "c0", then=2)
+    (challenge,) = (event for event in table.events if event["type"] == "challenge")
+    assert challenge.keys() == {"t", "decided", "type", "rule", "card", "onto"}
+    assert (calls, rules_called(table)) == (["Jack on a six. Take it back."], [])
+
+
+def test_a_card_whose_player_is_known_is_a_foul_and_no_challenge():
+    table = speed()
+    table.lay("6D", "c0", by="b")
+    table.lay("JC", "c0", by="t", then=2)
+    assert table.said("challenge", "foul") == ["foul wrong_rank top JC 6D"]
+
+
+def test_a_legal_card_from_nobody_knows_whom_is_not_challenged():
+    table = speed()
+    table.lay("6D", "c0", then=3)
+    assert table.said("challenge", "foul") == []
+
+
+def test_the_winner_of_a_race_is_not_late_for_showing_only_when_the_loser_goes_back():
+    table = begun("6S 8H KD KC 2S", "4D TC TD 2H 2C")
+    calls = spoken(table)
+    with table.hand_over("b0", "t0", "c0"):
+        table.put("c0", table.take("b0"))
+        table.put("c0", table.take("t0"))
+    table.wait(0.4)
+    table.piles["c0"].pop()
+    table.wait(0.4)
+    table.put("t0", "4D")
+    table.wait(2)
+    assert [call for call in calls if call.startswith("Bottom") or "Foul" in call] == []
+    assert table.session.match.game.table.top(("centre", 1, None)).rank == 6
+
+
+def test_a_card_that_has_been_covered_is_not_asked_back_and_nobody_is_thanked():
+    table = begun("6S 8H KD KC 2S", "6D TC 9D 2H 2C", centre=("5H", "QS"))
+    calls = spoken(table)
+    with table.hand_over("t1", "c0"):
+        table.put("c0", table.take("t1"))
+    table.wait(0.14)
+    table.put("c0", table.take("t2"))
+    table.wait(3)
+    assert calls[0] == "Foul, Top player: ten on a five."
