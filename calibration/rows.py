@@ -14,6 +14,7 @@ from cardref.referee.cards import Card, Rank, Suit
 from cardref.referee.table import Seat
 from cardref.vision import quads
 from cardref.vision.sighting import Scene
+from cardref.vision.suppression import suppressed
 from cardref.vision.types import Millimetres
 
 IN_A_ROW = 3.0
@@ -60,6 +61,11 @@ class Row:
     @cached_property
     def fit(self) -> float:
         return sum(self.gains.values())
+
+    def of_one_deck(self) -> "Row":
+        """Of two that are plainly one card, the other is where it just lay, or is the box."""
+        order = sorted(self.gains, key=lambda pile: (-pile.look.last_seen, -self.gains[pile]))
+        return Row({pile: self.gains[pile] for pile in suppressed(order, _are_twins)}, self.axis)
 
     def best(self, piles: int) -> "Row":
         """Without the piles beyond this many that belong least, and are farthest out."""
@@ -165,6 +171,10 @@ class Spread:
 
 def as_point(at: complex) -> Millimetres:
     return np.array([at.real, at.imag])
+
+
+def _are_twins(pile: Pile, other: Pile) -> bool:
+    return pile.look.is_plain and other.look.is_plain and pile.look.is_same_card(other.look)
 
 
 def _is_part(row: Row, whole: Row) -> bool:

@@ -1,9 +1,12 @@
 """Strays, games that have begun, cards that land badly, and the reasons for a call."""
 
+import json
+
 import pytest
 
 from cardref.calibration.advice import Advice
 from cardref.referee.actions import Alternative
+from tests.support.fixtures import FIXTURES
 from tests.support.scenes import BACK
 from tests.support.table import Table, begun, rules_called, spite_and_malice
 
@@ -183,3 +186,17 @@ def test_nobody_is_accused_for_a_while_after_the_table_had_to_be_guessed(seconds
     table.wait(0.5)
     table.move("t3", "c0", then=3)
     assert rules_called(table) == fouls
+
+
+def test_players_who_go_on_after_a_win_begin_no_new_game(cardref):
+    done = cardref("replay", FIXTURES / "partners.mp4", "--json")
+    kinds = [json.loads(line)["type"] for line in done.stdout.splitlines()]
+    assert (kinds.count("opening"), kinds.count("game_over")) == (1, 1)
+
+
+def test_a_table_that_is_seen_only_in_stills_is_named_no_game():
+    table = Table("", "", fps=1)
+    for place, name in (("s", BACK), ("b0", "9H"), ("t4", "QC")):
+        table.put(place, name)
+    table.wait(10)
+    assert (table.session.match, Advice.FEW_FRAMES in table.advice) == (None, True)

@@ -136,3 +136,21 @@ def test_when_both_go_out_at_once_the_players_decide_by_taking_the_piles():
     drag(table, "c1", "t5")
     table.wait(1)
     assert table.said("round_over") == ["round_over top"]
+
+
+def test_the_box_does_not_stand_in_for_the_last_pile_of_a_row_that_has_its_ace():
+    table = Table("6S 8H KD KC 2S", "AS TC TD 2H")
+    table.put("t4", BACK)
+    table.put("c3", "AS", x=-228, y=-130)
+    table.wait(4)
+    assert table.said() == []
+
+
+def test_a_row_that_is_being_swept_up_across_from_a_dragged_pile_is_no_deal():
+    table = played_out()
+    for pile in (table.piles[f"t{n}"] for n in range(5)):
+        pile[-1]["y"] -= 12
+    drag(table, "c1", "b2")
+    table.piles["b2"][-1]["y"] = 130
+    table.wait(8)
+    assert (len(counts(table)), table.said("spit")) == (1, [])

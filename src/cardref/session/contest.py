@@ -81,7 +81,7 @@ class Contest:
                 continue
             umpire.standing = min(umpire.standing, AGREED)  # too little to accuse anybody
             is_idle = _agree(layout, best.layout) and umpire.now - umpire.began_at > TOO_LONG
-            if weight < BEATEN or is_idle:
+            if weight < BEATEN or is_idle or self.leader.match.game.outcome:
                 del self._unheard[umpire], self._starts[umpire]
 
 

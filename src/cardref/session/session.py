@@ -391,6 +391,8 @@ class Session:
         last = self.umpire
         if self._game_sought or (self._awaited and self._awaited.table_among([layout], self._now)):
             return True
+        if self._looks.breaks.at == self._now:
+            return False
         if (
             not last
             or not last.has_shown_its_game
@@ -411,7 +413,8 @@ class Session:
         since = umpire.played_at if umpire.phase is not Phase.DEALT else umpire.began_at
         has_new_cards = _is_laid_since(found, since)
         if umpire.phase is Phase.OVER:
-            return has_new_cards and not umpire.is_following
+            is_being_gathered = umpire.is_watching and _has_the_cards_of(found, umpire.match.game)
+            return has_new_cards and not (umpire.is_following or is_being_gathered)
         if umpire.grasp.is_lost or (has_new_cards and self._looks.breaks.at > since):
             return True
         may_be_unfinished = not umpire.has_seen_play or found.game != followed.game
@@ -489,6 +492,13 @@ def _seated(names: Sequence[str], seats: Sequence[Seat]) -> dict[Seat, str]:
     clockwise = [seat for seat in Seat if seat in seats]
     named = dict(zip(clockwise, names, strict=True)) if len(names) == len(seats) else {}
     return {seat: named.get(seat, "") for seat in seats}
+
+
+def _has_the_cards_of(layout: Layout, game: Game) -> bool:
+    """Whether most of its cards are those that a game was left with, wherever they lie now."""
+    left = game.table.tops().values()
+    cards = [look.reading.likeliest() for look in layout.faces if look.reading]
+    return 2 * sum(card in left for card in cards) > len(cards)
 
 
 def _is_laid_since(layout: Layout, t: float) -> bool:

@@ -7,6 +7,7 @@ from math import inf
 from cardref.calibration.advice import Advice
 from cardref.calibration.feed import is_frozen
 from cardref.calibration.look import Look
+from cardref.referee.cards import JOKER
 from cardref.tracking.hands import HandTracks
 from cardref.vision.sighting import Scene
 from cardref.vision.suppression import suppressed
@@ -50,16 +51,25 @@ class Breaks:
         if is_frozen(scene, LOST_FRAMES) or self.is_slow_motion:
             self.stalled_at = scene.t
 
-    def note_looks(self, opened: Sequence[Look], now: float) -> None:
+    def note_looks(self, opened: Sequence[Look], others: Sequence[Look], now: float) -> None:
+        """`others` are the looks at every spot that is remembered."""
         faces = [look for look in opened if look.reading and not look.is_repeat]
         self._judge_pace(faces, now)
-        new = [look for look in faces if look.is_plain and not self._hands.has_shown(look)]
+        new = [look for look in faces if self._is_new_card(look, others)]
         self._news.extend([now] if new else [])
         sudden = [look for look in new if look.is_sudden]
         if len(self._news) > MOST_CARDS_A_SECOND and now - self._news[0] < 1:
             self._mark(now, Advice.TIME_LAPSE)
         elif len(suppressed(sudden, lambda one, other: one.distance(other) < ONE_PILE_MM)) > 1:
             self._mark(now, Advice.LOST_TRACK)
+
+    def _is_new_card(self, look: Look, others: Sequence[Look]) -> bool:
+        """Whether it is plain, and has not just been somewhere else. Much passes for a joker."""
+        if not (look.reading and look.is_plain) or look.reading.named == JOKER:
+            return False
+        t = look.first_seen
+        earlier = (each for each in others if each.first_seen < t < each.last_seen + MOVE_SECONDS)
+        return not (self._hands.carry_of(look) or any(map(look.is_same_card, earlier)))
 
     def _mark(self, t: float, cause: Advice | None) -> None:
         self.at, self.cause = t, self.cause or cause

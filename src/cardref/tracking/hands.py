@@ -152,14 +152,6 @@ class HandTracks:
         path = track.path(since)
         return self._millimetres(max((abs(at - path[-1][1]) for _, at in path), default=0))
 
-    def has_shown(self, look: Look) -> bool:
-        """Whether the card was seen, here or elsewhere, shortly before this look at it."""
-        return any(
-            face.first_seen < look.first_seen < face.last_seen + REMEMBERED_SECONDS / 2
-            and face.is_same_card(look)
-            for face, _ in self._faces
-        )
-
     def note_face(self, look: Look) -> None:
         """A face shows where it did not before, so it may be in a hand."""
         self._faces.append((look, self.nearest(look)))

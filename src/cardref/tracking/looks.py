@@ -113,7 +113,7 @@ class Looks:
         self._last_scene = scene
         opened = self._open()
         self.recent.extend(opened)
-        self.breaks.note_looks(opened, scene.t)
+        self.breaks.note_looks(opened, [spot.look for spot in self._spots], scene.t)
         return opened
 
     def tops(self, seconds: float) -> list[Look]:

@@ -27,35 +27,32 @@ DEALING = 30.0
 def layouts(spread: Spread, rules: HouseRules) -> Iterator[Layout | Advice]:
     full = piles_in_row(rules)
     for facing in spread.facing_rows:
+        rows = [row.of_one_deck() for row in facing.rows]
         for most in (full, full + 1):
-            if most == full or any(len(row.gains) >= most for row in facing.rows):
-                first, second = (row.best(most) for row in facing.rows)
+            if most == full or any(len(row.gains) >= most for row in rows):
+                first, second = (row.best(most) for row in rows)
                 trimmed = replace(facing, rows=(first, second), middle=(first.at + second.at) / 2)
-                shortest = min(len(row.gains) for row in trimmed.rows)
-                is_telling = shortest >= FEWEST_IN_A_ROW or bool(rules.handicap)
-                for each in _readings(spread, trimmed, full):
-                    yield (
-                        replace(each, names_the_game=is_telling)
-                        if isinstance(each, Layout)
-                        else each
-                    )
+                yield from _readings(spread, trimmed, rules)
 
 
-def _readings(spread: Spread, facing: Facing, full: int) -> Iterator[Layout | Advice]:
-    sizes = sorted(len(row.gains) for row in facing.rows)
+def _readings(spread: Spread, facing: Facing, rules: HouseRules) -> Iterator[Layout | Advice]:
+    full, sizes = piles_in_row(rules), sorted(len(row.gains) for row in facing.rows)
+    is_telling = sizes[0] >= FEWEST_IN_A_ROW or bool(rules.handicap)
     centres = facing.between(spread.faces, CENTRE_REACH_MM)
     if any(_has_unturned(spread, row, full) for row in facing.rows):
         if not centres and sizes[0] >= full - 2:
             yield Advice.FACE_DOWN
     elif sizes[1] >= full and sizes[0] <= full:  # one player has half the deck, and so a full row
-        yield _layout(spread, facing, [], 1 if sizes == [full, full] else _odd_deal(facing, full))
+        prior = 1 if sizes == [full, full] else _odd_deal(facing, full)
+        yield replace(_layout(spread, facing, [], prior), names_the_game=is_telling)
     if centres and sizes[1] <= full:
         twins = len(spread.faces) - len(
             {str(p.look.reading.likeliest()) for p in spread.faces if p.look.reading}
         )
         # Spit keeps its rows full for as long as it can, and has one deck.
         prior = 0.1 * 0.45 ** (2 * full - sum(sizes)) * 0.2**twins * 0.01 ** (len(centres) > 2)
-        yield _layout(spread, facing, centres[: len(CENTRES)], prior)
+        joined = _layout(spread, facing, centres[: len(CENTRES)], prior)
+        yield replace(joined, names_the_game=is_telling)
 
 
 def _odd_deal(facing: Facing, full: int) -> float:

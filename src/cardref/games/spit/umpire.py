@@ -92,7 +92,7 @@ class SpitUmpire(Umpire):
         seat, probability = self._flippers.who(step, best)
         self._flippers.note(step, best)
         able = [each for each in game.seats if game.plays(each)]
-        if step.foul and len(able) == 1 and self._is_answered(step):
+        if step.foul and able == [game.opponent(seat)] and self._is_answered(step):
             wait = Wait(round(step.t, 2), able[0])
             self.accuse(wait, Rule.MISSED_PLAY, finding.probability, finding.alternative)
             probability = min(probability, LIKELY)
