@@ -15,6 +15,8 @@ KINDS = {
     "game_over": "ends",
 }
 SAME_MOMENT = 1.5
+GATHERING = 10.0
+"""Seconds from the end of a round, within which its piles are taken."""
 PLAIN_MARGIN = 0.14
 """Seconds by which a race must be won, for its order to be owed."""
 IN_TIME = 2.5
@@ -41,6 +43,10 @@ class Score:
     """Of the plays that were told, those with the right player and those with another."""
     races: Counter[tuple[bool, str]] = field(default_factory=Counter)
     """What was said of the races that were won plainly, and of the others."""
+    counts: Counter[bool] = field(default_factory=Counter)
+    """Of the counts that were given between rounds, those that were right and the others."""
+    challenged: int = 0
+    """The fouls that were not called, and whose card was stopped by a challenge."""
 
     def add(self, truth: Sequence[Json], events: Sequence[Json], source: str = "") -> None:
         """Scores one game. A true event that is `optional` may be reported or not."""
@@ -62,14 +68,39 @@ class Score:
             else:
                 self.missed.append({"in": source, **true})
         self.false += [{"in": source, **event} for event in left]
+        self._add_challenges(scored, events, source)
+        self.true["counts"] += sum(true["type"] == "counts" for true in truth)
+        self.counts.update(_counts(truth, events))
         self.players.update(_players(scored, events))
         self.races.update(_races(scored, events))
+
+    def _add_challenges(self, truth: Sequence[Json], events: Sequence[Json], source: str) -> None:
+        illegal = [e for e in truth if e["type"] == "foul" or ("card" in e and e.get("optional"))]
+        missed = [event for event in self.missed if event["in"] == source and "rule" in event]
+        for challenge in (event for event in events if event["type"] == "challenge"):
+            if not any(_is_same_card(challenge, true) for true in illegal):
+                self.false.append({"in": source, **challenge, "type": "foul"})
+            in_time = (true for true in missed if challenge["decided"] - true["t"] <= IN_TIME)
+            self.challenged += any(_is_same_card(challenge, true) for true in in_time)
 
     def share(self, name: str) -> float:
         return self.found[name] / self.true[name] if self.true[name] else 1
 
     def false_count(self, kind: str) -> int:
         return sum(KINDS[event["type"]] == kind for event in self.false)
+
+
+def _is_same_card(event: Json, true: Json) -> bool:
+    is_alike = event["card"][0] == true.get("card", "?")[0]
+    return bool(is_alike and abs(event["t"] - true["t"]) <= SAME_MOMENT)
+
+
+def _counts(truth: Sequence[Json], events: Sequence[Json]) -> Iterator[bool]:
+    """For each count between two rounds, whether it is within a card of the truth."""
+    for true in (each for each in truth if each["type"] == "counts"):
+        for event in events:
+            if event.get("of") == "cards" and abs(event["t"] - true["t"]) < GATHERING:
+                yield all(abs(event["counts"][s] - n) <= 1 for s, n in true["cards"].items())
 
 
 def _players(truth: Sequence[Json], events: Sequence[Json]) -> Iterator[bool]:

@@ -47,6 +47,8 @@ MIX = [
     SPIT,
     replace(SPITE, players=4, partners=True, payoff=2),
 ]
+ROUNDS = replace(SPIT, fouls=0.05, seconds=170)
+"""Several rounds of Spit, with the deals between them."""
 DEALS = 3
 """From which each rendered game is chosen: vision is paid for by the frame, and not by the play."""
 
@@ -114,6 +116,9 @@ def summary(score: Score) -> Iterator[str]:
             most = quantiles(delays, n=10)[-1]
             line += f"; delay {median(delays):.2f} s, nine in ten within {most:.2f} s"
         yield line
+    yield f"fouls that were only challenged: {score.challenged}"
+    right, wrong = score.counts[True], score.counts[False]
+    yield f"counts between rounds: {right} of {score.true['counts']} right, {wrong} wrong"
     yield f"the right player: {score.players[True]} of {score.players.total()} plays told"
     for is_plain, margin in ((True, "at least"), (False, "under")):
         said = ", ".join(f"{score.races[is_plain, word]} {word}" for word in RACE_WORDS)
@@ -161,6 +166,7 @@ def report(games: list[Production], results: Iterator[tuple[list[Json], list[Jso
     help="Give every game just these habits.",
 )
 @click.option("--speed", is_flag=True, help="Play only Speed.")
+@click.option("--rounds", is_flag=True, help="Play only Spit, for several rounds at a time.")
 @click.option("--tidy", is_flag=True, help="Give the players no habits.")
 @click.option("--held-out", is_flag=True, help="Mix in the habits that nothing is fitted on.")
 @click.option("--evening", is_flag=True, help="Give every game the habits of an evening's play.")
@@ -178,6 +184,7 @@ def main(
     pixels: bool,
     habits: tuple[str, ...],
     speed: bool,
+    rounds: bool,
     tidy: bool,
     held_out: bool,
     evening: bool,
@@ -195,8 +202,9 @@ def main(
             return EVENING
         return frozenset(habits) if habits or tidy else mixed_habits(seed, held_out=held_out)
 
-    mix = [replace(kind, hands=hands) for kind in ([SPEED] if speed else MIX)]
-    games = list(productions(seed, plays, habits_of, DEALS if pixels else 1, mix))
+    kinds = [SPEED] * speed + [ROUNDS] * rounds or MIX
+    mix = [replace(kind, hands=hands) for kind in kinds]
+    games = list(productions(seed, plays, habits_of, DEALS if pixels and not rounds else 1, mix))
     with ProcessPoolExecutor(jobs) as pool:
         if prepare:
             for number, line in enumerate(pool.map(prepared, games), 1):

@@ -49,3 +49,19 @@ def test_a_race_is_scored_by_its_margin_and_what_was_said(margin, is_plain, told
     score = Score()
     score.add([PLAY, late], [{"t": 5.2, "type": "race", **race} for race in told])
     assert score.races == {(is_plain, word): 1}
+
+
+@pytest.mark.parametrize(("card", "challenged", "false"), [("9C", 1, 0), ("8H", 0, 1)])
+def test_a_challenge_stops_a_foul_or_is_a_false_one(card, challenged, false):
+    score = Score()
+    challenge = {"t": 5.0, "decided": 5.6, "type": "challenge", "card": card}
+    score.add([{**PLAY, "type": "foul", "rule": "wrong_rank"}], [challenge])
+    assert (score.challenged, score.false_count("fouls")) == (challenged, false)
+
+
+@pytest.mark.parametrize(("top", "is_right"), [(21, True), (22, False)])
+def test_a_count_may_be_one_card_out(top, is_right):
+    score = Score()
+    told = {"t": 4.0, "type": "standing", "of": "cards", "counts": {"top": top}}
+    score.add([{"t": 5.0, "type": "counts", "cards": {"top": 20}}], [told])
+    assert score.counts == {is_right: 1}
