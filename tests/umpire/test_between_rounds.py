@@ -154,3 +154,18 @@ def test_a_row_that_is_being_swept_up_across_from_a_dragged_pile_is_no_deal():
     table.piles["b2"][-1]["y"] = 130
     table.wait(8)
     assert (len(counts(table)), table.said("spit")) == (1, [])
+
+
+def test_five_piles_of_fewer_than_fifteen_cards_take_none_from_the_other_player():
+    table = played_out()
+    drag(table, "c1", "b5")
+    drag(table, "c0", "t5")
+    table.wait(2)
+    clear(table)
+    for n, card in enumerate(["2H", "TD", "TC", "6D", "JS"]):
+        table.lay(card, f"t{n}", by="t", then=0.3)
+        table.lay(RUN[n], f"b{n}", by="b", then=0.3)
+    table.wait(3)
+    cards = table.session.match.game.cards
+    held = {seat: (cards.in_layout(seat), cards.in_stock(seat)) for seat in cards.opponent}
+    assert held == {"bottom": (11, 0), "top": (15, 26)}

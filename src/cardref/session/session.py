@@ -23,7 +23,8 @@ from cardref.referee.table import Seat
 from cardref.session.contest import Contest, Trial
 from cardref.session.finding import PLAIN_FIT, USUAL, find_layouts
 from cardref.session.proof import Proof
-from cardref.session.resuming import ABANDONED_SECONDS, Awaited, LeftOff
+from cardref.session.resuming import Awaited, LeftOff
+from cardref.session.succession import is_another_table, is_evident, is_laid_since, is_next_round
 from cardref.tracking.breaks import GAP_SECONDS
 from cardref.tracking.hands import BLINK, HandTracks
 from cardref.tracking.looks import Looks
@@ -44,8 +45,6 @@ RECENT_SECONDS = 1.5
 """For which a pile that a hand hides still counts in the search."""
 ACCOUNTED_SECONDS = 1.0
 """Until the leader has paid for explaining a new card, a rival would get that card for nothing."""
-BETTER = 1.5
-"""The log-odds by which a newer deal must fit better, to replace one that is not under way."""
 ADVICE_SECONDS = 6.0
 SHUFFLE_SECONDS = 40.0
 """After a round, the players have this much longer before they hear advice."""
@@ -225,7 +224,8 @@ class Session:
     @property
     def open_matches(self) -> list[Match]:
         """The games that are followed, or waited for, and have no result."""
-        followed = [umpire.match for umpire in self._contest.umpires] if self._contest else []
+        contests = filter(None, (self._contest, self._trial.contest if self._trial else None))
+        followed = [umpire.match for contest in contests for umpire in contest.umpires]
         matches = dict.fromkeys(filter(None, (*followed, self.awaited)))
         return [match for match in matches if not match.game.outcome]
 
@@ -248,6 +248,7 @@ class Session:
     def look_for(self, game: GameName | None) -> None:
         """None tells it from the table. A game that has begun goes on."""
         self.setup = replace(self.setup, game=game)
+        self._trial = None
         if not (self.match and self.match.record.actions):
             self._look_afresh()
 
@@ -342,7 +343,7 @@ class Session:
             if not self._is_steady(found[0]):
                 return []
             if not self._is_new(found[0], self.umpire):
-                self._challenge(found[0], tops)
+                self._admit_rival(found[0], tops)
             elif self._is_evident(found[0]):
                 return self._begin(found, tops)
             elif not self._trial or self._is_new(found[0], self._trial.contest.leader):
@@ -387,40 +388,17 @@ class Session:
         return UNUSUAL_SECONDS if layout.prior < USUAL else FEW_PILES_SECONDS
 
     def _is_evident(self, layout: Layout) -> bool:
-        """Whether a table is believed at sight. Between two rounds, the game is known."""
-        last = self.umpire
         if self._game_sought or (self._awaited and self._awaited.table_among([layout], self._now)):
             return True
-        if self._looks.breaks.at == self._now:
-            return False
-        if (
-            not last
-            or not last.has_shown_its_game
-            or self._now - last.played_at > ABANDONED_SECONDS
-        ):
-            return layout.names_the_game
-        if self._has_more_rounds(last):
-            return self._goes_on(last, layout)
-        return layout.names_the_game and (layout.game == last.layout.game or layout.fit > PLAIN_FIT)
+        return self._looks.breaks.at < self._now and is_evident(layout, self.umpire)
 
     def _is_new(self, found: Layout, umpire: Umpire | None) -> bool:
         """Whether a table that was found is other than the one that an umpire follows."""
         if not umpire:
-            return found.is_fresh or _is_laid_since(found, self._given_up_at)
-        if umpire.is_under_way and self.has_table:
-            return False
-        followed = umpire.layout
-        since = umpire.played_at if umpire.phase is not Phase.DEALT else umpire.began_at
-        has_new_cards = _is_laid_since(found, since)
-        if umpire.phase is Phase.OVER:
-            is_being_gathered = umpire.is_watching and _has_the_cards_of(found, umpire.match.game)
-            return has_new_cards and not (umpire.is_following or is_being_gathered)
-        if umpire.grasp.is_lost or (has_new_cards and self._looks.breaks.at > since):
-            return True
-        may_be_unfinished = not umpire.has_seen_play or found.game != followed.game
-        return may_be_unfinished and found.is_fresh and found.score > followed.score + BETTER
+            return found.is_fresh or is_laid_since(found, self._given_up_at)
+        return not (umpire.is_under_way and self.has_table) and is_another_table(found, umpire)
 
-    def _challenge(self, layout: Layout, tops: list[Look]) -> None:
+    def _admit_rival(self, layout: Layout, tops: list[Look]) -> None:
         """Where only the deal tells one pile from another, it may have been misunderstood.
 
         It may even have been the first cards of another game's deal.
@@ -437,7 +415,7 @@ class Session:
 
     def _begin(self, layouts: list[Layout], tops: list[Look]) -> list[Report]:
         last, best = self.umpire, layouts[0]
-        goes_on = last is not None and self._goes_on(last, best)
+        goes_on = last is not None and is_next_round(best, last)
         if self._awaited and (layout := self._awaited.table_among(layouts, self._now)):
             contest = Contest([self._umpire_for(layout, tops, self._awaited.match)])
         elif last and goes_on:
@@ -466,16 +444,6 @@ class Session:
         strays = [top for top in tops if top.reading and top not in used]
         return GAMES[layout.game].umpire(match, layout, self._looks, strays, self._now)
 
-    def _goes_on(self, last: Umpire, layout: Layout) -> bool:
-        game = last.match.game
-        is_alike = (game.name, game.seats) == (layout.game, layout.seats)
-        return is_alike and self._has_more_rounds(last)
-
-    def _has_more_rounds(self, last: Umpire) -> bool:
-        game = last.match.game
-        is_on = game.history and not game.outcome and self._now - last.played_at < ABANDONED_SECONDS
-        return bool(is_on and GAMES[game.name].has_rounds)
-
     def _new_record(self, layout: Layout) -> Record:
         rules = GAMES[layout.game].rules_for(self.setup.rules, len(layout.seats))
         players = _seated(self.setup.names, layout.seats)
@@ -492,15 +460,3 @@ def _seated(names: Sequence[str], seats: Sequence[Seat]) -> dict[Seat, str]:
     clockwise = [seat for seat in Seat if seat in seats]
     named = dict(zip(clockwise, names, strict=True)) if len(names) == len(seats) else {}
     return {seat: named.get(seat, "") for seat in seats}
-
-
-def _has_the_cards_of(layout: Layout, game: Game) -> bool:
-    """Whether most of its cards are those that a game was left with, wherever they lie now."""
-    left = game.table.tops().values()
-    cards = [look.reading.likeliest() for look in layout.faces if look.reading]
-    return 2 * sum(card in left for card in cards) > len(cards)
-
-
-def _is_laid_since(layout: Layout, t: float) -> bool:
-    """Whether most of its cards have come since then."""
-    return 2 * sum(look.lain_since > t for look in layout.faces) > len(layout.faces)

@@ -240,7 +240,11 @@ class Umpire(ABC):
 
     @property
     def is_settled(self) -> bool:
-        return not self._findings.untold
+        return not self.untold
+
+    @property
+    def untold(self) -> list[Step]:
+        return self._findings.untold
 
     @abstractmethod
     def _deals(self) -> list[Deal]:

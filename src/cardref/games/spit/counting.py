@@ -62,6 +62,18 @@ class Counting:
         self._dealt, self._earlier = 0, inf
         """The cards in the layouts at the deal, and those that were unaccounted for by then."""
 
+    def shorten_layouts(self, t: float, held: Mapping[Seat, int]) -> None:
+        """Five piles may hold fewer cards than a full layout, which only the count can tell."""
+        cards, unaccounted = self._game.cards, self._umpire.match.unaccounted
+        for seat in held if unaccounted <= MOST_UNACCOUNTED and not cards.refilled else ():
+            covered = self._game.table.face_down[cards.covered[seat]]
+            surplus = min(cards.in_layout(seat) - held[seat] - int(unaccounted), covered)
+            if surplus > 0:
+                other = self._game.opponent(seat)
+                self._umpire.apply(Count(t, covered - surplus, cards.covered[seat], sure=False))
+                stock = cards.in_stock(other) + surplus
+                self._umpire.apply(Count(t, stock, cards.stock[other], sure=False))
+
     def begin(self, state: State) -> None:
         """The count is lost, unless this round is counted in its turn."""
         self._dealt = Census.of(self._game, state).dealt

@@ -40,11 +40,10 @@ class Finish:
 
     def out(self) -> Out | None:
         """The round's end, if it is due."""
-        seats = self._game.seats
-        if not self._umpire.is_settled:
-            return None
-        last = {seat: card for seat in seats if (card := self._last_card(seat))}
+        last = {seat: card for seat in self._game.seats if (card := self._last_card(seat))}
         for seat in sorted(last, key=last.__getitem__):
+            if self._may_be_undone(seat, last[seat].t):
+                return None
             if (probability := self._probability(seat, last[seat].t)) > LIKELY:
                 winner = self._slaps.first_taker() if self._is_dead_heat(last) else seat
                 if not winner:
@@ -53,6 +52,13 @@ class Finish:
                 self._last_plays = {}
                 return Out(round(last[winner].t, 2), winner, probability=rounded(probability))
         return None
+
+    def _may_be_undone(self, seat: Seat, t: float) -> bool:
+        """By a step that is still untold. That of a player who has cards left holds it up less."""
+        umpire, rival = self._umpire, self._game.opponent(seat)
+        is_due = umpire.now - t > ON_ITS_WAY + RACE_WAIT
+        has_lost = is_due and not self._rows.is_bare(umpire.belief.best, rival)
+        return any(step.seat is not rival or not has_lost for step in umpire.untold)
 
     def _last_card(self, seat: Seat) -> LastCard | None:
         """When a row that is bare lost its last card to the centre, seen there or not."""

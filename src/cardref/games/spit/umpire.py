@@ -175,7 +175,8 @@ class SpitUmpire(Umpire):
             self.match.unaccounted += len(changed)
             self._counting.begin(self._dealt)
             return
-        if self._game.gathered().counted:  # the players have given it
+        gathered = self._game.gathered()
+        if gathered.counted:  # the players have given it
             self.match.unaccounted = 0
         if not all(map(self._fits_the_count, self._deals())):
             self.match.unaccounted = inf
@@ -185,6 +186,8 @@ class SpitUmpire(Umpire):
             else:
                 self.apply(deal)
         self.phase = Phase.PLAYING
+        held = {seat: gathered.in_stock(seat) for seat in self._game.seats}
+        self._counting.shorten_layouts(round(self._dealt.moved_at, 2), held)
         self._counting.begin(self._dealt)
         if not self.layout.is_fresh:
             self.say_once(Advice.JOINED)

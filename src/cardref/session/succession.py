@@ -1,0 +1,60 @@
+"""What a table that has been found is to the last: the same, its next round, or another game."""
+
+from cardref.calibration.layout import Layout
+from cardref.games import GAMES
+from cardref.referee.game import Game
+from cardref.session.finding import PLAIN_FIT
+from cardref.session.resuming import ABANDONED_SECONDS
+from cardref.umpire.umpire import Phase, Umpire
+
+BETTER = 1.5
+"""The log-odds by which a newer deal must fit better, to replace one that is not under way."""
+
+
+def is_another_table(found: Layout, last: Umpire) -> bool:
+    followed = last.layout
+    since = last.played_at if last.phase is not Phase.DEALT else last.began_at
+    has_new_cards = is_laid_since(found, since)
+    if last.phase is Phase.OVER:
+        is_being_gathered = last.is_watching and _has_the_cards_of(found, last.match.game)
+        return has_new_cards and not (last.is_following or is_being_gathered)
+    if last.grasp.is_lost or (has_new_cards and last.breaks.at > since):
+        return True
+    may_be_unfinished = not last.has_seen_play or found.game != followed.game
+    return may_be_unfinished and found.is_fresh and found.score > followed.score + BETTER
+
+
+def is_next_round(found: Layout, last: Umpire) -> bool:
+    game = last.match.game
+    return (game.name, game.seats) == (found.game, found.seats) and _has_more_rounds(last)
+
+
+def is_evident(found: Layout, last: Umpire | None) -> bool:
+    """Whether a table is believed at sight. Between two rounds, the game is known."""
+    if not last or not last.has_shown_its_game or _is_abandoned(last):
+        return found.names_the_game
+    if _has_more_rounds(last):
+        return is_next_round(found, last)
+    return found.names_the_game and (found.game == last.layout.game or found.fit > PLAIN_FIT)
+
+
+def is_laid_since(layout: Layout, t: float) -> bool:
+    """Whether most of its cards have come since then."""
+    return 2 * sum(look.lain_since > t for look in layout.faces) > len(layout.faces)
+
+
+def _has_more_rounds(last: Umpire) -> bool:
+    game = last.match.game
+    is_on = game.history and not game.outcome and not _is_abandoned(last)
+    return bool(is_on and GAMES[game.name].has_rounds)
+
+
+def _is_abandoned(last: Umpire) -> bool:
+    return last.now - last.played_at >= ABANDONED_SECONDS
+
+
+def _has_the_cards_of(layout: Layout, game: Game) -> bool:
+    """Whether most of its cards are those that a game was left with, wherever they lie now."""
+    left = game.table.tops().values()
+    cards = [look.reading.likeliest() for look in layout.faces if look.reading]
+    return 2 * sum(card in left for card in cards) > len(cards)
