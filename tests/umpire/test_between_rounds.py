@@ -3,6 +3,7 @@
 import pytest
 
 from cardref.calibration.advice import Advice
+from cardref.referee.table import Role, Seat
 from tests.support.scenes import BACK
 from tests.support.table import Table, begun
 
@@ -169,3 +170,31 @@ def test_five_piles_of_fewer_than_fifteen_cards_take_none_from_the_other_player(
     cards = table.session.match.game.cards
     held = {seat: (cards.in_layout(seat), cards.in_stock(seat)) for seat in cards.opponent}
     assert held == {"bottom": (11, 0), "top": (15, 26)}
+
+
+def misdealt():
+    table = Table("6S 8H KD KC 2S", "6D TC TD 2H 2C")
+    table.wait(0.1)
+    table.lay("QH", "t5", by="t", then=5)
+    assert table.said() == ["foul misdeal top"]
+    return table
+
+
+def test_a_pile_too_many_may_simply_be_taken_away():
+    table = misdealt()
+    with table.hand_over("t5", by="t"):
+        table.take("t5")
+    table.wait(3)
+    assert table.said() == ["foul misdeal top", "spit"]
+
+
+def test_a_row_that_is_dealt_again_takes_the_place_of_the_misdeal():
+    table = misdealt()
+    for n in range(6):
+        table.piles[f"t{n}"].clear()
+    table.wait(2)
+    for n, card in enumerate(["3C", "JH", "7D", "4S", "9D"]):
+        table.lay(card, f"t{n}", by="t", then=0.3)
+    table.wait(3)
+    row = table.session.match.game.table.tops(Role.ROW, Seat.TOP).values()
+    assert (table.said()[-1], sorted(map(str, row))) == ("spit", ["3C", "4S", "7D", "9D", "JH"])

@@ -49,7 +49,7 @@ def test_a_time_lapse_is_named_and_nothing_in_it_is_judged():
     assert (Advice.TIME_LAPSE in table.advice, rules_called(table)) == (True, [])
 
 
-@pytest.mark.parametrize(("seconds", "fouls"), [(0.4, ["missed_play"]), (3.2, [])])
+@pytest.mark.parametrize(("seconds", "fouls"), [(0.8, ["missed_play"]), (3.2, [])])
 def test_a_wait_is_no_foul_after_a_card_has_been_carried_in_slow_motion(seconds, fouls):
     table = begun(ROW, "7D QC QD 2H 2C", centre=("5H", "5S"))
     card = table.take("b0")

@@ -9,6 +9,8 @@ from cardref.umpire.umpire import Phase, Umpire
 
 BETTER = 1.5
 """The log-odds by which a newer deal must fit better, to replace one that is not under way."""
+MOST_OF_A_ROW = 3
+"""Other cards than a deal had, which show that a player has dealt again."""
 
 
 def is_another_table(found: Layout, last: Umpire) -> bool:
@@ -21,7 +23,8 @@ def is_another_table(found: Layout, last: Umpire) -> bool:
     if last.grasp.is_lost or (has_new_cards and last.breaks.at > since):
         return True
     may_be_unfinished = not last.has_seen_play or found.game != followed.game
-    return may_be_unfinished and found.is_fresh and found.score > followed.score + BETTER
+    is_better = found.score > followed.score + BETTER or _is_put_right(found, last)
+    return may_be_unfinished and found.is_fresh and is_better
 
 
 def is_next_round(found: Layout, last: Umpire) -> bool:
@@ -47,6 +50,14 @@ def _has_more_rounds(last: Umpire) -> bool:
     game = last.match.game
     is_on = game.history and not game.outcome and not _is_abandoned(last)
     return bool(is_on and GAMES[game.name].has_rounds)
+
+
+def _is_put_right(found: Layout, last: Umpire) -> bool:
+    """Whether a row has been dealt again, or a pile too many has been taken away."""
+    followed, air = last.layout, last.belief.best.air
+    others = sum(not any(map(face.is_same_card, followed.faces)) for face in found.faces)
+    has_lost_a_pile = found.prior > followed.prior and any(flight.source for flight in air)
+    return found.game == followed.game and (others >= MOST_OF_A_ROW or has_lost_a_pile)
 
 
 def _is_abandoned(last: Umpire) -> bool:

@@ -8,7 +8,7 @@ from cardref.calibration.advice import Advice
 from cardref.calibration.feed import is_frozen
 from cardref.calibration.look import Look
 from cardref.referee.cards import JOKER
-from cardref.tracking.hands import HandTracks
+from cardref.tracking.hands import HandTrack, HandTracks
 from cardref.vision.sighting import Scene
 from cardref.vision.suppression import suppressed
 
@@ -19,6 +19,7 @@ MOST_CARDS_A_SECOND = 6
 """That two players can bring to light, one after another."""
 QUICK, CARRIED_MM = 250, 60
 """Millimetres a second that some hand passes in any move, and how far one goes to make it."""
+WATCHED_SECONDS = 2.0
 MOVE_SECONDS, SLOW_MOTION_SECONDS = 3.0, 35.0
 """Within which a hand has been that quick, and the longest that a phone's slowed wait lasts."""
 
@@ -82,5 +83,10 @@ class Breaks:
             return
         if hands.top_speed(now - MOVE_SECONDS) > QUICK:
             self._slowed_at = -inf
-        elif any(hands.way_of(hand, now - MOVE_SECONDS) > CARRIED_MM for hand in carriers):
+        elif any(self._has_come_slowly(hand, now) for hand in carriers):
             self._slowed_at = now
+
+    def _has_come_slowly(self, hand: HandTrack, now: float) -> bool:
+        """A hand that has only just come into view has no pace to judge."""
+        is_known = now - hand.poses[0].t > WATCHED_SECONDS
+        return is_known and self._hands.way_of(hand, now - MOVE_SECONDS) > CARRIED_MM
