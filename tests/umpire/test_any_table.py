@@ -6,6 +6,7 @@ import pytest
 
 from cardref.calibration.advice import Advice
 from cardref.referee.actions import Alternative
+from cardref.referee.table import Role
 from tests.support.fixtures import FIXTURES
 from tests.support.scenes import BACK
 from tests.support.table import Table, begun, rules_called, spite_and_malice
@@ -120,6 +121,18 @@ def test_spite_and_malice_is_joined_and_its_payoff_piles_are_asked_for(payoff, s
     table.move(payoff, side, by="b", then=2)
     assert table.said("play") == ["play bottom 4D 3S legal"]
     assert rules_called(table) == ["payoff_to_side"]
+
+
+def test_the_box_in_the_middle_of_a_joined_game_is_no_stack_that_a_two_must_go_on():
+    table = Table("", "")
+    for place, name in (("s", BACK), ("c0", "AS"), ("b1", "2H"), ("b2", "KC"), ("t2", "TC")):
+        table.put(place, name)
+    table.put("t3", "9D")
+    table.wait(3)
+    for card, place in (("KH", "b2"), ("TS", "t2"), ("JC", "b2"), ("9S", "t2"), ("7D", "b2")):
+        table.lay(card, place, by=place[0], then=2.5)
+    assert (len(table.said("discard")), rules_called(table)) == (5, [])
+    assert table.session.umpire.belief.best.standing(Role.CENTRE) == {}
 
 
 def test_a_card_that_lands_face_down_is_asked_about_and_is_no_foul():

@@ -98,15 +98,15 @@ def _in_progress(
         return
     seats = spread.seats(middle, ways)
     stock, stock_fit, prior = _stock(spread, ring)
-    shared = {Place(Role.CENTRE, n): pile.look for n, pile in enumerate(centres, 1)}
-    shared |= {STOCK: stock.look} if stock else {}
+    shared = {STOCK: stock.look} if stock else {}
     choices = [
         _row_roles(seat, spread.from_the_left(list(by_way[complex(*way)].gains), way))
         for seat, way in seats.items()
     ]
     # To keep the choices few, more than two players are taken to lay out their rows alike.
     chosen = product(*choices) if len(seats) == 2 else zip(*choices, strict=True)
-    roles = [shared | dict(chain(*each)) for each in dict.fromkeys(chosen)]
+    own = [dict(chain(*each)) for each in dict.fromkeys(chosen)]
+    roles = [centre | shared | each for centre in _centre_roles(centres) for each in own]
     # Each discard takes a turn, and an ace is seldom long in coming.
     prior *= 0.1 * 0.4 ** (max(sides) - min(sides)) * (1 if centres else 0.7 ** sum(sides))
     prior *= 1 if all(sides) else 0.3 if any(sides) else 0.03
@@ -128,6 +128,17 @@ def _centres(spread: Spread, rows: Sequence[Row], ring: Ring) -> list[Pile]:
         and not any(pile in row.gains for row in rows)
     ]
     return sorted(inside, key=lambda pile: abs(pile.at - ring.middle))
+
+
+def _centre_roles(centres: Sequence[Pile]) -> list[dict[Place, Look]]:
+    """An ace of spades that nobody was seen to play may be a stack, or the picture on the box."""
+    stacks = {Place(Role.CENTRE, n): pile for n, pile in enumerate(centres, 1)}
+    ways = [stacks]
+    if any(pile.strayness for pile in centres):  # the strays that are sure count up from 1
+        ways += [
+            {Place(Role.ASIDE, -at.number) if p.strayness else at: p for at, p in stacks.items()}
+        ]
+    return [{place: pile.look for place, pile in way.items()} for way in ways]
 
 
 def _centres_in(rules: HouseRules) -> int:

@@ -107,7 +107,8 @@ class SpiteAndMaliceUmpire(Umpire):
         self._begin()
         if not self.match.was_resumed:
             self.say_once(Advice.JOINED)
-        if len(self.layout.roles) > 1:
+        payoffs = {Place(Role.PAYOFF, 0, seat) for seat in self.layout.seats}
+        if len({roles[at] for roles in self.layout.roles for at in payoffs}) > len(payoffs):
             self.say_once(Advice.SHOW_PAYOFF)
 
     def _ask_about_unread_cards(self) -> None:
