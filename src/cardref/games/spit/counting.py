@@ -83,13 +83,15 @@ class Counting:
         self.census = Census.of(self._game, self._umpire.belief.best)
         self._earlier = inf if self._umpire.has_been_blind else self._earlier
 
-    def announce(self, end: RoundOver, chooser: Seat, chosen: Place, doubt: int) -> None:
+    def announce(
+        self, end: RoundOver, census: Census, chooser: Seat, chosen: Place, doubt: int
+    ) -> None:
         """`doubt` is the cards by which the pile that was chosen may differ from this one."""
-        umpire, game, census = self._umpire, self._game, self.census
+        umpire, game = self._umpire, self._game
         cards, match, other = game.cards, umpire.match, game.opponent(chooser)
         if owed := tuple((s, n) for s in game.seats if (n := cards.penalty_of(s))):
             umpire.say_once(Standing(end.t, Measure.PENALTY_CARDS, owed))
-        if not census or cards.has_lost_count or cards.joined:
+        if cards.has_lost_count or cards.joined:
             return
         overlooked = census.layouts[chooser] if chooser is self.went_out else 0
         astray = max(abs(census.dealt - overlooked - self._dealt), overlooked)
@@ -99,7 +101,8 @@ class Counting:
         self._correct_the_record(end.t, chooser, held)
         if match.unaccounted > MOST_UNACCOUNTED:
             return
-        counts = tuple((seat, game.gathered().in_stock(seat)) for seat in game.seats)
+        gathered = game.gathered()
+        counts = tuple((seat, gathered.in_stock(seat)) for seat in game.seats)
         umpire.say_once(Standing(end.t, Measure.CARDS, counts))
         for seat, count in counts:
             if count + match.unaccounted <= cards.full_layout:

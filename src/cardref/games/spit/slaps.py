@@ -189,4 +189,4 @@ class Slaps:
         if self.taken >= self._tops.keys() or (is_plain and self._umpire.now - end.t > COUNT_WAIT):
             self._is_counted = True
             chosen = smaller if odds >= 1 else bigger
-            self._counting.announce(end, chooser, chosen, 0 if is_plain else difference)
+            self._counting.announce(end, census, chooser, chosen, 0 if is_plain else difference)

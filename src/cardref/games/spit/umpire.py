@@ -19,6 +19,7 @@ from cardref.games.spit.slaps import Slaps
 from cardref.referee.actions import Alternative, Count, Deal, Move, Wait
 from cardref.referee.events import Rule
 from cardref.referee.spit import Spit
+from cardref.referee.spit_cards import SpitCards
 from cardref.referee.table import Place, Role, Seat
 from cardref.tracking import parameters
 from cardref.tracking.looks import Looks
@@ -151,13 +152,12 @@ class SpitUmpire(Umpire):
         """A short row is, only if its player has no more cards. A deal may stop for talk."""
         if not self._rows.is_short(deal):
             return True
+        if self.still_for < UNCERTAIN_WAIT:
+            return False
         laid = [look.lain_since for look in self.layout.faces]
         was_found_so = not self._game.history and max(laid) - min(laid) < ONE_GLANCE
-        is_counted = self.match.unaccounted < inf and self._fits_the_count(deal)
-        return (was_found_so or is_counted) and self.still_for >= UNCERTAIN_WAIT
-
-    def _fits_the_count(self, deal: Deal) -> bool:
-        return self._game.gathered().could_deal(deal.seat, sum(map(bool, deal.tops)))
+        is_counted = self.match.unaccounted < inf
+        return was_found_so or (is_counted and _fits_the_count(deal, self._game.gathered()))
 
     def _object(self, deal: Deal) -> None:
         """A short row may only be unfinished, until the players begin."""
@@ -175,12 +175,12 @@ class SpitUmpire(Umpire):
             self.match.unaccounted += len(changed)
             self._counting.begin(self._dealt)
             return
-        gathered = self._game.gathered()
+        deals, gathered = self._deals(), self._game.gathered()
         if gathered.counted:  # the players have given it
             self.match.unaccounted = 0
-        if not all(map(self._fits_the_count, self._deals())):
+        if not all(_fits_the_count(deal, gathered) for deal in deals):
             self.match.unaccounted = inf
-        for deal in self._deals():
+        for deal in deals:
             if deal.seat in self._objected and self._rows.is_short(deal):
                 self.accuse(deal, Rule.MISDEAL, 1 - parameters.LOST, Alternative.HIDDEN)
             else:
@@ -206,3 +206,7 @@ class SpitUmpire(Umpire):
         for index, flip in list(enumerate(self.match.record.actions))[self._dealt_from :]:
             if probability > LIKELY and isinstance(flip, Move) and flip.source == FLIPPED_FROM:
                 self.match.amend(index, replace(flip, seat=seat, source=stock, sure=False))
+
+
+def _fits_the_count(deal: Deal, gathered: SpitCards) -> bool:
+    return gathered.could_deal(deal.seat, sum(map(bool, deal.tops)))
