@@ -3,7 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, NamedTuple
 
 Json = dict[str, Any]
 KINDS = {
@@ -88,6 +88,34 @@ class Score:
 
     def false_count(self, kind: str) -> int:
         return sum(KINDS[event["type"]] == kind for event in self.false)
+
+
+class Called(NamedTuple):
+    kind: str
+    """A foul's rule, "spit" or "end"."""
+    stated: float | None
+    is_right: bool
+
+
+def calls_by_kind(truth: Sequence[Json], events: Sequence[Json]) -> Iterator[Called]:
+    score = Score()
+    score.add(truth, events)
+    for event in events:
+        if KINDS.get(event["type"], "plays") != "plays":
+            kind = event.get("rule", "spit" if event["type"] == "spit" else "end")
+            yield Called(kind, event.get("probability"), {"in": "", **event} not in score.false)
+
+
+def is_deserved(kind: str, seat: str | None, t: float, truth: Sequence[Json]) -> bool:
+    """Whether a player, or any if None, broke this rule then, or had to take a card back."""
+    is_about_the_card = kind in {"race", "challenge"}
+    return any(
+        true.get("rule") == ("wrong_rank" if is_about_the_card else kind)
+        or (is_about_the_card and true["type"] == "play" and true.get("optional", False))
+        for true in truth
+        if seat in {None, true.get("seat")}
+        and true["t"] - SAME_MOMENT <= t <= (true.get("until") or true["t"]) + SAME_MOMENT
+    )
 
 
 def _is_same_card(event: Json, true: Json) -> bool:

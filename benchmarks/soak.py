@@ -19,9 +19,10 @@ from statistics import median, quantiles
 import click
 import cv2
 
+from benchmarks.calls_plot import plot_calls
 from benchmarks.films import WORK
 from benchmarks.scenes import scenes_of
-from benchmarks.scoring import KINDS, PLAIN_MARGIN, Json, Score
+from benchmarks.scoring import KINDS, PLAIN_MARGIN, Json, Score, calls_by_kind
 from cardref.referee.events import Rule
 from training.simulator.habits import EVENING, Habit, mixed_habits
 from training.simulator.production import Production
@@ -125,7 +126,7 @@ def summary(score: Score) -> Iterator[str]:
         yield f"races won by {margin} {PLAIN_MARGIN} s: {said}"
 
 
-def report(games: list[Production], results: Iterator[tuple[list[Json], list[Json]]]) -> None:
+def report(games: list[Production], results: list[tuple[list[Json], list[Json]]]) -> None:
     score, look_alikes = Score(), Counter[str]()
     groups: dict[str, Score] = {}
     for game, (truth, events) in zip(games, results, strict=True):
@@ -175,6 +176,11 @@ def report(games: list[Production], results: Iterator[tuple[list[Json], list[Jso
     type=click.Path(exists=True, file_okay=False, path_type=Path),
     help="Cut-out hands, to use in place of jointed ones.",
 )
+@click.option(
+    "--plot",
+    type=click.Path(dir_okay=False, path_type=Path),
+    help="Draw each kind of call's stated probability against how often it was right.",
+)
 @click.option("--prepare", is_flag=True, help="Only render the games and keep their scenes.")
 @click.option("--jobs", type=click.IntRange(1), default=1, help="Games at a time.")
 def main(
@@ -189,6 +195,7 @@ def main(
     held_out: bool,
     evening: bool,
     hands: Path | None,
+    plot: Path | None,
     prepare: bool,
     jobs: int,
 ) -> None:
@@ -209,8 +216,11 @@ def main(
         if prepare:
             for number, line in enumerate(pool.map(prepared, games), 1):
                 print(f"{number} of {len(games)}, {line}", flush=True)
-        else:
-            report(games, pool.map(partial(refereed, pixels=pixels), games))
+            return
+        results = list(pool.map(partial(refereed, pixels=pixels), games))
+    report(games, results)
+    if plot:
+        plot_calls(plot, (call for result in results for call in calls_by_kind(*result)))
 
 
 if __name__ == "__main__":

@@ -18,6 +18,7 @@ SLANT = 1.5
 """The most by which a slanting view is taken to shorten the way from a card to a hand."""
 LONGEST_FEINT = 16
 """Frames."""
+KEPT_READINGS = 8
 
 
 class Shows(Enum):
@@ -51,6 +52,8 @@ class Look:
         self.hands_near: deque[float] = deque(maxlen=300)
         """When a hand may have had its fingers on it. Only backs are so watched."""
         self.reading: Reading | None = None
+        self.readings: deque[Reading] = deque(maxlen=KEPT_READINGS)
+        """The last few, each from a frame of its own."""
         self.has_dimmed = False
         """It was once plain and is now hard to name, so another card may lie exactly on it."""
         self.hidden_since: float = previous.last_seen if previous else -inf
@@ -109,6 +112,8 @@ class Look:
 
     def read(self, quad: Quad, reading: Reading | None, weight: float) -> None:
         """Averages in a fresh reading, since frames of one view are not independent."""
+        if reading and reading not in self.readings:
+            self.readings.append(reading)
         if reading and self.reading:
             if weight >= ON_TOP:
                 self.has_dimmed = (

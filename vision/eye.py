@@ -21,6 +21,8 @@ from cardref.vision.types import Floats
 
 REREAD_SECONDS, DOUBTFUL_SECONDS, HANDLED_SECONDS = 4.0, 1.0, 0.4
 MIRROR_SECONDS = 1.0
+FRAMES_TO_READ = 3
+"""In which a new top card is read, however plain it is, so that a misreading has no majority."""
 SAME_POSE, ONE_PILE = 0.08, 0.6
 """In shares of a card."""
 HAZE = 0.25
@@ -32,6 +34,16 @@ class _Memory:
     outline: Outline
     sighting: Sighting | None
     until: float
+    readings: int = FRAMES_TO_READ
+    """The frames in which it has been read, as it lies."""
+
+    def is_of(self, seen: Sighting | None) -> bool:
+        """Whether a new sighting is of the same rank, in the same spot."""
+        old = self.sighting
+        if not (old and old.reading and seen and seen.reading and old.near(seen)):
+            return False
+        is_alike = old.reading.named.rank is seen.reading.named.rank
+        return is_alike and quads.distance(old.quad, seen.quad) < SAME_POSE
 
 
 class Eye:
@@ -125,22 +137,28 @@ class Eye:
             if not outline.is_still or hands.within(outline.quad, outside=0):
                 return _Memory(outline, seen, t + HANDLED_SECONDS)
             seen = replace(seen, under_hand=False, lifted=False)
+        readings = 1 + max((old.readings for old in self._memories if old.is_of(seen)), default=0)
         if not outline.is_still and not any(_covers(top, outline) for top in tops):
-            return _Memory(outline, seen, t)  # it is read again as soon as it has settled
+            return _Memory(outline, seen, t, readings)  # it is read again as soon as it has settled
+        if _is_top(seen) and seen.reading and readings < FRAMES_TO_READ:
+            return _Memory(outline, seen, t, readings)
         is_doubtful = _is_doubtful(seen) or (not seen and outline.score > PLAIN_OUTLINE)
         lasts = DOUBTFUL_SECONDS if is_doubtful else REREAD_SECONDS
         self._recall.note(Snapshot.of(scan, outline, seen, t + lasts))
         return _Memory(outline, seen, t + lasts)
 
     def _sharpened(self, outline: Outline) -> Outline:
-        """With the corners that were corrected last time, if the card has not moved."""
+        """With the corners that were corrected last time, if the card has not moved.
+
+        They are the other way up, so that two readings seldom share a mistake.
+        """
         for seen in self._sightings:
             if (
                 dist(seen.centre.tolist(), outline.centre) < 2 * SAME_POSE * outline.length
                 and not _is_doubtful(seen)  # its corners may be those of the card beneath
                 and quads.distance(seen.quad, outline.quad) < SAME_POSE
             ):
-                return replace(outline, quad=seen.quad)
+                return replace(outline, quad=quads.half_turned(seen.quad))
         return outline
 
 

@@ -255,7 +255,8 @@ def test_a_mirrored_picture_from_a_low_camera_is_noticed_at_once():
 
 
 def seats(done):
-    return [event["seat"] for event in map(json.loads, done.stdout.splitlines()) if "card" in event]
+    events = map(json.loads, done.stdout.splitlines())
+    return sorted((event["card"], event["seat"]) for event in events if "card" in event)
 
 
 @pytest.mark.parametrize("light", [0.3, 0])

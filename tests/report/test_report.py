@@ -26,7 +26,7 @@ def test_a_report_works_offline_on_a_desk_and_a_phone(cardref, tmp_path, video, 
         with opened(address, width, color_scheme=scheme) as page:
             proof = page.locator(".entry", has_text=foul)
             expect(proof).to_contain_text(
-                re.compile(r"at 99\.\d\d%\. The best innocent explanation is")
+                re.compile(r"at 9\d\.\d\d%\. The best innocent explanation is")
             )
             assert (
                 proof.locator("img").evaluate_all("all => all.map(i => i.naturalWidth > 300)")

@@ -13,6 +13,7 @@ from cardref.calibration.advice import Advice
 from cardref.output.formats import event_json
 from cardref.referee import HouseRules
 from cardref.session.session import Session, Setup
+from cardref.vision.eye import FRAMES_TO_READ
 from tests.support.records import gist
 from tests.support.scenes import BACK, OVERHEAD, SURE, hand, scene, sighting
 
@@ -41,7 +42,7 @@ class Table:
         self.piles = {place: [] for place in SPOTS}
         """Each a list of the keywords for `sighting`, from the bottom card up."""
         self.covered, self.glaring, self.arm = set(), set(), None
-        self._view = None, None
+        self._view, self._frames_read = (None, None), 0
         self._rng = np.random.default_rng(0)
         for row, names in (("b", bottom), ("t", top)):
             for n, name in enumerate(names.split()):
@@ -135,12 +136,17 @@ class Table:
         found = [hand(grip, (grip[0], ARM_ENDS[by]), self.camera) for grip, by in grips]
         return scene(sightings, self.t, hands, glare=glare, hands=found)
 
+    @property
+    def last_scene(self):
+        return self._view[1]
+
     def scene(self):
-        """Like the real eye, it gives the same sightings until something changes."""
+        """Like the real eye, it reads a few frames, and then repeats itself until a change."""
         view = repr((self.piles, self.covered, self.glaring, self.arm, self.camera))
-        if view != self._view[0]:
+        self._frames_read = self._frames_read + 1 if view == self._view[0] else 0
+        if self._frames_read < FRAMES_TO_READ:
             self._view = view, self._fresh_scene()
-        return replace(self._view[1], t=self.t)
+        return replace(self.last_scene, t=self.t)
 
 
 def begun(bottom="6S 8H KD KC 2S", top="6D TC TD 2H 2C", centre=("5H", "9S"), odds=SURE, **setup):

@@ -7,6 +7,7 @@ import pytest
 from cardref.calibration.advice import Advice
 from cardref.referee.actions import Alternative
 from cardref.referee.table import Role
+from cardref.umpire.calls import CALLS
 from tests.support.fixtures import FIXTURES
 from tests.support.scenes import BACK
 from tests.support.table import Table, begun, rules_called, spite_and_malice
@@ -181,7 +182,7 @@ def test_a_foul_carries_its_probability_and_the_best_innocent_explanation():
     table = begun()
     table.move("t1", "c0", then=1)
     (foul,) = (event for event in table.events if event["type"] == "foul")
-    assert 0.99 <= foul["probability"] < 1
+    assert foul["probability"] == CALLS.frequencies["wrong_rank"]
     assert foul["alternative"] in set(Alternative)
 
 

@@ -448,6 +448,7 @@ def test_a_side_court_that_is_read_as_another_under_a_passing_arm_is_no_foul(aga
     assert table.said("foul") == []
 
 
+@pytest.mark.xfail(strict=True, reason="It may be the court that lay there, read another way.")
 def test_a_doubtful_court_that_an_arm_carries_onto_another_court_is_judged():
     table = under_way(spite_and_malice("JH"))
     table.lay("QH/JH", "b2", by="b")

@@ -10,6 +10,7 @@ from cardref.models import network
 from cardref.pipeline.sight import Sight
 from cardref.vision import quads
 from cardref.vision.changes import LATER_SECONDS, SOON_SECONDS, Area, Changes, areas
+from cardref.vision.eye import FRAMES_TO_READ
 from cardref.vision.photo import find_cards
 from cardref.vision.sighting import Frame
 from tests.support.fixtures import DEAL
@@ -60,6 +61,18 @@ def test_a_shadow_over_known_cards_does_not_have_them_read_again(sight, crops):
 @pytest.mark.parametrize(("card", "onto"), [("4C", "2C"), ("2C", "4C"), ("AH", "4H"), ("4H", "AH")])
 def test_a_card_laid_exactly_on_one_that_is_much_like_it_is_read_at_once(sight, card, onto):
     assert names(sight.see(Frame(9 * STEP, with_card(card, onto)))) == set(FACES) - {onto}
+
+
+def test_a_new_card_is_read_in_several_frames_however_plain_it_is(sight):
+    picture = with_card("4C", "2C")
+    scenes = [sight.see(Frame(frame * STEP, picture)) for frame in range(9, 15)]
+    readings = {
+        seen.reading
+        for scene in scenes
+        for seen in scene.sightings
+        if quads.distance(seen.quad, FACES["2C"]) < 0.1
+    }
+    assert [str(reading.named) for reading in readings] == ["4C"] * FRAMES_TO_READ
 
 
 @pytest.mark.parametrize(

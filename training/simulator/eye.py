@@ -8,6 +8,7 @@ import numpy as np
 
 from cardref.referee.cards import DECK, Card, Rank
 from cardref.vision import quads
+from cardref.vision.eye import FRAMES_TO_READ
 from cardref.vision.sighting import (
     BEYOND_DOUBT,
     COURTS,
@@ -66,6 +67,10 @@ class SimulatedEye:
         self._due: Floats = np.empty(0)
         self._luck: dict[int, _Luck] = {}
         self._seen: dict[int, Sighting] = {}
+        self._unconfirmed: dict[int, int] = {}
+        """The frames in which each new top card is still to be read."""
+        self._confirmed: dict[int, int] = {}
+        """The pose in which each card was last read so."""
         self._phantoms: list[Sighting] = []
         self._arm_luck: list[float] = []
         self._arms_due = 0.0
@@ -76,6 +81,7 @@ class SimulatedEye:
         states = np.where(plight, view.poses * len(Plight) + plight, 0)
         if not self._states.size:
             self._states, self._due = np.zeros_like(states), np.full(len(states), np.inf)
+        self._read_again()
         has_changed = states != self._states
         for card in np.flatnonzero(has_changed | (self._due <= view.t)).tolist():
             self._look_at(view, card, Plight(plight[card]), has_changed=has_changed[card])
@@ -97,7 +103,20 @@ class SimulatedEye:
             if errors and errors.sighted > 0.5:  # the real eye soon retries a plain outline
                 self._due[card] = view.t + rng.exponential(SECOND_LOOK / 2)
         elif has_changed or card not in self._seen:
-            self._seen[card] = self._sighting(view, card, errors)
+            seen = self._seen[card] = self._sighting(view, card, errors)
+            is_top = seen.reading and seen.reading.beyond_doubt and not seen.under_card
+            if is_top and not view.speeds[card] and self._confirmed.get(card) != view.poses[card]:
+                self._unconfirmed[card], self._confirmed[card] = (
+                    FRAMES_TO_READ - 1,
+                    view.poses[card],
+                )
+
+    def _read_again(self) -> None:
+        """To be safe, a card is taken to repeat its misreading every time."""
+        self._unconfirmed = {card: n - 1 for card, n in self._unconfirmed.items() if n}
+        for card in self._unconfirmed:
+            if (seen := self._seen.get(card)) and seen.reading:
+                self._seen[card] = replace(seen, reading=replace(seen.reading))
 
     def _sighting(self, view: View, card: int, errors: CardErrors) -> Sighting:
         rng, luck = self._rng, self._luck.get(card)

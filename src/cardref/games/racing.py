@@ -1,7 +1,6 @@
 """What following Spit and Speed shares: cards that land on two centre piles, perhaps at once."""
 
 from collections.abc import Iterator
-from typing import ClassVar
 
 import numpy as np
 
@@ -11,11 +10,11 @@ from cardref.referee.events import Foul, Rule
 from cardref.referee.racing import CENTRES, RACE_SECONDS, TIMING_ERROR, RacingGame
 from cardref.referee.rules import HouseRules
 from cardref.referee.table import Place, Role, Seat
-from cardref.tracking import parameters
 from cardref.tracking.looks import Looks
 from cardref.tracking.moves import Moves, Ruling
 from cardref.tracking.state import Kind, State, Step
 from cardref.tracking.tokens import Token, fitting
+from cardref.tracking.weights import WEIGHTS
 from cardref.vision.types import Floats
 
 FLIPPED_FROM = Place(Role.STOCK)
@@ -27,19 +26,20 @@ ONE_PAIR = 1.2
 ON_ITS_WAY = 1.0
 """Seconds after the last card in which another may already have been on its way."""
 MOST_IN_A_RACE = 3
-LATE = 2 * parameters.FOUL
-"""How likely a card is to have lost a race, beside being played in good time."""
 
 
 class RacingMoves(Moves):
     one_deck = True
-    choice: ClassVar[float] = 1
-    """How much likelier a play is to have a fitting card than any card would be."""
 
     def __init__(self, game: RacingGame, layout: Layout, looks: Looks) -> None:
         super().__init__(layout, looks)
         self._rulebook = game
         self._rules, self._fits = game.rules, fitting(game.fits)
+
+    @property
+    def choice(self) -> float:
+        """How much likelier a play is to have a fitting card than any card would be."""
+        return 1
 
     def fitting_on(self, onto: Token) -> Floats:
         """For each card, the probability that it may go on this one."""
@@ -66,7 +66,7 @@ class RacingMoves(Moves):
         winner = self._rulebook.opponent(loser.by)
         if source.seat is winner or source.role is Role.HAND:
             had_come = self.touches.reachers(loser.look.first)[winner]
-            prior = self.choice * LATE * parameters.UNSEEN * had_come
+            prior = self.choice * WEIGHTS.hidden_winner * had_come
             yield Ruling(prior, state, winner, cards=self.fitting_on(move.onto))
 
     def _misfits(
@@ -80,11 +80,10 @@ class RacingMoves(Moves):
                 break
             if first.by is not seat and first.came_from != FLIPPED_FROM:
                 late = wrong * self.fitting_on(cards[-depth - 1])
-                yield Ruling(
-                    LATE * self._reached(move, seat), state, seat, disputed=True, cards=late
-                )
+                prior = WEIGHTS.lost_race * self._reached(move, seat)
+                yield Ruling(prior, state, seat, disputed=True, cards=late)
                 wrong = wrong - late
-        yield Ruling(parameters.FOUL, state, seat, rule, disputed=True, cards=wrong)
+        yield Ruling(WEIGHTS.foul, state, seat, rule, disputed=True, cards=wrong)
 
     def _reached(self, move: Step, seat: Seat | None) -> float:
         """How likely the hands are if a player's card has only now come.

@@ -25,13 +25,13 @@ from cardref.referee.racing import CENTRES
 from cardref.referee.rules import HouseRules
 from cardref.referee.speed import HAND_SIZE, Speed, draw_pile_of
 from cardref.referee.table import Place, Role, Seat, hand_of
-from cardref.tracking import parameters
 from cardref.tracking.hands import BLINK
 from cardref.tracking.looks import Looks
 from cardref.tracking.moves import Ruling
 from cardref.tracking.state import Kind, State, Step
 from cardref.tracking.tokens import Token
 from cardref.tracking.touches import nearness
+from cardref.tracking.weights import WEIGHTS
 from cardref.umpire.findings import AGREED, LIKELY, Finding
 from cardref.umpire.match import Match
 from cardref.umpire.notices import Measure
@@ -50,14 +50,10 @@ A_STRAY, ANOTHER_FACE, ONE_SIDE_PILE, JOINED = 0.5, 0.02, 0.01, 0.1
 """How usual it is to find a stray or another face, to see one side pile, and to come late."""
 
 # How the game is played.
-CHOICE = 13 / 2
-"""Two ranks in thirteen fit, so this makes a play from a hidden hand as likely as any other."""
 WOBBLE_MM = 30
 """How far a flip strays from the line of piles."""
 FLIP_SECONDS = 4.0
 """From a side pile to the centre, at most: players hold the card while they count to three."""
-HANDLED = 0.25
-"""The share of the time for which a hand is over a side pile, with no flip."""
 NEXT_CARD_SECONDS = 0.3
 """From one of a player's cards to the next, in a quick run."""
 STUCK_SECONDS = 1.0
@@ -132,7 +128,10 @@ def _layout(spread: Spread, centres: Sequence[Pile], sides: dict[Pile, float]) -
 class SpeedMoves(RacingMoves):
     own_role = Role.HAND
     face_down_roles = frozenset[Role]()
-    choice = CHOICE
+
+    @property
+    def choice(self) -> float:
+        return WEIGHTS.chosen_to_fit
 
     def reach_mm(self, role: Role) -> float:  # noqa: ARG002
         return PITCH_MM
@@ -141,7 +140,7 @@ class SpeedMoves(RacingMoves):
         return [HAND, FLIPPED_FROM]
 
     def taking(self, state: State, centre: Place) -> float:  # noqa: ARG002
-        return parameters.LOST if state.standing(Role.STOCK) else 1
+        return WEIGHTS.centre_taken_with_side_piles if state.standing(Role.STOCK) else 1
 
     def running_out(self, state: State, place: Place) -> float:  # noqa: ARG002
         return 1
@@ -152,20 +151,27 @@ class SpeedMoves(RacingMoves):
         found = {place: weight for weight, place in super().new_piles(state, look)}
         for centre in CENTRES:
             if centre in found or centre == nearest:
-                yield max(found.get(centre, 0), parameters.UNKNOWN**2), centre
+                yield max(found.get(centre, 0), WEIGHTS.unknown_step**2), centre
 
     def returning(self, state: State, card: Token) -> float:
         """The odds are high, since it has nowhere else to go. The other player may play on."""
         later = (s for s in state.steps if s.kind is Kind.MOVE and s.t > card.landed_at)
         may_return = card.disputed or not any(step.seat is card.by for step in later)
-        return 1 / parameters.UNUSUAL if may_return else 0
+        return WEIGHTS.returns_to_the_hand if may_return else 0
 
     def waiting(self, state: State, now: float) -> float:
         """Both players flip together, so a flip that stays alone was more likely a play."""
-        if not self.awaited_flip(state, now):
+        if not (centre := self.awaited_flip(state, now)):
             return 1
-        alone_for = now - max(step.t for step in state.steps if step.source == FLIPPED_FROM)
-        return max(exp(-2 * (alone_for / ONE_PAIR) ** 2), parameters.UNSEEN / 2)
+        flipped_at = max(step.t for step in state.steps if step.source == FLIPPED_FROM)
+
+        def still_to_come(t: float) -> float:
+            return exp(-2 * (max(t - flipped_at, 0) / ONE_PAIR) ** 2)
+
+        seen_without = still_to_come(state.piles[centre].look.last_on_top)
+        return max(still_to_come(now), WEIGHTS.lone_flip) * max(
+            seen_without, WEIGHTS.flip_overlooked
+        )
 
     def _approach(self, look: Look) -> float:
         """Millimetres that a card came from the first seat's side, since it was first seen."""
@@ -189,17 +195,17 @@ class SpeedMoves(RacingMoves):
         gaps = [side.look.reach_to(pose.grip) for side in sides for pose in way]
         if len(sides) < len(CENTRES) or not gaps:
             return 1
-        return max(nearness(min(gaps)), parameters.UNUSUAL)
+        return max(nearness(min(gaps)), WEIGHTS.flip_from_afar)
 
     def rulings(self, state: State, move: Step) -> Iterator[Ruling]:
         source, card = move.source, move.card
         if move.target == HAND:
             is_owed = card.disputed or ((top := source and state.top(source)) and top.disputed)
             foul = None if is_owed else Rule.TAKE_BACK
-            yield Ruling(1 if is_owed else parameters.UNSEEN, state, card.by, foul)
+            yield Ruling(1 if is_owed else WEIGHTS.take_back, state, card.by, foul)
         elif source == FLIPPED_FROM:
             came = self._approach(move.look) if move.is_seen else 0
-            along_the_line = max(exp(-((came / WOBBLE_MM) ** 2) / 2), parameters.UNKNOWN)
+            along_the_line = max(exp(-((came / WOBBLE_MM) ** 2) / 2), WEIGHTS.flip_off_the_line)
             yield Ruling(
                 self._flipping(state, move) * along_the_line * self._by_a_side_pile(state, move),
                 state,
@@ -210,7 +216,7 @@ class SpeedMoves(RacingMoves):
             makers = self.makers(sight) if sight else dict.fromkeys(seats, 1 / len(seats))
             # Players flip because no card fits, so nobody plays on a pile that awaits its flip.
             is_stuck = self.awaited_flip(state, move.t) == move.target
-            prior = CHOICE * (parameters.UNUSUAL if is_stuck else 1)
+            prior = self.choice * (WEIGHTS.play_before_a_flip if is_stuck else 1)
             for seat, likelihood in makers.items():
                 fitting = Ruling(1, state, seat, cards=self.fitting_on(move.onto))
                 misfits = self._misfits(state, move, move.onto, seat, Rule.WRONG_RANK)
@@ -224,28 +230,29 @@ class SpeedMoves(RacingMoves):
         if not move.onto:
             return 1
         if self.awaited_flip(state, move.t) == move.target:
-            return CHOICE
+            return WEIGHTS.second_flip
         tops = filter(None, map(state.top, CENTRES))
         is_stuck = min((_has_lain_for_a_lull(top, move.t) for top in tops), default=1)
         sides = state.standing(Role.STOCK).values()
-        return is_stuck * prod(self._flipped_from(e.look, move.look.first_seen) for e in sides)
+        handled = prod(self._flipped_from(side.look, move.look.first_seen) for side in sides)
+        return WEIGHTS.first_flip * is_stuck * handled
 
     def _flipped_from(self, side: Look, t: float) -> float:
         """How much likelier a side pile is to look so if both flip at `t`, than if one plays."""
         if side.last_seen < t - ONE_PAIR:  # it is hard to see
             return 1
         if side.last_seen < t or max(side.first_seen, side.held_at) > t - ONE_PAIR / 2:
-            return 1 / HANDLED
+            return WEIGHTS.side_pile_handled
         # A card that is taken by its edge leaves the pile looking as it did.
         gap = self.looks.hands.nearest_approach(side, t - ONE_PAIR / 2, t)
-        return max(nearness(gap), parameters.UNUSUAL)
+        return max(nearness(gap), WEIGHTS.side_pile_untouched)
 
 
 def _has_had_time(state: State, seat: Seat, move: Step) -> float:
     """How likely it is that a player has fetched another card from the hand by now."""
     own = (step.t for step in state.steps if step.seat is seat and step.source == HAND)
     seconds = move.t - max(own, default=-inf)
-    return max(min(abs(seconds) / NEXT_CARD_SECONDS, 1) ** 4, parameters.UNUSUAL)
+    return max(min(abs(seconds) / NEXT_CARD_SECONDS, 1) ** 4, WEIGHTS.two_cards_at_once)
 
 
 def _has_lain_for_a_lull(top: Token, t: float) -> float:
@@ -254,8 +261,8 @@ def _has_lain_for_a_lull(top: Token, t: float) -> float:
     def since(landed_at: float, least: float) -> float:
         return max(min(max(t - landed_at, 0) / STUCK_SECONDS, 1) ** 4, least)
 
-    by_its_look = since(top.look.lain_since, parameters.UNSEEN) if top.look else 1
-    return min(since(top.landed_at, parameters.LOST), by_its_look)
+    by_its_look = since(top.look.lain_since, WEIGHTS.flip_on_a_like_card) if top.look else 1
+    return min(since(top.landed_at, WEIGHTS.flip_without_a_lull), by_its_look)
 
 
 class SpeedUmpire(Umpire):
@@ -329,7 +336,7 @@ class SpeedUmpire(Umpire):
             back = Move(t, seat, step.card.card, step.source, hand_of(seat))
             if step.foul:  # it may have lost a race to a card that never showed
                 back = replace(back, sure=False)
-                self.accuse(back, step.foul, finding.probability, finding.alternative)
+                self.accuse(back, step.foul, finding.probability, finding.alternative, step)
             else:
                 self.apply(back)
         elif step.source == FLIPPED_FROM:
@@ -347,7 +354,7 @@ class SpeedUmpire(Umpire):
 
     def _call(self) -> None:
         if self.phase is Phase.DEALT and not self.layout.is_fresh and self.standing > LIKELY:
-            self._begin()
+            self.open_the_record()
         if self.phase is not Phase.PLAYING or not self.is_settled:
             return
         self._ask_about_the_centre()

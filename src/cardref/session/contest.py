@@ -40,8 +40,8 @@ class Contest:
         )
 
     def admit(self, rival: Umpire) -> None:
-        """It starts behind by the leader's credit, and must make better sense of what follows."""
-        self._starts[rival] = self._score(self.leader) - max(self.leader.grasp.credit, 0)
+        """It starts behind by the leader's support, and must make better sense of what follows."""
+        self._starts[rival] = self._score(self.leader) - max(self.leader.findings.support, 0)
         self._unheard[rival] = []
         self._rank()
 
@@ -75,7 +75,7 @@ class Contest:
             layout = umpire.layout
             alike = sum(each for other, each in weights.items() if _agree(layout, other.layout))
             # A few cards can look like a deal by chance, until play makes sense of them.
-            by_chance = exp(-layout.score - 2 * umpire.grasp.credit)
+            by_chance = exp(-layout.score - 2 * umpire.findings.support)
             umpire.standing = alike / sum(weights.values()) / (1 + by_chance)
             if umpire is self.leader:
                 continue

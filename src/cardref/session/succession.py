@@ -20,7 +20,7 @@ def is_another_table(found: Layout, last: Umpire) -> bool:
     if last.phase is Phase.OVER:
         is_being_gathered = last.is_watching and _has_the_cards_of(found, last.match.game)
         return has_new_cards and not (last.is_following or is_being_gathered)
-    if last.grasp.is_lost or (has_new_cards and last.breaks.at > since):
+    if last.findings.is_lost or (has_new_cards and last.breaks.at > since):
         return True
     may_be_unfinished = not last.has_seen_play or found.game != followed.game
     is_better = found.score > followed.score + BETTER or _is_put_right(found, last)

@@ -3,12 +3,12 @@
 from collections.abc import Callable, Hashable, Iterable
 from dataclasses import dataclass, replace
 from math import log
+from typing import NamedTuple
 
 from cardref.calibration.look import Look, Shows
 from cardref.referee.table import Place, Role
-from cardref.tracking import parameters
 from cardref.tracking.blanks import SAME_PILE_MM, explain_blank
-from cardref.tracking.evidence import AIMING_FRAMES, Evidence, has_settled
+from cardref.tracking.evidence import AIMING_FRAMES, Evidence, has_settled, stays_on_top
 from cardref.tracking.faces import FAINTEST, FaceExplainer
 from cardref.tracking.landings import Explanation
 from cardref.tracking.moves import Moves
@@ -22,6 +22,10 @@ KEEP_STEP, KEEP_FLIGHT, KEEP_CARRIED = 6.0, 15.0, 2.5
 """Seconds for which a state keeps a step, a card that never landed, and one seen only in a hand."""
 FORGET_EVERY = 2.0
 """Old steps are dropped in batches, since each time the state is copied."""
+SURE = 0.999
+"""The probability of the best explanation, past which little more evidence is sought."""
+OUT_OF_PLAY = 0.02
+"""The likelihood of a card that lies beyond the layout."""
 
 Beam = list[Explanation]
 
@@ -34,17 +38,23 @@ class _Scored:
     before: Beam
     blind_at: float
     sharpness: Hashable = None
-    was_left: bool = False
+    firmness: Hashable = None
     evidence: float = 0
     is_plain: bool = False
     """Every state had the card there already, so there is nothing more to learn."""
 
-    def is_stale(self, now: float, *, may_accuse: bool) -> bool:
-        """That a card was left where it lay is worth too little to matter, except to a foul."""
+    def is_stale(self, now: float, *, is_unsure: bool) -> bool:
+        """That a card has stayed where it lay is worth scoring only while the belief is unsure."""
         is_sharper = self.sharpness != _sharpness(self.look, now)
-        return not self.is_plain and (
-            is_sharper or (may_accuse and self.look.is_left != self.was_left)
-        )
+        is_firmer = is_unsure and self.firmness != _firmness(self.look)
+        return not self.is_plain and (is_sharper or is_firmer)
+
+
+class _Candidate(NamedTuple):
+    weight: float
+    timeliness: float
+    """The part of that weight which time may still change."""
+    state: State
 
 
 class Belief:
@@ -82,19 +92,16 @@ class Belief:
             if self._moves.is_in_play(look):
                 self._open.append(_Scored(look, self._beam, self._moves.looks.breaks.at))
             elif look.reading and look.let_go and not look.is_repeat:
-                self._closed_evidence += log(parameters.UNUSUAL)
-        may_accuse = any(step.foul for step in self.best.steps)
-        stale = [n for n, e in enumerate(self._open) if e.is_stale(now, may_accuse=may_accuse)]
+                self._closed_evidence += log(OUT_OF_PLAY)
+        is_unsure = self.beam[0][0] < SURE or any(step.foul for step in self.best.steps)
+        stale = [n for n, each in enumerate(self._open) if each.is_stale(now, is_unsure=is_unsure)]
         if stale:
             self._beam = self._open[stale[0]].before
             for scored in self._open[stale[0] :]:
                 self._score(scored, now)
         while self._open and now - self._open[0].look.first_seen > OPEN_SECONDS:
             self._closed_evidence += self._open.pop(0).evidence
-        waiting = self._moves.waiting
-        weighed = [
-            (w * state.survival(now) * waiting(state, now), state) for w, state in self._beam
-        ]
+        weighed = [(weight * self._timeliness(state, now), state) for weight, state in self._beam]
         total = sum(weight for weight, _ in weighed)
         self.beam = sorted(((w / total, state) for w, state in weighed), key=lambda pair: -pair[0])
 
@@ -102,6 +109,10 @@ class Belief:
         """Changes every explanation, as the players say. Earlier looks are not scored again."""
         self._closed_evidence, self._open = self.evidence, []
         self._beam = self.beam = [(weight, amended(state)) for weight, state in self.beam]
+
+    def _timeliness(self, state: State, t: float) -> float:
+        """How likely it is that what a state awaits has not come yet."""
+        return state.survival(t) * self._moves.waiting(state, t)
 
     def _pile(self, place: Place, look: Look) -> Pile:
         if not look.reading:
@@ -113,7 +124,7 @@ class Belief:
     def _score(self, scored: _Scored, now: float) -> None:
         look, moves = scored.look, self._moves
         scored.before, scored.sharpness = self._beam, _sharpness(look, now)
-        scored.was_left = look.is_left
+        scored.firmness = _firmness(look)
         seen = Evidence(
             look,
             is_flat=look.shows is Shows.BACK or moves.layout.plane.holds(look.quad),
@@ -126,7 +137,7 @@ class Belief:
             if scored.is_plain:  # as is usual, nobody thought that it had moved
                 self._beam = [(w, s) for (w, _), s in zip(self._beam, states, strict=True) if s]
                 return
-        found: Beam = []
+        found: list[_Candidate] = []
         best = 0.0
         for prior, earlier in self._beam:
             weight, state = _aged(prior, earlier, seen.t)
@@ -137,8 +148,9 @@ class Belief:
             else:
                 explanations = list(explain_blank(state, seen, moves))
             for likelihood, after in explanations:
-                best = max(best, weight * likelihood * after.survival(seen.t))
-                found.append((weight * likelihood, after))
+                timeliness = self._timeliness(after, seen.t)
+                best = max(best, weight * likelihood * timeliness)
+                found.append(_Candidate(weight * likelihood * timeliness, timeliness, after))
         beam = _pruned(found, best, seen.t)
         total = sum(weight for weight, _ in beam)
         scored.evidence = 0 if look.is_repeat or not look.reading else log(total)
@@ -167,6 +179,10 @@ def _sharpness(look: Look, now: float) -> Hashable:
     return has_settled(look), was_brief, lingers, look.let_go >= 4.5, look.is_plain
 
 
+def _firmness(look: Look) -> Hashable:
+    return look.reading and (look.is_left, stays_on_top(look))
+
+
 def _aged(weight: float, state: State, t: float) -> Explanation:
     """Without the steps and the cards in the air that are too old to matter."""
     if state.steps and t - state.steps[0].t > KEEP_STEP + FORGET_EVERY:
@@ -178,21 +194,19 @@ def _aged(weight: float, state: State, t: float) -> Explanation:
     return weight, state
 
 
-def _pruned(found: Beam, best: float, t: float) -> Beam:
+def _pruned(found: list[_Candidate], best: float, t: float) -> Beam:
     """Merges equal states, and keeps the best. The best innocent one always stays."""
-    ranked = sorted(((w * s.survival(t), w, s) for w, s in found if w > 0), key=lambda e: -e[0])
-    merged: dict[Hashable, Explanation] = {}
+    merged: dict[Hashable, _Candidate] = {}
     has_innocent = False
-    for rank, weight, state in ranked:
-        is_faint = rank < best * FAINTEST
+    for each in sorted((each for each in found if each.weight > 0), key=lambda each: -each.weight):
+        is_faint = each.weight < best * FAINTEST
         if is_faint and has_innocent:
             break
-        is_innocent = not any(step.foul and t - step.t < OPEN_SECONDS for step in state.steps)
-        key = state.key(t - OPEN_SECONDS)
+        is_innocent = not any(step.foul and t - step.t < OPEN_SECONDS for step in each.state.steps)
+        key = each.state.key(t - OPEN_SECONDS)
         if key in merged:
-            total, kept = merged[key]
-            merged[key] = total + rank / kept.survival(t), kept
+            merged[key] = merged[key]._replace(weight=merged[key].weight + each.weight)
         elif (len(merged) < WIDTH and not is_faint) or (is_innocent and not has_innocent):
-            merged[key] = weight, state
+            merged[key] = each
         has_innocent |= is_innocent
-    return list(merged.values())
+    return [(each.weight / each.timeliness, each.state) for each in merged.values()]

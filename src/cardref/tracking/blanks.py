@@ -5,14 +5,16 @@ from dataclasses import replace
 
 from cardref.calibration.look import Shows
 from cardref.referee.table import Place, Role
-from cardref.tracking import parameters
 from cardref.tracking.evidence import Evidence
 from cardref.tracking.landings import Explanation, lifts, unseen_landings
 from cardref.tracking.looks import OVERLAP_MM
 from cardref.tracking.moves import Moves, unused
 from cardref.tracking.state import Beneath, Pile, State
+from cardref.tracking.weights import WEIGHTS
 
 SAME_PILE_MM = 35
+PLAINLY_LYING = 0.003
+"""The likelihood of a hold, below which a back may begin a pile."""
 
 
 def explain_blank(state: State, seen: Evidence, moves: Moves) -> Iterator[Explanation]:
@@ -45,11 +47,11 @@ def _bare(state: State, place: Place, seen: Evidence, moves: Moves) -> Iterator[
         for weight, after in lifts(state, place, seen, moves):
             yield prior * weight, after.with_pile(place, gone)
     elif not pile.cards:
-        yield max(prior, parameters.UNUSUAL), state.with_pile(place, gone)
+        yield max(prior, WEIGHTS.face_down_pile_gone), state.with_pile(place, gone)
     elif place.role is Role.CENTRE:
         yield from _centre_taken(state, place, seen, moves)
     else:
-        yield parameters.UNUSUAL, _taken(state, place, seen)
+        yield WEIGHTS.own_pile_lifted, _taken(state, place, seen)
 
 
 def _centre_taken(
@@ -79,16 +81,16 @@ def _back(state: State, place: Place, seen: Evidence, moves: Moves) -> Iterator[
         after = state.with_pile(place, backs)
         yield from moves.handled(after, seen.look) if place.role is Role.STOCK else [(1, after)]
         return
-    yield max(seen.buried, seen.held * parameters.UNUSUAL), state
+    yield max(seen.buried, seen.held * WEIGHTS.back_held_over_a_pile), state
     if not seen.has_left(pile.top.look):
-        yield parameters.UNUSUAL, state
+        yield WEIGHTS.back_beside_a_top, state
     elif place.role in moves.face_down_roles:
-        prior = parameters.LOST if pile.beneath is Beneath.TABLE else 1
-        prior *= parameters.UNUSUAL ** (len(pile.cards) - 1)
+        prior = WEIGHTS.back_where_none_was if pile.beneath is Beneath.TABLE else 1
+        prior *= WEIGHTS.second_card_lifted ** (len(pile.cards) - 1)
         for weight, after in lifts(state, place, seen, moves):
             yield prior * weight, after.with_pile(place, backs)
     else:  # a card has landed face down, or a finished stack is turned over
-        prior = parameters.LOST if place.seat else parameters.UNUSUAL
+        prior = WEIGHTS.face_down_on_an_own_pile if place.seat else WEIGHTS.face_down_on_the_centre
         yield prior, state.with_pile(place, replace(pile, look=seen.look))
         if place.role is Role.CENTRE and (prior := moves.taking(state, place)) == 1:
             yield prior, _taken(state, place, seen)
@@ -97,12 +99,12 @@ def _back(state: State, place: Place, seen: Evidence, moves: Moves) -> Iterator[
 def _new_back(state: State, seen: Evidence, moves: Moves) -> Iterator[Explanation]:
     """A pile that seemed gone, a stock that was overlooked, or nothing of the game's."""
     backs = Pile(seen.look, beneath=Beneath.BACKS)
-    yield max(seen.held, parameters.LOST), state
+    yield max(seen.held, WEIGHTS.stray_back), state
     for place, pile in state.piles.items():
         has_backs = place.role is Role.STOCK or place.role in moves.face_down_roles
-        if has_backs and pile.is_gone and seen.distance(pile) < SAME_PILE_MM and seen.held < 1:
-            yield parameters.UNUSUAL, state.with_pile(place, backs)
+        if has_backs and pile.is_gone and seen.distance(pile) < SAME_PILE_MM and seen.look.let_go:
+            yield WEIGHTS.pile_returns, state.with_pile(place, backs)
             return
     is_in_centre = moves.position(seen.look).depth < 0.6
-    if is_in_centre and not state.standing(Role.STOCK) and seen.held < parameters.LOST:
-        yield parameters.UNUSUAL, state.with_pile(unused(state, Role.STOCK), backs)
+    if is_in_centre and not state.standing(Role.STOCK) and seen.held < PLAINLY_LYING:
+        yield WEIGHTS.overlooked_stock, state.with_pile(unused(state, Role.STOCK), backs)

@@ -1,21 +1,23 @@
 """What one look says, before any explanation of it."""
 
 from functools import cached_property
-from math import exp, inf
+from math import inf
 
 import numpy as np
 
 from cardref.calibration.look import Look, Shows
 from cardref.referee.cards import Card, Rank, Suit
 from cardref.referee.table import Place
-from cardref.tracking import parameters
 from cardref.tracking.state import Pile, State
 from cardref.tracking.tokens import ANY_CARD, CARDS, Token, probabilities
+from cardref.tracking.weights import WEIGHTS, decay
 from cardref.vision import quads
 from cardref.vision.sighting import COURTS
 
-UNMOVED, MOVED = 500.0, 0.1
-"""How much likelier a card's corners are than a new card's: if they are as before, and if not."""
+STILL = 0.01
+"""The error in the corners of a card that has not moved, in shares of the card."""
+SCATTER_MM = 18.0
+"""How far from a pile's middle its cards land."""
 AIMING_FRAMES = 10
 _ON_STRAYS = np.array(
     [card.rank is Rank.JOKER or card == Card(Rank.ACE, Suit.SPADES) for card in CARDS], float
@@ -39,12 +41,15 @@ class Evidence:
     def held(self) -> float:
         """How likely the look is if the card is in a hand, beside its lying on the pile."""
         look = self.look
-        frames = look.let_go * (1 if self._is_flat else 0.1) + 0.5 * has_settled(look)
-        frames += self.rests_under_a_finger
-        # If no hand was seen to bring it, none would be seen to hold it.
-        missed = self._missed_hands if look.came_by_hand else max(self._missed_hands, 0.2)
-        unseen_hand = 0 if look.is_left else missed * parameters.UNUSUAL
-        return max(exp(-parameters.FRAME_EVIDENCE * frames), unseen_hand, parameters.UNKNOWN)
+        each_frame = WEIGHTS.frame_let_go if self._is_flat else WEIGHTS.frame_let_go_tilted
+        against = look.let_go * each_frame + has_settled(look) * WEIGHTS.has_settled
+        against += self.rests_under_a_finger * WEIGHTS.rests_under_a_finger
+        unseen_hand = max(
+            self._missed_hands * WEIGHTS.held_by_a_missed_hand,
+            0 if look.came_by_hand else WEIGHTS.held_with_no_hand_near,
+        )
+        floor = WEIGHTS.held_floor if look.is_left else max(unseen_hand, WEIGHTS.held_floor)
+        return max(WEIGHTS.held * decay(against), floor)
 
     @property
     def rests_under_a_finger(self) -> bool:
@@ -55,8 +60,11 @@ class Evidence:
     def buried(self) -> float:
         """The same if it lies under other cards, or is no card at all."""
         frames = min(self.look.on_top, 6 * self.look.on_top / self.look.frames)
-        frames += 1 if self.look.is_plain and frames > 1 else 0
-        return max(exp(-parameters.FRAME_EVIDENCE * (frames - 0.5)), parameters.UNKNOWN)
+        is_plain = self.look.is_plain and frames > 1
+        against = frames * (WEIGHTS.plain_frame_on_top if is_plain else WEIGHTS.frame_on_top)
+        against += WEIGHTS.read_plainly * is_plain
+        against += WEIGHTS.stays_on_top * stays_on_top(self.look)
+        return max(WEIGHTS.buried * decay(against), WEIGHTS.buried_floor)
 
     @property
     def has_lain(self) -> bool:
@@ -67,13 +75,14 @@ class Evidence:
     @cached_property
     def hidden(self) -> float:
         """How likely a bare spot is if a hand hides the cards, beside their being gone."""
-        lasts = exp(-self.look.frames / parameters.HIDDEN_FRAMES) + parameters.LOST
-        return max(self.buried, parameters.UNSEEN * self._missed_hands * lasts)
+        lasts = decay(self.look.frames / WEIGHTS.hiding_frames) + WEIGHTS.hidden_for_long
+        briefly = decay((self.look.frames - 0.5) * WEIGHTS.frame_bare)
+        return max(briefly, WEIGHTS.hidden_by_a_missed_hand * self._missed_hands * lasts)
 
     @cached_property
     def strayness(self) -> float:
         """How much likelier its face is on a stray, such as a joker or the box, than in play."""
-        return 1 + 30 * float(self.read.dot(_ON_STRAYS))
+        return 1 + WEIGHTS.stray_face * float(self.read.dot(_ON_STRAYS))
 
     @cached_property
     def new(self) -> Token:
@@ -90,7 +99,7 @@ class Evidence:
         likeness = self.likeness(card)
         was, now = CARDS[card.likeliest], CARDS[int(self.read.argmax())]
         if {was.rank, now.rank} <= COURTS and was.is_red == now.is_red:
-            return max(likeness, parameters.UNSEEN / 2)
+            return max(likeness, WEIGHTS.court_read_as_another)
         return likeness * min(1, likeness / 2)
 
     def of(self, card: Token) -> Token:
@@ -104,12 +113,12 @@ class Evidence:
         if not (earlier := card.look):
             return 1
         # An outline may flicker between a few poses, and each counts as evidence only once.
-        is_flicker = self.look.is_repeat and self.look.distance(earlier) < parameters.SCATTER_MM
+        is_flicker = self.look.is_repeat and self.look.distance(earlier) < SCATTER_MM
         if is_flicker and self.likeness(card) > 1:
-            return UNMOVED
+            return WEIGHTS.unmoved
         if earlier not in self._stillnesses:
-            shift = quads.distance(earlier.quad, self.look.quad) / parameters.STILL
-            self._stillnesses[earlier] = MOVED + UNMOVED / (1 + shift**2) ** 1.5
+            shift = quads.distance(earlier.quad, self.look.quad) / STILL
+            self._stillnesses[earlier] = WEIGHTS.moved + WEIGHTS.unmoved / (1 + shift**2) ** 1.5
         return self._stillnesses[earlier]
 
     def distance(self, pile: Pile) -> float:
@@ -126,7 +135,7 @@ class Evidence:
         found = [
             (distance, place)
             for place, pile in state.piles.items()
-            if (distance := self.distance(pile)) < 7 * parameters.SCATTER_MM and not pile.is_gone
+            if (distance := self.distance(pile)) < 7 * SCATTER_MM and not pile.is_gone
         ]
         return {place: distance for distance, place in sorted(found, key=lambda pair: pair[0])}
 
@@ -147,7 +156,11 @@ def has_settled(look: Look) -> bool:
     return look.let_go >= 0.5 or look.is_left or look.frames >= AIMING_FRAMES
 
 
+def stays_on_top(look: Look) -> bool:
+    return look.on_top >= AIMING_FRAMES and look.on_top > 0.8 * look.frames
+
+
 def unseen(seconds: float) -> float:
     """The probability of one more move in a gap."""
-    share = 1 - exp(-((min(max(seconds, 0), 10) / parameters.UNSEEN_SECONDS) ** 3))
-    return parameters.UNSEEN * share + parameters.UNKNOWN
+    share = 1 - decay((max(min(seconds, 10), 0) / WEIGHTS.unseen_seconds) ** 3)
+    return min(WEIGHTS.unseen_move * share + WEIGHTS.unseen_floor, 1)

@@ -6,9 +6,9 @@ from functools import cached_property
 
 from cardref.referee.cards import DECK
 from cardref.referee.table import Place, Role
-from cardref.tracking import parameters, staying
+from cardref.tracking import staying
 from cardref.tracking.blanks import SAME_PILE_MM
-from cardref.tracking.evidence import MOVED, Evidence, has_settled, unseen
+from cardref.tracking.evidence import Evidence, has_settled, unseen
 from cardref.tracking.landings import (
     LEAST_LIKENESS,
     NOTICING_SECONDS,
@@ -25,12 +25,15 @@ from cardref.tracking.landings import (
 from cardref.tracking.moves import Moves
 from cardref.tracking.state import Beneath, Kind, Pile, State, Step
 from cardref.tracking.surroundings import Surroundings
+from cardref.tracking.weights import WEIGHTS
 
 FAINTEST = 2e-4
 """Beside the best explanation. It is well below what decides an accusation."""
 KNOWN = float(len(DECK))
 """The most by which a known card makes a reading likelier than a new card does."""
 MOST_UNSEEN, MOST_CHAINS = 3, 4
+NEAR_ENOUGH = 0.02
+"""The nearness to a pile below which no unseen move is tried there."""
 
 
 class FaceExplainer:
@@ -55,7 +58,7 @@ class FaceExplainer:
         turned = [each for target in targets for each in self._turned(*target, state)]
         # A new card seldom stops over a pile that it might have been turned up on.
         is_passing = sum(weight for weight, _ in turned) > self._novelty / 2
-        novelty = self._novelty * (parameters.LOST if is_passing else 1)
+        novelty = self._novelty * (WEIGHTS.passes_over_a_back if is_passing else 1)
         by_a_hand = self._by_a_hand() if has_settled(seen.look) else 1
         found += [*turned, staying.ignored(state, seen, around)]
         found += _times(by_a_hand, staying.held(state, nearest, seen, moves, novelty))
@@ -68,7 +71,7 @@ class FaceExplainer:
 
     def _by_a_hand(self) -> float:
         """How likely the hands are if one brought the card, beside there being no new card."""
-        unseen_hand = parameters.UNSEEN + self._moves.looks.hands.missed
+        unseen_hand = WEIGHTS.brought_unseen + self._moves.looks.hands.missed
         return min(max(self._moves.touches.release(self._seen.look).seen, unseen_hand), 1)
 
     def _add_landings(self, found: list[Explanation], targets: list[tuple[float, Place]]) -> None:
@@ -78,7 +81,7 @@ class FaceExplainer:
             found += self._replacements(nearness, place)
         is_puzzling = _best_innocent(found) < 1
         for nearness, place in targets:
-            if place.role is Role.CENTRE and nearness > parameters.UNUSUAL:
+            if place.role is Role.CENTRE and nearness > NEAR_ENOUGH:
                 found += self._after_unseen(nearness, place, is_puzzling=is_puzzling)
                 found += self._winners(nearness, place)
 
@@ -86,12 +89,12 @@ class FaceExplainer:
     def _novelty(self) -> float:
         """How likely the reading is from a card that has not been seen."""
         if not self._moves.one_deck:
-            return parameters.UNUSUAL if self._seen.has_lain else 1
+            return WEIGHTS.twin_in_the_same_spot if self._seen.has_lain else 1
         state = self._state
         known = [c for at, p in state.piles.items() if at.role != Role.ASIDE for c in p.cards[-4:]]
         known += [flight.cards[-1] for flight in state.air if flight.source]
         twin = max(map(self._seen.likeness, known), default=0) / KNOWN
-        return max(1 - 1.05 * twin, parameters.MISREAD_SUIT / 2)
+        return max(1 - 1.05 * twin, WEIGHTS.duplicate_card)
 
     def _turned(self, prior: float, place: Place, state: State) -> Iterator[Explanation]:
         """The card was in the pile, and shows for the first time."""
@@ -101,11 +104,12 @@ class FaceExplainer:
         if pile.is_gone:  # its back may have been taken for the table
             if place.role not in self._moves.face_down_roles:
                 return
-            prior *= parameters.LOST
+            prior *= WEIGHTS.back_taken_for_the_table
         carried = {f: seen.likeness(f.cards[-1]) for f in state.air if not f.source}
         after = state.with_air(tuple(f for f in state.air if carried.get(f, 0) < 1))
         after = after.with_pile(place, Pile(seen.look, (seen.new,), Beneath.UNKNOWN))
         step = Step(Kind.TURN, seen.look, seen.new, place, seen.t, seat=place.seat)
+        prior *= WEIGHTS.turned_up
         yield prior * self._novelty * max([1, *carried.values()]), after.with_step(step)
 
     def _arrivals(self, prior: float, place: Place, state: State) -> Iterator[Explanation]:
@@ -118,7 +122,8 @@ class FaceExplainer:
             is_back = each.source == place and each.lifted_at <= seen.t
             if each.source and (is_back or self._has_slid(each, place)):
                 after = replace(laid(each.state, each.source, each.cards, seen), moved_at=seen.t)
-                yield prior * each.weight * (3 * MOVED if is_back else MOVED), after
+                how = WEIGHTS.put_back_in_place if is_back else WEIGHTS.pile_slid
+                yield prior * each.weight * how, after
             elif each.source != place and len(each.cards) == 1:
                 if home and seen.distance(home) < SAME_PILE_MM:
                     continue
@@ -194,7 +199,8 @@ class FaceExplainer:
             state = state.with_pile(place, Pile(seen.look, (), Beneath.UNKNOWN))
         card = replace(seen.new, disputed=True, landed_at=seen.t)
         step = Step(Kind.UNKNOWN, seen.look, card, place, seen.t)
-        prior = parameters.UNSEEN if was_blind or seen.has_lain else parameters.UNKNOWN
+        prior = WEIGHTS.unknown_where_it_lay if seen.has_lain else WEIGHTS.unknown_step
+        prior = WEIGHTS.unknown_after_a_break if was_blind else prior
         return prior * nearness, laid(state, place, (card,), seen).with_step(step)
 
 

@@ -7,14 +7,23 @@ from typing import NamedTuple, TypeAlias
 
 from cardref.calibration.look import Look, Shows
 from cardref.referee.table import Place, Role
-from cardref.tracking import parameters
 from cardref.tracking.evidence import Evidence, unseen
 from cardref.tracking.hands import FLIGHT_SECONDS
 from cardref.tracking.moves import Moves
 from cardref.tracking.releases import CARRYING_SECONDS
-from cardref.tracking.state import DEEPEST_PILE, Beneath, Flight, Kind, Pile, State, Step
+from cardref.tracking.state import (
+    AIR_SECONDS,
+    DEEPEST_PILE,
+    Beneath,
+    Flight,
+    Kind,
+    Pile,
+    State,
+    Step,
+)
 from cardref.tracking.tokens import ANY_CARD, Token
 from cardref.tracking.touches import FRAME_SECONDS
+from cardref.tracking.weights import WEIGHTS
 from cardref.vision.sighting import BEYOND_DOUBT
 
 Explanation: TypeAlias = tuple[float, State]
@@ -28,7 +37,8 @@ NOTICING_SECONDS = 1.3
 OWN_LANDING = 0.1
 """Seconds for which a card hides a pile as it lands. Only one from another pile can race it."""
 OVER_A_PILE_MM, THROW_MM = 70, 150
-STALE_SECONDS = 4.0
+LEAST_PRIOR = 3e-4
+"""Below which a source is not worth trying."""
 
 
 class Departure(NamedTuple):
@@ -64,7 +74,7 @@ def known_departures(
         if seen.likeness(flight.cards[-1]) < likeness:
             continue
         rest = tuple(other for other in state.air if other is not flight)
-        prior = flight.survival(seen.t - parameters.AIR_SECONDS)  # it may have landed out of sight
+        prior = flight.survival(seen.t - AIR_SECONDS)  # it may have landed out of sight
         yield Departure(prior, state.with_air(rest), flight.cards, flight.source, flight.since)
     for place, pile in state.piles.items():
         if pile.top and seen.has_left(pile.top.look) and seen.likeness(pile.top) >= likeness:
@@ -72,7 +82,7 @@ def known_departures(
             rest_of_pile = Pile(pile.look, pile.cards[:-1], pile.beneath)
             yield Departure(prior, state.with_pile(place, rest_of_pile), (pile.top,), place)
             if len(pile.cards) > 1 and likeness and seen.has_left(pile.cards[-2].look):
-                prior = parameters.UNUSUAL if place.seat else moves.taking(state, place)
+                prior = WEIGHTS.own_pile_lifted if place.seat else moves.taking(state, place)
                 yield Departure(prior, state.with_pile(place, Pile(pile.look)), pile.cards, place)
 
 
@@ -91,7 +101,8 @@ def hidden_departures(
         for place, pile in piles.items()
         if carry and not pile.top and carry.first.distance(pile.look) < OVER_A_PILE_MM
     }
-    elsewhere = 0.1 if any(not piles[place].is_gone for place in carried_from) else 1
+    was_seen_to_leave = any(not piles[place].is_gone for place in carried_from)
+    elsewhere = WEIGHTS.carried_from_elsewhere if was_seen_to_leave else 1
     for source in moves.hidden_sources(target):
         yield Departure(elsewhere, state, (card,), source)
     for place, pile in piles.items():
@@ -99,13 +110,14 @@ def hidden_departures(
         if pile.top:
             prior = has_left * unseen(gap) * unseen(gap / 2) * (pile.beneath is not Beneath.TABLE)
         elif place in carried_from:
-            prior = 1 if pile.beneath is not Beneath.TABLE else parameters.LOST
+            prior = 1 if pile.beneath is not Beneath.TABLE else WEIGHTS.carried_from_a_bare_pile
         else:  # another back may show already, or the bare table
             is_fresh = seen.t - pile.look.first_seen < FLIGHT_SECONDS and not pile.is_gone
             prior = elsewhere * max(
-                has_left * unseen(gap) * (not pile.is_gone), is_fresh * parameters.LOST
+                has_left * unseen(gap) * (not pile.is_gone),
+                is_fresh * WEIGHTS.from_under_a_fresh_back,
             )
-        if prior > parameters.LOST / 10:
+        if prior > LEAST_PRIOR:
             after = state.lifted(place, 1, seen.t) if pile.top else state
             if has_left and not pile.is_gone:
                 after = after.with_beneath(place, Beneath.UNKNOWN)
@@ -135,13 +147,13 @@ def landings(
             share = float(card.believed.dot(ruling.cards))
         weight = departure.weight * ruling.prior * share
         if ruling.foul and card.read is ANY_CARD:  # nothing at all speaks for it
-            weight *= parameters.UNUSUAL
+            weight *= WEIGHTS.unread_foul
         if weight < least:
             continue
         landed = Token(
             card.read, card.look, ruling.cards, card.corrections, source, ruling.seat, t,
             disputed=ruling.disputed or ruling.foul is not None or is_blind,
-            foul=ruling.foul, height=move.onto.height + 1 if move.onto else 1,
+            foul=ruling.foul, height=move.onto.height + 1 if move.onto else 1, earlier=card.earlier,
         )  # fmt: skip
         step = Step(
             move.kind, move.look, landed, target, t, earliest, source, move.onto, move.lifted_at,
@@ -150,7 +162,7 @@ def landings(
         after = laid(ruling.state, target, (*departure.cards[:-1], landed), seen)
         yield weight, after.with_step(step)
         if step.foul and pile and not target.seat:  # the top card may have changed meanwhile
-            stale = min(seen.gap(pile) / STALE_SECONDS, 1) ** 3 * parameters.UNSEEN
+            stale = min(seen.gap(pile) / WEIGHTS.stale_seconds, 1) ** 3 * WEIGHTS.stale_top
             yield weight * stale, after.with_step(replace(step, foul=None))
 
 
@@ -176,8 +188,9 @@ def landings_beneath(
         index, steps = state.steps.index(lost), list(state.steps)
         steps.insert(index, replace(move, card=winner, seat=ruling.seat))
         raced = state.with_pile(centre, Pile(seen.look, (*below, winner, beaten), pile.beneath))
+        raced = replace(raced.with_step(steps[index]), steps=tuple(steps))  # counted, and in order
         share = 1 if ruling.cards is None else float(card.read.dot(ruling.cards))
-        for prior, after in lifts(replace(raced, steps=tuple(steps)), centre, seen, moves):
+        for prior, after in lifts(raced, centre, seen, moves):
             yield departure.weight * ruling.prior * share * prior, after
 
 
@@ -186,9 +199,10 @@ def unseen_landings(
 ) -> Iterator[Explanation]:
     """A move to a centre pile, whose card was covered before it was seen there."""
     pile = state.piles.get(centre)
-    gap = min(seen.gap(pile), parameters.UNSEEN_SECONDS / 4 if not pile or pile.is_gone else inf)
+    gap = min(seen.gap(pile), AIR_SECONDS / 4 if not pile or pile.is_gone else inf)
     if pile and _may_be_covered(pile, seen, moves):
-        gap = max(gap, 2 * parameters.UNSEEN_SECONDS)
+        gap = max(gap, 2 * AIR_SECONDS)
+    by_a_hand = 1 if _was_reached(pile, seen, moves) else WEIGHTS.unseen_with_no_hand_near
     departures = [
         each
         for each in known_departures(state, seen, moves)
@@ -208,16 +222,34 @@ def unseen_landings(
     for departure in departures:
         last_look = departure.cards[0].look
         held = last_look if _was_held_over(last_look, pile) else None
-        card = replace(departure.cards[0], look=None, held=held)
-        seconds = gap if last_look else gap - OWN_LANDING
-        prior = unseen(seconds + (departure.lifted_at < inf) * parameters.UNSEEN_SECONDS / 2)
-        prior = 1 if held else prior
+        card = replace(
+            departure.cards[0], look=None, held=held, earlier=departure.cards[0].readings
+        )
+        prior = WEIGHTS.unseen_after_a_hold if held else by_a_hand * _going_unseen(departure, gap)
         if prior * departure.weight < least / 20:
             continue
         for weight, after in landings(
             departure._replace(cards=(card,)), centre, seen, moves, least / prior
         ):
             yield weight * prior, after
+
+
+def _going_unseen(departure: Departure, gap: float) -> float:
+    """How likely a card is to land and be covered, while its pile is hidden for so long."""
+    if departure.lifted_at < inf:
+        return WEIGHTS.unseen_from_the_air * unseen(gap + AIR_SECONDS / 2)
+    if departure.cards[0].look:
+        return WEIGHTS.unseen_from_a_pile * unseen(gap)
+    return WEIGHTS.unseen_from_hiding * unseen(gap - OWN_LANDING)
+
+
+def _was_reached(pile: Pile | None, seen: Evidence, moves: Moves) -> bool:
+    """Whether a hand was near a pile while it was hidden, before the one that brought this card."""
+    if not pile:
+        return True
+    until = seen.t - CARRYING_SECONDS
+    since = min(pile.look.last_on_top, until) - CARRYING_SECONDS
+    return moves.looks.hands.nearest_approach(pile.look, since, until) < THROW_MM
 
 
 def _may_be_covered(pile: Pile, seen: Evidence, moves: Moves) -> bool:
@@ -242,7 +274,7 @@ def _leaving(card: Token, place: Place, t: float) -> float:
     was_let_go = card.look is None or card.look.let_go > 0
     is_free = place.seat or (card.disputed and was_let_go)
     if not is_free:
-        return parameters.UNUSUAL
+        return WEIGHTS.centre_card_lifted
     return _noticing(card, t) if card.foul else 1
 
 
@@ -251,7 +283,7 @@ def _noticing(card: Token, t: float) -> float:
     if card.disputed and not card.foul:  # its player sees that the race is lost as it lands
         return 1
     needed = NOTICING_SECONDS if card.foul else NOTICING_SECONDS / 2
-    return parameters.UNUSUAL if t - card.landed_at < needed else 1
+    return WEIGHTS.taken_back_at_once if t - card.landed_at < needed else 1
 
 
 def _was_held_over(look: Look | None, pile: Pile | None) -> bool:
@@ -279,8 +311,8 @@ def _times(
     sight = card.look or card.held
     release = moves.touches.release(sight) if sight else None
     # A hand that comes long after a card has left its pile is not the one that laid it.
-    flown = departure.lifted_at + parameters.AIR_SECONDS / 4
-    is_overdue = max(flown, after) < seen.t - 2 * parameters.AIR_SECONDS and flown < inf
+    flown = departure.lifted_at + AIR_SECONDS / 4
+    is_overdue = max(flown, after) < seen.t - 2 * AIR_SECONDS and flown < inf
     if release and release.hand and not is_overdue:
         return earliest, min(max(release.t, covers_from), seen.t), release.error
     seat = departure.source.seat if departure.source and not sight else None

@@ -1,21 +1,22 @@
 """What tracking needs to know of a game: where its piles lie, and how likely each move is."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Hashable, Iterable, Iterator
+from collections.abc import Hashable, Iterable, Iterator, Mapping
 from functools import lru_cache
 from itertools import count
-from math import exp
+from math import exp, inf
 from typing import ClassVar, NamedTuple
 
 from cardref.calibration.layout import Layout
 from cardref.calibration.look import Look
 from cardref.referee.events import Rule
 from cardref.referee.table import Place, Role, Seat
-from cardref.tracking import parameters
+from cardref.tracking.evidence import SCATTER_MM
 from cardref.tracking.looks import Looks
 from cardref.tracking.state import Beneath, Kind, State, Step
 from cardref.tracking.tokens import Token
 from cardref.tracking.touches import Touches
+from cardref.tracking.weights import WEIGHTS
 from cardref.vision.types import Floats
 
 DEPTH_SPREAD = 0.22
@@ -47,13 +48,15 @@ class Moves(ABC):
     """Of a pile that a player begins in their own row."""
     face_down_roles: ClassVar[frozenset[Role]]
     """Of the piles whose face-down cards are turned up where they lie."""
-    unseen_hand: ClassVar[float] = parameters.UNSEEN
+    unseen_hand: ClassVar[float] = 0.2
     """The odds that a hand which was not seen laid a card, on the scale of `releases.odds`."""
     first_turn: Hashable = None
 
     def __init__(self, layout: Layout, looks: Looks) -> None:
         self.layout, self.looks = layout, looks
         self.touches = Touches(looks, layout, self.unseen_hand)
+        self.supplies: Mapping[Place, int] = {}
+        """The cards that a place had at the start, where that is known and cannot be seen."""
         self.position = lru_cache(maxsize=256)(layout.position)
 
     @abstractmethod
@@ -76,10 +79,14 @@ class Moves(ABC):
         """The ways in which a card can have got in just before one that hid it at once."""
         return []
 
+    def cards_left(self, state: State, place: Place) -> float:
+        """By the count of one explanation. It is infinite where none is kept."""
+        return self.supplies.get(place, inf) - state.taken.get(place, 0)
+
     def running_out(self, state: State, place: Place) -> float:
         """How likely it is that nothing lies under a pile's known cards."""
         has_backs = place.seat and state.piles[place].beneath is Beneath.BACKS
-        return parameters.LOST if has_backs else 1
+        return WEIGHTS.backs_run_out if has_backs else 1
 
     def returning(self, state: State, card: Token) -> float:
         """The odds that a card which is lifted goes back to the hand that it has just left."""
@@ -116,7 +123,7 @@ class Moves(ABC):
             if nearest and gone[nearest] < OLD_SPOT_MM:
                 yield 1, nearest
                 continue
-            beyond = max(abs(aside) - self.reach_mm(role), 0) / (2 * parameters.SCATTER_MM)
+            beyond = max(abs(aside) - self.reach_mm(role), 0) / (2 * SCATTER_MM)
             yield fit * exp(-(beyond**2)), nearest or unused(state, role, owner)
 
 

@@ -2,19 +2,21 @@
 
 from collections import Counter
 from collections.abc import Callable, Hashable, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from enum import Enum, auto
 from functools import cached_property
-from math import exp, inf, prod
+from math import inf, prod
 
 from cardref.calibration.look import Look
 from cardref.referee.cards import Card
 from cardref.referee.events import Rule
 from cardref.referee.table import Place, Role, Seat
-from cardref.tracking import parameters
 from cardref.tracking.tokens import Token
+from cardref.tracking.weights import WEIGHTS, decay
 
 SAME_MOVE_SECONDS = 1.5
+AIR_SECONDS = 0.8
+"""For which a card is usually in the air."""
 LONGEST_FLIGHT = 5.0
 """Seconds after which a card that has not landed is taken for lost."""
 DEEPEST_PILE = 14
@@ -76,8 +78,8 @@ class Flight:
         """The probability of its being in the air for so long."""
         if not self.source or len(self.cards) > 1:
             return 1
-        usual = self.unseen_for(t) / parameters.AIR_SECONDS
-        return parameters.LOST + 0.95 * exp(-(usual**2)) + 0.05 * exp(-usual)
+        usual, slow = self.unseen_for(t) / WEIGHTS.flight_seconds, WEIGHTS.slow_flight
+        return WEIGHTS.lost_in_the_air + (1 - slow) * decay(usual**2) + slow * decay(usual)
 
 
 class Kind(Enum):
@@ -122,6 +124,10 @@ class Step:
     def changes_table(self) -> bool:
         return self.kind not in (Kind.HELD, Kind.STAY)
 
+    def owned(self, place: Place) -> Place:
+        """One of its places, with its player's seat if that is a hand."""
+        return place._replace(seat=self.seat) if place.role is Role.HAND else place
+
     def lies_in(self, state: "State") -> bool:
         """Whether its card is still on top, where it landed."""
         top = state.top(self.target)
@@ -152,6 +158,8 @@ class State:
     """Whatever else the game keeps track of."""
     steps: tuple[Step, ...] = ()
     """Of the last few seconds."""
+    taken: Mapping[Place, int] = field(default_factory=dict)
+    """How many more cards have left each place than have come to it."""
 
     def top(self, place: Place) -> Token | None:
         pile = self.piles.get(place)
@@ -165,20 +173,25 @@ class State:
             if place.role is role and place.seat is seat and not pile.is_gone
         }
 
+    # These are too hot for `replace`.
     def with_pile(self, place: Place, pile: Pile) -> "State":
-        return State({**self.piles, place: pile}, self.moved_at, self.air, self.turn, self.steps)
+        piles = {**self.piles, place: pile}
+        return State(piles, self.moved_at, self.air, self.turn, self.steps, self.taken)
 
     def with_step(self, step: Step) -> "State":
-        moved_at = self.moved_at
+        moved_at, taken = self.moved_at, self.taken
         if step.changes_table:  # a card that landed face down has been turned since
             moved_at = max(moved_at, step.t, step.look.first_seen - 0.6)
-        return State(self.piles, moved_at, self.air, self.turn, (*self.steps, step))
+        if step.source:
+            left, reached = step.owned(step.source), step.owned(step.target)
+            taken = {**taken, left: taken.get(left, 0) + 1, reached: taken.get(reached, 0) - 1}
+        return State(self.piles, moved_at, self.air, self.turn, (*self.steps, step), taken)
 
     def with_air(self, air: tuple[Flight, ...]) -> "State":
-        return State(self.piles, self.moved_at, air, self.turn, self.steps)
+        return State(self.piles, self.moved_at, air, self.turn, self.steps, self.taken)
 
     def with_turn(self, turn: Hashable) -> "State":
-        return State(self.piles, self.moved_at, self.air, turn, self.steps)
+        return State(self.piles, self.moved_at, self.air, turn, self.steps, self.taken)
 
     def with_beneath(self, place: Place, beneath: Beneath) -> "State":
         return self.with_pile(place, replace(self.piles[place], beneath=beneath))
@@ -218,14 +231,14 @@ class State:
             )
             for step in self.steps
         )
-        return State(piles, self.moved_at, air, self.turn, steps)
+        return replace(self, piles=piles, air=air, steps=steps)
 
     def lifted(self, place: Place, cards: int, t: float) -> "State":
         """With the top cards of a pile in the air, as one."""
         pile = self.piles[place]
         piles = {**self.piles, place: Pile(pile.look, pile.cards[:-cards], pile.beneath)}
         air = (*self.air, Flight(pile.cards[-cards:], place, t))
-        return State(piles, max(self.moved_at, t), air, self.turn, self.steps)
+        return State(piles, max(self.moved_at, t), air, self.turn, self.steps, self.taken)
 
     def survival(self, t: float) -> float:
         return prod(flight.survival(t) for flight in self.air) if self.air else 1

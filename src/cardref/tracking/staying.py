@@ -5,19 +5,19 @@ from dataclasses import replace
 from math import inf
 
 from cardref.referee.table import Place, Role
-from cardref.tracking import parameters
 from cardref.tracking.evidence import Evidence, unseen
 from cardref.tracking.landings import LEAST_LIKENESS, Explanation, known_departures, lifts
 from cardref.tracking.moves import Moves, unused
 from cardref.tracking.state import Flight, Kind, Pile, State, Step
 from cardref.tracking.surroundings import TOUCHING_MM, Surroundings
 from cardref.tracking.tokens import Token
+from cardref.tracking.weights import WEIGHTS
 
 DEEPEST_UNCOVERED, MOST_IN_A_FAN = 2, 6
 AWAY_SECONDS = 2.0
 """A pile that is out of sight for so long, and then lies differently, has been moved."""
-VAGUE, PHANTOM = 0.35, 10
-"""A face whose rank is less sure than this, on the bare table, is so much likelier to be none."""
+VAGUE = 0.35
+"""A face whose rank is less sure than this, on the bare table, may be no card."""
 
 
 def already_there(
@@ -39,7 +39,8 @@ def already_there(
             continue
         is_overlaid = not seen.has_left(pile.cards[-1].look)
         is_lapped = is_overlaid or seen.look.on_top < 0.8 * seen.look.frames
-        peeping = max(seen.buried, parameters.UNSEEN if is_lapped else parameters.LOST)
+        shows = WEIGHTS.lapped_card_shows if is_lapped else WEIGHTS.buried_card_shows
+        peeping = max(seen.buried, shows)
         yield weight * peeping, _noted(state, Kind.STAY, card, place, seen)
         if not is_overlaid and depth <= DEEPEST_UNCOVERED:
             for prior, after in _uncovered(state, place, depth, seen, moves):
@@ -60,7 +61,7 @@ def held(
         card = each.cards[-1]
         weight = seen.held * each.weight * seen.likeness(card)
         weight *= 1 if each.source else novelty * max(seen.stillness(card), 1)
-        weight *= parameters.UNSEEN if each.source == over else 1
+        weight *= WEIGHTS.held_over_its_pile if each.source == over else 1
         since = min(each.lifted_at, seen.t) if each.source else seen.t
         flight = Flight((*each.cards[:-1], seen.of(card)), each.source, since)
         after = each.state.with_air((*each.state.air, flight))
@@ -71,9 +72,11 @@ def ignored(state: State, seen: Evidence, around: Surroundings) -> Explanation:
     """It is no card, or one that lies buried and was never known."""
     reading = seen.look.reading
     if reading and reading.rank_probability < VAGUE and around.is_apart:
-        return PHANTOM, state
+        return WEIGHTS.phantom, state
+    if seen.look.is_plain and around.is_clear:
+        return seen.buried * WEIGHTS.plain_phantom, state
     has_no_room = seen.look.is_plain and around.are_all_known
-    return seen.buried * (parameters.UNUSUAL if has_no_room else 1), state
+    return seen.buried * (WEIGHTS.unknown_card_shows if has_no_room else 1), state
 
 
 def set_aside(
@@ -89,13 +92,14 @@ def set_aside(
     place = nearest if nearest and is_on_one else unused(state, Role.ASIDE)
     others = state.piles[place].cards[-MOST_IN_A_FAN:] if place in state.piles else ()
     stray = Pile(seen.look, (*others, seen.new))
-    prior = parameters.UNUSUAL * (1 if seen.look.is_crowded else max(1 - in_play, parameters.LOST))
+    apart = 1 if seen.look.is_crowded else max(1 - in_play, WEIGHTS.stray_among_piles)
+    prior = WEIGHTS.new_stray * apart
     if (seen.look.is_crowded and distance < 2 * TOUCHING_MM) or (is_on_one and in_play < 0.5):
         prior = 1  # where a player holds a fan, one card after another shows
     yield prior * seen.strayness, state.with_pile(place, stray)
     for each in known_departures(state, seen, moves, 1):
         if len(each.cards) > 1 and each.source and not each.source.seat:  # a finished stack
-            weight = each.weight * seen.likeness(each.cards[-1]) * parameters.UNSEEN
+            weight = each.weight * seen.likeness(each.cards[-1]) * WEIGHTS.stack_set_aside
             yield weight, each.state.with_pile(place, stray)
 
 

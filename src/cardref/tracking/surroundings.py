@@ -3,15 +3,17 @@
 from math import exp
 
 from cardref.referee.table import Place, Role
-from cardref.tracking import parameters
-from cardref.tracking.evidence import Evidence
+from cardref.tracking.evidence import SCATTER_MM, Evidence
 from cardref.tracking.moves import Moves
 from cardref.tracking.state import DEEPEST_PILE, Beneath, State
+from cardref.tracking.weights import WEIGHTS, decay
 
 TOUCHING_MM = 45
 """A card whose middle is nearer than this to a pile's lies on it."""
 LAPPING_MM = 70
 """And one that is nearer than this may lie partly under it."""
+LEAST_NEARNESS = 2e-5
+"""Below which a pile is not worth trying."""
 _NO_TARGETS = frozenset({Role.STOCK, Role.ASIDE})
 
 
@@ -23,6 +25,8 @@ class Surroundings:
         self._nearest = min(self._piles.values(), default=4 * TOUCHING_MM)
         self.is_apart = self._nearest > TOUCHING_MM
         """It lies on no pile of the game."""
+        self.is_clear = min(self.distances.values(), default=LAPPING_MM) >= LAPPING_MM
+        """No pile, and no stray, can lie on it."""
 
     @property
     def are_all_known(self) -> bool:
@@ -38,14 +42,15 @@ class Surroundings:
         if self._seen.look.on_top > 0.3 * self._seen.look.frames:
             return 1
         has_neighbour = sum(mm < LAPPING_MM for mm in self._piles.values()) > 1
-        return parameters.UNSEEN if has_neighbour else parameters.UNUSUAL
+        return WEIGHTS.lands_lapped if has_neighbour else WEIGHTS.lands_buried
 
     def nearness(self, place: Place) -> float:
         """How well its position agrees with a nearby pile, beside the best that it could."""
-        millimetres, scatter = self.distances[place], parameters.SCATTER_MM
+        millimetres = self.distances[place]
         nearest = min(self._nearest, millimetres)
-        wide = max(nearest - TOUCHING_MM, 0) / scatter
-        return exp((nearest**2 - millimetres**2) / (2 * scatter**2) - wide)
+        wide = max(nearest - TOUCHING_MM, 0) / SCATTER_MM
+        farther = (millimetres**2 - nearest**2) / (2 * SCATTER_MM**2)
+        return decay(farther + wide * WEIGHTS.wide_of_a_pile)
 
     def targets(self, moves: Moves) -> list[tuple[float, Place]]:
         """The piles, old and new, that it may have landed on, with the likeliest first."""
@@ -53,22 +58,23 @@ class Surroundings:
         apart = self._apart()
         new = [(apart * w, place) for w, place in moves.new_piles(self._state, self._seen.look)]
         best, *others = sorted(old + new, key=lambda target: -target[0])
-        return [best, *(target for target in others if target[0] > parameters.UNKNOWN)]
+        return [best, *(target for target in others if target[0] > LEAST_NEARNESS)]
 
     def _aim(self, place: Place) -> float:
         """Cards are thrown at the centre, but they are put on a player's own piles."""
-        wide = max(self._piles[place] - TOUCHING_MM, 0) / parameters.SCATTER_MM
+        wide = max(self._piles[place] - TOUCHING_MM, 0) / SCATTER_MM
         old, new = self._state.piles[place].look, self._seen.look
         # The old top card stays in view if the new one falls off it, or is no card at all.
         is_suspect = wide > 1 or (old.is_plain and not new.is_plain)
-        covers = parameters.UNUSUAL if is_suspect and old.last_on_top >= self._seen.t else 1
-        return covers * (exp(-2 * wide) if place.seat else 1)
+        still_shows = is_suspect and old.last_on_top >= self._seen.t
+        covers = WEIGHTS.old_top_still_shows if still_shows else 1
+        return covers * (decay(wide * WEIGHTS.wide_of_an_own_pile) if place.seat else 1)
 
     def _apart(self) -> float:
         """How far it looks like the first card of a pile: clear of others, alone and let go."""
-        look, edge = self._seen.look, parameters.SCATTER_MM / 2
+        look, edge = self._seen.look, SCATTER_MM / 2
         clear = exp(-((max(TOUCHING_MM + edge - self._nearest, 0) / edge) ** 2))
         is_fan = look.is_crowded and self._nearest > 2 * TOUCHING_MM
-        let_go = min(look.let_go / 2, 1) ** 2 + parameters.UNKNOWN
+        let_go = min(look.let_go / 2, 1) ** 2 + WEIGHTS.first_card_held
         let_go = max(let_go, self._seen.rests_under_a_finger)
-        return clear * let_go * (parameters.UNSEEN / 2 if is_fan else 1)
+        return clear * let_go * (WEIGHTS.first_card_in_a_fan if is_fan else 1)

@@ -7,29 +7,32 @@ from math import inf
 
 import numpy as np
 
-from cardref.calibration.look import Look
+from cardref.calibration.look import KEPT_READINGS, Look
 from cardref.referee.cards import DECK, JOKER, Card, Rank
 from cardref.referee.events import Rule
 from cardref.referee.table import Place, Seat
-from cardref.tracking import parameters
 from cardref.vision.sighting import COURTS, NAMED_RANK, NAMED_SUIT, RANKS, SUITS, Reading
 from cardref.vision.types import Floats
 
 CARDS = [Card(rank, suit) for rank in RANKS for suit in SUITS]
 """The order of every vector of probabilities here."""
 ANY_CARD = np.array([card.rank is not Rank.JOKER for card in CARDS]) / len(DECK)
+MISREAD, MISREAD_COURT, MISREAD_SUIT = 1.5e-4, 5e-5, 0.005
+"""How often real photos show a sure reading to be wrong: in rank, between courts, and in suit."""
+OVERCONFIDENCE = 3.0
+"""How much more often a doubtful reading is wrong than the reader says."""
 _IS_COURT = np.array([rank in COURTS for rank in RANKS])
 
 
 def probabilities(reading: Reading) -> Floats:
     """The reader's word, with room for the mistakes that it makes with confidence."""
-    ranks = np.minimum(reading.ranks * parameters.OVERCONFIDENCE, np.maximum(reading.ranks, 0.01))
+    ranks = np.minimum(reading.ranks * OVERCONFIDENCE, np.maximum(reading.ranks, 0.01))
     doubt = 1 - reading.rank_probability
     if _IS_COURT[ranks.argmax()]:  # pictures differ between decks, so any doubt is of which court
         ranks = np.where(_IS_COURT, ranks, ranks * min(20 * doubt, 1))
-        ranks = ranks + _IS_COURT * (parameters.MISREAD_COURT + min(doubt * doubt * 100, 0.02))
-    suits = reading.suits + parameters.MISREAD_SUIT * (reading.suits[::-1] + 0.01)
-    joint = np.outer(ranks + parameters.MISREAD / len(RANKS), suits).ravel()
+        ranks = ranks + _IS_COURT * (MISREAD_COURT + min(doubt * doubt * 100, 0.02))
+    suits = reading.suits + MISREAD_SUIT * (reading.suits[::-1] + 0.01)
+    joint = np.outer(ranks + MISREAD / len(RANKS), suits).ravel()
     return np.asarray(joint / joint.sum())
 
 
@@ -58,6 +61,13 @@ class Token:
     """Where a hand was last seen with it, if it was then covered before it was seen to lie."""
     height: int = 1
     """Its number among the face-up cards of its pile, from the bottom."""
+    earlier: tuple[Reading, ...] = ()
+    """Its last few readings before its present look."""
+
+    @property
+    def readings(self) -> tuple[Reading, ...]:
+        """Each is from another frame."""
+        return tuple(dict.fromkeys((*self.earlier, *(self.look.readings if self.look else ()))))
 
     @property
     def corrected(self) -> Card | None:
@@ -108,10 +118,12 @@ class Token:
 
     def seen_again(self, look: Look, read: Floats) -> "Token":
         """Two looks that agree are worth the better one, since a card repeats its misreading."""
+        earlier = self.readings[-KEPT_READINGS:]
         if read.argmax() != self.read.argmax():
-            return replace(self, read=read * self.read / read.dot(self.read), look=look)
+            joint = read * self.read
+            return replace(self, read=joint / joint.sum(), look=look, earlier=earlier)
         # The look that is surer of the suit may be the less sure of the rank.
         tables = [each.reshape(len(RANKS), -1) for each in (read, self.read)]
         ranks, suits = (max((each.sum(axis) for each in tables), key=np.max) for axis in (1, 0))
         joint = np.outer(ranks, suits).ravel()
-        return replace(self, read=joint / joint.sum(), look=look)
+        return replace(self, read=joint / joint.sum(), look=look, earlier=earlier)

@@ -12,11 +12,12 @@ import numpy as np
 from cardref.calibration.layout import Layout
 from cardref.calibration.look import Look, Shows
 from cardref.referee.table import Seat
-from cardref.tracking import parameters, releases
+from cardref.tracking import releases
 from cardref.tracking.hands import BLINK, HandPose, HandTrack
 from cardref.tracking.looks import OVERLAP_MM, Looks
 from cardref.tracking.releases import PINCH_MM, Approach, Clues
 from cardref.tracking.seating import Seating
+from cardref.tracking.weights import WEIGHTS
 from cardref.vision.types import Floats
 
 FRAME_SECONDS = 1 / 15
@@ -35,6 +36,8 @@ PLAIN_VISIT = 10
 """The odds of a visit that leave no doubt that a hand came."""
 OFTEN_MISSED = 0.2
 """The share of frames without its hand, at which a card may well come with none seen."""
+UNSEEN_HAND = 0.002
+"""How likely it is that the hand which took a card was not seen, beside one that plainly was."""
 DRAGGED_DEPTH = 0.5
 """The share of the way from the middle to a row, past which a pile is that player's."""
 PALM_MM, SLAP_SECONDS = 50, 0.8
@@ -114,13 +117,25 @@ class Touches:
             for is_on_it, group in groupby(poses, lambda pose: _palm_to(pile, pose) < PALM_MM):
                 run = list(group)
                 if is_on_it and run[-1].t - run[0].t >= SLAP_SECONDS:
-                    makers = self._makers(self._owners(track, run[0].t), parameters.UNSEEN_HAND)
+                    makers = self._makers(self._owners(track, run[0].t), UNSEEN_HAND)
                     found.append(
                         Touch(TouchKind.SLAP, pile.at, track, run[0].t, FRAME_SECONDS, makers, 1)
                     )
                     break
         self._slaps[pile] = sorted(found, key=lambda touch: touch.t)
         return self._slaps[pile]
+
+    def reach(self, seat: Seat, spot: Look, start: float, end: float) -> float:
+        """How plainly a hand of one player was at a spot between two times, from 0 to 1."""
+        return max(
+            (
+                nearness(spot.reach_to(pose.grip)) * self.seating.of(track, pose.t)[seat]
+                for track in self.tracks
+                if (poses := track.during(start, end))
+                for pose in [min(poses, key=lambda each: spot.reach_to(each.grip))]
+            ),
+            default=0,
+        )
 
     def takers(self, top: Look, bare: Look) -> dict[Seat, float]:
         """For each player, how likely the hands are if that player took a pile away.
@@ -131,7 +146,7 @@ class Touches:
         places = [self._layout.position(look) for look in later if look.is_same_card(top)]
         towards = {place.seat for place in places if place.depth > DRAGGED_DEPTH}
         return {
-            seat: odds * (parameters.LOST if towards - {seat} else 1)
+            seat: odds * (UNSEEN_HAND if towards - {seat} else 1)
             for seat, odds in self.pick(bare).makers.items()
         }
 
@@ -217,9 +232,9 @@ class Touches:
             (weights[track] * self._owners(track, pose.t) for track, pose in nearest.items()),
             np.zeros(len(self._layout.seats)),
         )
-        makers = self._makers(by_seat, parameters.UNSEEN_HAND)
+        makers = self._makers(by_seat, UNSEEN_HAND)
         hand = max(weights, key=weights.__getitem__, default=None)
-        if not hand or weights[hand] < parameters.UNSEEN_HAND:
+        if not hand or weights[hand] < UNSEEN_HAND:
             return Touch(TouchKind.PICK, look.at, None, (since + t) / 2, (t - since) / 2, makers, 0)
         seen = min(2 * weights[hand], 1)
         return Touch(
@@ -241,8 +256,11 @@ class Touches:
         return np.array([*self.seating.of(track, t).values()])
 
     def _makers(self, by_seat: Floats, unseen: float) -> dict[Seat, float]:
-        shares = (by_seat + unseen) / (by_seat.max() + unseen)
-        return dict(zip(self._layout.seats, shares.clip(parameters.UNKNOWN).tolist(), strict=True))
+        shares = ((by_seat + unseen) / (by_seat.max() + unseen)).tolist()
+        return {
+            seat: max(share**WEIGHTS.hand_evidence, WEIGHTS.wrong_hand)
+            for seat, share in zip(self._layout.seats, shares, strict=True)
+        }
 
 
 def nearness(millimetres: float) -> float:

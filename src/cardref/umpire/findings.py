@@ -4,18 +4,17 @@ from collections import deque
 from collections.abc import Callable, Container
 from dataclasses import dataclass
 from functools import partial
-from math import inf
+from math import exp, inf
 
 from cardref.referee.actions import Alternative
 from cardref.referee.events import Rule
-from cardref.referee.table import Seat
+from cardref.referee.table import Role, Seat
 from cardref.tracking.belief import Belief
 from cardref.tracking.state import Kind, State, Step
+from cardref.umpire.calls import Call
 
-ACCUSE = 0.99
-"""The probability at which a player is accused."""
 AGREED = 0.95
-"""The probability at which any other step is told at once."""
+"""The probability at which a step that blames nobody is told at once."""
 LIKELY = 0.9
 """The probability that is enough for what accuses nobody."""
 PATIENCE = 2.0
@@ -24,6 +23,12 @@ TO_FIND_THE_PLAYER = 0.4
 """Seconds after which an illegal card is challenged without one."""
 PATIENCE_FOR_SEAT = 4.5
 """The same, where only the player is in doubt. The end of the turn will show whose it was."""
+MEMORY_SECONDS = 15.0
+"""In which a guess loses most of its weight."""
+FIRM_SUPPORT, MOST_SUPPORT = 4, 6
+
+IsWarranted = Callable[[Rule | Call, Step, float], bool]
+"""Whether blame of a kind may be spoken, for a step to which the belief gives this probability."""
 
 
 @dataclass(frozen=True)
@@ -34,23 +39,33 @@ class Finding:
     runner_up: tuple[Step, ...]
     """How the best explanation that disagrees accounts for the same look."""
     alternative: Alternative
-    understood: float
-    """The probability of what the step does to the game. Without turns, its player is no part."""
-    lateness: float
-    """The probability that its player's card has to go back, as after a lost race."""
-
-    @property
-    def is_sure(self) -> bool:
-        return self.probability >= (ACCUSE if self.step.foul else AGREED)
+    is_sure: bool
+    is_late: bool
+    """Its card surely has to go back to its player, as after a lost race."""
 
 
 class Findings:
-    def __init__(self, belief: Belief, *, in_order: bool) -> None:
+    def __init__(self, belief: Belief, is_warranted: IsWarranted, *, in_order: bool) -> None:
         """Without `in_order`, steps wait only for those on the same piles."""
-        self._belief, self._in_order = belief, in_order
+        self._belief, self._is_warranted, self._in_order = belief, is_warranted, in_order
         self._told: deque[Step] = deque(maxlen=40)
         self._challenged: deque[Step] = deque(maxlen=4)
         self._settled: set[Step] = set()
+        self._guesses: deque[tuple[float, float]] = deque(maxlen=40)
+        self.support = 0
+        """For the layout. It rises with each fair move, and falls with each unexplained step."""
+
+    @property
+    def is_firm(self) -> bool:
+        return self.support >= FIRM_SUPPORT
+
+    @property
+    def is_lost(self) -> bool:
+        return self.support <= -FIRM_SUPPORT
+
+    def guesswork(self, now: float) -> float:
+        """The steps that have lately been told on a guess."""
+        return sum(share * exp((t - now) / MEMORY_SECONDS) for t, share in self._guesses)
 
     @property
     def untold(self) -> list[Step]:
@@ -69,17 +84,16 @@ class Findings:
                 untold.insert(untold.index(leaving) + 1, successor)
         return untold
 
-    def due(self, now: float, must_wait: Callable[[Step], bool], trust: float) -> list[Finding]:
+    def due(self, now: float, must_wait: Callable[[Step], bool]) -> list[Finding]:
         """In the order in which they happened.
 
         A step that is due takes its causes with it, but it waits for a foul that is undecided.
-        `trust` is the probability that the belief itself is sound, which a foul needs too.
         """
         untold, ready, waiting = self.untold, list[Step](), list[Step]()
         for step in untold:
             if must_wait(step) or any(self._comes_before(foul, step) for foul in waiting):
                 waiting.append(step)
-            elif self._is_due(step, now, trust):
+            elif self._is_due(step, now):
                 ready.append(step)
             elif step.foul and now - step.look.first_seen < PATIENCE:
                 waiting.append(step)
@@ -88,9 +102,14 @@ class Findings:
             if step in ready or any(self._comes_before(step, later) for later in due):
                 due.insert(0, step)
         self._told.extend(due)
-        return [self._finding(step) for step in due]
+        found = [self._finding(step) for step in due]
+        for step in due:
+            self._guesses.append((now, self._guessed(step)))
+            support = self.support + (-2 if step.kind is Kind.UNKNOWN else step.is_fair_move)
+            self.support = max(min(support, MOST_SUPPORT), -MOST_SUPPORT)
+        return found
 
-    def challenges(self, now: float, trust: float) -> list[Step]:
+    def challenges(self, now: float) -> list[Step]:
         """The cards that surely do not fit, though no foul is sure yet. Each comes once."""
         found = [
             step
@@ -99,7 +118,7 @@ class Findings:
             and _shows_both_cards(step, self._belief.best)
             and now - step.look.first_seen >= TO_FIND_THE_PLAYER
             and not any(map(step.is_like, self._challenged))
-            and trust * self._belief.probability(partial(_has_to_go_back, step)) >= ACCUSE
+            and self._is_warranted(Call.CHALLENGE, step, self._goes_back(step, {*Seat}))
         ]
         self._challenged.extend(found)
         return found
@@ -113,15 +132,14 @@ class Findings:
             {step.source, step.target} & {later.source, later.target} - {None}
         )
 
-    def _is_due(self, step: Step, now: float, trust: float) -> bool:
+    def _is_due(self, step: Step, now: float) -> bool:
         belief, age = self._belief, now - step.look.first_seen
         is_old_top_in_the_air = any(flight.source == step.target for flight in belief.best.air)
         if _takes_a_cards_place(step) and is_old_top_in_the_air and age < PATIENCE:
             return False
-        probability = self._probability(step)
-        is_sure = (probability * trust >= ACCUSE) if step.foul else (probability >= AGREED)
+        is_sure = self._is_sure(step)
         if is_sure and not step.foul:
-            return not step.card.disputed or age > PATIENCE / 2 or self._lateness(step) >= ACCUSE
+            return not step.card.disputed or age > PATIENCE / 2 or self.is_late(step)
         if is_sure:
             return age > PATIENCE / 2 or self._is_plain_what_it_covers(step)
         happened = belief.probability(lambda state: any(map(step.is_like, state.steps)))
@@ -146,17 +164,36 @@ class Findings:
         belief = self._belief
         rival = next((state for _, state in belief.beam if not _agrees(state, step)), None)
         steps = tuple(s for s in rival.steps if s.look is step.look) if rival else ()
-        understood = probability = self._probability(step)
-        if not self._in_order:
-            by_anybody = belief.probability(
+        alternative, is_late = _alternative(step, steps), self.is_late(step)
+        probability = self._probability(step)
+        return Finding(step, probability, steps, alternative, self._is_sure(step), is_late)
+
+    def _guessed(self, step: Step) -> float:
+        """How much of a step was guessed, from 0 to 1. Without turns, its player is no part."""
+        if step.kind is Kind.UNKNOWN:
+            return 1
+        understood = self._probability(step)
+        if not (self._in_order or step.foul):
+            understood = self._belief.probability(
                 lambda state: any(s.source == step.source and step.is_like(s) for s in state.steps)
             )
-            understood = probability if step.foul else by_anybody
-        alternative = _alternative(step, steps)
-        return Finding(step, probability, steps, alternative, understood, self._lateness(step))
+        doubt = 1 - understood if understood < LIKELY else 0
+        return doubt if step.is_seen or step.target.role is Role.HAND else max(doubt, 0.5)
 
-    def _lateness(self, step: Step) -> float:
-        return self._belief.probability(partial(_has_to_go_back, step, seats={step.seat}))
+    def _is_sure(self, step: Step) -> bool:
+        probability = self._probability(step)
+        if step.foul:
+            return self._is_warranted(step.foul, step, probability)
+        return probability >= AGREED
+
+    def is_late(self, step: Step) -> bool:
+        """Whether its player can be told that the card has lost a race."""
+        if step.foul or not step.card.disputed or step.kind is not Kind.MOVE:
+            return False
+        return self._is_warranted(Call.RACE, step, self._goes_back(step, {step.seat}))
+
+    def _goes_back(self, step: Step, seats: Container[Seat | None]) -> float:
+        return self._belief.probability(partial(_has_to_go_back, step, seats))
 
     def _probability(self, step: Step) -> float:
         """Of a foul, it is that the player is at fault, so long as the rule is fairly plain."""
@@ -200,7 +237,7 @@ def _shows_both_cards(step: Step, state: State) -> bool:
     return step.is_seen and look.is_plain and look.is_left and was_plain and step.lies_in(state)
 
 
-def _has_to_go_back(step: Step, state: State, seats: Container[Seat | None] = (*Seat,)) -> bool:
+def _has_to_go_back(step: Step, seats: Container[Seat | None], state: State) -> bool:
     """Whether the card of a step came by a foul or a lost race, from one of these players."""
     return any(
         other.kind is Kind.MOVE and other.card.disputed and other.seat in seats

@@ -4,12 +4,12 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from enum import Enum, auto
-from math import inf
+from math import inf, log1p
 from typing import ClassVar
 
 from cardref.calibration.advice import Advice
 from cardref.calibration.look import Look, Shows
-from cardref.referee.actions import Action, Alternative, Deal, Move, See, TurnUp
+from cardref.referee.actions import Action, Alternative, Deal, Move, See, Take, TurnUp, Wait
 from cardref.referee.cards import JOKER, Card
 from cardref.referee.events import Event, Foul, Play, Race, Rule, Verdict
 from cardref.referee.game import Game
@@ -21,11 +21,12 @@ from cardref.tracking.moves import Moves
 from cardref.tracking.state import Beneath, Kind, Pile, State, Step
 from cardref.tracking.surroundings import TOUCHING_MM
 from cardref.tracking.tokens import Token
-from cardref.umpire.findings import ACCUSE, AGREED, LIKELY, Finding, Findings
-from cardref.umpire.grasp import Grasp
+from cardref.umpire.calls import CALLS, Call, Charge, Grounds, log_odds
+from cardref.umpire.findings import AGREED, LIKELY, Finding, Findings
 from cardref.umpire.match import Match
 from cardref.umpire.notices import Challenge, Chore, NoRemedy, Notice, Reminder, Report
 from cardref.umpire.recalling import recalled
+from cardref.umpire.second_look import is_confirmed
 
 ADOPT_WAIT = 1.0
 """Seconds of stillness after which the table is believed over the game."""
@@ -47,6 +48,10 @@ CLEARING_SECONDS = 12.0
 """After the end, for which the table is still followed."""
 IDLE_SECONDS = 60.0
 """Without a move, after which an end that the players gave is taken to be meant."""
+SURE_OF_THE_GAME = 0.99
+"""The probability of the game and its seats, below which nobody is blamed."""
+BY_RANK = frozenset({Rule.WRONG_RANK, Rule.LAYOUT_STACK, Rule.SIDE_ORDER})
+"""The fouls that depend on which card lies on which."""
 
 
 class Phase(Enum):
@@ -69,14 +74,13 @@ class Umpire(ABC):
         self.phase = Phase.DEALT
         self.standing = 1.0
         """The probability that these players are playing this game."""
-        self.grasp = Grasp(now)
         self.began_at = self.played_at = self._ended_at = now
         self._held_until = self._paused_until = -inf
         self._moved_in_a_pause: dict[Place, Place | None] = {}
         """The piles whose top card came there while nothing was judged, and from where."""
         self.found: list[Finding] = []
         """What the last update told."""
-        self._findings = Findings(self.belief, in_order=self.takes_turns)
+        self.findings = Findings(self.belief, self._is_warranted, in_order=self.takes_turns)
         self.breaks = moves.looks.breaks
         self._said: set[Notice] = set()
         self._reports: list[Report] = []
@@ -95,17 +99,14 @@ class Umpire(ABC):
         if self._follows_on:
             self.stand_by(now)
             self._follows_on, self._ended_at = not self._has_play_stopped(), now
-        self.found = self._findings.due(now, self._must_wait, self._trust)
+        self.found = self.findings.due(now, self._must_wait)
         for finding in self.found:
             is_over = self.phase is Phase.OVER and not self._follows_on
             self._follow(finding)
-            if is_over:
-                continue
-            self.grasp.note(finding, now)
-            if finding.step.is_fair_move:
+            if finding.step.is_fair_move and not is_over:
                 self.played_at = now
-            if finding.step.is_fair_move and not self._was_in_a_pause(finding.step.t):
-                self._held_until = min(self._held_until, now)
+                if not self._was_in_a_pause(finding.step.t):
+                    self._held_until = min(self._held_until, now)
         if self.phase is Phase.PLAYING:
             self._challenge()
         if self._follows_on:
@@ -138,18 +139,21 @@ class Umpire(ABC):
         is_cleared = faces < 2 or any(self.gone(centre) > LIKELY for centre in centres)
         is_out_of_sight = self.now - self.moves.looks.saw_cards_at > IN_VIEW + ADOPT_WAIT
         is_idle = self.now - self.played_at > IDLE_SECONDS
-        return is_cleared or is_out_of_sight or is_idle or self.grasp.is_lost
+        return is_cleared or is_out_of_sight or is_idle or self.findings.is_lost
 
     def open_the_record(self) -> None:
         """Takes the deal as made, so that the players can correct it."""
         if self.phase is Phase.DEALT:
             self._begin()
+            self.moves.supplies = self._counts()
 
     def follow_the_record(self) -> None:
         """The players have amended it, which may have ended the deal or undone its end."""
         self.allow_time(TO_GET_READY)
         game = self.match.game
         if self.phase is not Phase.DEALT:
+            taken = self.belief.best.taken
+            self.moves.supplies = {at: n + taken.get(at, 0) for at, n in self._counts().items()}
             is_over = game.deal_is_over or game.outcome is not None
             self._follows_on = is_over and self.is_following
             self._ended_at = self.now if self.is_watching else self._ended_at
@@ -206,7 +210,7 @@ class Umpire(ABC):
     @property
     def is_under_way(self) -> bool:
         """Until then, the cards may turn out to be another deal."""
-        return self.phase is Phase.PLAYING and self.grasp.is_firm
+        return self.phase is Phase.PLAYING and self.findings.is_firm
 
     @property
     def has_seen_play(self) -> bool:
@@ -244,7 +248,7 @@ class Umpire(ABC):
 
     @property
     def untold(self) -> list[Step]:
-        return self._findings.untold
+        return self.findings.untold
 
     @abstractmethod
     def _deals(self) -> list[Deal]:
@@ -261,15 +265,40 @@ class Umpire(ABC):
     def _call(self) -> None:
         """Says what is due because of how the table lies."""
 
+    def _counts(self) -> dict[Place, int]:
+        """The cards that the record has in each place of which the belief keeps count."""
+        return {}
+
     def _must_wait(self, step: Step) -> bool:
         """Whether what happens next decides how a step is called."""
         plays_on = step.seat is not None and self.match.game.must_put_back(step.seat, step.source)
         return plays_on and self.now - step.look.first_seen < PLAIN_SECONDS
 
-    @property
-    def _trust(self) -> float:
-        """The probability that the game, its players and its table are as the belief has them."""
-        return self.standing * self.grasp.probability(self.now)
+    def has_grounds(
+        self, kind: Rule | Call, seat: Seat | None, t: float, probability: float,
+        step: Step | None = None,
+    ) -> bool:  # fmt: skip
+        """Whether blame may be spoken, to which the belief gives this probability."""
+        if probability < AGREED or self.standing < SURE_OF_THE_GAME:
+            return False
+        grounds = Grounds(log_odds(probability), log1p(self.findings.guesswork(self.now)))
+        if step:
+            if self._is_stray(step.card) or not self.are_confirmed(self._incriminating(step)):
+                return False
+            grounds = grounds._replace(held=max(1 - step.look.let_go, 0))
+        return CALLS.warrants(Charge(kind, seat, t, grounds))
+
+    def are_confirmed(self, cards: Iterable[Token | None]) -> bool:
+        same_deck = self.moves.looks.tops(IN_VIEW) if self.moves.one_deck else []
+        return all(is_confirmed(card, same_deck) for card in cards if card)
+
+    def _incriminating(self, step: Step) -> Iterable[Token | None]:
+        """The cards on whose names a step's foul rests."""
+        return (step.card, step.onto) if step.foul in BY_RANK else ()
+
+    def _is_warranted(self, kind: Rule | Call, step: Step, probability: float) -> bool:
+        seat = None if kind is Call.CHALLENGE else step.seat
+        return self.has_grounds(kind, seat, step.t, probability, step)
 
     def apply(self, action: Action, rule: Rule | None = None) -> None:
         """It accuses only of `rule`: the referee and the belief must agree."""
@@ -280,11 +309,17 @@ class Umpire(ABC):
         if self.phase is Phase.PLAYING and self.match.game.deal_is_over:
             self.phase, self._ended_at = Phase.OVER, self.now
 
-    def accuse(self, action: Action, rule: Rule, probability: float, instead: Alternative) -> None:
-        probability *= self._trust
-        is_sure = action.sure and probability >= ACCUSE and not self._was_in_a_pause(action.t)
-        explained = replace(action, probability=rounded(probability), alternative=instead)
-        self.apply(replace(explained, sure=is_sure), rule)
+    def accuse(
+        self, action: Deal | Move | Take | Wait, rule: Rule, probability: float,
+        instead: Alternative, step: Step | None = None,
+    ) -> None:  # fmt: skip
+        """Without grounds enough, the action goes in the record as unsure."""
+        may_accuse = action.sure and not self._was_in_a_pause(action.t)
+        if may_accuse and self.has_grounds(rule, action.seat, action.t, probability, step):
+            stated = CALLS.frequencies[rule]
+            self.apply(replace(action, probability=stated, alternative=instead), rule)
+        else:
+            self.apply(replace(action, sure=False, alternative=instead))
 
     def _was_in_a_pause(self, t: float) -> bool:
         """A break in the picture is a pause too, until the table has been seen again."""
@@ -304,17 +339,18 @@ class Umpire(ABC):
     def _move(self, finding: Finding, seat: Seat | None, source: Place | None) -> None:
         step, card = finding.step, finding.step.card
         t = round(max(step.t, 0), 2)
-        if (index := self._covering_move(step)) is not None:
-            # It has been seen to lie beneath, so the error of its time cannot change the order.
-            late = Move(t, seat, card.card, source, step.target, sure=False)
+        cover = self._cover_of(step)
+        if cover and (index := self._index_in_record(cover)) is not None:
+            # It lay beneath, so its time cannot change the order. That order may still be a guess.
+            within = None if self.findings.is_late(cover) else RACE_SECONDS
+            late = Move(t, seat, card.card, source, step.target, sure=False, within=within)
             self._reports += self.match.insert(index, late)
             return
         self._see(t, step.target, step.onto.card if step.onto else None, quietly=True)
         if source and self.match.game.table.top(source):
             self._see(t, source, card.card, quietly=True)
         is_excused = self._is_excused(step)
-        may_be_first = card.disputed and not step.foul and finding.lateness < ACCUSE
-        # Who was first is held to the standard of an accusation.
+        may_be_first = card.disputed and not step.foul and not finding.is_late
         is_vague = self._was_in_a_pause(step.t) or not card.is_read or may_be_first
         error = RACE_SECONDS if is_vague else step.error
         move = Move(
@@ -325,10 +361,8 @@ class Umpire(ABC):
             within=round(error, 2) or None,
         )  # fmt: skip
         if step.foul:
-            cards = filter(None, (card, step.onto)) if step.foul is Rule.WRONG_RANK else ()
-            is_plain = all(each.is_read for each in cards) and not self._is_stray(card)
-            move = replace(move, sure=is_plain and step.look.let_go >= 1 and not is_excused)
-            self.accuse(move, step.foul, finding.probability, finding.alternative)
+            move = replace(move, sure=not is_excused)
+            self.accuse(move, step.foul, finding.probability, finding.alternative, step)
         else:
             self._fair_move(replace(move, sure=finding.is_sure and not is_excused), finding)
         may_stay = not (step.lies_in(self.belief.best) or self.match.game.rules.must_put_back)
@@ -337,7 +371,7 @@ class Umpire(ABC):
 
     def _challenge(self) -> None:
         is_counted = Rule.WRONG_RANK not in self.match.game.rules.ignore
-        for step in self._findings.challenges(self.now, self._trust) if is_counted else ():
+        for step in self.findings.challenges(self.now) if is_counted else ():
             if not self._was_in_a_pause(step.t):
                 onto = step.onto.card if step.onto else None
                 self._reports.append(Challenge(step.t, Rule.WRONG_RANK, step.card.card, onto))
@@ -383,19 +417,20 @@ class Umpire(ABC):
             and not (place in known and place in tops and tops[place].may_be(known[place]))
         ]
 
-    def _covering_move(self, step: Step) -> int | None:
-        """The index in the record of a move that was told first, but that landed on this one."""
-        steps, actions = self.belief.best.steps, self.match.record.actions
-        later = (
-            s for s in steps[steps.index(step) + 1 :] if s.target == step.target and s.changes_table
-        )
-        if not (cover := next(later, None)):
-            return None
+    def _cover_of(self, step: Step) -> Step | None:
+        """The next card to land on this one."""
+        steps = self.belief.best.steps
+        later = steps[steps.index(step) + 1 :]
+        return next((s for s in later if s.target == step.target and s.changes_table), None)
+
+    def _index_in_record(self, cover: Step) -> int | None:
+        """Of a move that has been told already, if another can still be put before it."""
+        actions = self.match.record.actions
         for index in reversed(range(max(len(actions) - 6, 0), len(actions))):
             action = actions[index]
             if action.probability is not None:  # the players have heard of what follows
                 return None
-            if isinstance(action, Move) and action.target == step.target:
+            if isinstance(action, Move) and action.target == cover.target:
                 is_cover = action.card.rank is cover.card.card.rank and abs(action.t - cover.t) < 1
                 return index if is_cover and action.seat is cover.seat else None
         return None
@@ -474,8 +509,3 @@ def _sends_a_card_back(event: Event) -> bool:
     if isinstance(event, Foul):
         return event.rule.card_goes_back
     return isinstance(event, Race) and not event.too_close
-
-
-def rounded(probability: float) -> float:
-    """Nothing is certain."""
-    return min(round(probability, 4), 0.9999)

@@ -12,10 +12,10 @@ from cardref.games.spit.slaps import Slaps
 from cardref.referee.actions import Out
 from cardref.referee.racing import RACE_SECONDS
 from cardref.referee.table import Seat
-from cardref.tracking import parameters
-from cardref.tracking.state import Step
+from cardref.tracking.state import AIR_SECONDS, Step
+from cardref.umpire.calls import CALLS, Call
 from cardref.umpire.findings import LIKELY
-from cardref.umpire.umpire import PUT_BACK_WAIT, Umpire, rounded
+from cardref.umpire.umpire import PUT_BACK_WAIT, Umpire
 
 RACE_WAIT = 1.4
 """Seconds more, while the last card may prove to have lost a race."""
@@ -44,13 +44,15 @@ class Finish:
         for seat in sorted(last, key=last.__getitem__):
             if self._may_be_undone(seat, last[seat].t):
                 return None
-            if (probability := self._probability(seat, last[seat].t)) > LIKELY:
+            if self._probability(seat, last[seat].t) > LIKELY:
                 winner = self._slaps.first_taker() if self._is_dead_heat(last) else seat
                 if not winner:
                     self._umpire.say_once(Advice.DEAD_HEAT)
                     return None
                 self._last_plays = {}
-                return Out(round(last[winner].t, 2), winner, probability=rounded(probability))
+                return Out(
+                    round(last[winner].t, 2), winner, probability=CALLS.frequencies[Call.END]
+                )
         return None
 
     def _may_be_undone(self, seat: Seat, t: float) -> bool:
@@ -69,9 +71,9 @@ class Finish:
         card = self._last_plays[seat]
         for flight in best.air:
             if flight.source and flight.source.seat is seat and flight.since > card.t:
-                if flight.unseen_for(umpire.now) < parameters.AIR_SECONDS:
+                if flight.unseen_for(umpire.now) < AIR_SECONDS:
                     return None
-                card = LastCard(flight.since + parameters.AIR_SECONDS / 2, card.t, umpire.now)
+                card = LastCard(flight.since + AIR_SECONDS / 2, card.t, umpire.now)
         if umpire.now - card.t < PUT_BACK_WAIT * (1 + self._game.cards.refilled):
             self._emptied.add(seat)  # piles that were swept up later did not leave by a play
         is_swept_up = card.t > self._slaps.first_gone_at

@@ -11,16 +11,19 @@ from cardref.referee.events import Rule
 from cardref.referee.racing import CENTRES
 from cardref.referee.spit import TIME_TO_PLAY
 from cardref.referee.table import Role, Seat
-from cardref.tracking import parameters
 from cardref.tracking.state import State
-from cardref.umpire.findings import ACCUSE, AGREED, LIKELY
+from cardref.tracking.weights import WEIGHTS
+from cardref.umpire.calls import CALLS, Call
+from cardref.umpire.findings import AGREED, LIKELY
 from cardref.umpire.notices import Chore, Reminder, Unreadable
-from cardref.umpire.umpire import PUT_BACK_WAIT, REMINDER_WAIT, Phase, Umpire, rounded
+from cardref.umpire.umpire import PUT_BACK_WAIT, REMINDER_WAIT, Phase, Umpire
 
 # Seconds for which no card has moved, before the referee speaks.
 SPIT_WAIT = 0.8
 UNCERTAIN_WAIT = 1.7
 """Where a flip, a deal or the filling of a space may yet follow."""
+WAITS_WHEN_STUCK = 0.1
+"""How often players who cannot play wait as long as one who has missed a play."""
 
 
 class Lulls:
@@ -55,9 +58,9 @@ class Lulls:
                 umpire.say_once(Reminder(umpire.still_since, seat, chore))
         return bool(chores)
 
-    def call_spit(self, probability: float) -> None:
+    def call_spit(self) -> None:
         self.is_called, t = True, round(self._umpire.still_since, 2)
-        self._umpire.apply(CallSpit(t, probability=rounded(probability)))
+        self._umpire.apply(CallSpit(t, probability=CALLS.frequencies[Call.SPIT]))
 
     def has_spit_cards(self) -> bool:
         cards, seats = self._game.cards, self._game.seats
@@ -84,10 +87,11 @@ class Lulls:
                 self._ask_for_a_better_look()
         elif umpire.still_for >= self._wait() and umpire.standing > LIKELY:
             if self.has_spit_cards():
-                self.call_spit(stuck * umpire.standing)
+                self.call_spit()
             else:
                 umpire.phase = Phase.OVER
-                umpire.apply(Out(round(umpire.still_since, 2), None, probability=rounded(stuck)))
+                t = round(umpire.still_since, 2)
+                umpire.apply(Out(t, None, probability=CALLS.frequencies[Call.END]))
 
     def _waits_for_the_call(self, state: State) -> float:
         return 0 if self._chores(state) or _is_centre_lifted(state) else self._moves.stuck(state)
@@ -113,10 +117,9 @@ class Lulls:
         if wait in self._waited or self._can_play(seat, umpire.belief.best) < 0.5:
             return
         can_play = umpire.belief.probability(partial(self._can_play, seat))
-        # Players who are stuck seldom wait so long, just as those who can play seldom do.
-        dawdles = can_play * parameters.FOUL
-        probability = dawdles / (dawdles + (1 - can_play) * parameters.UNSEEN / 2)
-        if probability >= ACCUSE:
+        dawdles = can_play * WEIGHTS.foul
+        probability = dawdles / (dawdles + (1 - can_play) * WAITS_WHEN_STUCK)
+        if umpire.has_grounds(Rule.MISSED_PLAY, seat, wait.t, probability):
             self._waited.add(wait)
             umpire.accuse(wait, Rule.MISSED_PLAY, probability, Alternative.MISREAD)
         else:
@@ -127,8 +130,12 @@ class Lulls:
         in_view = self._umpire.is_in_view
         if _is_centre_lifted(state) or not all(map(in_view, state.standing(Role.CENTRE).values())):
             return 0
-        plays = self._moves.plays(state, seat).items()
-        return 1 - prod(1 - fit for (own, _), fit in plays if in_view(state.piles[own]))
+        return 1 - prod(
+            1 - fit
+            for (own, centre), fit in self._moves.plays(state, seat).items()
+            if in_view(state.piles[own])
+            and self._umpire.are_confirmed([state.top(own), state.top(centre)])
+        )
 
     def _ask_for_a_better_look(self) -> None:
         """At the most doubtful card of those that may fit."""

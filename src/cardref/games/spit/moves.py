@@ -10,15 +10,15 @@ from cardref.referee.events import Rule
 from cardref.referee.racing import CENTRES
 from cardref.referee.spit import Spit
 from cardref.referee.table import Place, Role, Seat
-from cardref.tracking import parameters
 from cardref.tracking.evidence import unseen
 from cardref.tracking.looks import Looks
 from cardref.tracking.moves import Ruling
-from cardref.tracking.state import Beneath, Kind, State, Step
+from cardref.tracking.state import AIR_SECONDS, Beneath, Kind, State, Step
 from cardref.tracking.tokens import Token, fitting
+from cardref.tracking.weights import WEIGHTS
 
 LONG_WAIT = 2.0
-BOTH_HELD, LONGEST_HOLD = 0.06, 2.5 * parameters.AIR_SECONDS
+BOTH_HELD, LONGEST_HOLD = 0.06, 2.5 * AIR_SECONDS
 """Seconds for which two cards must be in the air together, and past which one was only lost."""
 _SAME_RANK = fitting(lambda card, onto: card.rank is onto.rank)
 
@@ -29,7 +29,7 @@ class SpitMoves(RacingMoves):
 
     def __init__(self, game: Spit, layout: Layout, looks: Looks) -> None:
         super().__init__(game, layout, looks)
-        self._game, self._piles, self._refilled = game, game.cards.piles, game.cards.refilled
+        self._piles, self._refilled = game.cards.piles, game.cards.refilled
 
     def plays(self, state: State, seat: Seat) -> dict[tuple[Place, Place], float]:
         """For each of a player's piles and each centre pile, the probability that they fit."""
@@ -47,10 +47,9 @@ class SpitMoves(RacingMoves):
         )
 
     def awaited_flip(self, state: State, t: float) -> Place | None:
-        cards = self._game.cards
-        if cards.one_spits_alone or (
-            cards.counted and not all(map(cards.in_stock, self.layout.seats))
-        ):
+        flips = (step for step in state.steps if step.source == FLIPPED_FROM)
+        one_spits_alone = len(state.standing(Role.CENTRE)) == 1 and any(e.onto for e in flips)
+        if one_spits_alone or self.cards_left(state, FLIPPED_FROM) <= 0:
             return None
         return super().awaited_flip(state, t)
 
@@ -63,7 +62,7 @@ class SpitMoves(RacingMoves):
     def taking(self, state: State, centre: Place) -> float:  # noqa: ARG002
         showing = {place.seat for place, pile in state.piles.items() if pile.top}
         holding = {flight.source.seat for flight in state.air if flight.source}
-        return 1 if set(self.layout.seats) - showing - holding else parameters.UNUSUAL
+        return 1 if set(self.layout.seats) - showing - holding else WEIGHTS.centre_taken_early
 
     def new_piles(self, state: State, look: Look) -> Iterator[tuple[float, Place]]:
         for weight, place in super().new_piles(state, look):
@@ -72,7 +71,7 @@ class SpitMoves(RacingMoves):
                 continue
             for centre in CENTRES:  # one that nobody has played on may be a stray
                 if (top := state.top(centre)) and not top.came_from:
-                    yield weight * parameters.UNUSUAL, centre
+                    yield weight * WEIGHTS.centre_was_a_stray, centre
 
     def rulings(self, state: State, move: Step) -> Iterable[Ruling]:
         source, target = move.source, move.target
@@ -86,13 +85,13 @@ class SpitMoves(RacingMoves):
             return [self._taken_back(state, move)]
         seat = source.seat or move.card.by
         if not move.onto or not (source.seat or move.card.disputed):
-            return [Ruling(parameters.LOST / 10, state, seat, disputed=True)]
+            return [Ruling(WEIGHTS.off_the_centre, state, seat, disputed=True)]
         return self._played(state, move, move.onto, seat)
 
     def _played(self, state: State, move: Step, onto: Token, seat: Seat | None) -> Iterator[Ruling]:
         fits = self.fitting_on(onto)
-        if not self._game.rules.two_hands and self._held_two(state, move, seat):
-            yield Ruling(parameters.FOUL, state, seat, Rule.TWO_HANDS, cards=fits)
+        if not self._rulebook.rules.two_hands and self._held_two(state, move, seat):
+            yield Ruling(WEIGHTS.foul, state, seat, Rule.TWO_HANDS, cards=fits)
         else:
             yield Ruling(1, state, seat, cards=fits)
         # After a long wait with nothing to play, a flip that was overlooked is likelier.
@@ -123,9 +122,9 @@ class SpitMoves(RacingMoves):
         is_busy = not all(pile.top for pile in rows) or any(each.source for each in state.air)
         is_busy |= move.onto is not None and move.t - move.onto.landed_at < ONE_PAIR / 3
         stuck, taken = self.stuck(state) if move.onto else 1, self._stock_was_touched(state, move)
-        yield Ruling(stuck * taken * (parameters.UNUSUAL if is_busy else 1), state)
+        yield Ruling(stuck * taken * (WEIGHTS.flip_while_busy if is_busy else 1), state)
         excused = 1 if taken < 1 else self._may_be_stuck(state, move)
-        early = Ruling((1 - stuck) * taken * parameters.FOUL, state)
+        early = Ruling((1 - stuck) * taken * WEIGHTS.foul, state)
         yield early.times(excused)
         yield early._replace(foul=Rule.EARLY_SPIT).times(1 - excused)
 
@@ -141,7 +140,7 @@ class SpitMoves(RacingMoves):
                 return 1
             if place != move.target:
                 gap = move.look.first_seen - pile.look.last_on_top
-                excuses.append(unseen(gap - 0.3) * parameters.UNSEEN)
+                excuses.append(unseen(gap - 0.3) * WEIGHTS.flip_after_an_unseen_play)
         return max(excuses)
 
     def _stock_was_touched(self, state: State, move: Step) -> float:
@@ -152,43 +151,40 @@ class SpitMoves(RacingMoves):
             look.last_seen >= t and max(look.first_seen, look.held_at) < t - LATE_FLIP + 0.5
             for look in looks
         )
-        return parameters.LOST / 3 if lay_still else 1
+        return WEIGHTS.flip_from_a_still_stock if lay_still else 1
 
     def _dealt(self, state: State, move: Step) -> list[Ruling]:
         is_dealing = not state.standing(Role.CENTRE)
         if self._refilled and not move.onto:
             return [Ruling(1, state, move.target.seat)]
-        return [Ruling(parameters.UNUSUAL, state, move.target.seat)] if is_dealing else []
+        return [Ruling(WEIGHTS.dealt_late, state, move.target.seat)] if is_dealing else []
 
     @staticmethod
     def _taken_back(state: State, move: Step) -> Ruling:
         card, seat = move.card, move.target.seat
         uncovered = state.top(move.source) if move.source else None
         if card.by is not seat or move.onto:
-            return Ruling(
-                parameters.LOST * (1 if card.disputed else parameters.UNUSUAL), state, seat
-            )
+            if card.disputed:
+                return Ruling(WEIGHTS.disputed_card_to_another_pile, state, seat)
+            return Ruling(WEIGHTS.fair_card_to_another_pile, state, seat)
         if card.disputed or (uncovered and uncovered.disputed):
             return Ruling(1, state, seat)
-        return Ruling(parameters.UNSEEN, state, seat, Rule.TAKE_BACK)
+        return Ruling(WEIGHTS.take_back, state, seat, Rule.TAKE_BACK)
 
     def _within_row(self, state: State, move: Step, source: Place) -> Iterator[Ruling]:
         seat, card, row = source.seat, move.card, state.standing(Role.ROW, source.seat)
         # A space whose card is still in the air was hardly made yet.
-        is_free = (
-            parameters.UNUSUAL
-            if any(each.source == move.target and each.since >= move.t for each in state.air)
-            else 1
-        )
+        is_early = any(each.source == move.target and each.since >= move.t for each in state.air)
+        is_free = WEIGHTS.space_filled_at_once if is_early else 1
         if card.disputed and card.came_from == move.target:
             yield Ruling(1, state, seat)
         elif move.onto:
-            equal = _SAME_RANK @ move.onto.believed * self._game.rules.stack_equal
+            equal = _SAME_RANK @ move.onto.believed * self._rulebook.rules.stack_equal
             yield Ruling(1, state, seat, cards=equal)
-            yield Ruling(parameters.FOUL, state, seat, Rule.LAYOUT_STACK, cards=1 - equal)
+            yield Ruling(WEIGHTS.foul, state, seat, Rule.LAYOUT_STACK, cards=1 - equal)
         elif move.target in row:
             is_space = row[move.target].beneath is Beneath.UNKNOWN
-            prior = is_free * (1 if is_space else parameters.UNUSUAL)
+            prior = is_free * (1 if is_space else WEIGHTS.laid_on_a_back)
             yield Ruling(
                 prior, state.with_beneath(move.target, Beneath.TABLE) if is_space else state, seat
             )
@@ -197,7 +193,9 @@ class SpitMoves(RacingMoves):
         else:  # one too many, unless a pile whose fate is unknown has gone
             unknown = [at for at, p in row.items() if not p.top and p.beneath is Beneath.UNKNOWN]
             for place in unknown:
-                yield Ruling(parameters.UNSEEN, state.with_beneath(place, Beneath.TABLE), seat)
+                yield Ruling(
+                    WEIGHTS.pile_gone_unseen, state.with_beneath(place, Beneath.TABLE), seat
+                )
             for place in unknown:
                 state = state.with_beneath(place, Beneath.BACKS)
-            yield Ruling(parameters.FOUL, state, seat, Rule.SIXTH_PILE)
+            yield Ruling(WEIGHTS.foul, state, seat, Rule.SIXTH_PILE)

@@ -11,7 +11,6 @@ from cardref.referee.events import RoundOver, Rule
 from cardref.referee.racing import CENTRES, RACE_SECONDS
 from cardref.referee.spit import Spit
 from cardref.referee.table import Place, Role, Seat
-from cardref.tracking import parameters
 from cardref.tracking.touches import Touch
 from cardref.umpire.findings import AGREED, LIKELY
 from cardref.umpire.notices import Chore, Reminder
@@ -103,7 +102,7 @@ class Slaps:
         is_plain = first.seat_probability > AGREED and not is_tied
         self._is_chosen = True
         if seat := first.seat if is_plain else end.seat:
-            self._takers[centre] = {seat: 1, self._game.opponent(seat): parameters.UNUSUAL}
+            self._takers[centre] = {seat: 1, self._game.opponent(seat): 1 - AGREED}
         self._umpire.apply(Claim(round(first.t, 2), first.seat if is_plain else None, centre))
 
     def _gone(self) -> dict[Place, Look]:

@@ -21,7 +21,6 @@ from cardref.referee.events import Rule
 from cardref.referee.spit import Spit
 from cardref.referee.spit_cards import SpitCards
 from cardref.referee.table import Place, Role, Seat
-from cardref.tracking import parameters
 from cardref.tracking.looks import Looks
 from cardref.tracking.state import Step
 from cardref.umpire.findings import LIKELY, Finding
@@ -66,7 +65,7 @@ class SpitUmpire(Umpire):
         step, end = finding.step, self._game.round_end
         source, target = step.source, step.target
         if self.phase is Phase.DEALT and not target.seat:
-            self._begin()
+            self.open_the_record()
         if not self.is_following:
             is_play = source and source.seat and not target.seat
             if self.phase is Phase.OVER and end and is_play and step.t <= end.t + ON_ITS_WAY:
@@ -128,14 +127,23 @@ class SpitUmpire(Umpire):
     def _deals(self) -> list[Deal]:
         return self._rows.deals(self._dealt, joined=not self.layout.is_fresh)
 
+    def _counts(self) -> dict[Place, int]:
+        """The flips that can still be made in pairs."""
+        cards = self._game.cards
+        pairs = min(map(cards.in_stock, self._game.seats))
+        return {FLIPPED_FROM: 2 * pairs} if cards.counted else {}
+
     def _open(self) -> None:
+        taken_from = {each.source.seat for each in self.belief.best.air if each.source}
+        if taken_from & self._objected and self.still_for >= UNCERTAIN_WAIT:
+            self._amend(lambda state: state.with_air(()))  # a card too many has left the table
         best = self.belief.best
         if not best.standing(Role.CENTRE) and not any(each.source for each in best.air):
             self._dealt = best
         if self.standing < LIKELY:
             return
         if not self.layout.is_fresh:
-            self._begin()
+            self.open_the_record()
         elif (
             self.still_for >= OPENING_WAIT and best is self._dealt and not self._lulls.is_held_up()
         ):
@@ -145,8 +153,8 @@ class SpitUmpire(Umpire):
             for deal in wrong if self.still_for >= REMINDER_WAIT else ():
                 self._object(deal)
             if not wrong and all(map(self._is_finished, deals)):
-                self._begin()
-                self._lulls.call_spit(self.standing)
+                self.open_the_record()
+                self._lulls.call_spit()
 
     def _is_finished(self, deal: Deal) -> bool:
         """A short row is, only if its player has no more cards. A deal may stop for talk."""
@@ -164,7 +172,7 @@ class SpitUmpire(Umpire):
         if self._rows.is_short(deal):
             self.say_once(Reminder(deal.t, deal.seat, Chore.FILL_SPACE))
         elif deal.seat not in self._objected:
-            self.accuse(deal, Rule.MISDEAL, 1 - parameters.LOST, Alternative.SAME_CARD)
+            self.accuse(deal, Rule.MISDEAL, 1, Alternative.SAME_CARD)
         self._objected.add(deal.seat)
 
     def _begin(self) -> None:
@@ -182,7 +190,7 @@ class SpitUmpire(Umpire):
             self.match.unaccounted = inf
         for deal in deals:
             if deal.seat in self._objected and self._rows.is_short(deal):
-                self.accuse(deal, Rule.MISDEAL, 1 - parameters.LOST, Alternative.HIDDEN)
+                self.accuse(deal, Rule.MISDEAL, 1, Alternative.HIDDEN)
             else:
                 self.apply(deal)
         self.phase = Phase.PLAYING

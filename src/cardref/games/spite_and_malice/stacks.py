@@ -8,12 +8,15 @@ from cardref.referee.cards import Rank
 from cardref.referee.events import Rule
 from cardref.referee.spite_and_malice import MUST_PLAY, SpiteAndMalice, most_centres
 from cardref.referee.table import Role
-from cardref.tracking import parameters
 from cardref.tracking.evidence import unseen
 from cardref.tracking.state import Pile, State
 from cardref.tracking.tokens import CARDS, Token, fitting
+from cardref.tracking.weights import WEIGHTS
+from cardref.vision.sighting import NAMED_RANK
 from cardref.vision.types import Floats
 
+HARDLY_WILD = 0.003
+"""The probability below which a card is taken at its face."""
 _RANKS = np.array([card.rank for card in CARDS])
 _FIT_ALL_THE_SAME = frozenset({Rule.NO_DRAW, Rule.OUT_OF_TURN, Rule.OTHER_PLAYERS_PILE})
 """Fouls that leave no doubt about how high a stack is."""
@@ -58,9 +61,11 @@ class Stacks:
         """For each card, the probability that it must be played if it is in view."""
         free = np.ones(len(CARDS))
         if not self.is_full(state):
-            free[_RANKS == Rank.ACE] = parameters.UNKNOWN
+            free[_RANKS == Rank.ACE] = WEIGHTS.unknown_step
         for pile in self.unfinished(state):
-            if not pile.cards[-1].disputed or pile.cards[-1].foul in _FIT_ALL_THE_SAME:
+            top = pile.cards[-1]
+            is_named = top.corrected or top.rank_probability >= NAMED_RANK
+            if is_named and (not top.disputed or top.foul in _FIT_ALL_THE_SAME):
                 free *= 1 - unchanged(pile, t) * self.fitting(pile)
         return np.asarray((1 - free) * self._must_play * ~self._wild)
 
@@ -72,6 +77,6 @@ class Stacks:
             return heights
         top = stack[-1].believed
         np.add.at(heights, _RANKS % last, top * ~self._wild * (last >= _RANKS))
-        if (wild := float(top.dot(self._wild))) > parameters.LOST:
+        if (wild := float(top.dot(self._wild))) > HARDLY_WILD:
             heights[:last] += wild * np.roll(self._heights(stack[:-1])[:last], 1)
         return heights

@@ -6,10 +6,10 @@ from math import inf
 from typing import NamedTuple
 
 from cardref.referee.table import Place, Role, Seat
-from cardref.tracking import parameters
 from cardref.tracking.evidence import unseen
 from cardref.tracking.state import Kind, State, Step
 from cardref.tracking.tokens import Token
+from cardref.tracking.weights import WEIGHTS
 
 HAND = Place(Role.HAND)
 """Whichever player's: the ruling says."""
@@ -47,30 +47,32 @@ def draws(
     """What it may mean that a hand has been on the stock."""
     turn = turn_of(state)._replace(draws_show=True)
     # An arm may only have passed over it, or one draw may take several reaches.
-    passing = max(makers[turn.seat] * 0.6, parameters.UNUSUAL) if turn.seat else 1
-    yield parameters.LOST if turn.seat in turn.undrawn else passing, state.with_turn(turn)
+    by_their_arm = makers[turn.seat] * WEIGHTS.arm_over_the_stock if turn.seat else 1
+    passing = max(by_their_arm, WEIGHTS.arm_over_the_stock_floor)
+    owes_a_draw = turn.seat in turn.undrawn
+    yield WEIGHTS.touched_without_drawing if owes_a_draw else passing, state.with_turn(turn)
     for seat in turn.undrawn:
-        prior = 1 if seat is turn.seat else parameters.UNUSUAL / 4
+        prior = 1 if seat is turn.seat else WEIGHTS.draw_out_of_turn
         yield makers[seat] * prior, state.with_turn(turn._replace(undrawn=turn.undrawn - {seat}))
-    if turn.seat and next_seat and turn.seat not in turn.undrawn:
+    if turn.seat and next_seat and not owes_a_draw:
         # A discard went unseen.
         handed_on = state.with_turn(Turn(next_seat, False, turn.undrawn - {next_seat}, True))
-        prior = makers[next_seat] * parameters.LOST
         twinned = with_twin(handed_on, turn.seat)
-        yield (prior, twinned) if twinned else (prior / 3, handed_on)
+        prior = WEIGHTS.draw_after_a_twin if twinned else WEIGHTS.draw_after_no_discard
+        yield makers[next_seat] * prior, twinned or handed_on
 
 
 def unseen_discard(state: State, t: float, missed_hands: float) -> float:
     """How likely it is that the turn has ended, with nothing to show for it."""
     turn = turn_of(state)
     if not turn.is_firm:
-        return parameters.UNSEEN / 2
+        return WEIGHTS.turn_in_doubt
     sides = state.standing(Role.SIDE, turn.seat).values()
     hidden = max((unseen(t - pile.look.last_on_top) for pile in sides), default=0)
     stocks = state.standing(Role.STOCK).values()
-    unwatched = parameters.LOST * all(pile.look.last_seen < t - PASSING for pile in stocks)
+    unwatched = WEIGHTS.stock_unwatched * all(pile.look.last_seen < t - PASSING for pile in stocks)
     overlooked = missed_hands**3  # on the way to the side stack, to the stock, and back
-    return 4 * parameters.UNKNOWN + (hidden + overlooked) * parameters.UNSEEN + unwatched
+    return WEIGHTS.unseen_discard + (hidden + overlooked) * WEIGHTS.hidden_discard + unwatched
 
 
 def has_not_drawn(state: State, seat: Seat, t: float) -> bool:

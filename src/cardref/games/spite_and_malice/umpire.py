@@ -9,14 +9,17 @@ from cardref.calibration.look import Look
 from cardref.games.spite_and_malice.moves import SpiteAndMaliceMoves
 from cardref.games.spite_and_malice.turns import HAND, taken_by
 from cardref.referee.actions import Deal, Move, Out, Take
+from cardref.referee.events import Rule
 from cardref.referee.spite_and_malice import FINISHED, STOCK, SpiteAndMalice
 from cardref.referee.table import Place, Role, Seat
 from cardref.tracking.looks import Looks
-from cardref.tracking.state import Beneath
+from cardref.tracking.state import Beneath, Step
+from cardref.tracking.tokens import Token
+from cardref.umpire.calls import CALLS, Call
 from cardref.umpire.findings import AGREED, LIKELY, Finding
 from cardref.umpire.match import Match
 from cardref.umpire.notices import Chore, Reminder, Unreadable
-from cardref.umpire.umpire import Phase, Umpire, rounded
+from cardref.umpire.umpire import Phase, Umpire
 
 THINKING_WAIT = 5.0
 """Seconds of stillness before a reminder."""
@@ -47,8 +50,7 @@ class SpiteAndMaliceUmpire(Umpire):
     def _follow(self, finding: Finding) -> None:
         step, seat = finding.step, finding.step.seat
         source, target = step.source, step.target
-        if self.phase is Phase.DEALT:
-            self._begin()
+        self.open_the_record()
         if not self.is_following:
             return
         if not source or not seat:
@@ -79,6 +81,16 @@ class SpiteAndMaliceUmpire(Umpire):
             if pile.top and place.role not in {Role.PAYOFF, Role.ASIDE}:
                 self._see(state.moved_at, place, pile.top.card, quietly=True)
 
+    def _counts(self) -> dict[Place, int]:
+        seats = self._game.seats
+        return {Place(Role.PAYOFF, 0, seat): self._game.cards_left(seat) for seat in seats}
+
+    def _incriminating(self, step: Step) -> Iterable[Token | None]:
+        if step.foul is not Rule.MISSED_PLAY or not step.seat:
+            return super()._incriminating(step)
+        plays = self._game.plays(step.seat)
+        return [self.belief.best.top(plays[0][0]) or step.card if plays else step.card]
+
     def _deals(self) -> list[Deal]:
         t, joined = round(self._dealt.moved_at, 2), not self.layout.is_fresh
         return [
@@ -104,7 +116,7 @@ class SpiteAndMaliceUmpire(Umpire):
             self.apply(Out(round(self.still_since, 2), None))
 
     def _join(self) -> None:
-        self._begin()
+        self.open_the_record()
         if not self.match.was_resumed:
             self.say_once(Advice.JOINED)
         payoffs = {Place(Role.PAYOFF, 0, seat) for seat in self.layout.seats}
@@ -132,7 +144,7 @@ class SpiteAndMaliceUmpire(Umpire):
             is_plain = pile.look.last_seen - pile.look.lain_since > UNCOUNTED_WAIT
             if gone > LIKELY and (is_plain or not self._game.cards_left(seat)):
                 del self._payoff_played_at[seat]
-                self.apply(Out(round(played_at, 2), seat, probability=rounded(gone)))
+                self.apply(Out(round(played_at, 2), seat, probability=CALLS.frequencies[Call.END]))
 
     def _is_drawn(self) -> bool:
         table, stock = self._game.table, self.belief.best.piles.get(STOCK)

@@ -1,0 +1,1 @@
+"""Fits the belief's weights, and calibrates the calls, on simulated games."""

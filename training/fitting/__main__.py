@@ -1,0 +1,65 @@
+"""Fits the belief's weights and calibrates the calls: `python -m training.fitting VIDEO...`.
+
+Each VIDEO is a simulated game with its truth beside it, as `python -m benchmarks.soak --prepare`
+leaves them in work/soak. The weights are fitted on the first two in three. The rest set the
+thresholds, and measure how often each call is right. Both files are written to models/.
+"""
+
+import json
+from collections import Counter
+from concurrent.futures import Executor, ProcessPoolExecutor
+from functools import partial
+from itertools import chain
+from pathlib import Path
+
+import click
+
+from cardref.umpire.calls import Calibration
+from training.fitting import calls, weights
+from training.fitting.loglinear import Choice
+
+MODELS = Path(__file__).parents[2] / "models"
+
+
+def fit_weights(pool: Executor, videos: list[Path], rounds: int) -> dict[str, float]:
+    """Other weights keep other states in the beam, so each round adds to the examples."""
+    fitted, examples = weights.PRIORS, list[Choice]()
+    for done in range(1, rounds + 1):
+        examples += chain(*pool.map(partial(weights.beams, fitted), videos))
+        fitted = weights.fitted([each._replace(share=each.share / done) for each in examples])
+        print(f"Round {done} of {rounds}: {len(examples)} beams.", flush=True)
+    return fitted
+
+
+def calibrate(
+    pool: Executor, fitted: dict[str, float], videos: list[Path], held_out: list[Path]
+) -> Calibration:
+    model = calls.fitted_model([*chain(*pool.map(partial(calls.cases, fitted), videos))])
+    cases = [*chain(*pool.map(partial(calls.cases, fitted), held_out))]
+    calibration = calls.with_thresholds_for(model, cases)
+    made = sum(
+        pool.map(partial(calls.calls_made, fitted, calibration), held_out), Counter[calls.Outcome]()
+    )
+    for kind in sorted({kind for kind, _ in made}):
+        print(f"{kind}: {made[kind, True]} right, {made[kind, False]} wrong")
+    return Calibration(calibration.weights, calibration.thresholds, calls.frequencies(made))
+
+
+@click.command(help=__doc__, context_settings={"show_default": True})
+@click.argument("videos", nargs=-1, required=True, type=click.Path(exists=True, path_type=Path))
+@click.option("--rounds", type=click.IntRange(1), default=2, help="Of following every game.")
+@click.option("--jobs", type=click.IntRange(1), default=1, help="Games at a time.")
+def main(videos: tuple[Path, ...], rounds: int, jobs: int) -> None:
+    held_out = list(videos[2::3])
+    if not held_out:
+        raise click.UsageError("Give at least three videos.")
+    fitted_on = [video for video in videos if video not in held_out]
+    with ProcessPoolExecutor(jobs) as pool:
+        fitted = fit_weights(pool, fitted_on, rounds)
+        calibration = calibrate(pool, fitted, fitted_on, held_out)
+    for name, content in (("weights", fitted), ("calls", vars(calibration))):
+        (MODELS / f"{name}.json").write_text(f"{json.dumps(content, indent=2)}\n")
+
+
+if __name__ == "__main__":
+    main()

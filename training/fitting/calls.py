@@ -1,0 +1,143 @@
+"""Calibrates the calls: what weighs for blame, how much is enough, and how often each is right."""
+
+from collections import Counter
+from collections.abc import Iterable, Mapping
+from dataclasses import replace
+from math import log
+from typing import NamedTuple
+from unittest.mock import patch
+
+import numpy as np
+
+from benchmarks.refereeing import events_of
+from benchmarks.scoring import SAME_MOMENT, calls_by_kind, is_deserved
+from cardref.referee.events import Rule
+from cardref.tracking.weights import WEIGHTS
+from cardref.umpire.calls import CALLS, Calibration, Call, Charge, Grounds
+from training.fitting.games import Game, Source
+from training.fitting.loglinear import Choice, Choices
+
+BLAME = [*Rule, Call.CHALLENGE, Call.RACE]
+EXPECTED = Grounds(log_odds=1, guesswork=-1, held=-1, bias=-1)
+SPREADS = Grounds(log_odds=0.5, guesswork=1, held=2, bias=2)
+KIND_SPREAD = 1.0
+FALSE_CALL_COST = 10
+"""In fouls that are missed."""
+THRESHOLD_SHIFTS = np.linspace(-1, 4, 51)
+"""Those that are tried. A shift of one costs as much as a false call, since cases are few."""
+POOLED_CALLS = 20
+"""A kind of foul that is called less often than this takes after the others."""
+
+Outcome = tuple[str, bool]
+"""A kind of call, and whether it was right."""
+
+
+class Case(NamedTuple):
+    """One suspicion, with its grounds in each frame for which it lasted."""
+
+    charge: Charge
+    grounds: list[Grounds]
+    is_true: bool
+
+
+def cases(weights: Mapping[str, float], source: Source) -> list[Case]:
+    """Follows a game and blames nobody, so that each suspicion runs its course."""
+    game, found, charges = Game.of(source), list[Case](), list[Charge]()
+    with patch.dict(vars(WEIGHTS), weights), patch.object(CALLS, "warrants", charges.append):
+        for umpire in game.followed():
+            for charge in dict.fromkeys(charges) if umpire else ():
+                if case := next((each for each in found if _is_same(each.charge, charge)), None):
+                    case.grounds.append(charge.grounds)
+                else:
+                    is_true = is_deserved(charge.kind, charge.seat, charge.t, game.truth)
+                    found.append(Case(charge, [charge.grounds], is_true))
+            charges.clear()
+    return without_the_harmless(found, weights, source)
+
+
+def without_the_harmless(
+    found: list[Case], weights: Mapping[str, float], source: Source
+) -> list[Case]:
+    """Drops the false suspicions that no threshold would let out, since the referee disagrees."""
+    if all(case.is_true for case in found):
+        return found
+    game = Game.of(source)
+    with patch.dict(vars(WEIGHTS), weights), patch.object(CALLS, "warrants", lambda _: True):
+        events = events_of(game.scenes, game.truth[0]["rules"])
+    spoken = [
+        (event["rule"] if event["type"] == "foul" else event["type"], event["t"])
+        for event in events
+        if not event.get("too_close")
+    ]
+    return [
+        case
+        for case in found
+        if case.is_true
+        or any(
+            kind == case.charge.kind and abs(t - case.charge.t) < SAME_MOMENT for kind, t in spoken
+        )
+    ]
+
+
+def fitted_model(examples: Iterable[Case]) -> Calibration:
+    """Blame is spoken as soon as it may be, so a case is judged at its strongest.
+
+    Each kind has an offset of its own, which goes into its threshold.
+    """
+    choices = []
+    for case in examples:
+        strongest = max(case.grounds, key=lambda grounds: np.dot(grounds, EXPECTED))
+        features = np.array([*strongest, *(kind == case.charge.kind for kind in BLAME)])
+        is_right = np.array([case.is_true, not case.is_true])
+        choices.append(Choice(np.zeros(2), np.array([features, 0 * features]), is_right))
+    expected = np.array([*EXPECTED, *[0] * len(BLAME)])
+    spreads = np.array([*SPREADS, *[KIND_SPREAD] * len(BLAME)])
+    weights, offsets = np.split(Choices(choices).fitted(expected, spreads), [len(EXPECTED)])
+    return Calibration(
+        dict(zip(Grounds._fields, weights.round(2).tolist(), strict=True)),
+        dict(zip(BLAME, (log(FALSE_CALL_COST) - offsets).tolist(), strict=True)),
+        dict.fromkeys([*Rule, *Call], 0.5),
+    )
+
+
+def with_thresholds_for(model: Calibration, examples: Iterable[Case]) -> Calibration:
+    """Each threshold is moved to where its false calls and its misses cost least."""
+    costs = {kind: FALSE_CALL_COST * np.abs(THRESHOLD_SHIFTS) for kind in model.thresholds}
+    for case in examples:
+        kind = case.charge.kind
+        is_called = max(map(model.score, case.grounds)) >= model.thresholds[kind] + THRESHOLD_SHIFTS
+        costs[kind] += ~is_called if case.is_true else FALSE_CALL_COST * is_called
+    thresholds = {
+        kind: round(threshold + float(THRESHOLD_SHIFTS[costs[kind].argmin()]), 2)
+        for kind, threshold in model.thresholds.items()
+    }
+    return replace(model, thresholds=thresholds)
+
+
+def calls_made(
+    weights: Mapping[str, float], calibration: Calibration, source: Source
+) -> Counter[Outcome]:
+    """The calls of each kind that are right and wrong, when a game is refereed in earnest."""
+    game = Game.of(source)
+    with patch.dict(vars(WEIGHTS), weights), patch.dict(vars(CALLS), vars(calibration)):
+        events = events_of(game.scenes, game.truth[0]["rules"])
+    return Counter((call.kind, call.is_right) for call in calls_by_kind(game.truth, events))
+
+
+def frequencies(made: Counter[Outcome]) -> dict[str, float]:
+    """By Laplace's rule, so that none is certain."""
+    fouls = Counter[bool]()
+    for (kind, is_right), count in made.items():
+        fouls[is_right] += count * (kind in set(Rule))
+    pooled = (fouls[True] + 1) / (fouls[True] + fouls[False] + 2)
+    found = {}
+    for kind in [*Rule, Call.SPIT, Call.END]:
+        expected, calls = (pooled, POOLED_CALLS) if isinstance(kind, Rule) else (0.5, 2)
+        right, wrong = made[kind, True], made[kind, False]
+        found[str(kind)] = round((right + expected * calls) / (right + wrong + calls), 3)
+    return found
+
+
+def _is_same(charge: Charge, other: Charge) -> bool:
+    is_alike = charge.kind == other.kind and charge.seat in {None, other.seat}
+    return is_alike and abs(charge.t - other.t) < SAME_MOMENT
