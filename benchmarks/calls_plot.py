@@ -14,7 +14,7 @@ FEWEST_CALLS = 10
 
 
 def grouped(calls: Iterable[Called]) -> dict[str, list[Called]]:
-    kinds, groups = defaultdict(list), defaultdict(list)
+    kinds, groups = defaultdict[str, list[Called]](list), defaultdict[str, list[Called]](list)
     for call in calls:
         kinds[call.kind].append(call)
     for kind, made in kinds.items():
