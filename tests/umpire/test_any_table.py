@@ -186,8 +186,8 @@ def test_a_foul_carries_its_probability_and_the_best_innocent_explanation():
     assert foul["alternative"] in set(Alternative)
 
 
-@pytest.mark.parametrize(("seconds", "fouls"), [(1, []), (40, ["wrong_rank"])])
-def test_nobody_is_accused_for_a_while_after_the_table_had_to_be_guessed(seconds, fouls):
+@pytest.mark.parametrize(("seconds", "is_wary"), [(1, True), (40, False)])
+def test_guesses_weigh_against_blame_for_a_while_but_excuse_no_plain_foul(seconds, is_wary):
     table = begun("6S 7H 8D 9C 2S", "6D KC KD 2H 2C", centre=("5H", "4S"))
     with table.hand_over("b0", "b1", "b2", "b3", "c0"):
         for place in ("b0", "b1", "b2", "b3"):
@@ -198,8 +198,9 @@ def test_nobody_is_accused_for_a_while_after_the_table_had_to_be_guessed(seconds
     table.wait(seconds)
     table.flip("7S", "9S")
     table.wait(0.5)
+    assert (table.session.umpire.findings.guesswork(table.t) > 1) is is_wary
     table.move("t3", "c0", then=3)
-    assert rules_called(table) == fouls
+    assert rules_called(table) == ["wrong_rank"]
 
 
 def test_players_who_go_on_after_a_win_begin_no_new_game(cardref):
