@@ -124,10 +124,6 @@ class Step:
     def changes_table(self) -> bool:
         return self.kind not in (Kind.HELD, Kind.STAY)
 
-    def owned(self, place: Place) -> Place:
-        """One of its places, with its player's seat if that is a hand."""
-        return place._replace(seat=self.seat) if place.role is Role.HAND else place
-
     def lies_in(self, state: "State") -> bool:
         """Whether its card is still on top, where it landed."""
         top = state.top(self.target)
@@ -183,7 +179,7 @@ class State:
         if step.changes_table:  # a card that landed face down has been turned since
             moved_at = max(moved_at, step.t, step.look.first_seen - 0.6)
         if step.source:
-            left, reached = step.owned(step.source), step.owned(step.target)
+            left, reached = step.source, step.target
             taken = {**taken, left: taken.get(left, 0) + 1, reached: taken.get(reached, 0) - 1}
         return State(self.piles, moved_at, self.air, self.turn, (*self.steps, step), taken)
 

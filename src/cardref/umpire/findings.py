@@ -103,8 +103,9 @@ class Findings:
                 due.insert(0, step)
         self._told.extend(due)
         found = [self._finding(step) for step in due]
-        for step in due:
-            self._guesses.append((now, self._guessed(step)))
+        for finding in found:
+            step = finding.step
+            self._guesses.append((now, self._guessed(step, finding.probability)))
             support = self.support + (-2 if step.kind is Kind.UNKNOWN else step.is_fair_move)
             self.support = max(min(support, MOST_SUPPORT), -MOST_SUPPORT)
         return found
@@ -137,7 +138,7 @@ class Findings:
         is_old_top_in_the_air = any(flight.source == step.target for flight in belief.best.air)
         if _takes_a_cards_place(step) and is_old_top_in_the_air and age < PATIENCE:
             return False
-        is_sure = self._is_sure(step)
+        is_sure = self._is_sure(step, self._probability(step))
         if is_sure and not step.foul:
             return not step.card.disputed or age > PATIENCE / 2 or self.is_late(step)
         if is_sure:
@@ -166,13 +167,14 @@ class Findings:
         steps = tuple(s for s in rival.steps if s.look is step.look) if rival else ()
         alternative, is_late = _alternative(step, steps), self.is_late(step)
         probability = self._probability(step)
-        return Finding(step, probability, steps, alternative, self._is_sure(step), is_late)
+        is_sure = self._is_sure(step, probability)
+        return Finding(step, probability, steps, alternative, is_sure, is_late)
 
-    def _guessed(self, step: Step) -> float:
+    def _guessed(self, step: Step, probability: float) -> float:
         """How much of a step was guessed, from 0 to 1. Without turns, its player is no part."""
         if step.kind is Kind.UNKNOWN:
             return 1
-        understood = self._probability(step)
+        understood = probability
         if not (self._in_order or step.foul):
             understood = self._belief.probability(
                 lambda state: any(s.source == step.source and step.is_like(s) for s in state.steps)
@@ -180,8 +182,7 @@ class Findings:
         doubt = 1 - understood if understood < LIKELY else 0
         return doubt if step.is_seen or step.target.role is Role.HAND else max(doubt, 0.5)
 
-    def _is_sure(self, step: Step) -> bool:
-        probability = self._probability(step)
+    def _is_sure(self, step: Step, probability: float) -> bool:
         if step.foul:
             return self._is_warranted(step.foul, step, probability)
         return probability >= AGREED
