@@ -297,8 +297,7 @@ class Spit(RacingGame):
         out = seat or self._out_by_a_foul()
         if out and out in self._last_was_illegal:
             return self._forfeit(t, out, Cause.ILLEGAL_LAST_CARD)
-        single_pile = len(self.table.tops(Role.CENTRE)) == 1
-        has_none = seat is not None and single_pile and self.cards.had_no_spit_cards(seat)
+        has_none = seat is not None and self.cards.had_no_spit_cards(seat)
         is_clear = seat is not None and has_none and not self.cards.penalty_of(seat)
         had_no_cards = seat is not None and self.exact and not self._begun and not self._holds(seat)
         return self._award(t, seat, wins_game=self.cards.refilled or is_clear or had_no_cards)

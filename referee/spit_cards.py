@@ -49,9 +49,14 @@ class SpitCards:
             table.face_down[self.stock[seat]] = len(DECK) // 2 - lead
 
     @property
+    def has_one_centre(self) -> bool:
+        """Whether the round is played on a single pile. One that has since gone counts too."""
+        return len({*self._table.tops(Role.CENTRE), *self._owners}) == 1
+
+    @property
     def one_spits_alone(self) -> bool:
         """As is plain once two flips have gone onto the only centre pile."""
-        return len(self._table.tops(Role.CENTRE)) == 1 and self.flips.total() > 1
+        return self.has_one_centre and self.flips.total() > 1
 
     def in_layout(self, seat: Seat) -> int:
         table = self._table
@@ -83,7 +88,8 @@ class SpitCards:
 
     def had_no_spit_cards(self, seat: Seat) -> bool:
         other = self.opponent[seat]
-        return other in self._spitters and self.flips[seat] < self.flips[other]
+        flipped_less = self.flips[seat] < self.flips[other]
+        return self.has_one_centre and other in self._spitters and flipped_less
 
     def is_misdeal(self, deal: Deal) -> bool:
         """A deal of too many piles, or of a number that the player's cards cannot give."""

@@ -202,3 +202,11 @@ FIRST, BACK_AGAIN = "20 Ann plays 6S to centre1", "Bob moves 6D from centre1 to 
 )
 def test_what_only_looks_like_a_foul(rules, play):
     assert fouls(play, rules) == []
+
+
+def test_a_round_on_two_piles_does_not_win_the_game_for_one_of_them_having_gone():
+    text = "game: spit\nbottom: Ann\ntop: Bob\nseen by: camera\n" + lines(
+        "Ann deals 6S; Bob deals 9D JC 2C 2D 2H; Bob flips KH to centre2; Bob flips 5H to centre1; "
+        "see nothing on centre2; Ann plays 6S to centre1; Ann is out"
+    )
+    assert said(text, "round_over", "game_over") == ["round_over bottom"]
