@@ -198,3 +198,30 @@ def test_a_row_that_is_dealt_again_takes_the_place_of_the_misdeal():
     table.wait(3)
     row = table.session.match.game.table.tops(Role.ROW, Seat.TOP).values()
     assert (table.said()[-1], sorted(map(str, row))) == ("spit", ["3C", "4S", "7D", "9D", "JH"])
+
+
+def deal_beside_the_box(after):
+    """The box lies where a pile might, and the last card is turned a moment after the rest."""
+    table = Table("", "")
+    table.put("c3", "AS", x=235, y=-110)
+    table.wait(after)
+    for n, card in enumerate(["2H", "TD", "TC", "6D", "JS"]):
+        table.put(f"b{n}", RUN[n])
+        table.put(f"t{n}", BACK if n == 1 else card)
+    return table
+
+
+def test_the_box_that_has_lain_there_all_along_does_not_finish_a_deal():
+    table = deal_beside_the_box(after=40)
+    table.wait(4)
+    assert table.said() == []
+
+
+@pytest.mark.parametrize("after", [0.1, 40])
+def test_the_last_card_of_a_deal_takes_the_place_of_the_box(after):
+    table = deal_beside_the_box(after)
+    table.wait(0.6)
+    table.put("t1", "TD")
+    table.wait(3)
+    row = table.session.match.game.table.tops(Role.ROW, Seat.TOP).values()
+    assert sorted(map(str, row)) == ["2H", "6D", "JS", "TC", "TD"]

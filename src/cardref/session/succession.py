@@ -1,6 +1,7 @@
 """What a table that has been found is to the last: the same, its next round, or another game."""
 
 from cardref.calibration.layout import Layout
+from cardref.calibration.look import Look
 from cardref.games import GAMES
 from cardref.referee.game import Game
 from cardref.session.finding import PLAIN_FIT
@@ -8,7 +9,7 @@ from cardref.session.resuming import ABANDONED_SECONDS
 from cardref.umpire.umpire import Phase, Umpire
 
 BETTER = 1.5
-"""The log-odds by which a newer deal must fit better, to replace one that is not under way."""
+"""The log-odds by which another reading of the same cards must fit better, to replace a deal."""
 MOST_OF_A_ROW = 3
 """Other cards than a deal had, which show that a player has dealt again."""
 
@@ -23,7 +24,8 @@ def is_another_table(found: Layout, last: Umpire) -> bool:
     if last.findings.is_lost or (has_new_cards and last.breaks.at > since):
         return True
     may_be_unfinished = not last.has_seen_play or found.game != followed.game
-    is_better = found.score > followed.score + BETTER or _is_put_right(found, last)
+    margin = -BETTER if _has_dealt_on(found, followed) else BETTER
+    is_better = found.score > followed.score + margin or _is_put_right(found, last)
     return may_be_unfinished and found.is_fresh and is_better
 
 
@@ -52,10 +54,21 @@ def _has_more_rounds(last: Umpire) -> bool:
     return bool(is_on and GAMES[game.name].has_rounds)
 
 
+def _has_dealt_on(found: Layout, followed: Layout) -> bool:
+    """Where only the deal tells the piles apart, a newer card may as well be the first discard."""
+    is_same_game = found.game == followed.game and not GAMES[found.game].deal_tells_piles
+    finished_at = max(face.lain_since for face in followed.faces)
+    return is_same_game and any(e.lain_since > finished_at for e in _new_faces(found, followed))
+
+
+def _new_faces(found: Layout, followed: Layout) -> list[Look]:
+    return [face for face in found.faces if not any(map(face.is_same_card, followed.faces))]
+
+
 def _is_put_right(found: Layout, last: Umpire) -> bool:
     """Whether a row has been dealt again, or a pile too many has been taken away."""
     followed, air = last.layout, last.belief.best.air
-    others = sum(not any(map(face.is_same_card, followed.faces)) for face in found.faces)
+    others = len(_new_faces(found, followed))
     has_lost_a_pile = found.prior > followed.prior and any(flight.source for flight in air)
     return found.game == followed.game and (others >= MOST_OF_A_ROW or has_lost_a_pile)
 

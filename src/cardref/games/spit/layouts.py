@@ -27,12 +27,22 @@ DEALING = 30.0
 def layouts(spread: Spread, rules: HouseRules) -> Iterator[Layout | Advice]:
     full = piles_in_row(rules)
     for facing in spread.facing_rows:
-        rows = [row.of_one_deck() for row in facing.rows]
-        for most in (full, full + 1):
+        rows = _of_one_deal([row.of_one_deck() for row in facing.rows])
+        for most in (full, full + 1) if all(row.gains for row in rows) else ():
             if most == full or any(len(row.gains) >= most for row in rows):
                 first, second = (row.best(most) for row in rows)
                 trimmed = replace(facing, rows=(first, second), middle=(first.at + second.at) / 2)
                 yield from _readings(spread, trimmed, rules)
+
+
+def _of_one_deal(rows: Sequence[Row]) -> list[Row]:
+    """Without what may be the box or a joker, and lay there long before any other card."""
+    laid = [pile.look.lain_since for row in rows for pile in row.gains if not pile.strayness]
+    began_at = min(laid, default=0) - DEALING
+    return [
+        Row({p: gain for p, gain in row.gains.items() if p.look.lain_since > began_at}, row.axis)
+        for row in rows
+    ]
 
 
 def _readings(spread: Spread, facing: Facing, rules: HouseRules) -> Iterator[Layout | Advice]:
