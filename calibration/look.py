@@ -16,9 +16,15 @@ OBSTRUCTED = 0.05
 """The weight of a reading that agrees with a plain one but is vaguer, as if through a blur."""
 SLANT = 1.5
 """The most by which a slanting view is taken to shorten the way from a card to a hand."""
-LONGEST_FEINT = 16
-"""Frames."""
+AIMING_FRAMES, LONGEST_FEINT = 10, 16
+"""For which a card is often held over a pile, and the most."""
+GRIPPING_MM, CLEAR_MM = 80, 140
+"""From a card to a grip that may well be holding it, and to one that cannot be."""
 KEPT_READINGS = 8
+TOUCHING_MM = 45
+"""A card whose middle is nearer than this to another's lies on it."""
+LAPPING_MM = 70
+"""And one that is nearer than this may lie partly under it."""
 
 
 class Shows(Enum):
@@ -68,6 +74,8 @@ class Look:
         """It has stayed put while something moved beside it, or for longer than any feint."""
         self.is_released = False
         """The hand that was at it has drawn back, and it has stayed."""
+        self.clearance_mm: float = previous.clearance_mm if previous else 0
+        """The farthest that all grips have kept from it at once, for a few frames together."""
         self._weight = 0.0
         self._log_ranks: Floats = np.zeros(1)
         self._log_suits: Floats = np.zeros(1)
@@ -89,6 +97,15 @@ class Look:
     def is_plain(self) -> bool:
         """Whether it shows a face that is read beyond doubt."""
         return self.reading is not None and self.reading.beyond_doubt
+
+    @property
+    def may_be_gripped(self) -> float:
+        """From 1 to 0, as every grip gets well clear of it, or as it outlasts any feint.
+
+        Unlike `let_go`, a grip's errors seldom fool it.
+        """
+        is_near = np.interp(self.clearance_mm, (GRIPPING_MM, CLEAR_MM), (1, 0))
+        return float(is_near * np.interp(self.frames, (AIMING_FRAMES, LONGEST_FEINT), (1, 0)))
 
     @property
     def let_go(self) -> float:

@@ -102,7 +102,7 @@ def test_a_card_is_let_go_when_its_hand_draws_back_though_the_reader_sees_a_fing
     table.lay("7S", "c0", by="b")
     show(table, [([hand((x, y), (0, 600))], []) for y in (200, 110)])
     table.put("c0", "KD", under_hand=True)
-    show(table, [([hand((x, y), (0, 600))], []) for y in (30, 30, 30, 80, 90, 90, 90)])
+    show(table, [([hand((x, y), (0, 600))], []) for y in (30, 30, 30, 80, 150, 150, 150, 150)])
     assert rules_called(table) == ["wrong_rank"]
 
 

@@ -12,7 +12,8 @@ import pytest
 from cardref.referee.events import Rule
 from cardref.referee.table import Seat
 from cardref.tracking.weights import WEIGHTS, decay
-from cardref.umpire.calls import CALLS, Call, Charge, Grounds
+from cardref.umpire.calls import CALLS, Call, Charge
+from cardref.umpire.grounds import Grounds
 from training.fitting import calls, weights
 from training.fitting.loglinear import Choice, Choices
 from training.fitting.slopes import as_duals, features_of
@@ -79,8 +80,8 @@ def test_the_odds_of_a_choice_are_found_from_how_often_it_is_right():
 
 
 def case(rule, log_odds, is_true):
-    grounds = Grounds(log_odds, guesswork=0)
-    return calls.Case(Charge(rule, Seat.TOP, 0, grounds), [grounds], is_true)
+    grounds = Grounds(log_odds, guesswork=0, mismatches=0)
+    return calls.Case(Charge(rule, Seat.TOP, 0, grounds), [(0, grounds)], is_true)
 
 
 def test_a_kind_of_foul_that_is_often_false_needs_more_than_another():

@@ -66,3 +66,55 @@ def test_a_card_that_has_been_covered_is_not_asked_back_and_nobody_is_thanked():
     table.put("c0", table.take("t2"))
     table.wait(3)
     assert calls[0] == "Foul, Top player: ten on a five."
+
+
+def hold_out(table, source, grips):
+    """The top player holds a card by its edge over c0, with the grip seen so far from it."""
+    with table.hand_over(source, "c0", by="t"):
+        table.put("c0", table.take(source))
+    for millimetres in grips:
+        table.arm = "t", "c0", millimetres
+        table.wait(1 / 15)
+    table.arm = None
+
+
+def test_a_grip_that_seems_to_jump_does_not_make_a_foul_of_a_card_that_is_only_held_out():
+    table = begun()
+    hold_out(table, "t1", [45, 45, 90, 95, 90, 85, 50, 45])
+    table.move("c0", "t1", by="t", then=3)
+    assert table.said("play", "foul", "challenge") == []
+
+
+def test_a_wrong_card_is_called_as_soon_as_its_hand_is_clear():
+    table = begun()
+    hold_out(table, "t1", [45, 45, 90, 150, 200, 200, 200, 200])
+    assert rules_called(table) == ["wrong_rank"]
+
+
+def test_a_card_that_fits_one_which_was_covered_at_once_is_not_blamed_for_a_race():
+    table = begun("6S 7H KD KC 2S", "6D TC TD 2H 2C")
+    table.move("b0", "c0", by="b")
+    with table.hand_over("b1", "t0", "c0", by="b"):
+        table.put("c0", table.take("b1"))
+        table.arm = "t", "c0", 0
+        table.put("c0", table.take("t0"))
+    table.covered.add("b1")
+    table.wait(0.6)
+    table.covered.clear()
+    table.wait(3)
+    assert all(event["too_close"] for event in table.events if event["type"] == "race")
+    assert "play bottom 7H 6S legal" in table.said("play")
+
+
+def test_a_winners_card_is_fair_though_the_loser_is_slow_to_take_theirs_off_it():
+    table = speed()
+    table.lay("6D", "c0", by="b")
+    with table.hand_over("c0", by="b"):
+        table.put("c0", "7S")
+        table.arm = "t", "c0", 0
+        table.put("c0", "7D")
+    table.wait(1.8)
+    with table.hand_over("c0", by="t"):
+        table.take("c0")
+    table.wait(3)
+    assert table.said("foul", "doubt", "challenge") == []

@@ -78,3 +78,15 @@ def test_a_close_finish_is_called_only_if_every_player_was_seen(first_hand, winn
     game = table.session.match.game
     assert [game.cards_left(seat) for seat in game.seats] == [0, 0]
     assert [event["seat"] for event in table.events if event["type"] == "game_over"] == winners
+
+
+def test_a_wrong_card_straight_after_a_pair_of_flips_is_not_a_third_flip():
+    table = speed()
+    table.lay("6D", "c0", by="b", then=3)
+    with table.hand_over("s", "c2"):
+        with table.hand_over("s", by="t"):
+            pass
+        table.lay("KH", "c0", by="t", then=0)
+        table.lay("3S", "c1", by="b", then=0)
+    table.lay("6H", "c0", by="t", then=2.5)
+    assert rules_called(table) == ["wrong_rank"]

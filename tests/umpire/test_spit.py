@@ -4,7 +4,7 @@ import pytest
 
 from cardref.calibration.advice import Advice
 from cardref.referee.actions import Count
-from cardref.referee.table import Seat
+from cardref.referee.table import Role, Seat
 from cardref.session.session import Session, Setup
 from tests.support.scenes import BACK
 from tests.support.table import Table, begun, rules_called
@@ -480,3 +480,25 @@ def test_a_winners_card_that_first_shows_as_the_losers_goes_back_was_first():
     races = [event for event in table.events if event["type"] == "race"]
     assert [(race["winner"], race["too_close"]) for race in races] == [("bottom", False)]
     assert rules_called(table) == []
+
+
+def test_a_stray_that_shifts_does_not_restart_the_wait_for_a_play():
+    table = Table("6S 8H KD KC 2S", "QD TC TD 2H 2C")
+    table.put("c3", "AS", x=330)
+    table.wait(2.5)
+    table.flip("4H", "7S")
+    table.covered.add("c3")
+    table.wait(3)
+    table.covered.clear()
+    table.piles["c3"][-1]["x"] += 12
+    table.wait(2.5)
+    assert rules_called(table) == ["missed_play"]
+
+
+def test_a_pile_is_seen_to_be_gone_though_its_last_card_showed_on_its_way():
+    table = begun()
+    table.take("b0")
+    table.put("b0", "6S", x=-152, y=88, under_hand=True)
+    table.wait(1 / 15)
+    table.move("b0", "c0", by="b", then=2)
+    assert len(table.session.umpire.belief.best.standing(Role.ROW, Seat.BOTTOM)) == 4

@@ -3,6 +3,8 @@
 Each VIDEO is a simulated game with its truth beside it, as `python -m benchmarks.soak --prepare`
 leaves them in work/soak. The weights are fitted on the first two in three. The rest set the
 thresholds, and measure how often each call is right. Both files are written to models/.
+
+False suspicions are too few in videos to learn from, so games without pixels are added for them.
 """
 
 import json
@@ -14,11 +16,15 @@ from pathlib import Path
 
 import click
 
+from benchmarks.soak import productions
+from cardref.tracking.weights import WEIGHTS
 from cardref.umpire.calls import Calibration
 from training.fitting import calls, weights
+from training.fitting.games import Source
 from training.fitting.loglinear import Choice
 
 MODELS = Path(__file__).parents[2] / "models"
+SIMULATED_SEED = 1_400_000
 
 
 def fit_weights(pool: Executor, videos: list[Path], rounds: int) -> dict[str, float]:
@@ -32,9 +38,9 @@ def fit_weights(pool: Executor, videos: list[Path], rounds: int) -> dict[str, fl
 
 
 def calibrate(
-    pool: Executor, fitted: dict[str, float], videos: list[Path], held_out: list[Path]
+    pool: Executor, fitted: dict[str, float], games: list[Source], held_out: list[Path]
 ) -> Calibration:
-    model = calls.fitted_model([*chain(*pool.map(partial(calls.cases, fitted), videos))])
+    model = calls.fitted_model([*chain(*pool.map(partial(calls.cases, fitted), games))])
     cases = [*chain(*pool.map(partial(calls.cases, fitted), held_out))]
     calibration = calls.with_thresholds_for(model, cases)
     made = sum(
@@ -48,15 +54,20 @@ def calibrate(
 @click.command(help=__doc__, context_settings={"show_default": True})
 @click.argument("videos", nargs=-1, required=True, type=click.Path(exists=True, path_type=Path))
 @click.option("--rounds", type=click.IntRange(1), default=2, help="Of following every game.")
+@click.option("--plays", type=click.IntRange(1), default=2000, help="In games without pixels.")
+@click.option("--keep-weights", is_flag=True, help="Only calibrate the calls, on every VIDEO.")
 @click.option("--jobs", type=click.IntRange(1), default=1, help="Games at a time.")
-def main(videos: tuple[Path, ...], rounds: int, jobs: int) -> None:
-    held_out = list(videos[2::3])
+def main(
+    videos: tuple[Path, ...], rounds: int, plays: int, jobs: int, *, keep_weights: bool
+) -> None:
+    held_out = list(videos if keep_weights else videos[2::3])
     if not held_out:
         raise click.UsageError("Give at least three videos.")
     fitted_on = [video for video in videos if video not in held_out]
     with ProcessPoolExecutor(jobs) as pool:
-        fitted = fit_weights(pool, fitted_on, rounds)
-        calibration = calibrate(pool, fitted, fitted_on, held_out)
+        fitted = vars(WEIGHTS) if keep_weights else fit_weights(pool, fitted_on, rounds)
+        simulated = productions(SIMULATED_SEED, plays, deals=1)
+        calibration = calibrate(pool, fitted, [*fitted_on, *simulated], held_out)
     for name, content in (("weights", fitted), ("calls", vars(calibration))):
         (MODELS / f"{name}.json").write_text(f"{json.dumps(content, indent=2)}\n")
 

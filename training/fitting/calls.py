@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
-from math import log
+from math import inf, log
 from typing import NamedTuple
 from unittest.mock import patch
 
@@ -13,16 +13,19 @@ from benchmarks.refereeing import events_of
 from benchmarks.scoring import SAME_MOMENT, calls_by_kind, is_deserved
 from cardref.referee.events import Rule
 from cardref.tracking.weights import WEIGHTS
-from cardref.umpire.calls import CALLS, Calibration, Call, Charge, Grounds
+from cardref.umpire.calls import CALLS, Calibration, Call, Charge
+from cardref.umpire.grounds import Grounds
 from training.fitting.games import Game, Source
 from training.fitting.loglinear import Choice, Choices
 
 BLAME = [*Rule, Call.CHALLENGE, Call.RACE]
-EXPECTED = Grounds(log_odds=1, guesswork=-1, held=-1, bias=-1)
-SPREADS = Grounds(log_odds=0.5, guesswork=1, held=2, bias=2)
+EXPECTED = Grounds(*[-1] * len(Grounds._fields))._replace(log_odds=1)
+SPREADS = Grounds(*[1] * len(Grounds._fields))._replace(log_odds=0, held=2, doubtful=2, bias=2)
+"""The belief's odds are taken at their word, since its weights have been fitted already."""
+PROMPT_SECONDS = 0.4
 KIND_SPREAD = 1.0
-FALSE_CALL_COST = 10
-"""In fouls that are missed."""
+FALSE_CALL_COST = 80
+"""In fouls that are missed. Families forgive those, and not a false accusation."""
 THRESHOLD_SHIFTS = np.linspace(-1, 4, 51)
 """Those that are tried. A shift of one costs as much as a false call, since cases are few."""
 POOLED_CALLS = 20
@@ -33,11 +36,17 @@ Outcome = tuple[str, bool]
 
 
 class Case(NamedTuple):
-    """One suspicion, with its grounds in each frame for which it lasted."""
+    """One suspicion, with its grounds at each time for which it lasted."""
 
     charge: Charge
-    grounds: list[Grounds]
+    grounds: list[tuple[float, Grounds]]
     is_true: bool
+
+    def strongest(self) -> Grounds:
+        """A false one does harm whenever it is spoken, but a true one must be spoken promptly."""
+        deadline = self.grounds[0][0] + PROMPT_SECONDS if self.is_true else inf
+        in_time = (grounds for t, grounds in self.grounds if t <= deadline)
+        return max(in_time, key=lambda grounds: np.dot(grounds, EXPECTED))
 
 
 def cases(weights: Mapping[str, float], source: Source) -> list[Case]:
@@ -45,12 +54,13 @@ def cases(weights: Mapping[str, float], source: Source) -> list[Case]:
     game, found, charges = Game.of(source), list[Case](), list[Charge]()
     with patch.dict(vars(WEIGHTS), weights), patch.object(CALLS, "warrants", charges.append):
         for umpire in game.followed():
+            now = umpire.now if umpire else inf
             for charge in dict.fromkeys(charges) if umpire else ():
-                if case := next((each for each in found if _is_same(each.charge, charge)), None):
-                    case.grounds.append(charge.grounds)
-                else:
+                case = next((each for each in found if _is_same(each.charge, charge)), None)
+                if not case:
                     is_true = is_deserved(charge.kind, charge.seat, charge.t, game.truth)
-                    found.append(Case(charge, [charge.grounds], is_true))
+                    found.append(case := Case(charge, [], is_true))
+                case.grounds.append((now, charge.grounds))
             charges.clear()
     return without_the_harmless(found, weights, source)
 
@@ -80,14 +90,10 @@ def without_the_harmless(
 
 
 def fitted_model(examples: Iterable[Case]) -> Calibration:
-    """Blame is spoken as soon as it may be, so a case is judged at its strongest.
-
-    Each kind has an offset of its own, which goes into its threshold.
-    """
+    """Each kind has an offset of its own, which goes into its threshold."""
     choices = []
     for case in examples:
-        strongest = max(case.grounds, key=lambda grounds: np.dot(grounds, EXPECTED))
-        features = np.array([*strongest, *(kind == case.charge.kind for kind in BLAME)])
+        features = np.array([*case.strongest(), *(kind == case.charge.kind for kind in BLAME)])
         is_right = np.array([case.is_true, not case.is_true])
         choices.append(Choice(np.zeros(2), np.array([features, 0 * features]), is_right))
     expected = np.array([*EXPECTED, *[0] * len(BLAME)])
@@ -105,7 +111,8 @@ def with_thresholds_for(model: Calibration, examples: Iterable[Case]) -> Calibra
     costs = {kind: FALSE_CALL_COST * np.abs(THRESHOLD_SHIFTS) for kind in model.thresholds}
     for case in examples:
         kind = case.charge.kind
-        is_called = max(map(model.score, case.grounds)) >= model.thresholds[kind] + THRESHOLD_SHIFTS
+        score = max(model.score(grounds) for _, grounds in case.grounds)
+        is_called = score >= model.thresholds[kind] + THRESHOLD_SHIFTS
         costs[kind] += ~is_called if case.is_true else FALSE_CALL_COST * is_called
     thresholds = {
         kind: round(threshold + float(THRESHOLD_SHIFTS[costs[kind].argmin()]), 2)

@@ -49,15 +49,16 @@ class RacingMoves(Moves):
 
     def awaited_flip(self, state: State, t: float) -> Place | None:
         """The centre pile on which the second flip of a pair is still to come."""
-        last = {step.target: step for step in state.steps if step.kind is Kind.MOVE}
-        for centre, other in (CENTRES, CENTRES[::-1]):
-            flips = [s.t for s in state.steps if s.target == other and s.source == FLIPPED_FROM]
-            if flips and t - flips[-1] < LATE_FLIP:
-                own = last.get(centre)
-                pairing = ONE_PAIR if own and own.source == FLIPPED_FROM else 0
-                if not own or own.t <= flips[-1] - pairing:
-                    return centre
-        return None
+        lone: Step | None = None
+        for step in sorted(filter(_lands_on_the_centre, state.steps), key=lambda step: step.t):
+            is_answer = lone is not None and step.target != lone.target
+            if step.source != FLIPPED_FROM:
+                lone = None if is_answer else lone
+            else:
+                lone = None if lone and is_answer and step.t - lone.t < ONE_PAIR else step
+        if not lone or t - lone.t >= LATE_FLIP:
+            return None
+        return next(centre for centre in CENTRES if centre != lone.target)
 
     def winning_unseen(self, state: State, move: Step, loser: Token) -> Iterator[Ruling]:
         source = move.source
@@ -65,7 +66,7 @@ class RacingMoves(Moves):
             return
         winner = self._rulebook.opponent(loser.by)
         if source.seat is winner or source.role is Role.HAND:
-            had_come = self.touches.reachers(loser.look.first)[winner]
+            had_come = self.touches.visitors(loser.look.first)[winner]
             prior = self.choice * WEIGHTS.hidden_winner * had_come
             yield Ruling(prior, state, winner, cards=self.fitting_on(move.onto))
 
@@ -91,6 +92,10 @@ class RacingMoves(Moves):
         A winner's card often shows for the first time as the loser takes theirs off it.
         """
         return self.touches.reachers(move.look)[seat] if seat and move.is_seen else 1
+
+
+def _lands_on_the_centre(step: Step) -> bool:
+    return step.kind is Kind.MOVE and step.target in CENTRES
 
 
 def leniency_for(foul: Foul, rules: HouseRules) -> str | None:

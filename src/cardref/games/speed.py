@@ -233,6 +233,8 @@ class SpeedMoves(RacingMoves):
             return WEIGHTS.second_flip
         tops = filter(None, map(state.top, CENTRES))
         is_stuck = min((_has_lain_for_a_lull(top, move.t) for top in tops), default=1)
+        if any(s.source == FLIPPED_FROM and move.t - s.t < ONE_PAIR for s in state.steps):
+            return WEIGHTS.first_flip * is_stuck  # that flip accounts for how the side piles look
         sides = state.standing(Role.STOCK).values()
         handled = prod(self._flipped_from(side.look, move.look.first_seen) for side in sides)
         return WEIGHTS.first_flip * is_stuck * handled

@@ -5,10 +5,10 @@ from dataclasses import dataclass, replace
 from math import log
 from typing import NamedTuple
 
-from cardref.calibration.look import Look, Shows
+from cardref.calibration.look import AIMING_FRAMES, Look, Shows
 from cardref.referee.table import Place, Role
 from cardref.tracking.blanks import SAME_PILE_MM, explain_blank
-from cardref.tracking.evidence import AIMING_FRAMES, Evidence, has_settled, stays_on_top
+from cardref.tracking.evidence import Evidence, has_settled, stays_on_top
 from cardref.tracking.faces import FAINTEST, FaceExplainer
 from cardref.tracking.landings import Explanation
 from cardref.tracking.moves import Moves
@@ -176,7 +176,8 @@ def _sharpness(look: Look, now: float) -> Hashable:
         return look.on_top > 3, look.let_go >= 4.5
     was_brief = 2 <= look.let_go < 4.5 and look.last_seen < now
     lingers = look.let_go < 4.5 and look.frames >= 2 * AIMING_FRAMES
-    return has_settled(look), was_brief, lingers, look.let_go >= 4.5, look.is_plain
+    is_free = look.let_go >= 4.5, look.may_be_gripped > 0.5
+    return has_settled(look), was_brief, lingers, is_free, look.is_plain
 
 
 def _firmness(look: Look) -> Hashable:

@@ -6,7 +6,7 @@ from math import inf
 
 from cardref.calibration.advice import Advice
 from cardref.calibration.feed import is_frozen
-from cardref.calibration.look import Look
+from cardref.calibration.look import TOUCHING_MM, Look
 from cardref.referee.cards import JOKER
 from cardref.tracking.hands import HandTrack, HandTracks
 from cardref.vision.sighting import Scene
@@ -14,7 +14,6 @@ from cardref.vision.suppression import suppressed
 
 LOST_FRAMES, GAP_SECONDS = 0.45, 1.5
 """Seconds between two frames in which a card can be played, and in which several can."""
-ONE_PILE_MM = 45
 MOST_CARDS_A_SECOND = 6
 """That two players can bring to light, one after another."""
 QUICK, CARRIED_MM = 250, 60
@@ -45,9 +44,7 @@ class Breaks:
     def note_frame(self, scene: Scene, gap: float, *, is_blind: bool) -> None:
         """`gap` is the seconds since the last frame."""
         self.cause = None
-        if scene.is_blurred:
-            self._mark(scene.t, Advice.BLURRED)
-        elif is_blind or gap > LOST_FRAMES:
+        if is_blind or scene.is_blurred or gap > LOST_FRAMES:
             self._mark(scene.t, Advice.GAP if gap > GAP_SECONDS else None)
         if is_frozen(scene, LOST_FRAMES) or self.is_slow_motion:
             self.stalled_at = scene.t
@@ -61,7 +58,7 @@ class Breaks:
         sudden = [look for look in new if look.is_sudden]
         if len(self._news) > MOST_CARDS_A_SECOND and now - self._news[0] < 1:
             self._mark(now, Advice.TIME_LAPSE)
-        elif len(suppressed(sudden, lambda one, other: one.distance(other) < ONE_PILE_MM)) > 1:
+        elif len(suppressed(sudden, lambda one, other: one.distance(other) < TOUCHING_MM)) > 1:
             self._mark(now, Advice.LOST_TRACK)
 
     def _is_new_card(self, look: Look, others: Sequence[Look]) -> bool:

@@ -5,7 +5,7 @@ from math import inf
 
 import numpy as np
 
-from cardref.calibration.look import Look, Shows
+from cardref.calibration.look import AIMING_FRAMES, Look, Shows
 from cardref.referee.cards import Card, Rank, Suit
 from cardref.referee.table import Place
 from cardref.tracking.state import Pile, State
@@ -18,7 +18,6 @@ STILL = 0.01
 """The error in the corners of a card that has not moved, in shares of the card."""
 SCATTER_MM = 18.0
 """How far from a pile's middle its cards land."""
-AIMING_FRAMES = 10
 _ON_STRAYS = np.array(
     [card.rank is Rank.JOKER or card == Card(Rank.ACE, Suit.SPADES) for card in CARDS], float
 )
@@ -50,6 +49,11 @@ class Evidence:
         )
         floor = WEIGHTS.held_floor if look.is_left else max(unseen_hand, WEIGHTS.held_floor)
         return max(WEIGHTS.held * decay(against), floor)
+
+    @property
+    def held_out(self) -> float:
+        """The same over a pile that it may be meant for, where a grip lingers with it."""
+        return max(self.held, WEIGHTS.held_by_a_grip_nearby * (self.look.may_be_gripped > 0.5))
 
     @property
     def rests_under_a_finger(self) -> bool:
@@ -127,7 +131,11 @@ class Evidence:
             # The outline is that of a card which was held up, and is no measure of the table.
             return pile.look.distance(self.look)
         if pile not in self._distances:
-            self._distances[pile] = min(self.look.millimetres_to(*at) for at in pile.footprint)
+            nearest = min(self.look.millimetres_to(*at) for at in pile.footprint)
+            # A card that was last seen in a hand is a poor mark of the spot that it has left bare.
+            was_held = pile.look.reading and not pile.look.let_go
+            error = SCATTER_MM if was_held and self.look.shows is Shows.BARE else 0
+            self._distances[pile] = max(nearest - error, 0)
         return self._distances[pile]
 
     def nearby(self, state: State) -> dict[Place, float]:

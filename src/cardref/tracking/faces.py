@@ -11,7 +11,6 @@ from cardref.tracking.blanks import SAME_PILE_MM
 from cardref.tracking.evidence import Evidence, has_settled, unseen
 from cardref.tracking.landings import (
     LEAST_LIKENESS,
-    NOTICING_SECONDS,
     Departure,
     Explanation,
     hidden_departures,
@@ -32,6 +31,8 @@ FAINTEST = 2e-4
 KNOWN = float(len(DECK))
 """The most by which a known card makes a reading likelier than a new card does."""
 MOST_UNSEEN, MOST_CHAINS = 3, 4
+GOING_BACK_SECONDS = 3.0
+"""Within which a card that has lost a race is taken off the winner's."""
 NEAR_ENOUGH = 0.02
 """The nearness to a pile below which no unseen move is tried there."""
 
@@ -79,7 +80,7 @@ class FaceExplainer:
             found += self._arrivals(nearness, place, self._state)
             self._least = max(self._least, FAINTEST * _best_innocent(found))
             found += self._replacements(nearness, place)
-        is_puzzling = _best_innocent(found) < 1
+        is_puzzling = not any(weight >= 1 and _is_ordinary(state) for weight, state in found)
         for nearness, place in targets:
             if place.role is Role.CENTRE and nearness > NEAR_ENOUGH:
                 found += self._after_unseen(nearness, place, is_puzzling=is_puzzling)
@@ -167,7 +168,7 @@ class FaceExplainer:
         seen, pile = self._seen, self._state.piles.get(centre)
         if not pile or len(pile.cards) < 2 or not seen.has_left(pile.cards[-1].look):
             return
-        if seen.t - pile.cards[-1].landed_at < NOTICING_SECONDS:
+        if seen.t - pile.cards[-1].landed_at < GOING_BACK_SECONDS:
             for each in self._departures(self._state, centre):
                 if each.source != centre and len(each.cards) == 1:
                     yield from _times(nearness, landings_beneath(each, centre, seen, self._moves))
@@ -206,6 +207,12 @@ class FaceExplainer:
 
 def _times(factor: float, explanations: Iterable[Explanation]) -> list[Explanation]:
     return [(factor * weight, state) for weight, state in explanations]
+
+
+def _is_ordinary(state: State) -> bool:
+    """Whether its last step needs neither a foul nor a lost race."""
+    last = state.steps[-1] if state.steps else None
+    return not (last and (last.foul or last.may_have_lost_a_race))
 
 
 def _best_innocent(found: list[Explanation]) -> float:

@@ -13,7 +13,7 @@ from typing import NamedTuple
 import lap
 import numpy as np
 
-from cardref.calibration.look import Look
+from cardref.calibration.look import TOUCHING_MM, Look
 from cardref.calibration.movement import Steadier
 from cardref.vision import quads
 from cardref.vision.sighting import HandSighting, Scene, Sighting
@@ -32,7 +32,7 @@ HOLDING_MM = 95
 STIRRING = 0.15
 """The share of its length by which a card in a hand moves from one frame to the next."""
 FEWEST_IN_A_FAN = 3
-FLIGHT_SECONDS, OVER_A_SPOT_MM = 1.2, 45
+FLIGHT_SECONDS = 1.2
 BLINK = 0.15
 """Seconds for which a card or a hand may be overlooked, and be where it was still."""
 STEADY_POSES = 5
@@ -141,6 +141,12 @@ class HandTracks:
         poses = (pose for track in self._tracks for pose in track.during(start, end))
         return min((look.reach_to(pose.grip) for pose in poses), default=inf)
 
+    def clearance(self, look: Look) -> float:
+        """The same in the last few frames. A hand that is lost is taken to be where it was."""
+        alive = (track for track in self._tracks if self.now - track.last.t <= UNSEEN_SECONDS)
+        poses = (pose for track in alive for pose in track.during(track.last.t - BLINK, inf))
+        return min((look.reach_to(pose.grip) for pose in poses), default=inf)
+
     def top_speed(self, since: float) -> float:
         """Of any hand, in millimetres a second."""
         steps = (step for track in self._tracks for step in pairwise(track.path(since)))
@@ -165,7 +171,7 @@ class HandTracks:
         }
         if not earlier:
             return None
-        over_it = [face for face in earlier if look.distance(face) < OVER_A_SPOT_MM]
+        over_it = [face for face in earlier if look.distance(face) < TOUCHING_MM]
         return Carry(
             first=next(iter(earlier)),
             arrival=over_it[0] if over_it else look,

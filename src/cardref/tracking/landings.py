@@ -5,7 +5,7 @@ from dataclasses import replace
 from math import inf
 from typing import NamedTuple, TypeAlias
 
-from cardref.calibration.look import Look, Shows
+from cardref.calibration.look import LAPPING_MM, Look, Shows
 from cardref.referee.table import Place, Role
 from cardref.tracking.evidence import Evidence, unseen
 from cardref.tracking.hands import FLIGHT_SECONDS
@@ -36,7 +36,7 @@ NOTICING_SECONDS = 1.3
 """Before which a player has hardly noticed a foul, and taken the card back."""
 OWN_LANDING = 0.1
 """Seconds for which a card hides a pile as it lands. Only one from another pile can race it."""
-OVER_A_PILE_MM, THROW_MM = 70, 150
+THROW_MM = 150
 LEAST_PRIOR = 3e-4
 """Below which a source is not worth trying."""
 
@@ -99,7 +99,7 @@ def hidden_departures(
     carried_from = {
         place
         for place, pile in piles.items()
-        if carry and not pile.top and carry.first.distance(pile.look) < OVER_A_PILE_MM
+        if carry and not pile.top and carry.first.distance(pile.look) < LAPPING_MM
     }
     was_seen_to_leave = any(not piles[place].is_gone for place in carried_from)
     elsewhere = WEIGHTS.carried_from_elsewhere if was_seen_to_leave else 1
@@ -289,7 +289,7 @@ def _noticing(card: Token, t: float) -> float:
 def _was_held_over(look: Look | None, pile: Pile | None) -> bool:
     if not look or not pile:
         return False
-    return look.first_seen > pile.look.first_seen and look.distance(pile.look) < OVER_A_PILE_MM
+    return look.first_seen > pile.look.first_seen and look.distance(pile.look) < LAPPING_MM
 
 
 def _is_seen(card: Token, seen: Evidence) -> bool:

@@ -7,7 +7,7 @@ from math import inf
 import numpy as np
 
 from cardref.calibration.feed import is_frozen
-from cardref.calibration.look import ON_TOP, Look, Shows, topness
+from cardref.calibration.look import LONGEST_FEINT, ON_TOP, Look, Shows, topness
 from cardref.calibration.movement import Steadier
 from cardref.tracking.breaks import Breaks
 from cardref.tracking.hands import BLINK, HandTracks
@@ -236,6 +236,8 @@ class Looks:
         if _is_plain(seen) and match.on_top >= ON_TOP:
             spot.look.last_plain = self.now
         self._watch_holder(spot, seen)
+        if seen.reading and spot.look.frames < LONGEST_FEINT:
+            spot.look.clearance_mm = max(spot.look.clearance_mm, self.hands.clearance(spot.look))
         spot.look.see(self.now, match.on_top, 0 if match.touched else _freedom(spot))
 
     def _watch_holder(self, spot: _Spot, seen: Sighting) -> None:

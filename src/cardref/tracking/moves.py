@@ -8,7 +8,7 @@ from math import exp, inf
 from typing import ClassVar, NamedTuple
 
 from cardref.calibration.layout import Layout
-from cardref.calibration.look import Look
+from cardref.calibration.look import TOUCHING_MM, Look
 from cardref.referee.events import Rule
 from cardref.referee.table import Place, Role, Seat
 from cardref.tracking.evidence import SCATTER_MM
@@ -22,7 +22,6 @@ from cardref.vision.types import Floats
 DEPTH_SPREAD = 0.22
 """Of the piles of a row, or of the centre, in shares of the way from the middle to a row."""
 FARTHEST_DEPTH, FARTHEST_ASIDE_MM = 2.3, 480
-OLD_SPOT_MM = 45
 
 
 class Ruling(NamedTuple):
@@ -120,7 +119,7 @@ class Moves(ABC):
                 if place.role is role and place.seat is owner and pile.is_gone
             }
             nearest = min(gone, key=gone.__getitem__, default=None)
-            if nearest and gone[nearest] < OLD_SPOT_MM:
+            if nearest and gone[nearest] < TOUCHING_MM:
                 yield 1, nearest
                 continue
             beyond = max(abs(aside) - self.reach_mm(role), 0) / (2 * SCATTER_MM)

@@ -121,6 +121,10 @@ class Step:
         return self.kind is Kind.MOVE and not self.foul
 
     @property
+    def may_have_lost_a_race(self) -> bool:
+        return self.is_fair_move and self.card.disputed and self.target.role is Role.CENTRE
+
+    @property
     def changes_table(self) -> bool:
         return self.kind not in (Kind.HELD, Kind.STAY)
 

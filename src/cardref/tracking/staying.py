@@ -4,12 +4,13 @@ from collections.abc import Iterator
 from dataclasses import replace
 from math import inf
 
+from cardref.calibration.look import TOUCHING_MM
 from cardref.referee.table import Place, Role
 from cardref.tracking.evidence import Evidence, unseen
 from cardref.tracking.landings import LEAST_LIKENESS, Explanation, known_departures, lifts
 from cardref.tracking.moves import Moves, unused
 from cardref.tracking.state import Flight, Kind, Pile, State, Step
-from cardref.tracking.surroundings import TOUCHING_MM, Surroundings
+from cardref.tracking.surroundings import Surroundings
 from cardref.tracking.tokens import Token
 from cardref.tracking.weights import WEIGHTS
 
@@ -52,14 +53,15 @@ def held(
 ) -> Iterator[Explanation]:
     """It is in a hand. `novelty` is its likelihood if it has lain on no pile."""
     known = list(known_departures(state, seen, moves, 1))
+    in_a_hand = seen.held if over.role in moves.face_down_roles else seen.held_out
     if all(each.source for each in known):
         after = state.with_air((*state.air, Flight((seen.new,), None, seen.t)))
-        yield seen.held * novelty, _noted(after, Kind.HELD, seen.new, over, seen)
+        yield in_a_hand * novelty, _noted(after, Kind.HELD, seen.new, over, seen)
     for each in known:
         if each.source == over and each.lifted_at == inf:
             continue  # to be held over its own pile is as good as lying there
         card = each.cards[-1]
-        weight = seen.held * each.weight * seen.likeness(card)
+        weight = in_a_hand * each.weight * seen.likeness(card)
         weight *= 1 if each.source else novelty * max(seen.stillness(card), 1)
         weight *= WEIGHTS.held_over_its_pile if each.source == over else 1
         since = min(each.lifted_at, seen.t) if each.source else seen.t
@@ -120,7 +122,8 @@ def _with_top_seen(state: State, place: Place, seen: Evidence) -> State:
     after = state.with_pile(place, Pile(seen.look, (*pile.cards[:-1], card), pile.beneath))
     if seen.look.is_repeat:
         return after
-    if seen.gap(pile) > AWAY_SECONDS and seen.stillness(pile.cards[-1]) < 1:
+    has_moved = seen.gap(pile) > AWAY_SECONDS and seen.stillness(pile.cards[-1]) < 1
+    if has_moved and place.role is not Role.ASIDE:
         after = replace(after, moved_at=max(after.moved_at, seen.t))
     return _noted(after, Kind.STAY, card, place, seen)
 

@@ -2,16 +2,13 @@
 
 from math import exp
 
+from cardref.calibration.look import LAPPING_MM, TOUCHING_MM
 from cardref.referee.table import Place, Role
 from cardref.tracking.evidence import SCATTER_MM, Evidence
 from cardref.tracking.moves import Moves
 from cardref.tracking.state import DEEPEST_PILE, Beneath, State
 from cardref.tracking.weights import WEIGHTS, decay
 
-TOUCHING_MM = 45
-"""A card whose middle is nearer than this to a pile's lies on it."""
-LAPPING_MM = 70
-"""And one that is nearer than this may lie partly under it."""
 LEAST_NEARNESS = 2e-5
 """Below which a pile is not worth trying."""
 _NO_TARGETS = frozenset({Role.STOCK, Role.ASIDE})

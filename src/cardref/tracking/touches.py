@@ -86,6 +86,7 @@ class Touches:
         self.seating = Seating(layout)
         self.release = lru_cache(maxsize=128)(self._release)
         self.reachers = lru_cache(maxsize=128)(self._reachers)
+        self.visitors = lru_cache(maxsize=128)(self._visitors)
         self.arrivals = lru_cache(maxsize=128)(self._arrivals)
         self.pick = lru_cache(maxsize=128)(self._pick)
         self._slaps: dict[Look, list[Touch]] = {}
@@ -184,10 +185,17 @@ class Touches:
 
     def _reachers(self, look: Look) -> dict[Seat, float]:
         """Like a release's makers, but only by the hands that came as the card showed."""
+        return self._makers(self._odds_by_hands(look), 0)
+
+    def _visitors(self, look: Look) -> dict[Seat, float]:
+        """How plainly each player's hand came as a card showed, whoever else's did too."""
+        plainness = np.minimum(self._odds_by_hands(look) / PLAIN_VISIT, 1)
+        return dict(zip(self._layout.seats, plainness.tolist(), strict=True))
+
+    def _odds_by_hands(self, look: Look) -> Floats:
         _, approaches, owners = self._visits(look)
         no_clues = np.zeros((len(self._layout.seats), len(Clues._fields)))
-        _, by_seat = self._odds(approaches, owners, no_clues)
-        return self._makers(by_seat, 0)
+        return self._odds(approaches, owners, no_clues)[1]
 
     def _arrivals(self, look: Look) -> dict[Seat, float]:
         """When each player's hand came to a card's spot, if it plainly did."""

@@ -5,14 +5,11 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from enum import StrEnum, auto
 from importlib.resources import files
-from math import log
 from typing import NamedTuple
 
 from cardref.referee.events import Rule
 from cardref.referee.table import Seat
-
-LEAST_DOUBT = 1e-4
-"""A beam has pruned whatever is less likely than this, so it cannot be surer."""
+from cardref.umpire.grounds import Grounds
 
 
 class Call(StrEnum):
@@ -22,18 +19,6 @@ class Call(StrEnum):
     RACE = auto()
     SPIT = auto()
     END = auto()
-
-
-class Grounds(NamedTuple):
-    """The features of a logistic model of whether blame is deserved."""
-
-    log_odds: float
-    """The belief's, of the fault."""
-    guesswork: float
-    """How much of the last few moves was guessed. The belief's errors come in runs."""
-    held: float = 0
-    """How far the card falls short of having been seen to lie free."""
-    bias: float = 1
 
 
 class Charge(NamedTuple):
@@ -59,7 +44,3 @@ class Calibration:
 
 
 CALLS = Calibration(**json.loads((files("cardref.models") / "calls.json").read_bytes()))
-
-
-def log_odds(probability: float) -> float:
-    return log((probability + LEAST_DOUBT) / (1 - probability + LEAST_DOUBT))

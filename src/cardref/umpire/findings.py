@@ -12,6 +12,7 @@ from cardref.referee.table import Role, Seat
 from cardref.tracking.belief import Belief
 from cardref.tracking.state import Kind, State, Step
 from cardref.umpire.calls import Call
+from cardref.umpire.grounds import MEMORY_SECONDS
 
 AGREED = 0.95
 """The probability at which a step that blames nobody is told at once."""
@@ -23,8 +24,6 @@ TO_FIND_THE_PLAYER = 0.4
 """Seconds after which an illegal card is challenged without one."""
 PATIENCE_FOR_SEAT = 4.5
 """The same, where only the player is in doubt. The end of the turn will show whose it was."""
-MEMORY_SECONDS = 15.0
-"""In which a guess loses most of its weight."""
 FIRM_SUPPORT, MOST_SUPPORT = 4, 6
 
 IsWarranted = Callable[[Rule | Call, Step, float], bool]
@@ -87,15 +86,15 @@ class Findings:
     def due(self, now: float, must_wait: Callable[[Step], bool]) -> list[Finding]:
         """In the order in which they happened.
 
-        A step that is due takes its causes with it, but it waits for a foul that is undecided.
+        A step that is due takes its causes with it, but it waits for one that is undecided.
         """
         untold, ready, waiting = self.untold, list[Step](), list[Step]()
         for step in untold:
-            if must_wait(step) or any(self._comes_before(foul, step) for foul in waiting):
+            if must_wait(step) or any(self._comes_before(each, step) for each in waiting):
                 waiting.append(step)
             elif self._is_due(step, now):
                 ready.append(step)
-            elif step.foul and now - step.look.first_seen < PATIENCE:
+            elif now - step.look.first_seen < _holds_up_others_for(step):
                 waiting.append(step)
         due: list[Step] = []
         for step in reversed(untold):
@@ -140,7 +139,7 @@ class Findings:
             return False
         is_sure = self._is_sure(step, self._probability(step))
         if is_sure and not step.foul:
-            return not step.card.disputed or age > PATIENCE / 2 or self.is_late(step)
+            return not step.may_have_lost_a_race or age > PATIENCE / 2 or self.is_late(step)
         if is_sure:
             return age > PATIENCE / 2 or self._is_plain_what_it_covers(step)
         happened = belief.probability(lambda state: any(map(step.is_like, state.steps)))
@@ -189,7 +188,7 @@ class Findings:
 
     def is_late(self, step: Step) -> bool:
         """Whether its player can be told that the card has lost a race."""
-        if step.foul or not step.card.disputed or step.kind is not Kind.MOVE:
+        if not step.may_have_lost_a_race:
             return False
         return self._is_warranted(Call.RACE, step, self._goes_back(step, {step.seat}))
 
@@ -205,6 +204,13 @@ class Findings:
             lambda state: any(s.foul is step.foul and _is_about(s, step) for s in state.steps)
         )
         return agreed if named > LIKELY * agreed else named
+
+
+def _holds_up_others_for(step: Step) -> float:
+    """In seconds. Of two cards that may have landed unseen, the wrong one soon shows again."""
+    if step.foul:
+        return PATIENCE
+    return PATIENCE / 2 if step.target.role is Role.CENTRE and not step.is_seen else 0
 
 
 def _is_same_landing(step: Step, other: Step) -> bool:

@@ -4,11 +4,12 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from enum import Enum, auto
-from math import inf, log1p
+from itertools import chain
+from math import inf
 from typing import ClassVar
 
 from cardref.calibration.advice import Advice
-from cardref.calibration.look import Look, Shows
+from cardref.calibration.look import TOUCHING_MM, Look, Shows
 from cardref.referee.actions import Action, Alternative, Deal, Move, See, Take, TurnUp, Wait
 from cardref.referee.cards import JOKER, Card
 from cardref.referee.events import Event, Foul, Play, Race, Rule, Verdict
@@ -19,10 +20,10 @@ from cardref.referee.table import Place, Role, Seat
 from cardref.tracking.belief import Belief
 from cardref.tracking.moves import Moves
 from cardref.tracking.state import Beneath, Kind, Pile, State, Step
-from cardref.tracking.surroundings import TOUCHING_MM
 from cardref.tracking.tokens import Token
-from cardref.umpire.calls import CALLS, Call, Charge, Grounds, log_odds
+from cardref.umpire.calls import CALLS, Call, Charge
 from cardref.umpire.findings import AGREED, LIKELY, Finding, Findings
+from cardref.umpire.grounds import Grounds
 from cardref.umpire.match import Match
 from cardref.umpire.notices import Challenge, Chore, NoRemedy, Notice, Reminder, Report
 from cardref.umpire.recalling import recalled
@@ -281,11 +282,12 @@ class Umpire(ABC):
         """Whether blame may be spoken, to which the belief gives this probability."""
         if probability < AGREED or self.standing < SURE_OF_THE_GAME:
             return False
-        grounds = Grounds(log_odds(probability), log1p(self.findings.guesswork(self.now)))
+        now, events = self.now, chain(*self.match.events)
+        grounds = Grounds.of(probability, self.findings.guesswork(now), events, now)
         if step:
             if self._is_stray(step.card) or not self.are_confirmed(self._incriminating(step)):
                 return False
-            grounds = grounds._replace(held=max(1 - step.look.let_go, 0))
+            grounds = grounds.against(step, now)
         return CALLS.warrants(Charge(kind, seat, t, grounds))
 
     def are_confirmed(self, cards: Iterable[Token | None]) -> bool:

@@ -10,9 +10,11 @@ from cardref.tracking.state import LONGEST_FLIGHT, Beneath, State
 from cardref.umpire.notices import Chore
 
 
-@dataclass(frozen=True)
+@dataclass
 class Rows:
     game: Spit
+    unsourced: int = 0
+    """The cards that have come to the centre, and may have left either layout uncounted."""
 
     def deals(self, state: State, *, joined: bool) -> list[Deal]:
         spare = len(state.standing(Role.STOCK)) == len(self.game.seats)
@@ -30,7 +32,8 @@ class Rows:
     def has_space(self, state: State, seat: Seat) -> bool:
         """One that the player could fill, as far as the count tells."""
         piles, cards = len(state.standing(Role.ROW, seat)), self.game.cards
-        return (piles > 0 or cards.refilled) and piles < min(cards.piles, cards.in_layout(seat))
+        least = cards.in_layout(seat) - self.unsourced
+        return (piles > 0 or cards.refilled) and piles < min(cards.piles, least)
 
     def chores(self, state: State, now: float, *, in_play: bool) -> dict[Seat, Chore]:
         """What each player must do before anybody can be stuck. The counts hold only `in_play`."""

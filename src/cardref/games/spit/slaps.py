@@ -172,7 +172,7 @@ class Slaps:
         rows = [best.standing(Role.ROW, seat).values() for seat in game.seats]
         rows_stand = all(any(pile.top and in_view(pile) for pile in row) for row in rows)
         is_on_its_way = any(each.source and each.source.seat for each in best.air)
-        has_other = len(game.table.tops(Role.CENTRE)) == 1 or bool(best.standing(Role.CENTRE))
+        has_other = game.cards.has_one_centre or bool(best.standing(Role.CENTRE))
         can_go_on = any(map(game.plays, game.seats)) or self._has_spit_cards()
         return rows_stand and has_other and can_go_on and not is_on_its_way
 

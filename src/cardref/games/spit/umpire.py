@@ -81,7 +81,10 @@ class SpitUmpire(Umpire):
                 self._finish.note_play(step.seat, step)
         else:
             self.apply(Move(round(step.t, 2), None, step.card.card, None, target, sure=False))
-        self._lulls.is_called &= target.seat is not None
+        if not target.seat:
+            self._lulls.is_called = False
+            is_a_guess = source == FLIPPED_FROM and not step.is_seen and not finding.is_sure
+            self._rows.unsourced += is_a_guess or not source
 
     def _flip(self, finding: Finding) -> None:
         step, best, game = finding.step, self.belief.best, self._game
@@ -202,7 +205,7 @@ class SpitUmpire(Umpire):
 
     def _name_the_lone_flipper(self, winner: Seat) -> None:
         """A player who goes out with no spit cards wins the game, so it matters whose they were."""
-        if len(self._game.table.tops(Role.CENTRE)) > 1:
+        if not self._game.cards.has_one_centre:
             return
         seat, probability = self._flippers.lone_flipper()
         short = [

@@ -5,7 +5,7 @@ from math import inf, prod
 from statistics import fmean
 
 from cardref.calibration.layout import Layout
-from cardref.calibration.look import Look
+from cardref.calibration.look import TOUCHING_MM, Look
 from cardref.games.spite_and_malice import turns
 from cardref.games.spite_and_malice.layouts import CROWDED_CENTRE
 from cardref.games.spite_and_malice.stacks import Stacks, unchanged
@@ -17,7 +17,7 @@ from cardref.referee.spite_and_malice import (
 )
 from cardref.referee.table import Place, Role, Seat
 from cardref.tracking.looks import Looks
-from cardref.tracking.moves import OLD_SPOT_MM, Moves, Ruling
+from cardref.tracking.moves import Moves, Ruling
 from cardref.tracking.state import AIR_SECONDS, LONGEST_FLIGHT, Beneath, Flight, State, Step
 from cardref.tracking.weights import WEIGHTS
 
@@ -70,7 +70,7 @@ class SpiteAndMaliceMoves(Moves):
 
     def new_piles(self, state: State, look: Look) -> Iterator[tuple[float, Place]]:
         payoff = Place(Role.PAYOFF, 0, self.position(look).seat)
-        if state.piles[payoff].is_gone and look.distance(state.piles[payoff].look) < OLD_SPOT_MM:
+        if state.piles[payoff].is_gone and look.distance(state.piles[payoff].look) < TOUCHING_MM:
             yield 1, payoff
             return
         for weight, place in super().new_piles(state, look):

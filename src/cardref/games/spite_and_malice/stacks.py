@@ -23,8 +23,9 @@ _FIT_ALL_THE_SAME = frozenset({Rule.NO_DRAW, Rule.OUT_OF_TURN, Rule.OTHER_PLAYER
 
 
 def unchanged(pile: Pile, t: float) -> float:
-    """The probability that a pile still has the top card that it was last seen with."""
-    return 1 - unseen(t - pile.look.last_on_top - 0.3)
+    """The probability that a pile has its supposed top card, by when that last showed on top."""
+    look = (pile.top and pile.top.look) or pile.look
+    return 1 - unseen(t - look.last_on_top - 0.3)
 
 
 class Stacks:
