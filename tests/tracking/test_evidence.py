@@ -4,8 +4,10 @@ import numpy as np
 import pytest
 
 from cardref.calibration.look import Look, Shows
+from cardref.calibration.movement import Steadier
 from cardref.games.spite_and_malice.stacks import unchanged
 from cardref.tracking.evidence import Evidence
+from cardref.tracking.hands import HandTracks
 from cardref.tracking.state import Pile
 from cardref.tracking.tokens import ANY_CARD, Token
 from cardref.vision.quads import CARD_MM
@@ -20,7 +22,7 @@ def test_the_spot_of_a_card_that_was_held_up_is_measured_by_the_pile_beside_it()
     """From a laptop, a card on the table is foreshortened, and one that is being turned is not."""
     pile = Pile(Look(0, outline(100, 120), Shows.BACK))
     bare = Look(1, outline(50, 110), Shows.BARE)
-    seen = Evidence(bare, is_flat=False, missed_hands=0, blind_at=-1)
+    seen = Evidence(bare, HandTracks(Steadier()), is_flat=False, blind_at=-1)
     assert seen.distance(pile) == pytest.approx(1.5 * min(CARD_MM))
 
 

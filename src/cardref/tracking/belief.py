@@ -127,8 +127,8 @@ class Belief:
         scored.firmness = _firmness(look)
         seen = Evidence(
             look,
+            moves.looks.hands,
             is_flat=look.shows is Shows.BACK or moves.layout.plane.holds(look.quad),
-            missed_hands=moves.looks.hands.missed,
             blind_at=scored.blind_at,
         )
         if look.shows is Shows.BARE or (look.previous and look.shows is Shows.FACE):

@@ -1,6 +1,6 @@
 """What one look says, before any explanation of it."""
 
-from functools import cached_property
+from functools import cache, cached_property
 from math import inf
 
 import numpy as np
@@ -8,6 +8,7 @@ import numpy as np
 from cardref.calibration.look import AIMING_FRAMES, Look, Shows
 from cardref.referee.cards import Card, Rank, Suit
 from cardref.referee.table import Place
+from cardref.tracking.hands import HandTracks
 from cardref.tracking.state import Pile, State
 from cardref.tracking.tokens import ANY_CARD, CARDS, Token, probabilities
 from cardref.tracking.weights import WEIGHTS, decay
@@ -26,11 +27,14 @@ _ON_STRAYS = np.array(
 class Evidence:
     """Remembers what it works out, since most states share their piles and cards."""
 
-    def __init__(self, look: Look, *, is_flat: bool, missed_hands: float, blind_at: float) -> None:
+    def __init__(self, look: Look, hands: HandTracks, *, is_flat: bool, blind_at: float) -> None:
         """`blind_at` is when the table was last out of sight."""
         self.look, self.t = look, look.first_seen
         self.read = probabilities(look.reading) if look.reading else ANY_CARD
-        self._is_flat, self._missed_hands, self._blind_at = is_flat, missed_hands, blind_at
+        self._is_flat, self._blind_at = is_flat, blind_at
+        self.missed_hands = hands.missed
+        self.carry_of = cache(hands.carry_of)
+        self.nearest_approach = cache(hands.nearest_approach)
         self._distances: dict[Pile, float] = {}
         self._likenesses: dict[Token, float] = {}
         self._tokens: dict[Token, Token] = {}
@@ -44,7 +48,7 @@ class Evidence:
         against = look.let_go * each_frame + has_settled(look) * WEIGHTS.has_settled
         against += self.rests_under_a_finger * WEIGHTS.rests_under_a_finger
         unseen_hand = max(
-            self._missed_hands * WEIGHTS.held_by_a_missed_hand,
+            self.missed_hands * WEIGHTS.held_by_a_missed_hand,
             0 if look.came_by_hand else WEIGHTS.held_with_no_hand_near,
         )
         floor = WEIGHTS.held_floor if look.is_left else max(unseen_hand, WEIGHTS.held_floor)
@@ -81,7 +85,7 @@ class Evidence:
         """How likely a bare spot is if a hand hides the cards, beside their being gone."""
         lasts = decay(self.look.frames / WEIGHTS.hiding_frames) + WEIGHTS.hidden_for_long
         briefly = decay((self.look.frames - 0.5) * WEIGHTS.frame_bare)
-        return max(briefly, WEIGHTS.hidden_by_a_missed_hand * self._missed_hands * lasts)
+        return max(briefly, WEIGHTS.hidden_by_a_missed_hand * self.missed_hands * lasts)
 
     @cached_property
     def strayness(self) -> float:

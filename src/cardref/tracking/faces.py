@@ -72,7 +72,7 @@ class FaceExplainer:
 
     def _by_a_hand(self) -> float:
         """How likely the hands are if one brought the card, beside there being no new card."""
-        unseen_hand = WEIGHTS.brought_unseen + self._moves.looks.hands.missed
+        unseen_hand = WEIGHTS.brought_unseen + self._seen.missed_hands
         return min(max(self._moves.touches.release(self._seen.look).seen, unseen_hand), 1)
 
     def _add_landings(self, found: list[Explanation], targets: list[tuple[float, Place]]) -> None:

@@ -95,7 +95,7 @@ def hidden_departures(
         for place, pile in state.piles.items()
         if place != target and place.role in moves.face_down_roles and len(pile.cards) < 2
     }
-    carry = card.look and moves.looks.hands.carry_of(card.look)
+    carry = card.look and seen.carry_of(card.look)
     carried_from = {
         place
         for place, pile in piles.items()
@@ -174,7 +174,7 @@ def landings_beneath(
     pile = state.piles[centre]
     *below, loser = pile.cards
     lost = next((s for s in reversed(state.steps) if s.target == centre and s.changes_table), None)
-    carry = moves.looks.hands.carry_of(seen.look)
+    carry = seen.carry_of(seen.look)
     if not lost or lost.t != loser.landed_at or (carry and carry.last_away > lost.t):
         return
     t, onto = lost.t - FRAME_SECONDS, below[-1]
@@ -200,9 +200,9 @@ def unseen_landings(
     """A move to a centre pile, whose card was covered before it was seen there."""
     pile = state.piles.get(centre)
     gap = min(seen.gap(pile), AIR_SECONDS / 4 if not pile or pile.is_gone else inf)
-    if pile and _may_be_covered(pile, seen, moves):
+    if pile and _may_be_covered(pile, seen):
         gap = max(gap, 2 * AIR_SECONDS)
-    by_a_hand = 1 if _was_reached(pile, seen, moves) else WEIGHTS.unseen_with_no_hand_near
+    by_a_hand = 1 if _was_reached(pile, seen) else WEIGHTS.unseen_with_no_hand_near
     departures = [
         each
         for each in known_departures(state, seen, moves)
@@ -243,22 +243,22 @@ def _going_unseen(departure: Departure, gap: float) -> float:
     return WEIGHTS.unseen_from_hiding * unseen(gap - OWN_LANDING)
 
 
-def _was_reached(pile: Pile | None, seen: Evidence, moves: Moves) -> bool:
+def _was_reached(pile: Pile | None, seen: Evidence) -> bool:
     """Whether a hand was near a pile while it was hidden, before the one that brought this card."""
     if not pile:
         return True
     until = seen.t - CARRYING_SECONDS
     since = min(pile.look.last_on_top, until) - CARRYING_SECONDS
-    return moves.looks.hands.nearest_approach(pile.look, since, until) < THROW_MM
+    return seen.nearest_approach(pile.look, since, until) < THROW_MM
 
 
-def _may_be_covered(pile: Pile, seen: Evidence, moves: Moves) -> bool:
+def _may_be_covered(pile: Pile, seen: Evidence) -> bool:
     """Whether a hand has been to a pile whose top card was plain before, and has not been since."""
     top = pile.top
     if not (top and top.look and top.rank_probability > BEYOND_DOUBT):
         return False
     since = max(top.look.last_plain, top.landed_at + CARRYING_SECONDS)
-    gap = moves.looks.hands.nearest_approach(pile.look, since, seen.t - 2 * CARRYING_SECONDS)
+    gap = seen.nearest_approach(pile.look, since, seen.t - 2 * CARRYING_SECONDS)
     return gap < THROW_MM
 
 
