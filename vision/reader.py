@@ -80,18 +80,20 @@ class Reader:
         shifts = np.abs(answers[:, outputs.SHIFTS]).max(axis=1) * outputs.SHIFT_UNIT
         again = np.ones(len(answers), bool)
         if self.quick:  # a card in a hand will be read again when it is let go
-            again = ~_is_plain(answers, shifts) & ~(_is_handled(answers) & (shifts < FAR_OFF))
+            again = ~_is_plain(_with_benefit_of_doubt(answers), shifts)
+            again &= ~(_is_handled(answers) & (shifts < FAR_OFF))
         if (astray := again & (shifts > (2 * FAR_OFF if self.quick else FAR_OFF))).any():
             corners[astray], answers[astray] = self._look(picture, corners[astray])
         if again.any():
             corners[again], second = self._look(picture, quads.half_turned(corners[again]))
             answers[again] = (1 - SECOND_WEIGHT) * answers[again] + SECOND_WEIGHT * second
-            again &= answers[:, outputs.KIND].argmax(axis=1) == Kind.FACE
-            again &= ~_is_plain(answers, 0 * shifts) | (not self.quick)
-            again &= [quads.thickness(quad) >= LEGIBLE_INDEX for quad in corners]
-            if again.any():
-                indices = self._index_evidence(picture, corners[again])
-                answers[again, NAMES] = _weighed(answers[again], indices)
+        answers = _with_benefit_of_doubt(answers)
+        again &= answers[:, outputs.KIND].argmax(axis=1) == Kind.FACE
+        again &= ~_is_plain(answers, 0 * shifts) | (not self.quick)
+        again &= [quads.thickness(quad) >= LEGIBLE_INDEX for quad in corners]
+        if again.any():
+            indices = self._index_evidence(picture, corners[again])
+            answers[again, NAMES] = _weighed(answers[again], indices)
         return corners, answers
 
     def notice_mirror(self, picture: Image, sightings: list[Sighting]) -> bool:
@@ -181,9 +183,7 @@ class Reader:
         )
         matrices = map(quads.card_to_picture, corners[:, order])
         moved = np.array(list(map(quads.transform, matrices, targets)))[:, order]
-        return np.where(
-            quads.is_convex(moved)[:, None, None], moved, corners
-        ), _with_benefit_of_doubt(answers)
+        return np.where(quads.is_convex(moved)[:, None, None], moved, corners), answers
 
     def _index_evidence(self, picture: Image, corners: Quad) -> Floats:
         """Logits from each end's index. An index that is covered favours nothing."""
@@ -196,8 +196,9 @@ class Reader:
 def _with_benefit_of_doubt(answers: Floats) -> Floats:
     """Favours a card wherever there is a rank. Close up, one is much like the picture on a box."""
     has_rank = _softmax(answers[:, outputs.RANK]).max(axis=1) > NAMED_RANK
-    answers[has_rank, NO_CARD] -= BENEFIT_OF_DOUBT
-    return answers
+    favoured = answers.copy()
+    favoured[has_rank, NO_CARD] -= BENEFIT_OF_DOUBT
+    return favoured
 
 
 def _uncovered_reading(seen: Sighting | None) -> Reading | None:
