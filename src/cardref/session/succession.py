@@ -1,7 +1,7 @@
 """What a table that has been found is to the last: the same, its next round, or another game."""
 
 from cardref.calibration.layout import Layout
-from cardref.calibration.look import Look
+from cardref.calibration.look import TOUCHING_MM
 from cardref.games import GAMES
 from cardref.referee.game import Game
 from cardref.session.finding import PLAIN_FIT
@@ -55,21 +55,24 @@ def _has_more_rounds(last: Umpire) -> bool:
 
 
 def _has_dealt_on(found: Layout, followed: Layout) -> bool:
-    """Where only the deal tells the piles apart, a newer card may as well be the first discard."""
+    """Whether a card has since been turned up where none was.
+
+    Where only the deal tells the piles apart, that may as well be the first discard.
+    """
     is_same_game = found.game == followed.game and not GAMES[found.game].deal_tells_piles
     finished_at = max(face.lain_since for face in followed.faces)
-    return is_same_game and any(e.lain_since > finished_at for e in _new_faces(found, followed))
-
-
-def _new_faces(found: Layout, followed: Layout) -> list[Look]:
-    return [face for face in found.faces if not any(map(face.is_same_card, followed.faces))]
+    return is_same_game and any(
+        face.lain_since > finished_at and min(map(face.distance, followed.faces)) > TOUCHING_MM
+        for face in found.faces
+    )
 
 
 def _is_put_right(found: Layout, last: Umpire) -> bool:
     """Whether a row has been dealt again, or a pile too many has been taken away."""
     followed, air = last.layout, last.belief.best.air
-    others = len(_new_faces(found, followed))
-    has_lost_a_pile = found.prior > followed.prior and any(flight.source for flight in air)
+    others = sum(not any(map(face.is_same_card, followed.faces)) for face in found.faces)
+    is_more_usual = found.seats == followed.seats and found.prior > followed.prior
+    has_lost_a_pile = is_more_usual and any(flight.source for flight in air)
     return found.game == followed.game and (others >= MOST_OF_A_ROW or has_lost_a_pile)
 
 
