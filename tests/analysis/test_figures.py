@@ -176,7 +176,6 @@ def test_reaction_times_from_a_tidy_game_are_within_200_ms_of_the_simulators(tid
     assert max(map(max, tidy_errors)) <= 0.2
 
 
-@pytest.mark.xfail(strict=True, reason="Two of one player's fifteen are 170 ms out.")
 def test_nine_in_ten_are_within_150_ms(tidy_errors):
     for errors in tidy_errors:
         assert sum(error <= 0.15 for error in errors) >= 0.9 * len(errors)

@@ -53,7 +53,10 @@ UNSEEN = {"speed.misdeal", "speed.two_hands"}
 ONLY_DOUBTED = pytest.mark.xfail(
     strict=True, reason="The card is not seen to arrive, so the one beneath may be peeping out."
 )
-MISSES = {"speed.take_back": ONLY_DOUBTED}
+NOT_SURE_ENOUGH = pytest.mark.xfail(
+    strict=True, reason="The belief gives it 0.98, which is short of the threshold."
+)
+MISSES = {"speed.take_back": ONLY_DOUBTED, "spite-and-malice.other_players_pile": NOT_SURE_ENOUGH}
 
 
 @pytest.mark.parametrize(

@@ -30,19 +30,8 @@ def score_of(game, seed):
     return score
 
 
-FALSE_FOULS = {
-    ("speed", 0): "A four that is held low over a ten and put back is taken to have landed.",
-    ("spite-and-malice", 2): "A side stack's nine is taken to have moved to the centre.",
-}
-
-
-def case(game, seed):
-    reason = FALSE_FOULS.get((game.game, seed), "")
-    miss = pytest.mark.xfail(reason != "", reason=reason, strict=True)
-    return pytest.param(game, seed, marks=miss, id=f"{game.game}-{seed}")
-
-
-@pytest.mark.parametrize(("game", "seed"), [case(game, seed) for game in GAMES for seed in SEEDS])
+@pytest.mark.parametrize("seed", SEEDS)
+@pytest.mark.parametrize("game", GAMES, ids=lambda game: game.game)
 def test_legal_play_with_a_mix_of_habits_draws_no_foul(game, seed):
     assert [event for event in score_of(game, seed).false if event["type"] == "foul"] == []
 

@@ -85,8 +85,12 @@ def case(rule, log_odds, is_true):
 
 
 def test_a_kind_of_foul_that_is_often_false_needs_more_than_another():
-    sound = [case(Rule.WRONG_RANK, 3 + n % 5, is_true=True) for n in range(40)]
-    shaky = [case(Rule.NO_DRAW, 7 if n % 5 == 4 else 4, is_true=n % 5 == 4) for n in range(40)]
+    enough = log(calls.FALSE_CALL_COST) + 0.7
+    sound = [case(Rule.WRONG_RANK, enough + n % 5, is_true=True) for n in range(40)]
+    shaky = [
+        case(Rule.NO_DRAW, enough + (4 if is_true else 1), is_true)
+        for is_true in [False, False, False, False, True] * 8
+    ]
     calibration = calls.with_thresholds_for(calls.fitted_model(sound), sound + shaky)
     assert all(calibration.warrants(each.charge) for each in sound)
     assert [calibration.warrants(each.charge) for each in shaky] == [e.is_true for e in shaky]

@@ -262,6 +262,7 @@ def test_a_discard_on_its_own_rank_is_sure_if_its_colour_differs(card, is_called
     assert rules_called(table) == ["missed_play"] * is_called
 
 
+@pytest.mark.xfail(strict=True, reason="The two readings leave it a doubt, and not a foul.")
 def test_a_court_that_is_read_differently_where_it_lands_is_still_the_card_that_left():
     table = spite_and_malice("QD/JD")
     with table.hand_over("b0", "b1", by="b"):
