@@ -80,6 +80,22 @@ def test_a_close_finish_is_called_only_if_every_player_was_seen(first_hand, winn
     assert [event["seat"] for event in table.events if event["type"] == "game_over"] == winners
 
 
+def test_a_count_that_may_be_out_gives_no_win_to_the_player_who_did_not_play_last():
+    table = speed()
+    first, *others = [rank + suit for suit in "CDH" for rank in RANKS][:37]
+    table.lay(first, "c0", by=None)
+    for name, seat in zip(others, cycle("tb")):
+        table.lay(name, "c0", by=seat, then=0.6)
+    for seat, draw_pile in (("b", "b4"), ("t", "t0")):
+        with table.hand_over(draw_pile, by=seat):
+            table.take(draw_pile)
+    table.lay("TS", "c1", by="b", then=0)
+    table.lay("4S", "c0", by="t", then=9)
+    game = table.session.match.game
+    assert [game.cards_left(seat) for seat in game.seats] == [0, 1]
+    assert not game.outcome
+
+
 def test_a_wrong_card_straight_after_a_pair_of_flips_is_not_a_third_flip():
     table = speed()
     table.lay("6D", "c0", by="b", then=3)

@@ -401,8 +401,12 @@ class SpeedUmpire(Umpire):
         if is_disputed and (game.cards_left(seat) or self.waits_for_last_card(seat, played_at)):
             return
         rival = game.opponent(seat)  # who had cards left, whatever the count, if play went on
-        is_ahead = rival not in last or game.cards_left(seat) < game.cards_left(rival)
-        if not (is_ahead or self._is_counted):  # a count that may be out cannot settle a tie
+        # Play stops at the winner's card, so a count must be far ahead to outweigh a later one.
+        lead = game.cards_left(rival) - game.cards_left(seat)
+        is_ahead = rival not in last or lead > (
+            MISCOUNT if self._last_play[rival] > played_at else 0
+        )
+        if not (is_ahead or self._is_counted):
             return
         if self.now - played_at >= (WIN_WAIT if self._is_counted else UNSURE_WIN_WAIT):
             self.apply(Out(round(played_at, 2), seat))
