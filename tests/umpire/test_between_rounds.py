@@ -180,6 +180,14 @@ def misdealt():
     return table
 
 
+@pytest.mark.parametrize("card", ["6S", "QH/JH"], ids=["twin", "hard to name"])
+def test_a_sixth_pile_that_may_be_misread_is_only_a_doubt(card):
+    table = Table("6S 8H KD KC 2S", "6D TC TD 2H 2C")
+    table.wait(0.1)
+    table.lay(card, "t5", by="t", then=5)
+    assert table.said("foul", "doubt") == ["doubt misdeal top None"]
+
+
 def test_a_pile_too_many_may_simply_be_taken_away():
     table = misdealt()
     with table.hand_over("t5", by="t"):

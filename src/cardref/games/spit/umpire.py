@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import replace
 from functools import partial
-from math import inf
+from math import inf, prod
 
 from cardref.calibration.advice import Advice
 from cardref.calibration.layout import Layout
@@ -175,7 +175,11 @@ class SpitUmpire(Umpire):
         if self._rows.is_short(deal):
             self.say_once(Reminder(deal.t, deal.seat, Chore.FILL_SPACE))
         elif deal.seat not in self._objected:
-            self.accuse(deal, Rule.MISDEAL, 1, Alternative.SAME_CARD)
+            tops = [pile.top for pile in self._dealt.standing(Role.ROW, deal.seat).values()]
+            # What is hard to name may be no face at all, such as the back of the spit cards.
+            are_faces = prod(top.rank_probability for top in tops if top)
+            deal = replace(deal, sure=self.are_confirmed(tops))
+            self.accuse(deal, Rule.MISDEAL, are_faces, Alternative.SAME_CARD)
         self._objected.add(deal.seat)
 
     def _begin(self) -> None:
