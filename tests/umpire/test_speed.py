@@ -63,10 +63,10 @@ def test_the_twentieth_card_wins():
     assert [event["seat"] for event in table.events if event["type"] == "game_over"] == ["bottom"]
 
 
-@pytest.mark.parametrize(("first_hand", "winners"), [("b", ["bottom"]), (None, [])])
-def test_a_close_finish_is_called_only_if_every_player_was_seen(first_hand, winners):
+def close_finish(first_hand, plays, last_card):
+    """After so many plays in turn, the bottom player lays a card, and the top one just after."""
     table = speed()
-    first, *others = [rank + suit for suit in "CDH" for rank in RANKS][:38]
+    first, *others = [rank + suit for suit in "CDH" for rank in RANKS][:plays]
     table.lay(first, "c0", by=first_hand)
     for name, seat in zip(others, cycle("tb")):
         table.lay(name, "c0", by=seat, then=0.6)
@@ -74,24 +74,20 @@ def test_a_close_finish_is_called_only_if_every_player_was_seen(first_hand, winn
         with table.hand_over(draw_pile, by=seat):
             table.take(draw_pile)
     table.lay("TS", "c1", by="b", then=0)
-    table.lay("5S", "c0", by="t", then=9)
+    table.lay(last_card, "c0", by="t", then=9)
+    return table
+
+
+@pytest.mark.parametrize(("first_hand", "winners"), [("b", ["bottom"]), (None, [])])
+def test_a_close_finish_is_called_only_if_every_player_was_seen(first_hand, winners):
+    table = close_finish(first_hand, 38, "5S")
     game = table.session.match.game
     assert [game.cards_left(seat) for seat in game.seats] == [0, 0]
     assert [event["seat"] for event in table.events if event["type"] == "game_over"] == winners
 
 
 def test_a_count_that_may_be_out_gives_no_win_to_the_player_who_did_not_play_last():
-    table = speed()
-    first, *others = [rank + suit for suit in "CDH" for rank in RANKS][:37]
-    table.lay(first, "c0", by=None)
-    for name, seat in zip(others, cycle("tb")):
-        table.lay(name, "c0", by=seat, then=0.6)
-    for seat, draw_pile in (("b", "b4"), ("t", "t0")):
-        with table.hand_over(draw_pile, by=seat):
-            table.take(draw_pile)
-    table.lay("TS", "c1", by="b", then=0)
-    table.lay("4S", "c0", by="t", then=9)
-    game = table.session.match.game
+    game = close_finish(None, 37, "4S").session.match.game
     assert [game.cards_left(seat) for seat in game.seats] == [0, 1]
     assert not game.outcome
 
