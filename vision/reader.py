@@ -84,9 +84,10 @@ class Reader:
             again &= ~(_is_handled(answers) & (shifts < FAR_OFF))
         if (astray := again & (shifts > (2 * FAR_OFF if self.quick else FAR_OFF))).any():
             corners[astray], answers[astray] = self._look(picture, corners[astray])
-        if again.any():
-            corners[again], second = self._look(picture, quads.half_turned(corners[again]))
-            answers[again] = (1 - SECOND_WEIGHT) * answers[again] + SECOND_WEIGHT * second
+        if not again.any():
+            return corners, _with_benefit_of_doubt(answers)
+        corners[again], second = self._look(picture, quads.half_turned(corners[again]))
+        answers[again] = (1 - SECOND_WEIGHT) * answers[again] + SECOND_WEIGHT * second
         answers = _with_benefit_of_doubt(answers)
         again &= answers[:, outputs.KIND].argmax(axis=1) == Kind.FACE
         again &= ~_is_plain(answers, 0 * shifts) | (not self.quick)
