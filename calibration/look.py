@@ -108,6 +108,10 @@ class Look:
         return float(is_near * np.interp(self.frames, (AIMING_FRAMES, LONGEST_FEINT), (1, 0)))
 
     @property
+    def seems_gripped(self) -> bool:
+        return self.may_be_gripped > 0.5
+
+    @property
     def let_go(self) -> float:
         """The frames in which it lay on top, and no hand held it."""
         if self.is_released:

@@ -402,10 +402,8 @@ class SpeedUmpire(Umpire):
             return
         rival = game.opponent(seat)  # who had cards left, whatever the count, if play went on
         # Play stops at the winner's card, so a count must be far ahead to outweigh a later one.
-        lead = game.cards_left(rival) - game.cards_left(seat)
-        is_ahead = rival not in last or lead > (
-            MISCOUNT if self._last_play[rival] > played_at else 0
-        )
+        margin = MISCOUNT if self._last_play.get(rival, -inf) > played_at else 0
+        is_ahead = rival not in last or game.cards_left(seat) + margin < game.cards_left(rival)
         if not (is_ahead or self._is_counted):
             return
         if self.now - played_at >= (WIN_WAIT if self._is_counted else UNSURE_WIN_WAIT):

@@ -176,7 +176,7 @@ def _sharpness(look: Look, now: float) -> Hashable:
         return look.on_top > 3, look.let_go >= 4.5
     was_brief = 2 <= look.let_go < 4.5 and look.last_seen < now
     lingers = look.let_go < 4.5 and look.frames >= 2 * AIMING_FRAMES
-    is_free = look.let_go >= 4.5, look.may_be_gripped > 0.5
+    is_free = look.let_go >= 4.5, look.seems_gripped
     return has_settled(look), was_brief, lingers, is_free, look.is_plain
 
 

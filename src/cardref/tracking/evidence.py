@@ -57,7 +57,7 @@ class Evidence:
     @property
     def held_out(self) -> float:
         """The same over a pile that it may be meant for, where a grip lingers with it."""
-        return max(self.held, WEIGHTS.held_by_a_grip_nearby * (self.look.may_be_gripped > 0.5))
+        return max(self.held, WEIGHTS.held_by_a_grip_nearby * self.look.seems_gripped)
 
     @property
     def rests_under_a_finger(self) -> bool:

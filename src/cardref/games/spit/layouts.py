@@ -28,7 +28,9 @@ def layouts(spread: Spread, rules: HouseRules) -> Iterator[Layout | Advice]:
     full = piles_in_row(rules)
     for facing in spread.facing_rows:
         rows = _of_one_deal([row.of_one_deck() for row in facing.rows])
-        for most in (full, full + 1) if all(row.gains for row in rows) else ():
+        if not all(row.gains for row in rows):
+            continue
+        for most in (full, full + 1):
             if most == full or any(len(row.gains) >= most for row in rows):
                 first, second = (row.best(most) for row in rows)
                 trimmed = replace(facing, rows=(first, second), middle=(first.at + second.at) / 2)
