@@ -17,19 +17,18 @@ from typing import NamedTuple
 import click
 from transformers import pipeline
 
+from cardref.events import AnyEvent, Chore, Reminder
 from cardref.referee.cards import Card, Rank
 from cardref.referee.events import Foul, GameOver, Race, RoundOver, Rule, Spit
 from cardref.referee.table import Seat
-from cardref.umpire.notices import Chore, Reminder, Report
+from cardref.storage.settings import VoiceSettings
 from cardref.voice.diction import Diction
-from cardref.voice.manner import Manner
-from cardref.voice.phrases import seat_name
 from cardref.voice.script import Script
 from cardref.voice.sound import Samples
 from training.hearing import as_heard
 
 NAMES = "Ann", "Bob", "Maria", "David", "Sophie", "Tom", "Grandma", "Oliver"
-SEATS = [seat_name(seat) for seat in (Seat.LEFT, Seat.RIGHT, Seat.TOP, Seat.BOTTOM)]
+SEATS = [Script().name(seat) for seat in (Seat.LEFT, Seat.RIGHT, Seat.TOP, Seat.BOTTOM)]
 SAME_SOUND = {
     **{str(rank.value): rank.name.lower() for rank in Rank},
     "to": "two", "too": "two", "for": "four", "ate": "eight", "fowl": "foul", "anne": "ann",
@@ -56,7 +55,7 @@ FOULS = {
 }
 """The key words of each, which the first release's calls have too."""
 SEAT = Seat.LEFT
-OTHERS: list[tuple[Report, str]] = [
+OTHERS: list[tuple[AnyEvent, str]] = [
     *((Foul(0, rule, SEAT), words) for rule, words in FOULS.items()),
     (Race(0, SEAT, Seat.RIGHT, 0.5, too_close=False), "late"),
     (Reminder(0, SEAT, Chore.TURN_CARD), "turn over"),
@@ -68,7 +67,7 @@ OTHERS: list[tuple[Report, str]] = [
 
 
 class Case(NamedTuple):
-    report: Report
+    report: AnyEvent
     name: str
     cards: str
     kind: str
@@ -115,7 +114,7 @@ def _words(text: str) -> Sequence[str]:
 
 
 def _spoken(case: Case, diction: Diction) -> tuple[Case, Samples, str]:
-    sound = diction.sound(Script({SEAT: case.name}).call(case.report))
+    sound = diction.sound(Script({SEAT: case.name}).calls([case.report])[0])
     return case, sound, "foul" if isinstance(case.report, Foul) else ""
 
 
@@ -124,7 +123,7 @@ def _spoken(case: Case, diction: Diction) -> tuple[Case, Samples, str]:
 @click.option("--seed", default=2)
 @click.option("--names", "named", is_flag=True, help="This computer's speech engine says names.")
 def main(calls: int, seed: int, *, named: bool) -> None:
-    diction = Diction(Manner())
+    diction = Diction(VoiceSettings())
     with TemporaryDirectory() as cache:
         if named and not diction.learn(NAMES, Path(cache)):
             raise click.ClickException("No speech engine could say the names.")

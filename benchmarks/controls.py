@@ -27,20 +27,20 @@ import numpy as np
 
 from benchmarks.ledger import Ledger, check_page
 from benchmarks.scoring import Json
-from cardref.live.sitting import Keeping, sitting
-from cardref.live.station import Station
-from cardref.output.announcer import Announcer
-from cardref.page import history, play, setup
-from cardref.page.app import make_app
-from cardref.page.uploads import Uploads
+from cardref.live.app import App
+from cardref.live.opening import Keeping, live_game
 from cardref.referee import HouseRules
 from cardref.referee.cards import DECK
 from cardref.referee.rules import PRESETS
-from cardref.session.session import Setup
-from cardref.storage.home import saved_games
+from cardref.session.setup import Setup
+from cardref.storage.folders import saved_games
 from cardref.storage.settings import load_settings, remember
-from cardref.vision.photo import Aids
+from cardref.vision.photo import UserModels
 from cardref.vision.sighting import Frame, Scene
+from cardref.voice.announcer import Announcer
+from cardref.web import history, play, setup
+from cardref.web.site import make_site
+from cardref.web.uploads import Uploads
 from training.simulator.habits import COMMON
 from training.simulator.production import Production
 
@@ -62,21 +62,21 @@ class Cardref:
     """A cardref that has just been started, with its page."""
 
     def __init__(self, started: float) -> None:
-        settings, keeping = load_settings(), Keeping(replays=False)
+        settings, keeping = load_settings(), Keeping(page=False)
         chosen, announcer = Setup(None, settings.rules, settings.players), Announcer(aloud=False)
-        self.station, self._started = Station(chosen, Aids(), announcer, keeping), started
+        self.app, self._started = App(chosen, UserModels(), announcer, keeping), started
         self._stack = ExitStack()
-        self._stack.callback(self.station.close)
-        self.station.seat(self._stack.enter_context(sitting(chosen, announcer, keeping))[0])
-        self.station.is_watching = True
-        screens = [play.routes(self.station), setup.routes(self.station)]
-        app = make_app([*screens, history.routes(self.station, Uploads())], {"127.0.0.1"})
-        app.config.update(SERVER_NAME=HERE, PROPAGATE_EXCEPTIONS=True)
-        self._client = app.test_client()
+        self._stack.callback(self.app.close)
+        self.app.seat(self._stack.enter_context(live_game(chosen, announcer, keeping)))
+        self.app.is_watching = True
+        screens = [play.routes(self.app), setup.routes(self.app)]
+        site = make_site([*screens, history.routes(self.app, Uploads())], {"127.0.0.1"})
+        site.config.update(SERVER_NAME=HERE, PROPAGATE_EXCEPTIONS=True)
+        self._client = site.test_client()
 
     def see(self, scene: Scene) -> None:
         t = scene.t - self._started
-        self.station.see(Frame(t, PICTURE), replace(scene, t=t))
+        self.app.referee([(Frame(t, PICTURE), replace(scene, t=t))])
 
     def get(self, path: str) -> Any:
         return self._client.get(path).json
@@ -92,8 +92,8 @@ class Cardref:
     @property
     def record(self) -> Path | None:
         """The file of the game on its table."""
-        match = self.station.game.session.match
-        return match.saved_as if match else None
+        sheet = self.app.game.session.sheet
+        return sheet.saved_as if sheet else None
 
 
 class Evening:
@@ -113,7 +113,7 @@ class Evening:
         games = [replace(game, seed=seed * GAMES_AT_A_TABLE + n) for n in range(GAMES_AT_A_TABLE)]
         self._scenes, self._ledger = _one_after_another(games), Ledger()
         rules = HouseRules().with_settings(games[0].truth()[0]["rules"])
-        remember(print, players=NAMES[0], rules=rules)
+        remember(players=NAMES[0], rules=rules)
         self._cardref = Cardref(self._now)
         self.done = Counter[str]()
 
@@ -215,7 +215,7 @@ class Evening:
     def _change(self, **request: object) -> bool:
         """Some are undone at once, which must leave the file as it was."""
         record, standing = self._cardref.record, self._state.get("amendments")
-        umpire = self._cardref.station.game.session.umpire
+        umpire = self._cardref.app.game.session.umpire
         is_whole = record and umpire and umpire.is_following
         before = record.read_text("utf-8") if record and is_whole else None
         is_done = self._control(**request)
@@ -246,8 +246,8 @@ class Evening:
     def _check(self) -> None:
         self._ledger.check(saved_games())
         if record := self._cardref.record:
-            umpire = self._cardref.station.game.session.umpire
-            is_dealing = umpire is not None and umpire.shown_record is not umpire.match.record
+            umpire = self._cardref.app.game.session.umpire
+            is_dealing = umpire is not None and umpire.shown_record is not umpire.sheet.record
             check_page(self._state, record, is_dealing=is_dealing)
 
     def _undo_everything(self) -> None:

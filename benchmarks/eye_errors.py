@@ -19,14 +19,7 @@ from benchmarks.soak import filmed, productions
 from cardref.referee.cards import Card
 from cardref.vision import quads
 from cardref.vision.sighting import COURTS, Scene, Sighting
-from training.simulator.eye_errors import (
-    ARM_PARTS,
-    BLURRED,
-    CardErrors,
-    EyeErrors,
-    Plight,
-    plights,
-)
+from training.simulator.eye_errors import ARM_PARTS, BLURRED, CardErrors, EyeErrors, Plight, plights
 from training.simulator.sightlines import View
 
 SAME_PLACE = 0.3

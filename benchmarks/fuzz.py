@@ -24,28 +24,28 @@ from urllib.parse import quote
 import click
 
 from benchmarks.mutation import ODD_WORDS, as_bytes, spoilt_bytes, spoilt_json, spoilt_text
-from cardref.analysis.careers import careers
-from cardref.analysis.history import PastGame
-from cardref.jobs.records import check
+from cardref.cli.check import check_command
+from cardref.errors import InputError, RefusalError
+from cardref.events import clock
+from cardref.live.app import App
 from cardref.live.cameras import chosen_camera, shown_name
-from cardref.live.sitting import Keeping
-from cardref.live.station import Station
-from cardref.messages.errors import InputError, RefusalError
-from cardref.output.announcer import Announcer
-from cardref.output.formats import clock
-from cardref.page import decks, history, play, setup
-from cardref.page.app import make_app
-from cardref.page.uploads import Uploads
-from cardref.pipeline.sight import FRAMES_PER_SECOND, Sight
+from cardref.live.opening import Keeping
 from cardref.referee import HouseRules, RefereeError, parse_record, read_record
-from cardref.report.page import report_html
-from cardref.session.session import Setup
-from cardref.sources.video import VideoFile
+from cardref.reports.careers import careers
+from cardref.reports.digests import PastGame
+from cardref.reports.page import report_html
+from cardref.session.setup import Setup
+from cardref.sources.video import Recording
 from cardref.storage.problems import unpack
 from cardref.storage.records import SavedRecord
 from cardref.storage.settings import load_settings, save_settings, settings_file, stored_settings
-from cardref.vision.photo import Aids
+from cardref.vision.eye import Eye
+from cardref.vision.photo import UserModels
 from cardref.vision.sighting import Frame, Scene
+from cardref.voice.announcer import Announcer
+from cardref.web import decks, history, play, setup
+from cardref.web.site import make_site
+from cardref.web.uploads import Uploads
 
 ROOT = Path(__file__).parent.parent
 FIXTURES = ROOT / "tests" / "fixtures"
@@ -110,7 +110,7 @@ def records(folder: Path) -> Trial:
         )
         path = folder / "record.txt"
         path.write_bytes(spoilt_bytes(data, chance) if chance.random() < 0.1 else data)
-        check(str(path), lambda rules: rules, as_json=chance.random() < 0.5)
+        check_command([str(path), *["--json"] * (chance.random() < 0.5)], standalone_mode=False)
         record = read_record(path)
         assert parse_record(str(record)).players == record.players
         careers([PastGame.of(record, "")])
@@ -141,7 +141,7 @@ def settings(_: Path) -> Trial:
         read = stored_settings()
         shown_name(chosen_camera(None))
         if last := load_settings().last_game:
-            _ = SavedRecord(Path(last)).match
+            _ = SavedRecord(Path(last)).sheet
         save_settings(read)
         assert load_settings() == read
 
@@ -173,20 +173,20 @@ def problems(folder: Path) -> Trial:
 
 @cache
 def _a_foul() -> list[tuple[Frame, Scene]]:
-    return list(Sight().see_all(VideoFile(str(FIXTURES / "foul.mp4")).frames(FRAMES_PER_SECOND)))
+    eye = Eye()
+    return [(frame, eye.see(frame)) for frame in Recording([FIXTURES / "foul.mp4"]).frames()]
 
 
 def _tables() -> Iterator[Any]:
     """A client of the page, for so many requests, and then that of a new game."""
     while True:
-        station = Station(Setup(), Aids(), Announcer(aloud=False), Keeping())
-        for frame, scene in _a_foul():
-            station.game.see(frame, scene)
-        screens = [each.routes(station) for each in (play, setup, decks)]
-        app = make_app([*screens, history.routes(station, Uploads())], {"localhost"})
-        app.config.update(SERVER_NAME="localhost:8752", PROPAGATE_EXCEPTIONS=True)
-        yield from [app.test_client()] * 150
-        station.close()
+        app = App(Setup(), UserModels(), Announcer(aloud=False), Keeping())
+        app.referee(_a_foul())
+        screens = [each.routes(app) for each in (play, setup, decks)]
+        site = make_site([*screens, history.routes(app, Uploads())], {"localhost"})
+        site.config.update(SERVER_NAME="localhost:8752", PROPAGATE_EXCEPTIONS=True)
+        yield from [site.test_client()] * 150
+        app.close()
 
 
 def requests(_: Path) -> Trial:

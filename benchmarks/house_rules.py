@@ -14,12 +14,10 @@ import click
 from benchmarks.scenes import scenes_of
 from benchmarks.scoring import Json, Score
 from benchmarks.soak import filmed
-from cardref.calibration.advice import Advice
-from cardref.output.formats import event_json
+from cardref.events import Advice, AnyEvent, event_json
 from cardref.referee import HouseRules, parse_record
-from cardref.session.host import Host
-from cardref.session.session import Session, Setup
-from cardref.umpire.notices import Report
+from cardref.session.session import Session
+from cardref.session.setup import Setup
 from cardref.vision.sighting import Scene
 from training.simulator.house import House
 from training.simulator.production import Production
@@ -77,18 +75,18 @@ def _point_of(truth: Sequence[Json]) -> float:
 
 def heard(
     scenes: Iterable[Scene], truth: Sequence[Json], names: tuple[str, ...] = ()
-) -> Iterator[tuple[list[Report], Session, float]]:
+) -> Iterator[tuple[list[AnyEvent], Session, float]]:
     """Each moment's reports. At a `break`, a new referee takes over from the stored record."""
     setup = Setup(rules=HouseRules().with_settings(truth[0]["rules"]), names=names)
-    session, host = Session(setup), Host()
+    session = Session(setup)
     breaks = [event["t"] for event in truth if event["type"] == "break"]
     for scene in scenes:
-        if breaks and scene.t > breaks[0] and session.match:
+        if breaks and scene.t > breaks[0] and session.sheet:
             del breaks[0]
-            record = parse_record(str(session.match.stored))
-            session, host = Session(start=scene.t), Host()
+            record = parse_record(str(session.sheet.stored))
+            session = Session(start=scene.t)
             session.resume(record)
-        if reports := host.comment(session.update(scene), session.umpire, scene.t):
+        if reports := session.update(scene):
             yield reports, session, scene.t
 
 

@@ -11,9 +11,8 @@ from cardref.referee.actions import Action, Move, Result
 from cardref.referee.changes import ABSENT, CARD
 from cardref.referee.events import Foul
 from cardref.referee.record import FOLLOWS
+from cardref.referee.scoresheet import Scoresheet, company
 from cardref.referee.table import Role
-from cardref.session.scores import company
-from cardref.umpire.match import Match
 
 
 class Ledger:
@@ -30,7 +29,7 @@ class Ledger:
             moves = sum(isinstance(action, Move) for action in self._seen.pop(path).values())
             assert moves < 6, f"{path.name} has gone"
         for path in (path for path, text in texts.items() if text != self._texts.get(path)):
-            record = Match(read_record(path)).record
+            record = Scoresheet(read_record(path)).record
             assert not record.cut_short
             seen, now = self._seen.setdefault(path, {}), _seen_in(record)
             assert seen.keys() <= now.keys(), f"{path.name} has lost {seen.keys() - now.keys()}"
@@ -55,11 +54,11 @@ class Ledger:
 
 def check_page(state: Json, path: Path, *, is_dealing: bool) -> None:
     """The page shows what the file says. A deal that may be unfinished is only on the page."""
-    match = Match(read_record(path))
-    record, game = match.record, match.game
+    sheet = Scoresheet(read_record(path))
+    record, game = sheet.record, sheet.game
     assert all(state["names"][seat] == name for seat, name in record.players.items() if name)
     assert state["game"]["is_over"] == (game.outcome is not None)
-    fouls = {n for n, events in enumerate(match.events) if Foul in map(type, events)}
+    fouls = {n for n, events in enumerate(sheet.events) if Foul in map(type, events)}
     assert {c["action"] for c in state["calls"] if c["is_foul"] and not c["overruled"]} == fouls
     assert all(c["overruled"] == record.actions[c["action"]].overruled for c in state["calls"])
     changes = {edit.change for each in record.actions for edit in each.edits}
@@ -79,7 +78,7 @@ def check_score(path: Path) -> None:
     record = read_record(path)
     if not (name := record.details.get(FOLLOWS)) or not path.with_name(name).exists():
         return
-    earlier = Match(read_record(path.with_name(name)))
+    earlier = Scoresheet(read_record(path.with_name(name)))
     after, wins = earlier.record.score(earlier.game).wins, record.score().wins
     if company(earlier.record) == company(record) and max(after.values()) < 2:
         assert sorted(wins.values()) == sorted(after.values()), (path.name, wins, after)

@@ -13,12 +13,29 @@ from pathlib import Path
 import PIL.Image
 import pillow_heif
 
-from benchmarks.check import GAMES
 from benchmarks.running import cardref
-from cardref.analysis.story import MOST_ACTIONS as MOST_ANALYSED
 from cardref.referee.reading import MOST_ACTIONS, MOST_MEGABYTES
+from cardref.reports.story import MOST_ACTIONS as MOST_ANALYSED
 from cardref.sources.video import DEMO, VideoFile
 
+# Play can go on for ever only if cards come back, so every other move is judged a breach.
+GAMES = {
+    "spit": [
+        "bottom deals 6S 8H KD KC 2S\ntop deals 6D TC TD 2H 2C\n"
+        "spit\nbottom flips 5H to centre1\ntop flips 9S to centre2",
+        "bottom plays 6S from row1 to centre1",
+        "bottom moves 6S from centre1 to row1 (overruled)",
+        "top plays TC from row2 to centre2",
+        "top moves TC from centre2 to row2 (overruled)",
+    ],
+    "spite-and-malice": [
+        "bottom deals 9H\ntop deals QC\nbottom plays AS from hand to centre1",
+        "bottom plays 2D from hand to centre1",
+        "bottom moves 2D from centre1 to hand",
+        "bottom discards KH to side1",
+        "bottom moves KH from side1 to hand",
+    ],
+}
 PHOTO, VIDEO = (12_640, 9_480), "8000:4500"
 """Just under 120 megapixels, and just 36."""
 PLAYERS = "ABCDEF"

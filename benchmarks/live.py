@@ -17,22 +17,24 @@ from benchmarks.films import round_of_spit, still_table
 from benchmarks.running import Run, cardref, measured
 from benchmarks.scoring import KINDS, Json
 from cardref import cli
-from cardref.live.game import LiveGame
-from cardref.pipeline.sight import FRAMES_PER_SECOND
+from cardref.events import AnyEvent
+from cardref.session.session import Session
+from cardref.sources.timing import FRAMES_PER_SECOND
 from cardref.sources.video import VideoFile
-from cardref.vision.sighting import Frame, Scene
+from cardref.vision.sighting import Scene
 
 
 def timed_live(video: str) -> None:
     """Runs in a process of its own, and prints one more line of JSON for each frame."""
-    see = LiveGame.see
+    update = Session.update
 
-    def noted(game: LiveGame, frame: Frame, scene: Scene) -> None:
-        see(game, frame, scene)
+    def noted(session: Session, scene: Scene) -> list[AnyEvent]:
+        events = update(session, scene)
         clocks = {"clock": time.monotonic(), "cpu": time.process_time()}
-        print(json.dumps({"type": "judged", "t": frame.t, **clocks}))
+        print(json.dumps({"type": "judged", "t": scene.t, **clocks}))
+        return events
 
-    with patch.object(LiveGame, "see", noted):
+    with patch.object(Session, "update", noted):
         cli.cardref(["live", "--camera", video, "--json", "--mute"])
 
 

@@ -3,10 +3,10 @@
 from collections.abc import Iterable, Mapping
 
 from benchmarks.scoring import Json
-from cardref.calibration.advice import Advice
-from cardref.output.formats import event_json
+from cardref.events import Advice, event_json
 from cardref.referee import HouseRules
-from cardref.session.session import Session, Setup
+from cardref.session.session import Session
+from cardref.session.setup import Setup
 from cardref.vision.sighting import Scene
 
 

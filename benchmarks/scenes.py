@@ -7,8 +7,9 @@ import pickle
 from pathlib import Path
 
 from benchmarks.films import WORK
-from cardref.pipeline.sight import FRAMES_PER_SECOND, Sight
-from cardref.sources.video import VideoFile
+from cardref.session.scenes import scenes_of as seen_in
+from cardref.sources.video import Recording
+from cardref.vision.photo import UserModels
 from cardref.vision.sighting import Scene
 
 CACHE = WORK / "scenes"
@@ -19,8 +20,7 @@ def scenes_of(video: Path) -> list[Scene]:
     """The video's scenes. Vision runs only the first time that these bytes are asked for."""
     kept = CACHE / f"{hashlib.sha256(video.read_bytes()).hexdigest()[:16]}.pickle.gz"
     if not kept.exists():
-        sight = Sight()
-        seen = [sight.see(frame) for frame in VideoFile(str(video)).frames(FRAMES_PER_SECOND)]
+        seen = list(seen_in(Recording([video]), UserModels()))
         CACHE.mkdir(parents=True, exist_ok=True)
         unfinished = kept.with_suffix(f".{os.getpid()}")  # a stopped run must leave no half file
         unfinished.write_bytes(gzip.compress(pickle.dumps(seen), compresslevel=1))

@@ -54,17 +54,17 @@ class Score:
         scored = [event for event in truth if event["type"] in KINDS]
         for true in sorted(scored, key=lambda event: event.get("optional", False)):
             near = (event for event in left if _is_about(event, true))
-            match = min(near, key=lambda event: abs(event["t"] - true["t"]), default=None)
-            if match:
-                left.remove(match)  # late, or with its card unread, it is a miss but is not false
+            sheet = min(near, key=lambda event: abs(event["t"] - true["t"]), default=None)
+            if sheet:
+                left.remove(sheet)  # late, or with its card unread, it is a miss but is not false
             if true.get("optional"):
                 continue
             names = [KINDS[true["type"]], *([true["rule"]] if "rule" in true else [])]
             self.true.update(names)
-            if match and _is_of_use(match, true):
+            if sheet and _is_of_use(sheet, true):
                 self.found.update(names)
                 if true["t"] and _lull(true) not in {"missed_play", "misdeal"}:
-                    self.delays[names[0]].append(match["decided"] - true["t"])
+                    self.delays[names[0]].append(sheet["decided"] - true["t"])
             else:
                 self.missed.append({"in": source, **true})
         self.false += [{"in": source, **event} for event in left]

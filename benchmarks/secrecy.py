@@ -28,23 +28,22 @@ import numpy as np
 from benchmarks.running import cardref, rule_flags
 from benchmarks.scenes import scenes_of
 from benchmarks.soak import filmed
-from cardref.analysis.story import Moment, Story
-from cardref.live.sitting import Keeping, sitting
-from cardref.live.station import Station
-from cardref.output.announcer import Announcer
-from cardref.output.formats import nameable
-from cardref.page import play
-from cardref.page.app import make_app
-from cardref.pipeline.sight import FRAMES_PER_SECOND
+from cardref.live.app import App
+from cardref.live.opening import Keeping, live_game
 from cardref.referee import Card, HouseRules, read_record
 from cardref.referee.events import Foul
-from cardref.session.session import Setup
+from cardref.reports.story import Moment, Story
+from cardref.session.setup import Setup
+from cardref.sources.timing import FRAMES_PER_SECOND
 from cardref.sources.video import VideoFile
 from cardref.storage.replays import BEFORE, climax
 from cardref.vision.drawing import fitted
-from cardref.vision.photo import Aids, find_cards
-from cardref.vision.sighting import Frame, Sighting
+from cardref.vision.photo import UserModels, find_cards
+from cardref.vision.sighting import Frame, Sighting, nameable
 from cardref.vision.types import Image
+from cardref.voice.announcer import Announcer
+from cardref.web import play
+from cardref.web.site import make_site
 from training.simulator.film import CARD_MM
 from training.simulator.habits import COMMON, Habit
 from training.simulator.production import VIEWS, Production
@@ -186,22 +185,22 @@ def _decoded(jpeg: bytes) -> Image:
 
 def _watch_live(production: Production, video: Path, tally: Tally) -> None:
     setup = Setup(rules=HouseRules().with_settings(production.truth()[0]["rules"]))
-    station, pictures = Station(setup, Aids(), Announcer(aloud=False), Keeping()), []
-    app = make_app([play.routes(station)], {"127.0.0.1"})
-    app.config["SERVER_NAME"] = "127.0.0.1:8752"
-    client, frames = app.test_client(), VideoFile(str(video)).frames(FRAMES_PER_SECOND)
+    app, pictures = App(setup, UserModels(), Announcer(aloud=False), Keeping()), []
+    site = make_site([play.routes(app)], {"127.0.0.1"})
+    site.config["SERVER_NAME"] = "127.0.0.1:8752"
+    client, frames = site.test_client(), VideoFile(str(video)).frames(FRAMES_PER_SECOND)
     with (
         redirect_stdout(io.StringIO()),
         redirect_stderr(io.StringIO()),
-        closing(station),
-        sitting(setup, station.announcer, Keeping()) as (live, _),
+        closing(app),
+        live_game(setup, app.announcer, Keeping()) as live,
     ):
-        station.seat(live)
+        app.seat(live)
         for frame, scene in zip(frames, scenes_of(video), strict=True):
-            station.see(frame, scene)
+            app.referee([(frame, scene)])
             pictures.append((frame.t, client.get("/picture.jpg").data))
     tally.add("page", (Frame(t, _decoded(jpeg)) for t, jpeg in pictures))
-    for call in live.sheet.calls:
+    for call in live.call_list.calls:
         if replay := live.replays and live.replays.get(call.key):
             tally.add("instant replay", _clip(replay.mp4(), _first_frame(replay.start)))
 

@@ -8,7 +8,7 @@ from dataclasses import replace
 import click
 
 from benchmarks.house_rules import heard
-from cardref.output.announcer import Announcer
+from cardref.voice.announcer import Announcer
 from cardref.voice.script import Script
 from training.simulator.house import House
 from training.simulator.production import Production
@@ -31,10 +31,10 @@ MATCHES = {
 def main(game: str, seed: int, *, say_turns: bool) -> None:
     match = replace(MATCHES[game], seed=seed)
     announcer, record = Announcer(Script(say_turns=say_turns), NAMES, aloud=False), None
-    for reports, session, now in heard(match.scenes(), match.truth(), NAMES):
-        if session.match and session.match.record is not record:
-            announcer.introduce(record := session.match.record)
-        announcer.announce(reports, now)
+    for events, session, now in heard(match.scenes(), match.truth(), NAMES):
+        if session.sheet and session.sheet.record is not record:
+            announcer.introduce(record := session.sheet.record)
+        announcer.announce(events, now)
 
 
 if __name__ == "__main__":

@@ -1,1 +1,1 @@
-"""Where things are: the table's plane, the seats and the piles."""
+"""The table's plane, the camera's movement and its aim."""

@@ -5,13 +5,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from cardref.calibration.advice import Advice
-from cardref.calibration.feed import is_stand_by
+from cardref.events import Advice
 from cardref.vision import quads
-from cardref.vision.sighting import Scene
+from cardref.vision.sighting import BLACK, Scene
 from cardref.vision.types import Quad
 
 DARK = 0.12
+STAND_BY_SECONDS = 1.5
 LEAST_THICKNESS = 16
 """Pixels across a card, below which it cannot be read."""
 GLARE_SHARE = 0.012
@@ -31,7 +31,9 @@ class Fault:
 
 def fault_in(scene: Scene, cards: Sequence[Quad]) -> Fault | None:
     """The worst fault in the view of these cards."""
-    if is_stand_by(scene):
+    has_faces = any(seen.reading and seen.reading.named.rank for seen in scene.sightings)
+    is_fixed = scene.unchanged_for >= STAND_BY_SECONDS and not scene.has_moved
+    if is_fixed and scene.brightness > BLACK and not has_faces:  # as an idle virtual camera shows
         return Fault(Advice.STAND_BY)
     if not cards:
         return Fault(Advice.TOO_DARK if scene.brightness < DARK else Advice.NO_CARDS)

@@ -63,10 +63,6 @@ class Plane:
         return Plane(step @ self.matrix)
 
 
-def card_at(x: float, y: float) -> Millimetres:
-    return np.asarray(np.array([x, y]) + (quads.UNIT_SQUARE - 0.5) * CARD_MM)
-
-
 def _misshapen(cards: Millimetres) -> Floats:
     lengths = np.linalg.norm(quads.sides(cards), axis=-1)
     return np.asarray(np.abs(np.log(lengths / CARD_MM + 1e-9)).max(axis=-1))

@@ -9,6 +9,7 @@ from enum import StrEnum, auto
 from functools import cache
 from typing import NamedTuple, TypeAlias
 
+from cardref.catalogue import tr
 from cardref.referee.cards import Card
 from cardref.referee.errors import ActionError
 from cardref.referee.table import NUMBERED, SHARED, Place, Role, Seat
@@ -31,20 +32,7 @@ class Alternative(StrEnum):
 
     @property
     def clause(self) -> str:
-        return _CLAUSES[self]
-
-
-_CLAUSES = {
-    Alternative.MISREAD: "a card was misread",
-    Alternative.UNSEEN_MOVE: "another move came first, unseen",
-    Alternative.HELD: "the card was only held over the pile",
-    Alternative.SAME_CARD: "the card lay there already",
-    Alternative.OTHER_PILE: "the card was meant for another pile",
-    Alternative.OTHER_SOURCE: "the card came from somewhere else",
-    Alternative.OTHER_PLAYER: "another player made the move",
-    Alternative.HIDDEN: "a hand hid the cards",
-    Alternative.UNKNOWN: "something happened that the referee does not know of",
-}
+        return tr(f"alternative.{self}")
 
 
 class Edit(NamedTuple):
@@ -72,7 +60,7 @@ class _Action:
 
     def __post_init__(self) -> None:
         if not abs(self.t) < LARGEST_NUMBER:
-            raise ActionError(f"{self.t} is no time")
+            raise ActionError(tr("referee.no_time", time=self.t))
         _check_measure("probability", self.probability)
         self._check()
 
@@ -94,7 +82,7 @@ class Deal(_Action):
 
     def _check(self) -> None:
         if len(self.tops) > MOST_PILES:
-            raise ActionError(f"a deal has at most {MOST_PILES} piles")
+            raise ActionError(tr("referee.most_piles", most=MOST_PILES))
 
 
 @dataclass(frozen=True, slots=True)
@@ -130,7 +118,7 @@ class TurnUp(_Action):
     def _check(self) -> None:
         _check_pile(self.place)
         if not self.place.seat:
-            raise ActionError(f"no card lies face down on {self.place}")
+            raise ActionError(tr("referee.nothing_face_down", place=self.place))
 
 
 @dataclass(frozen=True, slots=True)
@@ -189,7 +177,7 @@ class Count(_Action):
     def _check(self) -> None:
         _check_place(self.place)
         if not isinstance(self.cards, int) or not 0 <= self.cards <= MOST_CARDS:
-            raise ActionError(f"a count is a whole number from 0 to {MOST_CARDS}, not {self.cards}")
+            raise ActionError(tr("referee.bad_count", most=MOST_CARDS, cards=self.cards))
 
 
 @dataclass(frozen=True, slots=True)
@@ -242,19 +230,21 @@ Action: TypeAlias = (
 
 def _check_measure(name: str, value: float | None) -> None:
     if value is not None and not 0 <= value < LARGEST_NUMBER:
-        raise ActionError(f"{name} is from 0 to {LARGEST_NUMBER:g}, not {value}")
+        raise ActionError(tr("referee.bad_measure", name=name, most=LARGEST_NUMBER, value=value))
 
 
 @cache
 def _check_place(place: Place) -> None:
     if not 0 <= place.number <= (MOST_PILES if place.role in NUMBERED else 0):
-        raise ActionError(f"no {place.role} has the number {place.number}")
+        raise ActionError(tr("referee.bad_number", role=place.role, number=place.number))
     if place.role is not Role.STOCK and (place.seat is None) != (place.role in SHARED):
-        raise ActionError(f"{place} {'is shared' if place.seat else 'needs a seat'}")
+        raise ActionError(
+            tr("referee.shared" if place.seat else "referee.needs_a_seat", place=place)
+        )
 
 
 @cache
 def _check_pile(place: Place) -> None:
     _check_place(place)
     if not place.number and place.role in NUMBERED:
-        raise ActionError(f"'{place}' could be any of several; number it, as in {place}1")
+        raise ActionError(tr("referee.unnumbered", place=place))

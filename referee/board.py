@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, replace
 from random import Random
 from typing import ClassVar, NamedTuple, Self
 
+from cardref.catalogue import tr
 from cardref.referee.actions import Action, Move
 from cardref.referee.cards import Card
 from cardref.referee.errors import ActionError, IllegalMoveError, RulesError
@@ -29,8 +30,10 @@ class Choice(NamedTuple):
 
     def __str__(self) -> str:
         if not self.card:
-            return f"{self.seat} passes" if self.seat else "both flip"
-        return f"{self.seat}: {self.card} from {self.source} to {self.target}"
+            return tr("board.pass", seat=self.seat) if self.seat else tr("board.flip")
+        return tr(
+            "board.move", seat=self.seat, card=self.card, source=self.source, target=self.target
+        )
 
 
 @dataclass
@@ -102,7 +105,7 @@ class Board(ABC):
         """It is asked only what the rules allow, so it never changes."""
         self.seats, self.rules = self._game.seats, self._game.rules
         if strangers := [who for who, _ in self.rules.handicap if who not in self.seats]:
-            raise RulesError(f"a board takes handicaps by seat, and {strangers[0]} is none of its")
+            raise RulesError(tr("board.handicap", name=strangers[0]))
         self.seed = Random().getrandbits(64) if seed is None else seed
         self._state = BoardState(self.seed)
         self._deal(self._state)
@@ -143,7 +146,7 @@ class Board(ABC):
     def push(self, move: Choice) -> None:
         """Makes a move. Raises IllegalMoveError, and changes nothing, unless it is legal."""
         if not isinstance(move, Choice) or move not in self.legal_moves():
-            raise IllegalMoveError(f"this is not legal now: {move}")
+            raise IllegalMoveError(tr("board.illegal", move=move))
         self._state = self._state.after(move)
         self._make(self._state, move)
 
@@ -151,7 +154,7 @@ class Board(ABC):
         """Takes back the last move."""
         move, before = self._state.choice, self._state.before
         if not move or not before:
-            raise ActionError("there is nothing to undo")
+            raise ActionError(tr("referee.nothing_to_undo"))
         self._state = before
         return move
 

@@ -3,8 +3,9 @@
 from dataclasses import dataclass
 from enum import IntEnum, StrEnum
 
+from cardref.catalogue import tr
 from cardref.referee.errors import RefereeError
-from cardref.referee.spelling import quoted
+from cardref.referee.text import quoted
 
 RANK_LETTERS = "A23456789TJQKX"
 
@@ -46,9 +47,7 @@ class Card:
         try:
             return SPELLINGS[text.lower()]
         except KeyError:
-            raise RefereeError(
-                f"{quoted(text)} is not a card; write a rank and a suit, as in TH, 10h or 7?"
-            ) from None
+            raise RefereeError(tr("record.no_card", text=quoted(text))) from None
 
     @property
     def is_red(self) -> bool | None:

@@ -1,5 +1,7 @@
 """What the referee refuses. To a `Game`, an illegal move is no error: it is judged."""
 
+from cardref.catalogue import tr
+
 
 class RefereeError(ValueError):
     """The base of the others. Its message is one line that names the cause."""
@@ -21,5 +23,5 @@ class RecordError(RefereeError):
     """A record cannot be read."""
 
     def __init__(self, cause: str, line: int | None = None) -> None:
-        super().__init__(f"line {line}: {cause}" if line else cause)
+        super().__init__(tr("record.on_line", line=line, words=cause) if line else cause)
         self.line = line

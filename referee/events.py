@@ -4,8 +4,10 @@ from dataclasses import dataclass, field
 from enum import StrEnum, auto
 from typing import TypeAlias
 
+from cardref.catalogue import tr
 from cardref.referee.actions import Alternative
 from cardref.referee.cards import Card, Rank
+from cardref.referee.forms import Written
 from cardref.referee.table import Place, Seat
 
 
@@ -40,7 +42,7 @@ class Rule(StrEnum):
 
     @property
     def sentence(self) -> str:
-        return _SENTENCES[self]
+        return tr(f"foul.rule.{self}")
 
     @property
     def card_goes_back(self) -> bool:
@@ -52,27 +54,6 @@ _NOTHING_GOES_BACK = frozenset(
     {Rule.MISSED_PLAY, Rule.TAKE_BACK, Rule.EARLY_SPIT, Rule.EARLY_SLAP}
     | {Rule.TWO_HANDS, Rule.MISDEAL, Rule.NO_DRAW}
 )
-_SENTENCES = {
-    Rule.WRONG_RANK: "A card must follow on from the top of the centre pile that it covers.",
-    Rule.MISSED_PLAY: "A player who can play must play.",
-    Rule.TAKE_BACK: "A card that was played legally stays where it is.",
-    Rule.SIXTH_PILE: "A row never has more piles than a full deal.",
-    Rule.LAYOUT_STACK: "Within a row, a card may move only to a space.",
-    Rule.EARLY_SPIT: "Spit cards are flipped only when neither player can play.",
-    Rule.EARLY_SLAP: "No centre pile is taken before the round is over.",
-    Rule.TWO_HANDS: "A player moves one card at a time, with one hand.",
-    Rule.MISDEAL: "A deal follows the rulebook: a full row in Spit, and all face down in Speed.",
-    Rule.SIDE_TO_SIDE: "A side stack's card never moves to another side stack.",
-    Rule.SIDE_TO_PAYOFF: "A side stack's card never moves to a pay-off pile.",
-    Rule.PAYOFF_TO_SIDE: "The pay-off pile is never played to a side stack.",
-    Rule.FOURTH_CENTRE: "There are never more centre stacks than the house allows.",
-    Rule.FIFTH_SIDE: "A player never has more side stacks than the house allows.",
-    Rule.OUT_OF_TURN: "Only the player whose turn it is moves cards, and a discard ends the turn.",
-    Rule.OTHER_PLAYERS_PILE: "A player uses only their own piles, and a partner's pay-off pile.",
-    Rule.NO_DRAW: "A turn begins with drawing up to a full hand.",
-    Rule.SIDE_ORDER: "A discard goes only on a card of the same rank or a higher one.",
-    Rule.PLAYED_ON: "An illegal card goes back before its player plays again.",
-}
 
 
 @dataclass(frozen=True, slots=True)
@@ -268,8 +249,33 @@ class GameOver:
     """Both partners, when a side has won."""
 
 
+CARD_MOVES = Play | Flip | Turn | Fill | Discard | PutBack | Unexplained
 Event: TypeAlias = (
     Play | Foul | Doubt | Race | Spit | Flip | Turn | Fill | Discard | PutBack | Collect
     | Reshuffle | NextTurn | Unexplained | Mismatch | RoundOver | GameOver
     | Penalty | Forfeit | Slap
 )  # fmt: skip
+
+
+@dataclass(frozen=True, slots=True)
+class Dealt:
+    """How a deal lies before its first move."""
+
+    t: float
+    game: str
+    players: tuple[tuple[Seat, str], ...]
+    rules: tuple[tuple[str, Written], ...]
+    tops: tuple[tuple[Place, Card], ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Seen:
+    """A pile shows this card, or none, and no move has said so."""
+
+    t: float
+    card: Card | None
+    target: Place
+
+
+TableEvent: TypeAlias = Event | Dealt | Seen
+"""From these alone, another program can rebuild the table."""

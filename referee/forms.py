@@ -7,8 +7,9 @@ from dataclasses import dataclass, field
 from enum import Enum
 from typing import Any, TypeAlias
 
+from cardref.catalogue import listed, tr
 from cardref.referee.errors import RulesError
-from cardref.referee.spelling import quoted, unknown
+from cardref.referee.text import quoted, unknown
 
 Written: TypeAlias = str | int | bool
 Shares: TypeAlias = tuple[tuple[str, int], ...]
@@ -42,17 +43,17 @@ class Switch(Form):
     def read(self, name: str, value: object) -> bool:
         found = _BOOLEANS.get(normal(value))
         if found is None:
-            raise RulesError(f"{name} is true or false, not {quoted(value)}")
+            raise RulesError(tr("rules.no_switch", name=name, value=quoted(value)))
         return found
 
 
 class OneOf(Form):
     def __init__(self, choices: tuple[str, ...]) -> None:
-        self.choices, self.hint = choices, f"One of {', '.join(choices)}."
+        self.choices, self.hint = choices, tr("rules.one_of", choices=listed(choices))
 
     def read(self, name: str, value: object) -> str:
         if normal(value) not in self.choices:
-            raise RulesError(unknown(f"value for {name}:", normal(value), self.choices))
+            raise RulesError(unknown("value", normal(value), self.choices, name))
         return normal(value)
 
 
@@ -64,9 +65,9 @@ class Number(Form):
     hint: str = field(init=False)
 
     def __post_init__(self) -> None:
-        kind = "a number" if self.allowed.step == 1 else "an odd number"
-        self._words = f"{kind} from {self.allowed[0]} to {self.allowed[-1]}"
-        self._words += f", or {self.zero}" if self.zero else ""
+        key = "rules.number_or" if self.zero else "rules.number"
+        key = key if self.allowed.step == 1 else "rules.odd_number"
+        self._words = tr(key, least=self.allowed[0], most=self.allowed[-1], zero=self.zero)
         self.hint = f"{self._words.capitalize()}."
 
     def read(self, name: str, value: object) -> int:
@@ -74,7 +75,9 @@ class Number(Form):
         if self.zero and word in {self.zero, "0"}:
             return 0
         if not (word.isdecimal() and len(word) < 9 and int(word) in self.allowed):
-            raise RulesError(f"{name} is {self._words}, not {quoted(value)}")
+            raise RulesError(
+                tr("rules.bad_number", name=name, allowed=self._words, value=quoted(value))
+            )
         return int(word)
 
     def write(self, value: int) -> Written:
@@ -100,7 +103,7 @@ class Several(Form):
             elif normal(item) in known:
                 chosen.add(known[normal(item)])
             else:
-                raise RulesError(unknown(f"{self.kind} for {name}:", item, self.names))
+                raise RulesError(unknown(self.kind, item, self.names, name))
         return tuple(each for each in self.names.values() if each in chosen)
 
     def write(self, value: tuple[Any, ...]) -> Written:
@@ -110,15 +113,15 @@ class Several(Form):
 @dataclass
 class ForEachPlayer(Form):
     number: Number
-    hint: str = "Names or seats, as in Ann:3,top:1."
+    hint: str = tr("rules.hint.players")
 
     def read(self, name: str, value: object) -> Shares:
         shares = {}
         for item in _items(value.items() if isinstance(value, Mapping) else value, ","):
             who, *number = item if isinstance(item, tuple) else str(item).rsplit(":", 1)
             if len(number) != 1 or not str(who).strip():
-                raise RulesError(f"{name} needs a player and a number, as in {name}=Ann:3")
-            shares[" ".join(str(who).split())] = self.number.read(f"each {name}", number[0])
+                raise RulesError(tr("rules.needs_player", name=name))
+            shares[" ".join(str(who).split())] = self.number.read(name, number[0])
         return tuple((who, number) for who, number in shares.items() if number)
 
     def write(self, value: Shares) -> Written:

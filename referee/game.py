@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import ClassVar
 
+from cardref.catalogue import tr
 from cardref.referee.actions import (
     Action,
     Claim,
@@ -59,8 +60,8 @@ class Game(ABC):
     ) -> None:
         if len(seats) not in self._PLAYERS or len(set(seats)) < len(seats):
             fewest, most = self._PLAYERS[0], self._PLAYERS[-1]
-            players = f"{fewest} to {most}" if fewest < most else most
-            raise ActionError(f"{self.name} is for {players} players, each in their own seat")
+            key = "referee.players_from" if fewest < most else "referee.players"
+            raise ActionError(tr(key, game=self.name, fewest=fewest, most=most))
         self.seats, self.rules, self.exact = tuple(map(Seat, seats)), rules or HouseRules(), exact
         self.history: list[Action] = []
         self._known: set[Place | Seat | None] = {None, *self.seats}
@@ -76,7 +77,7 @@ class Game(ABC):
     def undo(self) -> Action:
         """Takes back the last action. Like `amend`, it replays the game from its start."""
         if not self.history:
-            raise ActionError("there is nothing to undo")
+            raise ActionError(tr("referee.nothing_to_undo"))
         action = self.history.pop()
         self._replay()
         return action
@@ -214,7 +215,7 @@ class Game(ABC):
     def _turn_up(self, turn: TurnUp) -> list[Event]:
         place, supply = turn.place, self._supply(turn.place)
         if not place.seat or not supply:
-            raise ActionError(f"no card lies face down on {place}")
+            raise ActionError(tr("referee.nothing_face_down", place=place))
         events: list[Event] = []
         if top := self.table.top(place):
             events.append(Mismatch(turn.t, place, top, None))
@@ -284,7 +285,7 @@ class Game(ABC):
         for name in named:
             seat = name.seat if isinstance(name, Place) else name
             if seat not in self._known:
-                raise ActionError(f"nobody sits at the {seat}")
+                raise ActionError(tr("referee.no_such_seat", seat=seat))
             if isinstance(name, Place) and name.role not in (self._OWN if seat else self._SHARED):
-                raise ActionError(f"{self.name} has no {name}")
+                raise ActionError(tr("referee.no_such_place", game=self.name, place=name))
         self._known.update(named)

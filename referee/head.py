@@ -5,14 +5,14 @@ import re
 from contextlib import suppress
 from dataclasses import dataclass, field
 
+from cardref.catalogue import tr
 from cardref.referee.actions import Edit
 from cardref.referee.errors import RecordError, RefereeError
 from cardref.referee.forms import normal
-from cardref.referee.names import composed, name_key
 from cardref.referee.record import FOLLOWS, VERSION, Record
 from cardref.referee.rules import GAME_NAMES, GameName, HouseRules
-from cardref.referee.spelling import quoted, unknown
 from cardref.referee.table import Seat
+from cardref.referee.text import composed, name_key, quoted, unknown
 
 _SEATS = {seat.value: seat for seat in Seat}
 _DETAILS, _SCORES = ("title", "date", "video"), ("wins", "points", FOLLOWS)
@@ -47,10 +47,9 @@ class Head:
             return True
         if version := FIRST_LINE.fullmatch(line):
             if version[1] not in map(str, range(1, VERSION + 1)):
-                cause = (
-                    f"has format version {quoted(version[1])}; this cardref reads up to {VERSION}"
+                raise RecordError(
+                    tr("file.newer", version=quoted(version[1]), newest=VERSION), number
                 )
-                raise RecordError(cause, number)
             return True
         heading = _HEADING.fullmatch(line) if ":" in line[:40] else None
         try:
@@ -93,12 +92,12 @@ class Head:
 
     def _seat(self, seat: Seat, name: str) -> None:
         if seat in self.players:
-            raise RefereeError(f"two players sit at the {seat}")
+            raise RefereeError(tr("record.seat_taken", seat=seat))
         self.players[seat] = name
 
     def record(self) -> Record:
         if not self.game:
-            raise RecordError("is no game record: it has no line such as `game: spit`")
+            raise RecordError(tr("record.no_game"))
         players = self._names() or {Seat.BOTTOM: "", Seat.TOP: ""}
         record = Record(self.game, players, self.rules, exact=self.exact, details=self.details)
         record.rule_edits = self.rule_edits
@@ -117,12 +116,10 @@ class Head:
         for (seat, name), key in zip(names.copy().items(), keys, strict=True):
             if name and keys.count(key) > 1:
                 if self.exact:
-                    raise RecordError(f"two players are called {quoted(name)}; add an initial")
+                    raise RecordError(tr("record.same_name", name=quoted(name)))
                 names[seat] = f"{name} ({seat})"
             elif self.exact and key != seat and key in names:
-                raise RecordError(
-                    f"{quoted(name)} sits at the {seat}, but that name is another player's seat"
-                )
+                raise RecordError(tr("record.named_as_a_seat", name=quoted(name), seat=seat))
         return names
 
 
@@ -149,7 +146,7 @@ def _setting_in(written: str) -> str:
 def _rule_edit(change: int, typed: str) -> Edit:
     name, settings = normal(typed.partition("=")[0]), HouseRules().with_typed(typed).settings()
     if not (setting := next((each for each in settings if each.name == name), None)):
-        raise RefereeError(f"{quoted(name)} is no single house rule")
+        raise RefereeError(tr("record.no_single_rule", name=quoted(name)))
     return Edit(change, name, setting.value)
 
 

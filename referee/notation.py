@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Mapping
 from itertools import takewhile
 
+from cardref.catalogue import tr
 from cardref.referee.actions import (
     Action,
     CallSpit,
@@ -24,8 +25,8 @@ from cardref.referee.actions import (
 from cardref.referee.cards import SPELLINGS, Card
 from cardref.referee.errors import RefereeError
 from cardref.referee.notes import details_in, exactly, is_number, notes_of, with_log, with_notes
-from cardref.referee.spelling import quoted, unknown
 from cardref.referee.table import NUMBERED, SHARED, Place, Role, Seat
+from cardref.referee.text import quoted, unknown
 
 NOBODY, NOTHING, SPACE, DRAW = "someone", "nothing", "-", "draw"
 _PLACE = re.compile(r"(?:(.+):)?([a-z-]+?)(\d{0,2})")
@@ -45,8 +46,8 @@ _IMPERSONAL_FORMS = {
 }
 _PREPOSITIONS = frozenset({"to", "on", "onto"})
 _NO_LINE = {
-    "draws": "drawing has no line of its own; leave it out",
-    "wins": "the winner follows from the plays; leave this out, or write `is out`",
+    "draws": tr("record.no_drawing"),
+    "wins": tr("record.no_winning"),
 }
 
 
@@ -133,7 +134,7 @@ class ActionReader:
         """Splits a line wherever another player begins, and into one play for each card."""
         parts: list[list[str]] = []
         while words:
-            first, *words = self._with_whole_name(words)
+            first, *words = self._with_whole_name(words) if self._has_long_names else words
             has_verb = bool(words) and (words[0] in _MOVE_FORMS or words[0] in self._verbs)
             if not parts or (first in self._players and has_verb):
                 parts.append([])
@@ -152,8 +153,6 @@ class ActionReader:
         return plays if plays and not rest else [words]
 
     def read(self, t: float, words: list[str], notes: list[str]) -> Action:
-        if self._has_long_names:
-            words = self._with_whole_name(words)
         if words[0] not in self._players or len(words) < 2:
             return with_notes(self._impersonal(t, words), notes)
         seat, verb = self._players[words[0]], words[1]
@@ -195,11 +194,11 @@ class ActionReader:
         if word in _IMPERSONAL_FORMS:
             return _form(_IMPERSONAL_FORMS[word])
         if word in self._players:
-            return RefereeError(f"{quoted(word)} does nothing here; add a verb, such as plays")
+            return RefereeError(tr("record.no_verb", word=quoted(word)))
         if word.endswith(":"):
-            return RefereeError(f"the heading {quoted(word)} goes above the first line of play")
+            return RefereeError(tr("record.late_heading", word=quoted(word)))
         if self._players.keys() <= {NOBODY, *Seat}:
-            return RefereeError(f"{quoted(word)} has no seat; add a line such as `bottom: Ann`")
+            return RefereeError(tr("record.no_seat", word=quoted(word)))
         return RefereeError(unknown("player", word, [*self._players, "spit", "stalled"]))
 
     def _move(self, t: float, seat: Seat | None, words: list[str], notes: list[str]) -> Move:
@@ -253,7 +252,7 @@ class ActionReader:
             return place
         parts = _PLACE.fullmatch(word)
         if word in SPELLINGS:
-            raise RefereeError(f"name the pile that {word.upper()} lies on, as in centre1")
+            raise RefereeError(tr("record.card_for_pile", card=word.upper()))
         if not parts or parts[2] not in _ROLES:
             raise RefereeError(
                 unknown("place", word, ["centre1", "row1", "side1", "payoff", "hand"])
@@ -264,11 +263,11 @@ class ActionReader:
         shared = role in SHARED
         whose = None if shared else self._players[owner] if owner else seat
         if not whose and not shared and role is not Role.STOCK:
-            raise RefereeError(f"whose {word}? Write it as in bottom:{word}")
+            raise RefereeError(tr("record.whose", word=word))
         place = Place(role, int(parts[3] or 0) if role in NUMBERED else 0, whose)
         self._places[word, seat] = place
         return place
 
 
 def _form(example: str) -> RefereeError:
-    return RefereeError(f"write this line as in `{example}`")
+    return RefereeError(tr("record.form", example=example))

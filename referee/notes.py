@@ -5,12 +5,13 @@ from collections.abc import Callable, Mapping
 from dataclasses import replace
 from typing import Any
 
+from cardref.catalogue import tr
 from cardref.referee.actions import Action, Alternative, Deal, Edit, Pause
 from cardref.referee.cards import Card
 from cardref.referee.changes import ABSENT, CARD, FOUL, TOP, AnyAction, logged
 from cardref.referee.errors import RefereeError
-from cardref.referee.spelling import quoted, unknown
 from cardref.referee.table import Seat
+from cardref.referee.text import quoted, unknown
 
 _FLAGS: Mapping[str, tuple[str, bool]] = {
     "unsure": ("sure", False),
@@ -100,4 +101,4 @@ def _edit_in(note: re.Match[str], action: Action) -> Edit:
 
 
 def _meaningless(note: str) -> RefereeError:
-    return RefereeError(f"the note {quoted(note)} has no meaning on this line")
+    return RefereeError(tr("record.odd_note", note=quoted(note)))

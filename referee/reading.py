@@ -5,21 +5,23 @@ from os import PathLike
 from pathlib import Path
 from typing import BinaryIO
 
+from cardref.catalogue import tr
 from cardref.referee.actions import Action, Move
 from cardref.referee.errors import RecordError, RefereeError
 from cardref.referee.head import Head, words_for
-from cardref.referee.names import composed
 from cardref.referee.notation import NOTHING, ActionReader
 from cardref.referee.notes import is_number
 from cardref.referee.record import Record
-from cardref.referee.text import decoded
+from cardref.referee.text import composed, decoded, name_key
 
 MOST_MEGABYTES, MOST_ACTIONS, MOST_WORDS = 32, 1_500_000, 200
 UNTIMED_STEP = 2.0
 """Seconds between lines that have no time: too long for a race."""
 _CLOCK = re.compile(r"(?:(?:(\d{1,3}):)?(\d{1,4}):)?(\d{1,7}(?:[.,]\d{1,9})?)s?")
 _DECIMAL_COMMA = re.compile(r"^(\s*[\d:]+),(?=\d+\s)")
-_SPACED_NUMBER = re.compile(r"\b(centre|center|row|side)\s+(?=\d)")
+_SPACED_NUMBER = re.compile(
+    r"\s(?:(?<=\bcentre\s)|(?<=\bcenter\s)|(?<=\brow\s)|(?<=\bside\s))\s*(?=\d)"
+)
 _EMPTY_DEAL = re.compile(r"^( *\d+\.\d\d  \S+ deals )(?=\n)", re.MULTILINE)
 """As versions 1 and 2 have the deal of a player with no cards."""
 _DECORATION = str.maketrans("\u2013\u2014\u2011,;", "---  ", "\ufe0e\ufe0f\u200b\ufeff")
@@ -28,25 +30,27 @@ _DECORATION = str.maketrans("\u2013\u2014\u2011,;", "---  ", "\ufe0e\ufe0f\u200b
 def read_record(path: str | PathLike[str]) -> Record:
     """Raises OSError if the file cannot be opened, and RecordError if it is no record."""
     with Path(path).open("rb") as file:
-        return read_record_from(file)
+        return parse_record(record_text(file))
 
 
-def read_record_from(file: BinaryIO) -> Record:
-    limit = MOST_MEGABYTES * 10**6
-    data = file.read(limit + 1)
-    if len(data) > limit:
-        raise RecordError(f"a record is at most {MOST_MEGABYTES} MB")
-    return parse_record(decoded(data))
+def record_text(file: BinaryIO) -> str:
+    if len(data := file.read(MOST_MEGABYTES * 10**6 + 1)) > MOST_MEGABYTES * 10**6:
+        raise RecordError(tr("record.too_large", most=MOST_MEGABYTES))
+    return decoded(data)
 
 
 def parse_record(text: str) -> Record:
     if "\0" in text:
-        raise RecordError("is not text, so it is no game record")
+        raise RecordError(tr("record.no_text"))
     lines = _EMPTY_DEAL.sub(rf"\1{NOTHING}", text).split("\n")
     head = Head()
     start = next((n for n, line in enumerate(lines) if not head.takes(line, n + 1)), len(lines))
     record = head.record()
-    reader, t = ActionReader(words_for(record.players)), -UNTIMED_STEP
+    players = words_for(record.players)
+    reader, t = (
+        ActionReader({name_key(_plain(w)): seat for w, seat in players.items()} | players),
+        -UNTIMED_STEP,
+    )
     for number, line in enumerate(lines[start:], start + 1):
         try:
             actions = _actions(reader, line, t, record)
@@ -60,7 +64,7 @@ def parse_record(text: str) -> Record:
             record.actions.append(action)
             record.lines.append(number)
         if len(record.actions) > MOST_ACTIONS:
-            raise RecordError(f"a record has at most {MOST_ACTIONS:,} actions", number)
+            raise RecordError(tr("record.most_actions", most=MOST_ACTIONS), number)
     _drop_unfinished(record, len(lines))
     return record
 
@@ -75,38 +79,36 @@ def _drop_unfinished(record: Record, last_line: int) -> None:
 
 
 def _actions(reader: ActionReader, line: str, last_t: float, record: Record) -> list[Action]:
-    line = composed(line.partition("#")[0].casefold())
-    if not line.strip():
+    if not (line := line.partition("#")[0]).strip():
         return []
-    try:
-        t, words, notes = _parts(line)
-        actions = [reader.read(last_t + UNTIMED_STEP if t is None else t, words, notes)]
-    except RefereeError:  # most lines need no tidying or splitting, which are slow
-        line = _DECIMAL_COMMA.sub(r"\1.", line)
-        t, words, notes = _parts(
-            _SPACED_NUMBER.sub(r"\1", line.translate(_DECORATION)).rstrip(" .")
-        )
-        actions = [
-            reader.read(last_t + number * UNTIMED_STEP if t is None else t, statement, notes)
-            for number, statement in enumerate(reader.statements(words), 1)
-        ]
+    t, words, notes = _parts(_plain(line))
+    actions = [
+        reader.read(last_t + number * UNTIMED_STEP if t is None else t, statement, notes)
+        for number, statement in enumerate(reader.statements(words), 1)
+    ]
     record.timed &= t is not None
     return actions
+
+
+def _plain(text: str) -> str:
+    """In lower case, and without the punctuation and the spaces that people add."""
+    text = _DECIMAL_COMMA.sub(r"\1.", composed(text.casefold()))
+    return _SPACED_NUMBER.sub("", text.translate(_DECORATION)).rstrip(" .")
 
 
 def _parts(line: str) -> tuple[float | None, list[str], list[str]]:
     """A line's time, its words and its notes."""
     statement, bracket, notes = line.partition("(")
     if bracket and not notes.rstrip().endswith(")"):
-        raise RefereeError("a bracket is not closed")
+        raise RefereeError(tr("record.open_bracket"))
     words = statement.split()
     t = _time_in(words[0]) if words else None
     if t is not None:
         del words[0]
     if not words:
-        raise RefereeError("nothing happens on this line")
+        raise RefereeError(tr("record.empty_line"))
     if len(words) > MOST_WORDS:
-        raise RefereeError(f"a line has at most {MOST_WORDS} words")
+        raise RefereeError(tr("record.most_words", most=MOST_WORDS))
     return t, words, notes.rstrip()[:-1].split()
 
 

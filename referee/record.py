@@ -3,12 +3,12 @@
 import json
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
+from typing import ClassVar
 
-from cardref.referee.actions import Action, Claim, Edit, Pause, Result, Resume, SetTurn, Wait
+from cardref.referee.actions import Action, Edit, Resume
 from cardref.referee.errors import ActionError, RecordError
 from cardref.referee.events import Event
 from cardref.referee.game import Game
-from cardref.referee.names import is_showable
 from cardref.referee.notation import write_action
 from cardref.referee.rules import GameName, HouseRules
 from cardref.referee.score import Score
@@ -16,17 +16,12 @@ from cardref.referee.speed import Speed
 from cardref.referee.spit import Spit
 from cardref.referee.spite_and_malice import SpiteAndMalice
 from cardref.referee.table import Seat
+from cardref.referee.text import is_showable
 
 VERSION = 3
-"""A record is written as the oldest version that can hold it."""
+FIRST_WRITTEN_LINE = f"cardref record {VERSION}"
 FOLLOWS = "follows"
 """The heading that names the record of the game before, from which the score is carried."""
-_FIRST_GAMES = frozenset({Spit.name, SpiteAndMalice.name})
-_FIRST_DETAILS = frozenset({"title", "date", "video"})
-_FIRST_SETTINGS = frozenset(
-    {"layout", "slap", "stack-equal", "play-equal", "alternate-colours", "two-hands"}
-    | {"kings-wild", "jokers-wild", "must-play", "starts", "payoff", "partners"}
-)
 GAMES: Mapping[GameName, type[Game]] = {game.name: game for game in (Spit, SpiteAndMalice, Speed)}
 
 
@@ -49,6 +44,8 @@ class Record:
     """The number of a last line that was unfinished, and is left out."""
     rule_edits: tuple[Edit, ...] = field(default=(), compare=False)
     """What the house rules were before the players allowed a foul."""
+    version: ClassVar[int] = VERSION
+    """Of the format in which it is written."""
 
     def new_game(self) -> Game:
         """The game before its first action."""
@@ -74,20 +71,6 @@ class Record:
         return any(isinstance(action, Resume) and action.t < t for action in self.actions)
 
     @property
-    def version(self) -> int:
-        """The oldest format that can hold it."""
-        is_changed = self.rule_edits or any(each.edits or each.upheld for each in self.actions)
-        if is_changed or FOLLOWS in self.details:
-            return VERSION
-        has_later_head = (
-            self.game not in _FIRST_GAMES
-            or not self.details.keys() <= _FIRST_DETAILS
-            or not {setting.name for setting in self.rules.changed()} <= _FIRST_SETTINGS
-            or self.rules.must_play == "aces-and-twos"
-        )
-        return 2 if has_later_head or any(map(_is_later, self.actions)) else 1
-
-    @property
     def head(self) -> list[str]:
         """The lines between the first and those of play."""
         return [
@@ -100,19 +83,9 @@ class Record:
             "",
         ]
 
-    @property
-    def first_line(self) -> str:
-        return f"cardref record {self.version}"
-
     def __str__(self) -> str:
-        lines = self.first_line, *self.head, *map(write_action, self.actions)
+        lines = FIRST_WRITTEN_LINE, *self.head, *map(write_action, self.actions)
         return "".join(f"{line}\n" for line in lines)
-
-
-def _is_later(action: Action) -> bool:
-    is_explained = action.probability is not None or action.alternative is not None
-    is_timed = isinstance(action, Wait) and action.seconds is not None
-    return is_explained or is_timed or isinstance(action, Claim | Pause | Resume | Result | SetTurn)
 
 
 def _as_text(value: str) -> str:

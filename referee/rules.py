@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import Field, dataclass, field, fields, replace
 from typing import Any, Literal, Self, get_args
 
+from cardref.catalogue import tr
 from cardref.referee.cards import RANK_SPELLINGS, Rank, rank_text
 from cardref.referee.errors import RulesError
 from cardref.referee.events import Rule
@@ -21,9 +22,8 @@ from cardref.referee.forms import (
     Written,
     normal,
 )
-from cardref.referee.names import name_key
-from cardref.referee.spelling import quoted, unknown
 from cardref.referee.table import Seat
+from cardref.referee.text import name_key, quoted, unknown
 
 GameName = Literal["spit", "spite-and-malice", "speed"]
 GAME_NAMES: tuple[GameName, ...] = get_args(GameName)
@@ -39,20 +39,18 @@ PRESETS: Mapping[str, Mapping[str, object]] = {
 }
 _BARE_VALUE = re.compile(r"^([\w -]+= *)(\w[^#\n\"\\]*?)(?= *(#|$))", re.MULTILINE)
 """People write `yes`, `four-piles` and `2,K` without the quotes that TOML wants."""
-_FOULS = Several(
-    "foul", {rule.value: rule for rule in Rule}, "Fouls' names, as in take_back,two_hands."
-)
+_FOULS = Several("foul", {rule.value: rule for rule in Rule}, tr("rules.hint.fouls"))
 _RANKS = Several(
-    "rank", {rank_text(rank): rank for rank in Rank}, "Ranks, as in 2,K,joker.", RANK_SPELLINGS
+    "rank", {rank_text(rank): rank for rank in Rank}, tr("rules.hint.ranks"), RANK_SPELLINGS
 )
 
 
 def _for(*games: GameName) -> Callable[..., Any]:
     """Makes the fields of the settings that hold in these games."""
 
-    def setting(default: Any, meaning: str, form: Form | None = None) -> Any:
+    def setting(default: Any, form: Form | None = None) -> Any:
         """Without a `form`, it is a switch, or a choice among the values of the field's type."""
-        return field(default=default, metadata={"games": games, "meaning": meaning, "form": form})
+        return field(default=default, metadata={"games": games, "form": form})
 
     return setting
 
@@ -68,11 +66,14 @@ class Setting:
     default: Written
     game: GameName | None
     """The game that it is listed under. None if it holds in every game."""
-    meaning: str
     choices: tuple[str, ...]
     hint: str = ""
     games: tuple[GameName, ...] = GAME_NAMES
     """All in which it holds."""
+
+    @property
+    def meaning(self) -> str:
+        return tr(f"setting.{self.name}.meaning")
 
     def __str__(self) -> str:
         """As a line of TOML."""
@@ -83,62 +84,33 @@ class Setting:
 class HouseRules:
     """Each field is a setting of the same name, with hyphens. The defaults are the rulebooks'."""
 
-    must_put_back: bool = _any_game(
-        False, "An illegal card must go back before its player plays again."
-    )
-    penalty_cards: int = _any_game(0, "Each foul costs so many cards.", Number(range(11)))
-    foul_limit: int = _any_game(
-        0,
-        "So many fouls lose a round of Spit, or any other game.",
-        Number(range(1, 21), zero="none"),
-    )
-    ignore: tuple[Rule, ...] = _any_game((), "These fouls are never called.", _FOULS)
-    best_of: int = _any_game(1, "A match is the best of so many games.", Number(range(1, 16, 2)))
-    handicap: Shares = _any_game(
-        (), "These players start with so many cards fewer.", ForEachPlayer(Number(range(26)))
-    )
-    layout: Literal["five-piles", "four-piles", "row-of-four"] = _spit(
-        "five-piles",
-        "Each player deals these piles. A row of four is refilled from the spit cards.",
-    )
-    slap: Literal["winner", "both"] = _spit(
-        "winner", "The round's winner chooses a centre pile, or both slap for one."
-    )
-    wrap: bool = _spit(True, "The ace is next to the king.")
-    stack_equal: bool = _spit(False, "Equal ranks may be stacked within the layout.")
-    play_equal: bool = _spit_and_speed(False, "An equal rank may be played on a centre pile.")
-    alternate_colours: bool = _spit(False, "Red must go on black, and black on red.")
-    two_hands: bool = _spit_and_speed(False, "Two hands, or two cards at once, are allowed.")
-    extra_time: Shares = _spit(
-        (),
-        "These players have so many seconds more before a missed play.",
-        ForEachPlayer(Number(range(61))),
-    )
-    centre_stacks: int = _spite(
-        3, "There are at most so many centre stacks.", Number(range(1, 13), zero="any")
-    )
-    side_stacks: int = _spite(4, "A player has at most so many side stacks.", Number(range(1, 13)))
-    side_order: Literal["any", "descending"] = _spite(
-        "any", "A discard goes on any card, or only on an equal or higher one."
-    )
-    hand_size: int = _spite(5, "A player draws up to so many cards.", Number(range(1, 21)))
-    decks: int = _spite(
-        0, "So many decks are shuffled together.", Number(range(1, 25), zero="one-each")
-    )
-    kings_wild: bool = _spite(False, "Kings are wild, and stacks run from ace to queen.")
-    jokers_wild: bool = _spite_and_speed(False, "Each deck's two jokers are in, and wild.")
-    wild: tuple[Rank, ...] = _spite((), "These ranks are wild.", _RANKS)
-    must_play: Literal["always", "aces", "aces-and-twos", "never"] = _spite(
-        "always", "These cards in view must be played before a discard, if they fit."
-    )
-    starts: Literal["anyone", "higher-payoff"] = _spite("anyone", "This player has the first turn.")
-    payoff: int = _spite(
-        20, "Each pay-off pile has so many cards.", Number(range(1, LARGEST_PAYOFF + 1))
-    )
-    scoring: Literal["none", "cards", "cards-plus-five"] = _spite(
-        "none", "The winner scores a point for each pay-off card that the others have left."
-    )
-    partners: bool = _spite(False, "Four players play as two sides, partners opposite.")
+    must_put_back: bool = _any_game(False)
+    penalty_cards: int = _any_game(0, Number(range(11)))
+    foul_limit: int = _any_game(0, Number(range(1, 21), zero="none"))
+    ignore: tuple[Rule, ...] = _any_game((), _FOULS)
+    best_of: int = _any_game(1, Number(range(1, 16, 2)))
+    handicap: Shares = _any_game((), ForEachPlayer(Number(range(26))))
+    layout: Literal["five-piles", "four-piles", "row-of-four"] = _spit("five-piles")
+    slap: Literal["winner", "both"] = _spit("winner")
+    wrap: bool = _spit(True)
+    stack_equal: bool = _spit(False)
+    play_equal: bool = _spit_and_speed(False)
+    alternate_colours: bool = _spit(False)
+    two_hands: bool = _spit_and_speed(False)
+    extra_time: Shares = _spit((), ForEachPlayer(Number(range(61))))
+    centre_stacks: int = _spite(3, Number(range(1, 13), zero="any"))
+    side_stacks: int = _spite(4, Number(range(1, 13)))
+    side_order: Literal["any", "descending"] = _spite("any")
+    hand_size: int = _spite(5, Number(range(1, 21)))
+    decks: int = _spite(0, Number(range(1, 25), zero="one-each"))
+    kings_wild: bool = _spite(False)
+    jokers_wild: bool = _spite_and_speed(False)
+    wild: tuple[Rank, ...] = _spite((), _RANKS)
+    must_play: Literal["always", "aces", "aces-and-twos", "never"] = _spite("always")
+    starts: Literal["anyone", "higher-payoff"] = _spite("anyone")
+    payoff: int = _spite(20, Number(range(1, LARGEST_PAYOFF + 1)))
+    scoring: Literal["none", "cards", "cards-plus-five"] = _spite("none")
+    partners: bool = _spite(False)
 
     def __post_init__(self) -> None:
         for each in fields(self):
@@ -163,7 +135,6 @@ class HouseRules:
                 form.write(getattr(self, each.name)),
                 form.write(each.default),
                 None if games == GAME_NAMES else games[0],
-                each.metadata["meaning"],
                 form.choices if isinstance(form, OneOf) else (),
                 form.hint,
                 games,
@@ -214,7 +185,7 @@ class HouseRules:
         name, equals, value = setting.partition("=")
         for known in self.settings():
             if not equals and known.name == normal(name) and not isinstance(known.default, bool):
-                raise RulesError(f"{known.name} needs a value after `=`. {known.hint}")
+                raise RulesError(tr("rules.needs_value", name=known.name, hint=known.hint))
         return self.with_settings({name: value.strip() if equals else "true"})
 
     def with_toml(self, text: str) -> Self:
@@ -222,9 +193,9 @@ class HouseRules:
         try:
             settings = tomllib.loads(_BARE_VALUE.sub(r'\1"\2"', text.replace("\xa0", " ")))
         except (ValueError, RecursionError) as error:
-            raise RulesError(f"is not TOML: {error}") from None
+            raise RulesError(tr("rules.no_toml", error=error)) from None
         if (version := settings.pop("version", 1)) not in (1, "1"):
-            raise RulesError(f"has format version {quoted(version)}; this cardref reads version 1")
+            raise RulesError(tr("rules.version", version=quoted(version)))
         known = [_name(each) for each in fields(self)]
         for name in [name for name, value in settings.items() if isinstance(value, dict)]:
             if normal(name) in GAME_NAMES:

@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
+from cardref.catalogue import tr
 from cardref.referee.errors import RecordError
 from cardref.referee.game import Game
 from cardref.referee.table import Seat
@@ -21,7 +22,7 @@ class Score:
             words = details.get(heading, "").partition("#")[0].replace(",", " ").split()
             words = words or ["0"] * len(seats)
             if len(words) != len(seats) or not all(w.isdecimal() and len(w) < 9 for w in words):
-                raise RecordError(f"`{heading}:` needs one number for each of {len(seats)} players")
+                raise RecordError(tr("record.bad_score", heading=heading, count=len(seats)))
             return dict(zip(seats, map(int, words), strict=True))
 
         return cls(numbers("wins"), numbers("points"))

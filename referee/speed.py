@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from cardref.catalogue import tr
 from cardref.referee import events
 from cardref.referee.actions import Action, Count, Deal, Move, Out, Take
 from cardref.referee.board import Board, BoardState, Choice
@@ -74,7 +75,7 @@ class Speed(RacingGame):
                 return []
             case Out():
                 return self._end(action.t, action.seat)
-        raise ActionError(f"`{words_of(action)}` has no meaning in {self.name}")
+        raise ActionError(tr("referee.meaningless_line", line=words_of(action), game=self.name))
 
     def _move(self, move: Move) -> list[Event]:
         seat, source, target = move.seat, move.source, move.target
@@ -83,7 +84,7 @@ class Speed(RacingGame):
             self.table.gather(target, target)
             return put_back
         if target not in CENTRES:
-            raise ActionError(f"a card goes only to a centre pile in {self.name}, or back to hand")
+            raise ActionError(tr("referee.only_to_centre", game=self.name))
         if source and source.role is Role.STOCK:
             return self._flip(move)
         if not seat:
@@ -91,9 +92,9 @@ class Speed(RacingGame):
             self.table.reveal(move.card, None, target)
             return [events.Unexplained(move.t, move.card, target=target)]
         if source not in {None, hand_of(seat), *CENTRES}:
-            raise ActionError(f"{seat} plays only from the hand, and draws without a line")
+            raise ActionError(tr("referee.only_from_hand", seat=seat))
         if source == target:
-            raise ActionError(f"{move.card} lies on {target} already")
+            raise ActionError(tr("referee.there_already", card=move.card, target=target))
         found: list[Event] = []
         if source in CENTRES:  # it comes back to the hand first, which may be a foul
             found += self._move(replace(move, target=hand_of(seat)))

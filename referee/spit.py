@@ -3,6 +3,7 @@
 from collections import Counter
 from copy import deepcopy
 
+from cardref.catalogue import tr
 from cardref.referee import events
 from cardref.referee.actions import (
     Action,
@@ -47,10 +48,6 @@ class Spit(RacingGame):
     @property
     def deal_is_over(self) -> bool:
         return self.round_end is not None
-
-    @property
-    def flip_is_owed(self) -> bool:
-        return bool(self._owe_a_flip)
 
     def fits(self, card: Card, onto: Card | None) -> bool | None:
         """One rank up or down. Unless the house says not, the ace is next to the king."""
@@ -111,12 +108,12 @@ class Spit(RacingGame):
             case Count():
                 self.cards.recount(action.place, action.cards, is_sure=action.sure)
             case SetTurn():
-                raise ActionError(f"{self.name} has no turns")
+                raise ActionError(tr("referee.no_turns", game=self.name))
         return []
 
     def _deal(self, deal: Deal) -> list[Event]:
         if self.outcome and self.exact:
-            raise ActionError("the game is over; a new game needs a record of its own")
+            raise ActionError(tr("referee.game_over"))
         is_unsettled = self._out_by_a_foul() and not self.round_end
         found = self._end_round(deal.t, None) if is_unsettled else []
         if self._begun:
@@ -131,7 +128,7 @@ class Spit(RacingGame):
     def _move(self, move: Move) -> list[Event]:
         source, target = move.source or self._find(move), move.target
         if target.role is Role.STOCK or (target.role is Role.CENTRE and target not in CENTRES):
-            raise ActionError(f"no card goes to {target} in spit")
+            raise ActionError(tr("referee.no_such_move", target=target))
         seat = move.seat or (source and source.seat)
         if source and source.role is Role.STOCK and not target.seat:
             return self._flip(move, seat) + self._ending(move.t, None)
@@ -163,11 +160,9 @@ class Spit(RacingGame):
             if top.may_be(move.card) and not (top.suit and move.card.suit)
         ]
         if len(places) != 1:
-            shown = " ".join(str(top) for _, top in sorted(tops)) or "no card yet"
-            row = f"{move.seat}'s row, which shows {shown}"
-            if not places:
-                raise ActionError(f"{move.card} is not in {row}")
-            raise ActionError(f"{move.card} could be more than one card in {row}; add `from row1`")
+            shown = " ".join(str(top) for _, top in sorted(tops)) or tr("referee.no_card_yet")
+            key = "referee.twice_in_row" if places else "referee.not_in_row"
+            raise ActionError(tr(key, card=move.card, seat=move.seat, shown=shown))
         return places[0]
 
     def _wrong_rank(self, move: Move, seat: Seat, onto: Card | None) -> Foul:
@@ -232,7 +227,7 @@ class Spit(RacingGame):
 
     def _take(self, take: Take) -> list[Event]:
         if take.place not in CENTRES:
-            raise ActionError(f"only a centre pile can be taken, not {take.place}")
+            raise ActionError(tr("referee.not_takeable", place=take.place))
         size = len(self.table.face_up[take.place])
         empty = [seat for seat in self.seats if not self.cards_left(seat)]
         found = (
@@ -251,7 +246,7 @@ class Spit(RacingGame):
 
     def _claim(self, claim: Claim) -> list[Event]:
         if claim.place not in CENTRES:
-            raise ActionError(f"only a centre pile can be claimed, not {claim.place}")
+            raise ActionError(tr("referee.not_claimable", place=claim.place))
         if not self.round_end or self.rules.slap != "both":
             return []
         sizes = {centre: len(self.table.face_up[centre]) for centre in CENTRES}

@@ -5,6 +5,7 @@ from dataclasses import replace
 from itertools import count
 from math import ceil, inf
 
+from cardref.catalogue import tr
 from cardref.referee import events
 from cardref.referee.actions import Action, Count, Deal, Move, Out, See, SetTurn, Take
 from cardref.referee.cards import DECK, DECK_WITH_JOKERS, Card, Rank
@@ -45,9 +46,9 @@ def cards_in_play(rules: HouseRules, players: int) -> int:
 def objection(rules: HouseRules, players: int) -> str | None:
     """Why this many players cannot play by these house rules, if they cannot."""
     if rules.partners and players != PARTNERSHIP:
-        return f"partners need four players, not {players}"
+        return tr("rules.partners", players=players)
     if cards_in_play(rules, players) <= players * (rules.payoff + rules.hand_size):
-        return f"decks={rules.decks} has too few cards for {players} pay-off piles and hands"
+        return tr("rules.too_few_cards", decks=rules.decks, players=players)
     return None
 
 
@@ -217,7 +218,7 @@ class SpiteAndMalice(Game):
                 found = [] if seat is self.turn else self._begin_turn(action.t, seat)
                 self.turn_is_sure, self.must_draw = True, False
                 return found
-        raise ActionError(f"this has no meaning in {self.name}")
+        raise ActionError(tr("referee.meaningless", game=self.name))
 
     def _starter(self) -> Seat | None:
         """The one player with the highest pay-off card. Houses differ on whether aces are high."""
@@ -230,7 +231,7 @@ class SpiteAndMalice(Game):
 
     def _move(self, move: Move) -> list[Event]:
         if move.target in {STOCK, FINISHED} or move.source in {STOCK, FINISHED}:
-            raise ActionError("cards are drawn and shuffled in without a line of their own")
+            raise ActionError(tr("referee.no_drawing"))
         seat = move.seat or self.turn
         if not seat:
             self.table.reveal(move.card, None, move.target)
@@ -267,8 +268,12 @@ class SpiteAndMalice(Game):
         for place, top in self.table.tops(seat=seat).items():
             if top == move.card:
                 raise ActionError(
-                    f"{move.card} may be the one on {place} or one from the hand; "
-                    f"add `from {place._replace(seat=None)}` or `from hand`"
+                    tr(
+                        "referee.pile_or_hand",
+                        card=move.card,
+                        place=place,
+                        own_place=place._replace(seat=None),
+                    )
                 )
         return self._hand[seat]
 

@@ -6,7 +6,7 @@ import pytest
 
 from benchmarks.scoring import Score
 from cardref.referee import HouseRules
-from cardref.session.session import Setup
+from cardref.session.setup import Setup
 from cardref.sources.video import DEMO
 from tests.support.fixtures import FIXTURES, truth_of
 from tests.support.watching import frames_of, refereed

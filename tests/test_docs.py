@@ -44,4 +44,4 @@ def test_the_map_of_the_tests_has_every_folder():
 
 def test_every_setting_and_command_is_described():
     assert all(f"| `{each.name}` |" in text("docs/rules.md") for each in HouseRules().settings())
-    assert all(f"`{name}" in text("docs/commands.md") for name in cli.cardref.commands)
+    assert all(f"`{name}" in text("docs/commands.md") for name in cli.COMMANDS)

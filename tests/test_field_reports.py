@@ -11,12 +11,12 @@ import cv2
 import numpy as np
 import pytest
 
-from cardref.analysis.careers import careers
-from cardref.analysis.history import PastGame
-from cardref.calibration.advice import Advice
-from cardref.jobs import doctor, live
+from cardref import cli
+from cardref.events import Advice
+from cardref.live.cameras import chosen_camera
 from cardref.referee import read_record
-from cardref.session.session import Setup
+from cardref.reports.careers import careers
+from cardref.reports.digests import PastGame
 from cardref.sources import cameras
 from cardref.storage import keeping
 from cardref.storage.settings import load_settings
@@ -64,21 +64,21 @@ def test_a_six_that_reads_as_a_nine_for_three_frames_is_no_event():
 
 def live_with_a_foul(record):
     table = Table("6S 8H KD KC 2S", "6D TC TD 2H 2C")
-    station = go_live(table, record)
+    app = go_live(table, record)
     table.wait(2.5)
     table.flip("5H", "9S")
     table.move("t1", "c0", then=1)
-    return table, station
+    return table, app
 
 
 def test_an_overruled_call_leaves_the_record_and_the_statistics(tmp_path):
-    _, station = live_with_a_foul(record := tmp_path / "game.txt")
+    _, app = live_with_a_foul(record := tmp_path / "game.txt")
 
     def fouls():
         return [player.fouls for player in careers([PastGame.of(read_record(record), "today")])]
 
     assert fouls() == [0, 1]
-    station.corrections.overrule_last_foul()
+    app.corrections.overrule_last_foul()
     assert fouls() == [0, 0]
 
 
@@ -88,14 +88,14 @@ def test_cameras_are_listed_by_name_and_the_choice_is_remembered(monkeypatch, ca
         SimpleNamespace(index=2, name="Logitech C270", path=""),
     ]
     monkeypatch.setattr(cameras, "enumerate_cameras", lambda _: attached)
-    monkeypatch.setattr("cardref.live.station.open_live", lambda *_: (frame for frame in ()))
-    doctor.cameras(as_json=False)
+    monkeypatch.setattr("cardref.live.app.open_live", lambda *_: (frame for frame in ()))
+    cli.cardref(["cameras"], standalone_mode=False)
     assert capsys.readouterr().out == "0  Infrared\n2  Logitech C270\n"
 
-    quiet = live.Announcer(aloud=False)
-    live.live("2", Setup(names=("Ann", "Bob")), live.Aids(), quiet, live.Extras(page=False))
+    live = ["live", "--camera", "2", "--players", "Ann,Bob", "--mute", "--no-page"]
+    cli.cardref(live, standalone_mode=False)
     attached[1].index = 4
-    assert cameras.find_camera(live.chosen_camera(None)) == 4
+    assert cameras.find_camera(chosen_camera(None)) == 4
     assert load_settings().players == ("Ann", "Bob")
 
 
@@ -205,18 +205,18 @@ def test_a_machine_that_drops_most_frames_accuses_nobody_falsely(every):
 
 
 def test_a_full_disk_is_said_once_and_costs_no_line(tmp_path, monkeypatch, capsys):
-    table, station = live_with_a_foul(record := tmp_path / "game.txt")
+    table, app = live_with_a_foul(record := tmp_path / "game.txt")
 
-    def fill_disk(path, mode, text):
+    def fill_disk(path, text, mode="wb"):
         with path.open(mode) as file:
             file.write(text[:9])
         raise OSError(errno.ENOSPC, "No space left on device")
 
     with monkeypatch.context() as full:
-        full.setattr(keeping, "write_lasting", fill_disk)
+        full.setattr(keeping, "write_to_disk", fill_disk)
         table.move("c0", "t1", then=3)
         table.move("b0", "c0", then=3)
     table.wait(2.5)
-    assert capsys.readouterr().err.count(Advice.DISK_FULL.value) == 1
-    assert read_record(record) == station.game.match.record
+    assert capsys.readouterr().err.count(Advice.DISK_FULL.words) == 1
+    assert read_record(record) == app.game.sheet.record
     assert [path.name for path in tmp_path.iterdir() if path.is_file()] == ["game.txt"]

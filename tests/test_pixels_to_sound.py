@@ -1,22 +1,20 @@
-from cardref.jobs.replaying import Wanted, replay
-from cardref.output.announcer import Announcer
+from cardref import cli
 from cardref.referee.cards import Card
-from cardref.session.session import Setup
-from cardref.vision.photo import Aids
-from cardref.voice.phrases import FOUL, TAKE_IT_BACK, on, rank_name
-from cardref.voice.voice import Voice
+from cardref.storage.settings import VoiceSettings
+from cardref.voice import announcer
+from cardref.voice.diction import Diction
 from tests.support.audio import TappedSpeaker
 from tests.support.fixtures import FOUL_VIDEO, truth_of
 
 
-def test_a_foul_on_video_reaches_the_output_device(tmp_path):
+def test_a_foul_on_video_reaches_the_output_device(monkeypatch):
     *_, play, foul = truth_of("foul")
-    card, onto = Card.parse(play["card"]).rank, Card.parse(play["onto"]).rank
-    words = FOUL, f"{foul['seat'].capitalize()} player:", rank_name(card), on(onto), TAKE_IT_BACK
-    speaker = TappedSpeaker()
-    voice = Voice((), speaker, tmp_path, print)
+    card, onto = (Card.parse(play[each]).rank.name.lower() for each in ("card", "onto"))
+    words = "Foul,", f"{foul['seat'].capitalize()} player:", card, f"on a {onto}.", "Take it back."
+    speaker, diction = TappedSpeaker(), Diction(VoiceSettings())
+    monkeypatch.setattr(announcer, "Speaker", lambda: speaker)
 
-    replay([str(FOUL_VIDEO)], Setup(), Aids(), Announcer(voice=voice), Wanted())
+    cli.cardref(["replay", str(FOUL_VIDEO)], standalone_mode=False)
 
-    assert speaker.has_played(voice.diction.sound(("Spit!",)))
-    assert speaker.has_played(voice.diction.sound(words))
+    assert speaker.has_played(diction.sound(("Spit!",)))
+    assert speaker.has_played(diction.sound(words))

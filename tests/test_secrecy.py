@@ -10,11 +10,11 @@ import cv2
 import numpy as np
 import pytest
 
-from cardref.output.secrecy import at_rest, by_place, spots_by_name, spots_of
-from cardref.page.play import PICTURE_WIDTH
 from cardref.referee import Card
-from cardref.storage.clips import Clip
+from cardref.reports.secrecy import at_rest, by_place, spots_by_name, spots_of
+from cardref.storage.videos import Clip
 from cardref.vision.sighting import Frame
+from cardref.web.play import PICTURE_WIDTH
 from tests.support.browser import client_of
 from tests.support.fixtures import FIXTURES, FOUL_VIDEO
 from tests.support.games import clear, deal_speed, deal_spite, speed, spit, spite
@@ -51,9 +51,9 @@ def is_marked(drawn, seen):
     return np.ptp(around(drawn, seen, reach=60), axis=2).max() > 100
 
 
-def page_picture(station, table):
-    station.game.view = Frame(table.t, PICTURE), scene([*table.scene().sightings, *FAN])
-    jpeg = client_of(station).get("/picture.jpg").data
+def page_picture(app, table):
+    app.game.view = Frame(table.t, PICTURE), scene([*table.scene().sightings, *FAN])
+    jpeg = client_of(app).get("/picture.jpg").data
     return cv2.imdecode(np.frombuffer(jpeg, np.uint8), cv2.IMREAD_COLOR)
 
 
@@ -83,10 +83,10 @@ def test_a_card_that_is_held_in_front_of_a_pile_does_not_show_through_its_outlin
 
 @pytest.mark.parametrize(("card", "is_gripped"), [("5S", False), ("5H", True)])
 def test_a_card_over_a_pile_does_not_pass_for_one_that_lies_buried_there(home, card, is_gripped):
-    table, station, _ = speed(home / "game.txt")
+    table, app, _ = speed(home / "game.txt")
     table.lay("6H", "c0", by="b")
     held = sighting(card, *SPOTS["c0"], under_hand=is_gripped)
-    assert names(by_place(scene([held]), spots_of(station.game.session))) == []
+    assert names(by_place(scene([held]), spots_of(app.game.session))) == []
 
 
 def test_before_a_game_is_found_only_cards_that_lie_alone_and_untouched_are_public():
@@ -119,10 +119,10 @@ def test_no_card_can_be_read_in_a_blurred_picture_even_if_none_was_found(size):
 def test_the_page_shows_the_cards_on_the_table_and_never_a_hand(home, game):
     table = Table("6S 8H KD KC 2S", "6D TC TD 2H 2C")
     if game:
-        table, station, _ = game(home / "game.txt")
+        table, app, _ = game(home / "game.txt")
     else:
-        station = go_live(table, home / "game.txt")
-    drawn, dealt = page_picture(station, table), table.scene().sightings
+        app = go_live(table, home / "game.txt")
+    drawn, dealt = page_picture(app, table), table.scene().sightings
     assert drawn.shape[1] == PICTURE_WIDTH
     assert all(is_sharp(drawn, seen) and is_marked(drawn, seen) for seen in dealt if seen.reading)
     for held in (*FAN, UNSEEN):
@@ -130,27 +130,25 @@ def test_the_page_shows_the_cards_on_the_table_and_never_a_hand(home, game):
 
 
 def test_the_page_blurs_nothing_in_spit(home):
-    table, station, _ = spit(home / "game.txt")
-    assert all(is_sharp(page_picture(station, table), each) for each in (*FAN, UNSEEN))
+    table, app, _ = spit(home / "game.txt")
+    assert all(is_sharp(page_picture(app, table), each) for each in (*FAN, UNSEEN))
 
 
 @pytest.mark.parametrize("deal", [deal_speed, deal_spite])
 def test_the_blur_is_back_for_whatever_is_dealt_after_spit_was_given_up(home, deal):
-    table, station, _ = spit(home / "game.txt")
+    table, app, _ = spit(home / "game.txt")
     table.move("b0", "c0", then=1)
     clear(table)
     table.wait(1)
     see, sharp = table.see, []
-    table.see = lambda seen: (
-        sharp.append(is_sharp(page_picture(station, table), UNSEEN)) or see(seen)
-    )
+    table.see = lambda seen: sharp.append(is_sharp(page_picture(app, table), UNSEEN)) or see(seen)
     deal(table)
     assert set(sharp) == {False}
 
 
 def test_a_replay_shows_no_hand(home):
-    table, station, client = speed(home / "game.txt", replays=True)
-    table.see = lambda seen: station.see(Frame(seen.t, PICTURE), seen) or []
+    table, app, client = speed(home / "game.txt", replays=True)
+    table.see = lambda seen: app.referee([(Frame(seen.t, PICTURE), seen)]) or []
     table.wait(3)
     table.lay("KD", "c0", by="b", then=2)
     action = client.get("/state").json["calls"][0]["action"]
@@ -158,7 +156,7 @@ def test_a_replay_shows_no_hand(home):
         frames = [frame.to_ndarray(format="bgr24") for frame in clip.decode(video=0)]
     assert is_sharp(frames[-1], sighting("KD", *SPOTS["c0"]))
     assert not any(is_sharp(frame, UNSEEN) for frame in frames)
-    station.game.replays.close()
+    app.game.replays.close()
 
 
 @pytest.mark.parametrize(

@@ -14,11 +14,12 @@ import click
 import numpy as np
 
 from benchmarks.scenes import scenes_of
-from cardref.calibration.look import Look
 from cardref.referee.racing import CENTRES
-from cardref.session.session import Session, Setup
+from cardref.session.session import Session
+from cardref.session.setup import Setup
 from cardref.tracking.moves import Moves
-from cardref.tracking.releases import Approach, Clues, Weights, odds
+from cardref.tracking.releases import Approach, Clues, ReleaseWeights, odds
+from cardref.tracking.track import CardTrack
 from cardref.vision.types import Floats
 from training.simulator.game import Truth
 
@@ -45,26 +46,26 @@ def landings(video: Path) -> Iterator[Landing]:
     """The first look in the centre at each card that was played there, and was not yet covered."""
     lines = video.with_suffix(".truth.jsonl").read_text().splitlines()
     header, *events = map(json.loads, lines)
-    session, done = Session(Setup(header["game"])), set[Look]()
+    session, done = Session(Setup(header["game"])), set[CardTrack]()
     plays = [event for event in events if event["type"] == "play"]
     for scene in scenes_of(video):
         session.update(scene)
         if not (umpire := session.umpire):
             continue
-        for look in {pile.look for at, pile in umpire.belief.best.piles.items() if at in CENTRES}:
-            play = None if look in done else _play_shown_by(look, plays)
-            done.add(look)
+        for track in {pile.track for at, pile in umpire.belief.best.piles.items() if at in CENTRES}:
+            play = None if track in done else _play_shown_by(track, plays)
+            done.add(track)
             if play and play["seat"] in umpire.layout.seats:
                 plays.remove(play)
-                if any(_covers(event, play) and event["t"] < look.first_seen for event in events):
+                if any(_covers(event, play) and event["t"] < track.first_seen for event in events):
                     continue
-                _, approaches, owners, clues = umpire.moves.touches.features(look)
+                _, approaches, owners, clues = umpire.moves.touches.features(track)
                 yield Landing(approaches, owners, clues, umpire.layout.seats.index(play["seat"]))
 
 
-def _play_shown_by(look: Look, plays: Sequence[Truth]) -> Truth | None:
-    name = str(look.reading.likeliest()) if look.reading else None
-    near = (play for play in plays if -0.3 < look.first_seen - play["t"] < 1.2)
+def _play_shown_by(track: CardTrack, plays: Sequence[Truth]) -> Truth | None:
+    name = str(track.reading.likeliest()) if track.reading else None
+    near = (play for play in plays if -0.3 < track.first_seen - play["t"] < 1.2)
     return next((play for play in near if play["card"] == name), None)
 
 
@@ -74,7 +75,7 @@ def _covers(event: Truth, play: Truth) -> bool:
 
 def probability(vector: Floats, landing: Landing) -> float:
     """That these weights give the true player."""
-    weights = Weights(*np.split(vector, [len(Approach._fields)]))
+    weights = ReleaseWeights(*np.split(vector, [len(Approach._fields)]))
     _, by_seat = odds(weights, *landing[:3], Moves.unseen_hand)
     return float(by_seat[landing.player] / by_seat.sum())
 

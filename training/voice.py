@@ -16,8 +16,8 @@ from huggingface_hub import hf_hub_download
 from piper import PiperVoice, SynthesisConfig
 from transformers import AutoModelForCTC, AutoProcessor
 
-from cardref.voice import phrases
 from cardref.voice.clips import BUNDLED, bare, bundled_file
+from cardref.voice.script import fixed_phrases, spoken
 from cardref.voice.sound import SAMPLE_RATE, Samples, trimmed
 from training.hearing import HEARING_RATE, as_heard
 
@@ -52,7 +52,9 @@ class Studio:
 
     def _take(self, phrase: str, stop: str = ".") -> Samples:
         text = phrase if phrase.endswith(("!", "?")) else bare(phrase) + stop
-        sentences = self._voice.synthesize(text, SHARP if phrase == phrases.FOUL else STEADY)
+        sentences = self._voice.synthesize(
+            text, SHARP if phrase == spoken("voice.foul", accusation=())[0] else STEADY
+        )
         return trimmed(np.concatenate([sentence.audio_int16_array for sentence in sentences]))
 
     @torch.no_grad()
@@ -67,7 +69,7 @@ class Studio:
 
 def main() -> None:
     studio = Studio()
-    wanted = {bundled_file(phrase): phrase for phrase in phrases.fixed_phrases()}
+    wanted = {bundled_file(phrase): phrase for phrase in fixed_phrases()}
     for old in set(BUNDLED.iterdir()) - wanted.keys():
         old.unlink()
     raw = f"-f s16le -ar {SAMPLE_RATE} -i - -b:a 32k -bitexact -fflags +bitexact".split()

@@ -112,3 +112,7 @@ def fitted(picture: Image, longest_side: int) -> Image:
     # Averaging areas takes several times as long, and is needed only where pixels are skipped.
     method = cv2.INTER_LINEAR if scale >= 0.5 else cv2.INTER_AREA
     return scaled(picture, scale, method)
+
+
+def jpeg_of(picture: Image, quality: int) -> bytes:
+    return cv2.imencode(".jpg", picture, [cv2.IMWRITE_JPEG_QUALITY, quality])[1].tobytes()

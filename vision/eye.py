@@ -4,20 +4,20 @@ from dataclasses import dataclass, replace
 from math import dist, inf
 from typing import TypeGuard
 
+import cv2
 import numpy as np
 
 from cardref.models import outputs
 from cardref.vision import detector, quads
 from cardref.vision.detector import Outline, sigmoid
-from cardref.vision.focus import Focus
-from cardref.vision.grain import Grain
-from cardref.vision.photo import Aids
+from cardref.vision.photo import UserModels
+from cardref.vision.quality import Focus, Grain, difference_of, thinned
 from cardref.vision.reader import PLAIN_OUTLINE
 from cardref.vision.recall import Recall, Snapshot
 from cardref.vision.repeats import distinct
-from cardref.vision.scanner import Scan
-from cardref.vision.sighting import CoverMap, Scene, Sighting
-from cardref.vision.types import Floats
+from cardref.vision.scanner import Scan, Scanner
+from cardref.vision.sighting import CoverMap, Frame, Scene, Sighting
+from cardref.vision.types import Floats, Image
 
 REREAD_SECONDS, DOUBTFUL_SECONDS, HANDLED_SECONDS = 4.0, 1.0, 0.4
 MIRROR_SECONDS = 1.0
@@ -47,26 +47,29 @@ class _Memory:
 
 
 class Eye:
-    """Reads the cards that a `Scanner` outlines, and remembers those that lie still."""
+    """Turns frames into scenes. It remembers the cards that lie still."""
 
-    def __init__(self, aids: Aids | None = None) -> None:
-        self._aids = aids or Aids()
-        self._reader = self._aids.reader(quick=True)
-        self._grain, self._focus, self._recall = Grain(), Focus(), Recall()
+    def __init__(self, user_models: UserModels | None = None) -> None:
+        cv2.setNumThreads(1)  # its jobs here are too small to share, and idle workers spin
+        self._user_models = user_models or UserModels()
+        self._reader = self._user_models.reader(quick=True)
+        self._scanner, self._recall = Scanner(), Recall()
+        self._grain, self._focus = Grain(), Focus()
+        self._grey: Image = np.empty(0)
         self._mirror_checked_at = -inf
         self._memories: list[_Memory] = []
         self._sightings: list[Sighting] = []
         self._cover: Floats = np.empty(0)
 
-    def look(self, scan: Scan) -> Scene:
-        frame, cell = scan.frame, scan.changed.cell
-        self._grain.note(frame)
+    def see(self, frame: Frame) -> Scene:
+        scan = self._scanner.scan(frame)
+        cell, last, self._grey = scan.changed.cell, self._grey, thinned(frame.picture)
         if scan.changed.shares.any() or any(frame.t >= memory.until for memory in self._memories):
             self._cover = sigmoid(scan.grid[: outputs.FIT.start])
             self._cover[self._cover < HAZE] = 0
             self._read(scan)
         self._focus.note(frame, self._sightings)
-        return Scene(
+        scene = Scene(
             frame.t,
             self._sightings,
             scan.hands,
@@ -76,11 +79,10 @@ class Eye:
             brightness=scan.brightness,
             size=(frame.picture.shape[1], frame.picture.shape[0]),
             mirrored=self._reader.mirrored,
-            unchanged_for=self._grain.unchanged_for,
-            has_grain=self._grain.is_usual,
-            has_moved=self._grain.has_moved,
             is_blurred=self._focus.is_blurred,
+            difference=difference_of(self._grey, last),
         )
+        return self._grain.judged(scene)
 
     def _read(self, scan: Scan) -> None:
         picture, t = scan.frame.picture, scan.frame.t
@@ -102,8 +104,8 @@ class Eye:
             if self._reader.notice_mirror(picture, self._sightings):
                 self._memories = [_Memory(memory.outline, None, t) for memory in self._memories]
                 self._recall = Recall()
-        if self._aids.model:
-            self._sightings = self._aids.model.revise(picture, self._sightings, self._reader)
+        if self._user_models.model:
+            self._sightings = self._user_models.model.revise(picture, self._sightings, self._reader)
 
     def _undisturbed(self, scan: Scan) -> list[_Memory]:
         """The memories that have not run out, of places where nothing has changed."""

@@ -13,6 +13,7 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
+from cardref.catalogue import tr
 from cardref.models import network
 from cardref.referee.cards import SPELLINGS, Card, Rank
 from cardref.vision import quads
@@ -47,7 +48,7 @@ class ModelError(ValueError):
 
 
 @dataclass(frozen=True, eq=False)
-class Mark:
+class Detection:
     quad: Quad
     card: Card | None
     score: float
@@ -55,10 +56,11 @@ class Mark:
 
 class OwnModel:
     def __init__(self, onnx_file: Path) -> None:
+        self._file = onnx_file.resolve()
         try:
             self._session = network.open_session(onnx_file.read_bytes())
         except Exception as error:  # onnxruntime's errors share no base
-            raise ModelError("is damaged, or is not an ONNX model") from error
+            raise ModelError(tr("model.no_onnx")) from error
         about = self._session.get_modelmeta().custom_metadata_map
         self._task, self._input = about.get("task", "detect"), self._session.get_inputs()[0]
         try:
@@ -66,28 +68,41 @@ class OwnModel:
             self._height, self._width = ast.literal_eval(about["imgsz"])
             keypoints = ast.literal_eval(about.get("kpt_shape", "[0, 0]"))
         except (KeyError, ValueError, SyntaxError, AttributeError, TypeError):
-            raise ModelError("was not exported by Ultralytics: it lacks its class names") from None
+            raise ModelError(tr("model.no_names")) from None
         if self._task not in _EXTRA_COLUMNS and keypoints[0] != len(quads.UNIT_SQUARE):
-            raise ModelError(f"is a {self._task} model; one that detects boxes is needed")
+            raise ModelError(tr("model.wrong_task", task=self._task))
         if len(self._cards) > 3 and not any(self._cards):
-            raise ModelError("has classes that are not cards; name them as in 10h or ace_of_spades")
+            raise ModelError(tr("model.wrong_classes"))
         self._extra = _EXTRA_COLUMNS.get(self._task, keypoints[0] * keypoints[1])
         try:
-            self.marks(np.full((self._height, self._width, 3), GREY, np.uint8))
+            self.detections(np.full((self._height, self._width, 3), GREY, np.uint8))
         except Exception as error:  # onnxruntime's errors share no base
-            raise ModelError("fails on a blank picture; export it again with defaults") from error
+            raise ModelError(tr("model.fails")) from error
+
+    def __reduce__(self) -> tuple[object, ...]:
+        """Another process opens the file for itself."""
+        return OwnModel, (self._file,)
 
     def revise(self, picture: Image, sightings: list[Sighting], reader: Reader) -> list[Sighting]:
-        marks = self.marks(picture)
-        outlines = [Outline(mark.quad, mark.score, 1) for mark in marks if not mark.card]
+        detections = self.detections(picture)
+        outlines = [
+            Outline(detection.quad, detection.score, 1)
+            for detection in detections
+            if not detection.card
+        ]
         revised = distinct([*sightings, *filter(None, reader.read(picture, outlines))])
         named: set[int] = set()
-        for mark in marks:
-            if mark.card:
-                _name(revised, named, mark, Reading.of(mark.card, min(0.5 + mark.score / 2, 0.995)))
+        for detection in detections:
+            if detection.card:
+                _name(
+                    revised,
+                    named,
+                    detection,
+                    Reading.of(detection.card, min(0.5 + detection.score / 2, 0.995)),
+                )
         return revised
 
-    def marks(self, picture: Image) -> list[Mark]:
+    def detections(self, picture: Image) -> list[Detection]:
         """Best first, in the picture's pixels."""
         scale = min(self._width / picture.shape[1], self._height / picture.shape[0])
         small = scaled(picture, scale)
@@ -96,12 +111,12 @@ class OwnModel:
         answers = self._session.run(None, {self._input.name: self._batch_of(padded)})[0][0]
         boxes, scores, classes, extras = self._columns(answers.astype(float))
         best = np.argsort(-scores)[: min(int((scores > LEAST_BOX_SCORE).sum()), MOST_BOXES)]
-        marks = (
-            Mark(quad, self._cards[classes[n]], float(scores[n]))
+        detections = (
+            Detection(quad, self._cards[classes[n]], float(scores[n]))
             for n in best
             if quads.is_convex(quad := self._corners(boxes[n], extras[n]) / scale)
         )
-        return suppressed(marks, lambda a, b: quads.overlap(a.quad, b.quad) >= SAME_BOX)
+        return suppressed(detections, lambda a, b: quads.overlap(a.quad, b.quad) >= SAME_BOX)
 
     def _batch_of(self, picture: Image) -> NDArray[np.floating]:
         """An export may have a fixed batch above one, a single channel, or half precision."""
@@ -147,12 +162,14 @@ def card_named(label: object) -> Card | None:
     return SPELLINGS.get(short) or SPELLINGS.get(short[1:] + short[:1])
 
 
-def _name(sightings: list[Sighting], named: set[int], mark: Mark, reading: Reading) -> None:
+def _name(
+    sightings: list[Sighting], named: set[int], detection: Detection, reading: Reading
+) -> None:
     """Gives a mark's name to the card that it lies on, or adds a card for it."""
-    centre = mark.quad.mean(axis=0)
+    centre = detection.quad.mean(axis=0)
 
     def gap(seen: Sighting) -> float:
-        is_index = quads.area(mark.quad) < INDEX_SHARE * quads.area(seen.quad)
+        is_index = quads.area(detection.quad) < INDEX_SHARE * quads.area(seen.quad)
         points = seen.quad if is_index else seen.centre[None]
         return float(np.linalg.norm(points - centre, axis=1).min()) / quads.length(seen.quad)
 
@@ -161,11 +178,13 @@ def _name(sightings: list[Sighting], named: set[int], mark: Mark, reading: Readi
         n = min(under, key=lambda n: gap(sightings[n]))
         own = sightings[n].reading
         if n not in named:
-            agreed = own.confirmed_by(reading) if own and own.likeliest() == mark.card else reading
+            agreed = (
+                own.confirmed_by(reading) if own and own.likeliest() == detection.card else reading
+            )
             sightings[n] = replace(
-                sightings[n], reading=agreed, score=max(sightings[n].score, mark.score)
+                sightings[n], reading=agreed, score=max(sightings[n].score, detection.score)
             )
             named.add(n)
-    elif all(not seen.reading or seen.reading.likeliest() != mark.card for seen in sightings):
+    elif all(not seen.reading or seen.reading.likeliest() != detection.card for seen in sightings):
         named.add(len(sightings))
-        sightings.append(Sighting(mark.quad, reading, score=mark.score))
+        sightings.append(Sighting(detection.quad, reading, score=detection.score))

@@ -10,9 +10,9 @@ from cardref.models import network, outputs
 from cardref.models.outputs import Kind
 from cardref.referee.cards import Rank
 from cardref.vision import detector, quads
+from cardref.vision.appearance import DeckAppearance
 from cardref.vision.crops import INDEX, WHOLE_CARD, as_input, is_grey
 from cardref.vision.detector import Outline
-from cardref.vision.looks import DeckLooks
 from cardref.vision.sighting import COURTS, NAMED_RANK, RANKS, Reading, Sighting
 from cardref.vision.types import Floats, Image, Mask, Quad
 
@@ -42,7 +42,7 @@ MIRROR_EVIDENCE, PLAINLY_FORWARDS = 8.0, -4.0
 
 @dataclass
 class Reader:
-    looks: DeckLooks = field(default_factory=DeckLooks)
+    appearance: DeckAppearance = field(default_factory=DeckAppearance)
     mirrored: bool = False
     quick: bool = False
     """Trust a first look that leaves no doubt, as a video can: more frames will follow."""
@@ -62,7 +62,7 @@ class Reader:
         )
         for seen, quad, outline in found:
             is_face = outline.score > PLAIN_OUTLINE and _uncovered_reading(seen) is not None
-            self.looks.note_card(picture, quad, is_face=is_face, mirrored=self.mirrored)
+            self.appearance.note_card(picture, quad, is_face=is_face, mirrored=self.mirrored)
         sightings = [self._by_its_looks(picture, *each) for each in found]
         return list(map(_without_suit, sightings)) if is_grey(picture) else sightings
 
@@ -163,12 +163,12 @@ class Reader:
         self, picture: Image, seen: Sighting | None, quad: Quad, outline: Outline
     ) -> Sighting | None:
         if seen and not seen.reading:
-            self.looks.note_back(picture, seen)
-        elif _may_be_a_back(seen, outline) and self.looks.is_back(picture, quad):
+            self.appearance.note_back(picture, seen)
+        elif _may_be_a_back(seen, outline) and self.appearance.is_back(picture, quad):
             return replace(seen or Sighting(quad, None, score=outline.score), reading=None)
         # A card that seems covered is known only by an exact likeness to a taught one.
         first = _uncovered_reading(seen)
-        reading = self.looks.reading(picture, quad, first, mirrored=self.mirrored)
+        reading = self.appearance.reading(picture, quad, first, mirrored=self.mirrored)
         if not reading or reading is first:
             return seen
         return Sighting(quad, reading, score=outline.score, lifted=bool(seen and seen.lifted))

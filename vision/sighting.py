@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from math import dist, inf
+from typing import NamedTuple
 
 import cv2
 import numpy as np
@@ -19,6 +20,12 @@ SOME_COURT = 0.995
 MOST_CANDIDATES = 4
 COURTS = frozenset({Rank.JACK, Rank.QUEEN, Rank.KING})
 MOSTLY_VISIBLE = 0.65
+NAMED_SCORE = 0.25
+"""An outline that is less likely than this to be a card is not listed."""
+MOST_JOKERS = 4
+FROZEN_SECONDS = 2.0
+BLACK = 0.05
+"""A picture as dark as this is a covered lens."""
 RANKS, SUITS = list(Rank), list(Suit)
 _STEPS = np.linspace(0.15, 0.85, 5)
 _PROBES = np.array(
@@ -203,6 +210,15 @@ class CoverMap:
         return [share > 0 for share in covered.max(axis=1).tolist()]
 
 
+class Difference(NamedTuple):
+    """How a frame differs from the one before."""
+
+    has_changed: bool
+    has_moved: bool
+    flickers: bool
+    """Even its quieter parts show noise."""
+
+
 @dataclass(frozen=True)
 class Scene:
     t: float
@@ -224,3 +240,28 @@ class Scene:
     has_moved: bool = True
     """Something has moved since the first frame."""
     is_blurred: bool = False
+    difference: Difference | None = None
+
+    def is_frozen(self, seconds: float = FROZEN_SECONDS) -> bool:
+        return self.has_grain and self.unchanged_for >= seconds and self.brightness > BLACK
+
+
+def nameable(sightings: list[Sighting], *, unread: bool = False) -> list[Sighting]:
+    """The backs, and the faces that show enough to be named, from left to right.
+
+    With `unread`, also the top cards that cannot be named.
+    """
+
+    def is_kept(seen: Sighting) -> bool:
+        is_named = not seen.reading or seen.reading.named.rank not in {None, Rank.JOKER}
+        return seen.score >= NAMED_SCORE and (is_named or (unread and not seen.buried))
+
+    return sorted(filter(is_kept, sightings), key=lambda seen: seen.centre[0])
+
+
+def are_unreadable(faces: list[Reading]) -> bool:
+    """Whether most have no name. A strange face can pass for a joker, but jokers are few."""
+    ranks = [face.named.rank for face in faces]
+    jokers = ranks.count(Rank.JOKER)
+    unread = ranks.count(None) + jokers * (jokers > MOST_JOKERS)
+    return len(ranks) >= 2 and 2 * unread > len(ranks)

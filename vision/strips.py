@@ -69,10 +69,10 @@ def _weighed(seen: Sighting, faces: list[Sighting]) -> Sighting:
         return replace(seen, score=min(seen.score, LEAST_SCORE))
     around = [other for other in faces if other is not seen and seen.near(other)]
     alike = [other for other in around if _has_same_rank(other, seen)]
-    looks = [seen, *(e for e in alike if quads.distance(seen.quad, e.quad) < SAME_STRIP)]
+    appearance = [seen, *(e for e in alike if quads.distance(seen.quad, e.quad) < SAME_STRIP)]
     neighbours = (other for other in around if not _is_same_card(other, seen))
     gain = NAMED_BESIDE_A_CARD * any(_is_plain_neighbour(other, seen) for other in neighbours)
-    reading = Reading(seen.reading.ranks, _pooled_suits(looks))
+    reading = Reading(seen.reading.ranks, _pooled_suits(appearance))
     return replace(seen, reading=reading, score=seen.score + gain * (1 - seen.score))
 
 
@@ -90,8 +90,8 @@ def _is_same_card(one: Sighting, other: Sighting) -> bool:
     return bool(one.reading and other.reading and one.reading.same_card(other.reading) > 0.5)
 
 
-def _pooled_suits(looks: list[Sighting]) -> Floats:
+def _pooled_suits(appearance: list[Sighting]) -> Floats:
     """The geometric mean, since the looks share their errors. One small pip tells the suit."""
-    logs = [np.log(look.reading.suits + 1e-9) for look in looks if look.reading]
-    suits = np.exp(np.average(logs, axis=0, weights=[look.score for look in looks]))
+    logs = [np.log(look.reading.suits + 1e-9) for look in appearance if look.reading]
+    suits = np.exp(np.average(logs, axis=0, weights=[look.score for look in appearance]))
     return np.asarray(suits / suits.sum())

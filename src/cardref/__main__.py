@@ -5,9 +5,8 @@ import sys
 from importlib import import_module
 from pathlib import Path
 
-from cardref.system.quiet import native_errors_hidden
-from cardref.system.signals import on_stop
-from cardref.system.traits import this_system
+from cardref.catalogue import tr
+from cardref.system import native_errors_hidden, on_stop, this_system
 
 CANNOT_START, INTERRUPTED = 2, 130
 NATIVE_LIBRARIES = ("cv2", "av", "onnxruntime")
@@ -33,8 +32,8 @@ def _load(library: str) -> None:
             import_module(library)
     except ImportError as error:
         cause = " ".join(str(error).split())
-        remedy = this_system().library_remedies.get(library, "Install cardref again.")
-        print(f"cardref: {library} cannot be loaded ({cause}). {remedy}", file=sys.stderr)
+        remedy = this_system().remedy(library)
+        print(tr("system.no_library", library=library, why=cause, remedy=remedy), file=sys.stderr)
         sys.exit(CANNOT_START)
 
 

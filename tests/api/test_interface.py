@@ -14,7 +14,7 @@ import pytest
 
 from benchmarks.running import json_lines
 from cardref import api
-from cardref.page.events import EventLog
+from cardref.web.stream import EventLog
 from tests.support.fixtures import DEAL, DEAL_CARDS, FOUL_VIDEO
 from tests.support.watching import read_until, running
 

@@ -71,7 +71,7 @@ def test_what_is_no_saved_game_is_left_out_with_a_warning(cardref, home, command
 def test_stats_are_the_same_from_the_cache_and_follow_an_edit(cardref, home):
     (games := home / "games").mkdir(parents=True)
     cardref("replay", FOUL_VIDEO, "--save", games / "game.txt", "--players", "Ann,Bob")
-    forgetful = "import cardref.analysis.story as story; del story.Story.of"
+    forgetful = "import cardref.reports.story as story; del story.Story.of"
     named = ("stats", games / "game.txt", "--json")
     assert cardref(*named).stdout == cardref(*named, among=[forgetful]).stdout != ""
     (games / "game.txt").write_text((games / "game.txt").read_text().replace("Ann", "Eve"))

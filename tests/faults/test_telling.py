@@ -56,15 +56,15 @@ def test_what_is_no_address_is_printed_as_it_is(cardref):
 
 def test_a_password_with_odd_characters_reaches_the_camera(cardref):
     with PhoneCamera([cv2.imread(str(DEAL))], asks_for_a_login=True) as phone:
-        done = cardref("doctor", "--camera", f"ann:a#b/c@d@{phone.address}/video", "--json")
+        done = cardref("doctor", "--camera", f"ann:a%23b%2Fc@d@{phone.address}/video", "--json")
     assert json.loads(done.stdout.splitlines()[1])["check"] == "frame rate"
     assert phone.logins[-1] == f"Basic {b64encode(b'ann:a#b/c@d').decode()}"
 
 
 def test_a_fault_of_cardrefs_own_is_one_line_and_is_logged_and_the_doctor_finds_it(cardref, home):
     fault = (
-        "import cardref.jobs.rules as job\n"
-        "job.rules = lambda *_, **__: {}['rtsp://ann:' + 'hunt' + 'er2@camera/']"
+        "import cardref.cli.check as check\n"
+        "check.rules_command.callback = lambda *_, **__: {}['rtsp://ann:' + 'hunt' + 'er2@camera/']"
     )
     done = cardref("rules", among=[fault])
     assert (done.returncode, len(done.stderr.splitlines())) == (1, 1)
@@ -100,7 +100,7 @@ def test_a_report_of_many_wild_cards_is_not_searched_for_ever(cardref, tmp_path)
     head = "game: spite-and-malice\nplayers: Ann, Bob\npreset: kings-wild\nrule: decks=8\n"
     (tmp_path / "wild.txt").write_text(f"{head}Ann deals QH\nBob deals QC\n{''.join(turns)}")
     counted = (
-        "import itertools, cardref.analysis.coaching as coaching\n"
+        "import itertools, cardref.reports.coaching as coaching\n"
         "tries, placings = itertools.count(), coaching._placings\n"
         "coaching._placings = lambda *a: placings(*a) if next(tries) < 500_000 else sys.exit(3)"
     )

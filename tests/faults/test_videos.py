@@ -1,7 +1,6 @@
 """Videos as they really come: trimmed, split, frozen, slowed down, or with a clock gone wrong."""
 
 import json
-from contextlib import closing
 from fractions import Fraction
 
 import av
@@ -10,9 +9,9 @@ import numpy as np
 import PIL.Image
 import pytest
 
-from cardref.pipeline.sight import Sight
-from cardref.sources.clock import Clock
+from cardref.sources.timing import Clock
 from cardref.sources.video import VideoFile
+from cardref.vision.eye import Eye
 from cardref.vision.sighting import Frame
 from tests.support.fixtures import DEAL, DEAL_CARDS, FIXTURES, FOUL_VIDEO
 
@@ -123,8 +122,7 @@ def test_damage_in_the_middle_is_said_and_what_follows_is_read(cardref, tmp_path
 
 
 def times_in(path):
-    with closing(VideoFile(str(path))) as video:
-        return [frame.t for frame in video.frames(RATE)]
+    return [frame.t for frame in VideoFile(str(path)).frames(RATE)]
 
 
 @pytest.mark.parametrize("suffix", [".mp4", ".mkv", ".ts"])
@@ -247,10 +245,9 @@ def test_a_blurred_picture_is_named_as_the_cause_and_nobody_is_blamed(cardref, t
 
 
 def test_a_mirrored_picture_from_a_low_camera_is_noticed_at_once():
-    with closing(VideoFile(str(FIXTURES / "laptop.mp4"))) as video:
-        first = next(iter(video.frames(RATE)))
+    first = next(iter(VideoFile(str(FIXTURES / "laptop.mp4")).frames(RATE)))
     small = cv2.resize(first.picture, None, fx=0.6, fy=0.6, interpolation=cv2.INTER_AREA)
-    mirrored = [Sight().see(Frame(0, each)).mirrored for each in (small, cv2.flip(small, 1))]
+    mirrored = [Eye().see(Frame(0, each)).mirrored for each in (small, cv2.flip(small, 1))]
     assert mirrored == [False, True]
 
 

@@ -20,11 +20,8 @@ MODULES = [
 ]
 CLASSES = {game.__name__ for game in record.GAMES.values()}
 NOT_A_GAME = {
-    ("report/timeline.py", "spit"),
-    *(
-        (f"{module}.py", "speed")
-        for module in ("jobs/doctor", "jobs/voice", "page/setup", "storage/settings")
-    ),
+    ("reports/timeline.py", "spit"),
+    *((f"{module}.py", "speed") for module in ("cli/doctor", "cli/voice", "web/setup")),
 }
 """The timeline's mark for the call "Spit!", and the speeds of the computer and of the voice."""
 

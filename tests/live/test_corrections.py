@@ -4,11 +4,11 @@ import os
 
 import pytest
 
-from cardref.analysis import archive
 from cardref.live.replays import MOST_REPLAYS, RECENT_SECONDS
 from cardref.referee import Seat, read_record
 from cardref.referee.events import Foul
 from cardref.referee.notation import words_of
+from cardref.reports import archive
 from cardref.storage import replays
 from cardref.storage.locks import InUseError
 from cardref.storage.settings import load_settings
@@ -77,15 +77,15 @@ def test_a_card_that_turns_up_elsewhere_later_is_queried_then(record):
 
 
 def test_every_foul_stays_on_the_page_and_the_replays_stay_few(record, home):
-    table, station, client = spit(record, replays=True)
+    table, app, client = spit(record, replays=True)
     for _ in range(MOST_REPLAYS + 3):
         table.move("b2", "c0", then=2)
         table.move("c0", "b2", then=2)
     calls = [call for call in client.get("/state").json["calls"] if call["is_foul"]]
     assert len(calls) == len(fouls_in(record)) == MOST_REPLAYS + 3
-    assert len(station.game.replays._replays) == MOST_REPLAYS
-    assert len(station.game.replays._recent) <= 15 * RECENT_SECONDS + 2
-    station.game.replays.close()
+    assert len(app.game.replays._replays) == MOST_REPLAYS
+    assert len(app.game.replays._recent) <= 15 * RECENT_SECONDS + 2
+    app.game.replays.close()
     assert len(list((home / "cache").rglob("*.mp4"))) == len(calls)
     assert all(client.get(f"/calls/{call['action']}").json["has_replay"] for call in calls)
 
@@ -107,12 +107,12 @@ def test_the_oldest_kept_replays_make_room(record, monkeypatch):
     ],
 )
 def test_we_allow_that_changes_the_narrowest_rule_for_good(record, move, setting, words):
-    table, station, client = spit(record)
+    table, app, client = spit(record)
     table.move(*move, then=1.5)
     action = client.get("/state").json["calls"][0]["action"]
     assert client.get(f"/calls/{action}").json["allowing"] == words
     control(client, call=action, ruling="allow")
-    for rules in (load_settings().rules, station.setup.rules, read_record(record).rules):
+    for rules in (load_settings().rules, app.setup.rules, read_record(record).rules):
         assert [each.name for each in rules.changed()] == [setting] * bool(setting)
     assert fouls_in(record) == []
     control(client, undo=True)
@@ -162,7 +162,7 @@ def test_a_round_and_a_game_go_to_whoever_the_players_say(record):
 
 
 def test_names_and_rules_change_in_mid_game(record):
-    table, station, client = spit(record)
+    table, app, client = spit(record)
     table.move("t1", "c0", then=1)
     control(client, "/setup", names=["Bob", "Ann"])
     control(client, "/setup", rules={"best-of": 3})
@@ -170,12 +170,12 @@ def test_names_and_rules_change_in_mid_game(record):
     assert fouls_shown(client) == ["Foul, Ann: ten on a five. Take it back."]
     assert (load_settings().players, read_record(record).rules.best_of) == (("Bob", "Ann"), 3)
     control(client, result="top")
-    station.rename(("Cy", "Di"))
+    app.rename(("Cy", "Di"))
     assert read_record(record).players[Seat.TOP] == "Ann"
 
 
 def test_a_new_game_waits_for_a_new_deal_and_a_win_stays_until_it_is_under_way(record):
-    table, station, client = spit(record)
+    table, app, client = spit(record)
     table.move("b0", "c0", then=1)
     control(client, new="game")
     table.wait(5)
@@ -189,7 +189,7 @@ def test_a_new_game_waits_for_a_new_deal_and_a_win_stays_until_it_is_under_way(r
         table.wait(3)
 
     deal_again("3S 4S 5S 6S 7S", "3D 4D 5D 6D 7D")
-    assert station.game.captions.latest[1].words.startswith("This is a game of Spit.")
+    assert app.game.captions.latest[1].words.startswith("This is a game of Spit.")
     control(client, result="top")
     deal_again("8S 9S TS JS QS", "8D 9D TD JD QD")
     state = client.get("/state").json
@@ -228,21 +228,21 @@ def test_a_correction_is_undone_wherever_its_card_has_gone(record):
 
 
 def test_rules_about_the_deal_and_penalties_wait_for_the_next_game(record):
-    table, station, client = spit(record)
+    table, app, client = spit(record)
     for _ in range(3):
         table.move("b2", "c0", then=1.5)
         table.move("c0", "b2", then=1.5)
     for preset in ("quick", "tournament"):
         control(client, "/setup", preset=preset)
-        assert (client.get("/state").json["left"]["top"], station.game.match.ends) == (15, [])
-    assert (station.setup.rules.foul_limit, read_record(record).rules.best_of) == (3, 3)
+        assert (client.get("/state").json["left"]["top"], app.game.sheet.ends) == (15, [])
+    assert (app.setup.rules.foul_limit, read_record(record).rules.best_of) == (3, 3)
 
 
 def test_before_the_first_move_every_rule_holds_at_once(record):
     table = Table("6S 8H KD KC 2S", "7D TC TD 2H 2C")
-    station = go_live(table, record)
+    app = go_live(table, record)
     table.wait(2.5)
-    control(client_of(station), "/setup", preset="tournament")
+    control(client_of(app), "/setup", preset="tournament")
     assert read_record(record).rules.foul_limit == 3
 
 
@@ -258,22 +258,22 @@ def test_only_the_setting_that_was_changed_is_remembered_or_undone(record):
 
 def test_a_name_keeps_its_handicap_and_its_score(record):
     table = Table("", "")
-    station = go_live(table, record, ("Ann", "Bob"), {"handicap": "Ann:5"})
+    app = go_live(table, record, ("Ann", "Bob"), {"handicap": "Ann:5"})
     for place, name in (("s", BACK), ("b0", BACK), ("b0", "9H"), ("t4", BACK), ("t4", "QC")):
         table.put(place, name)
     table.wait(2)
-    station.game.match.add_details({"wins": "1 0"})
+    app.game.sheet.add_details({"wins": "1 0"})
     for names, left in ((("Anne", "Bob"), [15, 20]), (("Bob", "Anne"), [20, 15])):
-        station.rename(names)
-        assert list(client_of(station).get("/state").json["left"].values()) == left
-    station.rename(("Bob", "Anne", "Cy"))
-    assert client_of(station).get("/state").json["game"]["match"] == "Games won: Bob 0, Anne 1."
-    assert station.setup.rules.handicap == (("Anne", 5),)
+        app.rename(names)
+        assert list(client_of(app).get("/state").json["left"].values()) == left
+    app.rename(("Bob", "Anne", "Cy"))
+    assert client_of(app).get("/state").json["game"]["match"] == "Games won: Bob 0, Anne 1."
+    assert app.setup.rules.handicap == (("Anne", 5),)
 
 
 def test_a_game_that_is_waited_for_cannot_be_changed_behind_the_referees_back(record):
-    _, station, _ = spit(record)
-    live = station.game
+    _, app, _ = spit(record)
+    live = app.game
     live.new_game()
     live.resume(record)
     with pytest.raises(InUseError):

@@ -2,11 +2,11 @@
 
 import pytest
 
-from cardref.analysis.figures import figures
-from cardref.analysis.story import Story
 from cardref.referee import Seat, read_record
 from cardref.referee.actions import Pause
-from cardref.report.page import report_html
+from cardref.reports.figures import figures
+from cardref.reports.page import report_html
+from cardref.reports.story import Story
 from tests.support.scenes import BACK
 from tests.support.table import Table
 from tests.support.watching import go_live
@@ -21,7 +21,7 @@ def spit(record, bottom="6S 8H KD KC 2S", **rules):
 
 
 def fouls(live):
-    return [call.words for call in live.sheet.calls if call.is_foul]
+    return [call.words for call in live.call_list.calls if call.is_foul]
 
 
 @pytest.mark.parametrize("source", ["b2", "b0"], ids=["illegal", "legal"])
@@ -80,5 +80,5 @@ def test_the_count_and_the_turn_are_right_after_a_pause(record):
     table.lay("9S", "b1", by="b")
     live.pause(paused=False)
     table.wait(1)
-    game = live.match.game
+    game = live.sheet.game
     assert (game.cards_left(Seat.BOTTOM), game.turn) == (19, Seat.TOP)

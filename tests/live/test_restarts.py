@@ -6,8 +6,8 @@ from dataclasses import replace
 
 import pytest
 
-from cardref.calibration.advice import Advice
-from cardref.live.deck_lesson import DeckLesson
+from cardref.events import Advice
+from cardref.live.lesson import Lesson
 from cardref.referee import Seat, read_record
 from cardref.referee.actions import Move, Resume
 from cardref.storage.decks import deck_file
@@ -54,30 +54,30 @@ def age(record, seconds):
 
 @pytest.mark.parametrize("days", [0, 30])
 def test_a_restart_knows_its_own_table_and_goes_on_by_itself(record, days):
-    table, station, _ = spite(record)
-    station.game.match.add_details({"wins": "1 0"})
+    table, app, _ = spite(record)
+    app.game.sheet.add_details({"wins": "1 0"})
     play_spite(table)
     age(record, days * 86_400)
-    station = restart(station, table, record, NAMES)
+    app = restart(app, table, record, NAMES)
     table.wait(3)
     table.lay("4D", "c0", by="t")
-    state = state_of(station)
+    state = state_of(app)
     assert (state["game"]["title"], state["turn"]) == ("Spite and Malice", "top")
     assert state["game"]["match"] == "Games won: Ann 1, Bob 0."
     assert (moves_in(record)[-2:], games_beside(record)) == (["3D", "4D"], ["game.txt"])
 
 
 def test_the_calls_keep_their_times_replays_and_rulings(record):
-    table, station, client = spit(record, replays=True)
+    table, app, client = spit(record, replays=True)
     for ruling in ("overrule", "uphold"):
         table.move("b2", "c0", then=2)
         control(client, call="last foul", ruling=ruling)
         table.move("c0", "b2", then=2)
-    station.game.replays.close()
-    before = [call for call in state_of(station)["calls"] if call["is_foul"]]
-    station = restart(station, table, record, NAMES)
+    app.game.replays.close()
+    before = [call for call in state_of(app)["calls"] if call["is_foul"]]
+    app = restart(app, table, record, NAMES)
     table.wait(2)
-    client, state = client_of(station), state_of(station)
+    client, state = client_of(app), state_of(app)
     after = [call for call in state["calls"] if call["is_foul"]]
     assert [(call["overruled"], call["upheld"]) for call in after] == [(False, True), (True, False)]
     assert [call["words"] for call in after] == [call["words"] for call in before]
@@ -85,64 +85,64 @@ def test_the_calls_keep_their_times_replays_and_rulings(record):
     assert all(
         client.get(f"/calls/{call['action']}/replay.mp4").data[4:8] == b"ftyp" for call in after
     )
-    assert state["undo"] == "upholding"
+    assert state["undo"] == "Undo upholding"
 
 
 def test_a_corrected_card_keeps_its_name_after_a_restart(record):
-    table, station, client = spit(record)
+    table, app, client = spit(record)
     control(client, correct="centre1", was="5H", card="8C")
-    station = restart(station, table, record, NAMES)
+    app = restart(app, table, record, NAMES)
     table.wait(2)
     table.move("t0", "c0", then=2)
     assert (moves_in(record), fouls_in(record)) == (["8C", "9S", "7D"], [])
 
 
 def test_a_wrong_card_that_goes_back_after_a_restart_is_no_foul_and_is_counted(record):
-    table, station, _ = speed(record)
+    table, app, _ = speed(record)
     table.lay("6H", "c0", by="b")
     table.lay("KD", "c0", by="t", then=1.5)
-    station = restart(station, table, record, NAMES)
+    app = restart(app, table, record, NAMES)
     table.wait(5)
     with table.hand_over("c0", by="t"):
         table.take("c0")
     table.wait(3)
-    assert (fouls_in(record), state_of(station)["left"]) == (
+    assert (fouls_in(record), state_of(app)["left"]) == (
         ["wrong_rank"],
         {"bottom": 19, "top": 20},
     )
 
 
 def test_a_card_that_was_in_the_air_at_a_restart_accuses_nobody(record):
-    table, station, _ = spit(record)
+    table, app, _ = spit(record)
     card = table.take("b0")
-    restart(station, table, record, NAMES)
+    restart(app, table, record, NAMES)
     table.wait(0.6)
     table.lay(card, "c0", by="b", then=2)
     assert (fouls_in(record), games_beside(record)) == ([], ["game.txt"])
 
 
 def test_a_match_goes_on_from_a_restart_between_its_games(record):
-    table, station, client = speed(record, rules={"best-of": 3})
+    table, app, client = speed(record, rules={"best-of": 3})
     control(client, result="top")
     clear(table)
     age(record, 3600)
-    station = restart(station, table, record, NAMES, rules={"best-of": 3})
+    app = restart(app, table, record, NAMES, rules={"best-of": 3})
     deal_speed(table, "2D", "JC")
-    assert state_of(station)["game"]["match"] == "Games won, in the best of 3: Ann 0, Bob 1."
+    assert state_of(app)["game"]["match"] == "Games won, in the best of 3: Ann 0, Bob 1."
 
 
 @pytest.mark.parametrize("names", [NAMES, ("Cy", "Di")], ids=["a new deal", "other players"])
 def test_another_game_is_not_taken_for_the_last(record, names):
-    table, station, _ = spite(record)
+    table, app, _ = spite(record)
     play_spite(table)
     before = record.read_text()
     if names == NAMES:
         clear(table)
         deal_spite(table)  # with the same pay-off cards
-    station = restart(station, table, record, names)
+    app = restart(app, table, record, names)
     table.wait(4)
     table.lay("AD", "c1", by="t")
-    assert (record.read_text(), state_of(station)["can_resume"]) == (before, True)
+    assert (record.read_text(), state_of(app)["can_resume"]) == (before, True)
 
 
 @pytest.mark.parametrize(
@@ -151,7 +151,7 @@ def test_another_game_is_not_taken_for_the_last(record, names):
     ids=["the next round", "another video", "a round that was given up"],
 )
 def test_a_fresh_deal_of_spit_soon_after_a_restart(record, round_is_over, camera_is_a_file, games):
-    table, station, client = spit(record)
+    table, app, client = spit(record)
     for source, target in (("b0", "c0"), ("t0", "c0"), ("b1", "c1"), ("t1", "c1")):
         table.move(source, target, then=1)
     if round_is_over:
@@ -159,7 +159,7 @@ def test_a_fresh_deal_of_spit_soon_after_a_restart(record, round_is_over, camera
     clear(table)
     age(record, 180)
     table.piles = Table("AC 3C 5D QS 9D", "4C 7C JH 8S QH").piles
-    restart(station, table, record, NAMES).game.series.camera_is_a_file = camera_is_a_file
+    restart(app, table, record, NAMES).game.series.camera_is_a_file = camera_is_a_file
     table.wait(3)
     table.flip("2D", "6H")
     table.move("b0", "c0", then=2)
@@ -177,20 +177,20 @@ def test_a_fresh_deal_of_spit_soon_after_a_restart(record, round_is_over, camera
     ids=str,
 )
 def test_a_win_stays_with_its_winner_however_the_names_change(record, renamings, score):
-    table, station, client = speed(record)
+    table, app, client = speed(record)
     control(client, result="top")
     clear(table)
     deal_speed(table, "2D", "JC")
     table.lay("3H", "c0", by="b")
     for names in renamings:
-        station.rename(names)
-    station = restart(station, table, record, renamings[-1])
+        app.rename(names)
+    app = restart(app, table, record, renamings[-1])
     table.wait(4)
-    assert state_of(station)["game"]["match"] == f"Games won: {score}."
+    assert state_of(app)["game"]["match"] == f"Games won: {score}."
 
 
 def test_any_unfinished_game_is_resumed_from_the_history(record):
-    table, station, client = spite(record)
+    table, app, client = spite(record)
     play_spite(table)
     left = {place: list(pile) for place, pile in table.piles.items()}
     control(client, new="match")
@@ -204,18 +204,18 @@ def test_any_unfinished_game_is_resumed_from_the_history(record):
     table.piles = left
     table.wait(4)
     table.lay("4D", "c0", by="t")
-    assert (moves_in(record)[-1], station.game.match.saved_as) == ("4D", record)
+    assert (moves_in(record)[-1], app.game.sheet.saved_as) == ("4D", record)
 
 
 def test_spit_is_resumed_though_its_centre_piles_are_numbered_otherwise(record):
-    table, station, client = spit(record)
+    table, app, client = spit(record)
     for source, target in (("b0", "c0"), ("b1", "c1"), ("t0", "c0")):
         table.move(source, target, then=1)
-    station.game.match.rewrite(list(map(_mirrored, station.game.match.record.actions)))
+    app.game.sheet.rewrite(list(map(_mirrored, app.game.sheet.record.actions)))
     table.move("t1", "c0", then=0)
     table.piles["c1"].append({**table.piles["c1"][-1], "name": "JS", "angle": 9})
     table.piles["t1"].append({**table.piles["c0"].pop(), "x": SPOTS["t1"][0], "y": -130})
-    station.game.catch_up()
+    app.game.catch_up()
     control(client, new="match")
     control(client, "/games/game", resume=True)
     table.wait(3)
@@ -248,12 +248,12 @@ def test_a_game_that_another_cardref_has_finished_is_read_afresh(record):
 
 
 def test_a_comment_in_a_record_outlasts_resuming_and_a_correction(record):
-    table, station, _ = spite(record)
+    table, app, _ = spite(record)
     play_spite(table)
     record.write_text(record.read_text().replace("to side1", "to side1 # oops\n# Gran came", 1))
-    station = restart(station, table, record, NAMES)
+    app = restart(app, table, record, NAMES)
     table.wait(3)
-    control(client_of(station), correct="bottom:side1", was="9S", card="9C")
+    control(client_of(app), correct="bottom:side1", was="9S", card="9C")
     assert all(each in record.read_text() for each in ("# oops", "# Gran came", "discards 9C"))
 
 
@@ -270,7 +270,7 @@ def test_a_record_that_is_edited_in_mid_game_is_left_as_its_editor_left_it(recor
 
 
 def test_a_fault_in_following_is_logged_and_the_game_goes_on(record, monkeypatch, faults):
-    table, station, _ = spit(record)
+    table, app, _ = spit(record)
     table.move("b0", "c0", then=1)
     with monkeypatch.context() as broken:
         broken.setattr(Belief, "update", lambda *_: 1 / 0)
@@ -279,9 +279,9 @@ def test_a_fault_in_following_is_logged_and_the_game_goes_on(record, monkeypatch
     table.move("t0", "c0", then=1)
     assert "ZeroDivisionError" in faults.text
     faults.clear()
-    assert any(Advice.LOST_TRACK.value in each.words for each in station.game.captions.latest)
+    assert any(Advice.LOST_TRACK.words in each.words for each in app.game.captions.latest)
     assert (moves_in(record), games_beside(record)) == (["5H", "9S", "6S", "7D"], ["game.txt"])
-    assert state_of(station)["left"] == {"bottom": 14, "top": 14}
+    assert state_of(app)["left"] == {"bottom": 14, "top": 14}
     assert not any(isinstance(action, Resume) for action in read_record(record).actions)
 
 
@@ -297,22 +297,22 @@ def lay_out_clubs(table, shift=0):
 @pytest.fixture
 def lesson(monkeypatch):
     """A lesson that learns nothing, since these tables have no pixels."""
-    monkeypatch.setattr(DeckLesson, "watch", lambda *_: False)
-    return deck_file("ours")
+    monkeypatch.setattr(Lesson, "watch", lambda *_: False)
+    return deck_file("ours", "name")
 
 
 def test_a_lessons_cards_are_never_judged(record, lesson):
     table = Table("6S 8H KD KC 2S", "7D TC TD 2H 2C")
-    station = go_live(table, record, NAMES)
+    app = go_live(table, record, NAMES)
     table.wait(1)
-    station.teach(lesson)
+    app.teach(lesson)
     lay_out_clubs(table)
     table.wait(2)
-    station.lesson = None
+    app.lesson = None
     table.wait(8)
     lay_out_clubs(table, shift=35)
     table.wait(8)
-    assert (state_of(station)["table"], record.exists()) == (None, False)
+    assert (state_of(app)["table"], record.exists()) == (None, False)
     clear(table)
     table.piles = Table("AC 2C 3C 4S 5S", "6C 7C 8C 9S TS").piles
     table.wait(3)
@@ -320,10 +320,10 @@ def test_a_lessons_cards_are_never_judged(record, lesson):
 
 
 def test_a_game_goes_on_after_a_lesson_that_was_stopped(record, lesson):
-    table, station, _ = spit(record)
-    station.teach(lesson)
+    table, app, _ = spit(record)
+    app.teach(lesson)
     table.wait(2)
-    station.lesson = None
+    app.lesson = None
     table.wait(2)
     table.move("b0", "c0", then=1)
-    assert (moves_in(record)[-1], station.game.match.game.cards_left(Seat.BOTTOM)) == ("6S", 14)
+    assert (moves_in(record)[-1], app.game.sheet.game.cards_left(Seat.BOTTOM)) == ("6S", 14)

@@ -52,9 +52,9 @@ def test_any_change_is_taken_back_and_the_later_ones_stay(record):
     control(client, count=9, seat="top")
     state = control(client, take_back=2).json
     assert [each["name"] for each in state["amendments"]] == [
-        "the count",
-        "correcting a card",
-        "overruling",
+        "The count",
+        "Correcting a card",
+        "Overruling",
     ]
     row = dict(dict(state["table"])["top"])
     assert sorted(row.values()) == ["2C", "2H", "7D", "TD", "TS"]
@@ -91,12 +91,12 @@ def test_a_win_that_was_given_by_a_slip_is_undone_with_all_the_play_since(record
 
 
 def test_nothing_is_called_while_a_given_result_stands(record):
-    table, station, client = spite(record)
+    table, app, client = spite(record)
     table.lay("AS", "c0", by="b")
     control(client, result="top")
-    said = len(station.game.captions.latest)
+    said = len(app.game.captions.latest)
     table.lay("7H", "c0", by="b", then=3)
-    assert len(station.game.captions.latest) == said
+    assert len(app.game.captions.latest) == said
     control(client, undo=True)
     assert (fouls_in(record), cards_played(record)) == ([], ["AS", "7H"])
 
@@ -140,12 +140,12 @@ def test_a_game_that_is_dealt_in_a_pause_has_its_score_at_once(record):
 
 
 def test_a_result_that_changed_while_nobody_was_named_counts_once_they_are(record):
-    table, station, client = speed(record)
+    table, app, client = speed(record)
     control(client, result="top")
     clear(table)
     deal_speed(table, "2D", "JC")
     table.lay("3H", "c0", by="b")
-    station.rename(("", ""))
+    app.rename(("", ""))
     control(client, "/games/game", winner="bottom")
-    station.rename(("Ann", "Bob"))
+    app.rename(("Ann", "Bob"))
     assert client.get("/state").json["game"]["match"] == "Games won: Ann 1, Bob 0."

@@ -1,43 +1,27 @@
-"""An accelerator is used only while it is right, quick and working."""
+"""The networks run on the processor, unless one setting names another provider."""
 
-import numpy as np
 import pytest
 
 from cardref.models import network
-
-CUDA = "CUDAExecutionProvider"
-
-
-class FakeSession:
-    def __init__(self, answer, seconds):
-        self.answer, self.seconds = answer, seconds
-
-    def run(self, *_):
-        if self.answer is None:
-            raise RuntimeError("the device was lost")
-        return [np.array([self.answer])]
+from cardref.sources.video import DEMO
+from tests.support.fixtures import DEAL
 
 
-def tried(monkeypatch, accelerated):
-    sessions = {network.CPU: FakeSession(0, seconds=1), CUDA: accelerated}
-    monkeypatch.setattr(network.onnxruntime, "get_available_providers", lambda: [*sessions])
-    monkeypatch.setattr(network, "_seconds", lambda session, _: session.seconds)
-    monkeypatch.setattr(network, "open_session", lambda _, on=network.CPU, **__: sessions[on])
-    made = network.Network(b"")
-    made.run(None)
-    made.trial.join()
-    return made
+@pytest.mark.parametrize(("named", "provider"), [("", "CPU"), ("cpu", "CPU"), ("coreml", "CoreML")])
+def test_only_the_provider_that_is_named_is_used(monkeypatch, named, provider):
+    offered = ["CoreMLExecutionProvider", "CPUExecutionProvider"]
+    monkeypatch.setenv("CARDREF_ACCELERATOR", named)
+    monkeypatch.setattr(network.onnxruntime, "get_available_providers", lambda: offered)
+    monkeypatch.setattr(network.onnxruntime, "InferenceSession", lambda *_, **how: how)
+    assert network.open_session(b"") == {
+        "providers": [f"{provider}ExecutionProvider"],
+        "enable_fallback": 0,
+    }
 
 
-@pytest.mark.parametrize(
-    ("answer", "seconds", "used"),
-    [(0.1, 0.5, True), (0.1, 2, False), (5, 0.5, False), (None, 0.5, False)],
-)
-def test_an_accelerator_must_agree_and_be_quicker(monkeypatch, answer, seconds, used):
-    assert tried(monkeypatch, FakeSession(answer, seconds)).run(None) == (answer if used else 0)
-
-
-def test_one_that_fails_later_gives_way_to_the_cpu(monkeypatch):
-    made = tried(monkeypatch, accelerated := FakeSession(0.1, 0.5))
-    accelerated.answer = None
-    assert made.run(None) == 0
+def test_one_that_is_not_installed_is_refused(cardref, monkeypatch):
+    monkeypatch.setenv("CARDREF_ACCELERATOR", "Abacus")
+    for command in (("demo", "--mute"), ("live", "--camera", DEMO), ("read", DEAL)):
+        done = cardref(*command)
+        assert done.returncode == 2
+        assert "CARDREF_ACCELERATOR=Abacus: this onnxruntime has only" in done.stderr

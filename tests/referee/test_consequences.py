@@ -101,7 +101,7 @@ def test_the_players_say_whose_turn_it_is():
     text = SPITE.format("") + lines("Ann discards 7D to side1; turn Ann; Ann discards 8D to side2")
     assert not said(text, "foul")
     assert said(text.replace("turn Ann", ""), "foul")
-    assert str(parse_record(text)).startswith("cardref record 2")
+    assert parse_record(str(parse_record(text))) == parse_record(text)
     assert parse_record(str(parse_record(text))) == parse_record(text)
 
 

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import pytest
 
-from cardref.output.formats import event_json
+from cardref.events import event_json
 from cardref.referee import HouseRules, read_record
 from cardref.referee.events import (
     Doubt,

@@ -103,13 +103,12 @@ def test_the_notes_that_explain_a_call_reach_its_foul_and_are_written_back(alter
     *_, (_, foul) = record.judged()
     assert (foul.probability, foul.alternative) == (0.9972, alternative)
     assert alternative.clause
-    assert str(record).startswith("cardref record 2\n")
     assert str(record).endswith(f"{notes}\n")
     assert parse_record(str(record)) == record
 
 
-def test_a_record_without_those_notes_is_still_version_1():
-    assert str(parse_record(TEXT)).startswith("cardref record 1\n")
+def test_every_record_is_written_in_the_newest_format():
+    assert str(parse_record(TEXT)).startswith("cardref record 3\n")
 
 
 def test_an_explained_foul_equals_one_made_without_the_explanation():
@@ -186,9 +185,9 @@ def test_a_run_of_cards_goes_onto_one_pile():
 @pytest.mark.parametrize(
     "line", ["Bob claims centre1", "pause 12.5", "resume", "result draw", "Ann waits (seconds=8)"]
 )
-def test_a_line_that_version_1_lacks_is_written_back_as_version_2(line):
+def test_a_line_that_version_1_lacks_is_written_back(line):
     record = parse_record(f"{SPIT.format('')}{line}\n")
-    assert (record.version, parse_record(str(record))) == (2, record)
+    assert parse_record(str(record)) == record
 
 
 def test_one_name_may_end_with_another():

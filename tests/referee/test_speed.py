@@ -77,7 +77,7 @@ def test_what_speed_lacks_is_refused_by_its_line(line, message):
 
 
 def test_its_record_is_of_a_version_that_older_releases_refuse():
-    assert str(parse_record(SPEED.format(""))).startswith("cardref record 2\n")
+    assert str(parse_record(SPEED.format(""))).startswith("cardref record 3\n")
 
 
 @pytest.mark.parametrize(

@@ -10,12 +10,15 @@ import PIL.Image
 import pillow_heif
 import pytest
 
-from cardref.messages.errors import InputError
-from cardref.sources.clock import Clock
-from cardref.sources.pictures import load_picture
-from cardref.sources.sampling import Sampler
-from cardref.sources.video import VideoFile
+from cardref.errors import InputError
+from cardref.sources.pictures import load_photo
+from cardref.sources.timing import Clock, Sampler
+from cardref.sources.video import Recording, VideoFile
 from tests.support.fixtures import DEAL
+
+
+def load_picture(name):
+    return load_photo(name).picture
 
 
 def write_video(path, frames, fps):
@@ -63,18 +66,18 @@ def test_a_picture_past_the_limit_is_refused(tmp_path):
 
 
 def test_frames_carry_their_own_times(tmp_path):
-    video = VideoFile(write_video(tmp_path / "50%: a.avi", frames=25, fps=25))
+    video = Recording([write_video(tmp_path / "50%: a.avi", frames=25, fps=25)])
     assert [frame.t for frame in video.frames(5)] == pytest.approx([0, 0.2, 0.4, 0.6, 0.8])
-    assert video.broke_off_at is None
+    assert not video.damage
 
 
 def test_a_video_that_breaks_off_says_where(tmp_path):
     path = tmp_path / "cut.avi"
     write_video(path, frames=200, fps=10)
     path.write_bytes(path.read_bytes()[: path.stat().st_size // 2])
-    video = VideoFile(str(path))
+    video = Recording([str(path)])
     last = list(video.frames(10))[-1]
-    assert video.broke_off_at == pytest.approx(last.t, abs=0.11)
+    assert (True, pytest.approx(last.t, abs=0.11)) in [each[1:] for each in video.damage]
 
 
 @pytest.mark.parametrize(
@@ -117,9 +120,11 @@ def test_only_frames_that_are_not_wanted_go_undecoded(tmp_path, monkeypatch, rat
             file.mux(track.encode(av.VideoFrame.from_ndarray(picture, format="bgr24")))
         file.mux(track.encode())
 
+    video = VideoFile(str(tmp_path / "a.mp4"))
+
     def shown_and_decoded():
         with patch.object(Clock, "tick", autospec=True, side_effect=Clock.tick) as tick:
-            frames = VideoFile(str(tmp_path / "a.mp4")).frames(15, start)
+            frames = video.frames(15, start)
             return [(frame.t, frame.picture.mean()) for frame in frames], tick.call_count
 
     shown, decoded = shown_and_decoded()

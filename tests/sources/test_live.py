@@ -3,7 +3,7 @@ from types import SimpleNamespace
 import cv2
 import pytest
 
-from cardref.messages.errors import InputError
+from cardref.errors import InputError
 from cardref.sources import cameras, live
 from cardref.vision.sighting import Frame
 from tests.support.phone import PhoneCamera

@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 from cardref.sources.video import VideoFile
-from cardref.storage.clips import Clip
+from cardref.storage.videos import Clip
 from cardref.vision.sighting import Frame
 
 RED = (40, 30, 200)
@@ -26,8 +26,7 @@ SHOWN = {
 
 
 def first_picture(path):
-    with closing(VideoFile(str(path))) as video:
-        return next(video.frames(15)).picture.astype(int)
+    return next(VideoFile(str(path)).frames(15)).picture.astype(int)
 
 
 def filmed(path, picture):

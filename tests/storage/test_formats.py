@@ -6,14 +6,13 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from cardref.analysis import archive
 from cardref.referee import HouseRules, read_record
 from cardref.referee.events import Foul, GameOver
+from cardref.referee.scoresheet import Scoresheet
+from cardref.reports import archive
 from cardref.storage.decks import usable_decks
 from cardref.storage.problems import unpack
-from cardref.storage.settings import Settings, load_settings
-from cardref.umpire.match import Match
-from cardref.voice.manner import Manner
+from cardref.storage.settings import Settings, VoiceSettings, load_settings
 from tests.support.fixtures import FIXTURES
 
 STORED = FIXTURES / "stored"
@@ -28,15 +27,16 @@ def test_a_cameras_record():
 
 @pytest.mark.parametrize("name", ["record.txt", "record-2.txt", "record-3.txt"])
 def test_a_record_is_read_whole(name):
-    assert str(read_record(STORED / name)) == (STORED / name).read_text("utf-8")
+    _, *stored = (STORED / name).read_text("utf-8").splitlines()
+    assert str(read_record(STORED / name)).splitlines() == ["cardref record 3", *stored]
 
 
 def test_a_result_of_version_2_is_taken_back_and_the_rest_stays(tmp_path):
     path = Path(shutil.copy(STORED / "record-2.txt", tmp_path))
-    before = path.read_text("utf-8")
-    assert (Match(read_record(path)).game.outcome.seat, archive.undo(path).kind) == (
+    before = path.read_text("utf-8").replace("cardref record 2", "cardref record 3")
+    assert (Scoresheet(read_record(path)).game.outcome.seat, archive.undo(path).kind) == (
         "top",
-        "the result",
+        "result",
     )
     assert path.read_text("utf-8") == before.replace("  21.27  result top\n", "")
 
@@ -44,19 +44,19 @@ def test_a_result_of_version_2_is_taken_back_and_the_rest_stays(tmp_path):
 def test_the_log_of_version_3_gives_back_what_was_seen(tmp_path):
     path = Path(shutil.copy(STORED / "record-3.txt", tmp_path))
     undone = [archive.undo(path).kind for _ in range(4)]
-    assert undone == ["the result", "the new rule", "overruling", "correcting a card"]
-    match, text = Match(read_record(path)), path.read_text("utf-8")
-    assert [foul.rule for foul in match.fouls] == ["wrong_rank", "layout_stack"]
-    assert (text.count("6S"), "before" in text, match.game.outcome) == (2, False, None)
+    assert undone == ["result", "rule", "overruling", "card"]
+    sheet, text = Scoresheet(read_record(path)), path.read_text("utf-8")
+    assert [foul.rule for foul in sheet.fouls] == ["wrong_rank", "layout_stack"]
+    assert (text.count("6S"), "before" in text, sheet.game.outcome) == (2, False, None)
 
 
 def test_settings_of_version_2(home):
     home.mkdir()
     shutil.copy(STORED / "settings-2.json", home / "settings.json")
-    manner = Manner(None, 1.2, 70, True, {"Zoë": "zo-ee"})
+    voice = VoiceSettings(None, 1.2, 70, True, {"Zoë": "zo-ee"})
     assert load_settings() == Settings(
-        "Logitech C270", ("Zoë", "Bob"), HouseRules(best_of=3), ("kings-wild",), manner,
-        "games/last.txt", True, True,
+        "Logitech C270", ("Zoë", "Bob"), HouseRules(best_of=3), ("kings-wild",), "games/last.txt",
+        coach=True, say_turns=True, voice=voice,
     )  # fmt: skip
 
 

@@ -2,21 +2,20 @@
 
 from cardref.referee import Record, Seat, read_record
 from cardref.referee.actions import CallSpit
+from cardref.referee.scoresheet import Scoresheet
 from cardref.storage.keeping import RecordKeeper
 from cardref.storage.trace import TraceFile
-from cardref.umpire.match import Match
 from tests.support.table import begun
 
 
-def test_a_record_names_the_newer_format_once_a_line_needs_it(tmp_path):
-    path, match = tmp_path / "game.txt", Match(Record("spit", {Seat.BOTTOM: "", Seat.TOP: ""}))
-    keeper, heads = RecordKeeper(path), []
+def test_a_record_that_grows_line_by_line_names_its_format_and_is_read_whole(tmp_path):
+    path, sheet = tmp_path / "game.txt", Scoresheet(Record("spit", {Seat.BOTTOM: "", Seat.TOP: ""}))
+    keeper = RecordKeeper(path)
     for action in (CallSpit(1), CallSpit(2, probability=0.99), CallSpit(3)):
-        match.apply(action)
-        keeper.keep(match)
-        heads.append(path.read_text().splitlines()[0])
-    assert heads == ["cardref record 1", "cardref record 2", "cardref record 2"]
-    assert read_record(path).actions == match.record.actions
+        sheet.apply(action)
+        keeper.keep(sheet)
+        assert path.read_text().startswith("cardref record 3\n")
+        assert read_record(path).actions == sheet.record.actions
 
 
 def test_a_trace_that_cannot_be_written_is_said_once_and_the_game_goes_on(tmp_path, capsys):

@@ -9,9 +9,9 @@ import pytest
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect, sync_playwright
 
-from cardref.page import history, play, setup
-from cardref.page.app import make_app
-from cardref.page.uploads import Uploads
+from cardref.web import history, play, setup
+from cardref.web.site import make_site
+from cardref.web.uploads import Uploads
 from tests.support.watching import read_until, running
 
 HERE = "127.0.0.1:8752"
@@ -69,12 +69,12 @@ def accessibility_faults(page):
     return [(fault["id"], [node["target"] for node in fault["nodes"]]) for fault in found]
 
 
-def client_of(station, token=""):
+def client_of(app, token=""):
     """The routes, with no server."""
-    screens = play.routes(station), setup.routes(station), history.routes(station, Uploads())
-    app = make_app(screens, {"127.0.0.1"}, token)
-    app.config["SERVER_NAME"] = HERE
-    return app.test_client()
+    screens = play.routes(app), setup.routes(app), history.routes(app, Uploads())
+    site = make_site(screens, {"127.0.0.1"}, token)
+    site.config["SERVER_NAME"] = HERE
+    return site.test_client()
 
 
 def control(client, path="/control", **request):

@@ -12,24 +12,24 @@ NAMES = "Ann", "Bob"
 
 def spit(record, **options):
     table = Table("6S 8H KD KC 2S", "7D TC TD 2H 2C")
-    station = go_live(table, record, NAMES, **options)
+    app = go_live(table, record, NAMES, **options)
     table.wait(2.5)
     table.flip("5H", "9S")
-    return table, station, client_of(station)
+    return table, app, client_of(app)
 
 
 def spite(record, **options):
     table = Table("", "")
-    station = go_live(table, record, NAMES, **options)
+    app = go_live(table, record, NAMES, **options)
     deal_spite(table)
-    return table, station, client_of(station)
+    return table, app, client_of(app)
 
 
 def speed(record, **options):
     table = Table("", "")
-    station = go_live(table, record, NAMES, **options)
+    app = go_live(table, record, NAMES, **options)
     deal_speed(table)
-    return table, station, client_of(station)
+    return table, app, client_of(app)
 
 
 def deal_spite(table, bottom="9H", top="QC"):
@@ -56,5 +56,5 @@ def fouls_in(record):
     return [event.rule for events in judged for event in events if isinstance(event, Foul)]
 
 
-def state_of(station):
-    return client_of(station).get("/state").json
+def state_of(app):
+    return client_of(app).get("/state").json

@@ -3,9 +3,10 @@
 import cv2
 import numpy as np
 
-from cardref.output.formats import cards_json, nameable
+from cardref.cli.read import card_json
 from cardref.referee.cards import DECK
 from cardref.vision.photo import find_cards
+from cardref.vision.sighting import nameable
 from tests.support.fixtures import FIXTURES
 from training.art import patterns
 from training.art.deck import HEIGHT, WIDTH, Deck
@@ -58,9 +59,10 @@ def suit(letter, ranks="A23456789TJQK"):
     return [rank + letter for rank in ranks]
 
 
-def read(picture, aids=None):
+def read(picture, user_models=None):
     """What `cardref read --json` lists, by name."""
-    return {card["card"]: card for card in cards_json(nameable(find_cards(picture, aids)))}
+    faces = (seen for seen in nameable(find_cards(picture, user_models)) if seen.reading)
+    return {str(seen.reading.named): card_json(seen, seen.reading, 1) for seen in faces}
 
 
 def paint_arm(canvas, arm, grip, heading, posture=RELAXED, cards=()):

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from cardref.output.formats import event_json
+from cardref.events import event_json
 from cardref.referee import parse_record
 
 EXAMPLES = sorted((Path(__file__).parents[2] / "seeds" / "examples").glob("*.txt"))

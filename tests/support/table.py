@@ -9,10 +9,10 @@ from math import dist
 
 import numpy as np
 
-from cardref.calibration.advice import Advice
-from cardref.output.formats import event_json
+from cardref.events import Advice, event_json
 from cardref.referee import HouseRules
-from cardref.session.session import Session, Setup
+from cardref.session.session import Session
+from cardref.session.setup import Setup
 from cardref.vision.eye import FRAMES_TO_READ
 from tests.support.records import gist
 from tests.support.scenes import BACK, OVERHEAD, SURE, hand, scene, sighting
@@ -30,6 +30,7 @@ SPOTS = {
 REACH_MM = 110
 """From where a hand is first seen, to where it goes."""
 DRIFTED_MM = 25
+AROUND_THE_PLAY = {"opening", "new_round", "deal", "seen", "standing", "put_right"}
 ARM_ENDS = {"b": 420, "t": -420}
 
 
@@ -109,8 +110,13 @@ class Table:
         self.wait(0.5)
 
     def said(self, *kinds):
-        """Events of these types, or of all, as strings without their times."""
-        return [gist(event) for event in self.events if not kinds or event["type"] in kinds]
+        """Events of these types, or else of the play itself, as strings without their times."""
+        return list(map(gist, self.events_of(*kinds)))
+
+    def events_of(self, *kinds):
+        if kinds:
+            return [event for event in self.events if event["type"] in kinds]
+        return [event for event in self.events if event["type"] not in AROUND_THE_PLAY]
 
     def _where(self, place):
         """A hand goes to where a pile lies now, if that is well off its spot."""

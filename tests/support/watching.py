@@ -5,21 +5,22 @@ from contextlib import contextmanager
 from functools import cache
 from pathlib import Path
 
-from cardref.calibration.advice import Advice
+from cardref.events import Advice, event_json
+from cardref.live.app import App
 from cardref.live.game import LiveGame
+from cardref.live.opening import Keeping
 from cardref.live.replays import Replays
-from cardref.live.sitting import Keeping
-from cardref.live.station import Station
-from cardref.output.announcer import Announcer
-from cardref.output.formats import event_json
-from cardref.pipeline.sight import FRAMES_PER_SECOND, Sight
 from cardref.referee import HouseRules
-from cardref.session.session import Session, Setup
+from cardref.session.session import Session
+from cardref.session.setup import Setup
+from cardref.sources.timing import FRAMES_PER_SECOND
 from cardref.sources.video import VideoFile
 from cardref.storage.keeping import RecordKeeper
 from cardref.storage.settings import load_settings
-from cardref.vision.photo import Aids
+from cardref.vision.eye import Eye
+from cardref.vision.photo import UserModels
 from cardref.vision.sighting import Frame
+from cardref.voice.announcer import Announcer
 from tests.stand_ins import command_among
 from tests.support.fixtures import FOUL_VIDEO
 
@@ -36,12 +37,12 @@ def foul_frames():
 def refereed(frames, setup=None):
     """The events as JSON, and the advice."""
     session, events, advice = Session(setup), [], []
-    for frame, scene in Sight().see_all(iter(frames)):
-        for report in session.update(scene):
+    for scene, moment in session.follow(map(Eye().see, frames)):
+        for report in moment:
             if isinstance(report, Advice):
                 advice.append(report)
             else:
-                events.append(event_json(report, frame.t))
+                events.append(event_json(report, scene.t))
     return events, advice
 
 
@@ -51,19 +52,19 @@ def go_live(table, record, names=(), rules=None, *, replays=False):
     table.session, announcer = Session(setup), Announcer(names=names, aloud=False)
     live = LiveGame(table.session, announcer, RecordKeeper(record))
     live.replays = Replays() if replays else None
-    station = Station(setup, Aids(), announcer, Keeping())
-    station.seat(live)
-    station.is_watching = True
-    table.see = lambda scene: station.see(Frame(scene.t, foul_frames()[0].picture), scene) or []
-    return station
+    app = App(setup, UserModels(), announcer, Keeping())
+    app.seat(live)
+    app.is_watching = True
+    table.see = lambda scene: app.referee([(Frame(scene.t, foul_frames()[0].picture), scene)]) or []
+    return app
 
 
-def restart(station, table, record, names=(), **options):
+def restart(app, table, record, names=(), **options):
     """As if cardref had been killed and started again, with the cards left as they lie."""
-    station.game.keeper.close()
-    table.t, station = 0, go_live(table, record, names, **options)
-    station.game.series.recall(Path(load_settings().last_game), by_itself=True)
-    return station
+    app.game.keeper.close()
+    table.t, app = 0, go_live(table, record, names, **options)
+    app.game.series.recall(Path(load_settings().last_game), by_itself=True)
+    return app
 
 
 @contextmanager

@@ -16,15 +16,14 @@ import pytest
 from packaging.requirements import Requirement
 from packaging.specifiers import SpecifierSet
 
-from cardref.messages.errors import InputError
-from cardref.models import network
-from cardref.page.server import home_addresses
+from cardref.errors import InputError
 from cardref.referee import Record, Seat
 from cardref.referee.actions import CallSpit
+from cardref.referee.scoresheet import Scoresheet
 from cardref.storage import own_model
 from cardref.storage.keeping import RecordKeeper
-from cardref.storage.ownership import SHEET_COLUMNS
-from cardref.umpire.match import Match
+from cardref.storage.outputs import SHEET_COLUMNS
+from cardref.web.server import home_addresses
 from tests.support.fixtures import FOUL_VIDEO
 from tests.support.watching import read_until, running
 
@@ -72,24 +71,6 @@ def test_the_qr_code_has_a_real_adapters_address(monkeypatch):
     assert home_addresses()[0] == "192.168.68.20"
 
 
-@pytest.mark.parametrize("requested", ["", "coreml"])
-def test_core_ml_is_tried_only_on_request(monkeypatch, requested):
-    opened, offered = [], ["CoreMLExecutionProvider", network.CPU]
-
-    def session(*_, providers, enable_fallback=1):
-        opened.append((providers[0], enable_fallback))
-        return SimpleNamespace(run=lambda *_: [0])
-
-    monkeypatch.setenv("CARDREF_ACCELERATOR", requested)
-    monkeypatch.setattr(network.onnxruntime, "get_available_providers", lambda: offered)
-    monkeypatch.setattr(network.onnxruntime, "InferenceSession", session)
-    made = network.Network(b"")
-    made.run(None)
-    if made.trial:
-        made.trial.join()
-    assert opened == [(network.CPU, 0), *[(offered[0], 0)] * bool(requested)]
-
-
 def test_ultralytics_is_told_to_stay_offline_as_every_release_understands(monkeypatch, tmp_path):
     monkeypatch.setattr(os, "environ", dict(os.environ))
     monkeypatch.setitem(sys.modules, "ultralytics", SimpleNamespace(YOLO=None))
@@ -113,11 +94,11 @@ def test_a_video_still_opens_once_ultralytics_has_been_imported(tmp_path):
 def test_each_line_of_a_record_reaches_the_disk_itself(monkeypatch, tmp_path):
     synced = []
     monkeypatch.setattr(os, "fsync", lambda file: synced.append(os.fstat(file).st_size))
-    path, match = tmp_path / "game.txt", Match(Record("spit", {Seat.BOTTOM: "", Seat.TOP: ""}))
+    path, sheet = tmp_path / "game.txt", Scoresheet(Record("spit", {Seat.BOTTOM: "", Seat.TOP: ""}))
     keeper = RecordKeeper(path)
     for t in (1, 2):
-        match.apply(CallSpit(t))
-        keeper.keep(match)
+        sheet.apply(CallSpit(t))
+        keeper.keep(sheet)
         assert synced[-1:] == [path.stat().st_size]
 
 
@@ -198,7 +179,7 @@ def test_windows_keys_never_block_and_an_arrow_is_no_letter(monkeypatch, tells_o
     with monkeypatch.context() as windows:
         windows.setitem(sys.modules, "msvcrt", msvcrt)
         windows.setattr(sys, "platform", "win32")
-        terminal = runpy.run_path(ROOT / "src" / "cardref" / "system" / "keys.py")["_terminal"]
+        terminal = runpy.run_path(ROOT / "src" / "cardref" / "system.py")["_terminal"]
     with terminal() as pressed:
         heard = [keys.append(key) or pressed() for key in ("à", "u", "\xe0O", "\xe0O", "t")]
     assert [key for key in heard if key.isascii() and key] == ["u", "t"]

@@ -5,11 +5,11 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from cardref.calibration.layout import BEARINGS, Layout
 from cardref.calibration.movement import Steadier
 from cardref.calibration.plane import Plane
 from cardref.referee import Seat
 from cardref.tracking.hands import HandTracks, Load
+from cardref.tracking.layout import BEARINGS, Layout
 from cardref.tracking.seating import Seating
 from tests.support.scenes import BACK, OVERHEAD, hand, scene, sighting
 from tests.support.table import SPOTS, rules_called, speed

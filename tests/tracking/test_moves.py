@@ -32,7 +32,7 @@ def test_a_space_is_filled_after_the_play_that_made_it_though_that_was_seen_late
     table.covered = set()
     table.wait(2.5)
     assert table.said() == ["play bottom 6S 5H legal", "fill bottom 8H"]
-    assert str(table.session.match.game.table.top(Place(Role.ROW, 1, Seat.BOTTOM))) == "8H"
+    assert str(table.session.sheet.game.table.top(Place(Role.ROW, 1, Seat.BOTTOM))) == "8H"
 
 
 def test_an_illegal_card_is_called_within_half_a_second():
@@ -219,8 +219,8 @@ def test_no_run_of_scenes_is_an_error(seed):
             table.put(place, rng.choice([BACK, "AS", "2S", "3H", "KD"]), odds=rng.choice([0.5, 1]))
         table.t += rng.choice([0, 0, 0, 1, 6])
         table.wait(rng.choice([0.07, 0.2, 0.4]))
-    record = table.session.match.record
-    assert list(parse_record(str(record)).judged()) == table.session.match.events
+    record = table.session.sheet.record
+    assert list(parse_record(str(record)).judged()) == table.session.sheet.events
 
 
 @pytest.mark.parametrize(("seconds", "fouls"), [(0.5, []), (1, []), (2, ["wrong_rank"])])

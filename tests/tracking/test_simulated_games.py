@@ -6,10 +6,10 @@ from math import inf
 
 import pytest
 
-from cardref.calibration.advice import Advice
-from cardref.output.formats import event_json
+from cardref.events import Advice, event_json
 from cardref.referee import HouseRules
-from cardref.session.session import Session, Setup
+from cardref.session.session import Session
+from cardref.session.setup import Setup
 from tests.support.perfect_eye import scenes
 from tests.support.records import EXAMPLES
 from tests.support.scenes import OVERHEAD

@@ -11,9 +11,8 @@ import pytest
 
 from cardref.referee.events import Rule
 from cardref.referee.table import Seat
+from cardref.tracking.grounds import CALLS, Assertion, Charge, Grounds
 from cardref.tracking.weights import WEIGHTS, decay
-from cardref.umpire.calls import CALLS, Call, Charge
-from cardref.umpire.grounds import Grounds
 from training.fitting import calls, weights
 from training.fitting.loglinear import Choice, Choices
 from training.fitting.slopes import as_duals, features_of
@@ -31,7 +30,7 @@ def test_each_weight_is_used_and_has_a_prior_and_a_fitted_value():
 
 def test_each_kind_of_call_is_calibrated():
     assert set(CALLS.thresholds) == set(calls.BLAME)
-    assert set(CALLS.frequencies) == {*Rule, Call.SPIT, Call.END}
+    assert set(CALLS.frequencies) == {*Rule, Assertion.SPIT, Assertion.END}
     assert set(CALLS.weights) == set(Grounds._fields)
 
 

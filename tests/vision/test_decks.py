@@ -4,11 +4,11 @@ import cv2
 import numpy as np
 import pytest
 
-from cardref.calibration.advice import Advice
-from cardref.pipeline.sight import Sight
+from cardref.events import Advice
 from cardref.referee.events import Foul, Play
 from cardref.session.session import Session
 from cardref.sources.video import VideoFile
+from cardref.vision.eye import Eye
 from cardref.vision.sighting import Frame
 from tests.support.fixtures import FIXTURES, FOUL_VIDEO, truth_of
 from tests.support.laying import BLOTS, PLAIN, laid_out, read
@@ -33,8 +33,8 @@ def test_a_giant_index_deck_is_read(angle):
 
 
 def test_a_deck_that_cannot_be_read_is_named_as_the_cause(cardref, tmp_path):
-    picture, sight, session = laid_out(HAND, BLOTS), Sight(), Session()
-    said = [each for n in range(120) for each in session.update(sight.see(Frame(n / 15, picture)))]
+    picture, eye, session = laid_out(HAND, BLOTS), Eye(), Session()
+    said = [each for n in range(120) for each in session.update(eye.see(Frame(n / 15, picture)))]
     assert said == [Advice.UNKNOWN_DECK]
     cv2.imwrite(str(tmp_path / "blots.png"), picture)
     cv2.imwrite(str(tmp_path / "plain.png"), laid_out(HAND))
@@ -50,11 +50,11 @@ def test_a_grey_picture_gives_ranks_and_no_suits(quality):
 
 @pytest.fixture(scope="module")
 def seen_in_grey():
-    sight, session = Sight(), Session()
+    eye, session = Eye(), Session()
     return [
         report
         for frame in VideoFile(str(FOUL_VIDEO)).frames(15)
-        for report in session.update(sight.see(Frame(frame.t, greyed(frame.picture))))
+        for report in session.update(eye.see(Frame(frame.t, greyed(frame.picture))))
     ]
 
 

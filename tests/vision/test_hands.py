@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from cardref.pipeline.sight import Sight
+from cardref.vision.eye import Eye
 from cardref.vision.sighting import Frame
 from tests.support.laying import SIZE, face, paint_arm, table
 from training.scene import skeleton
@@ -24,7 +24,7 @@ def laid_table():
 
 
 def hands_on(canvas):
-    return [hand for hand in Sight().see(Frame(0, canvas.picture)).hands if hand.score > 0.15]
+    return [hand for hand in Eye().see(Frame(0, canvas.picture)).hands if hand.score > 0.15]
 
 
 DRAWN_IN = pytest.mark.xfail(strict=True, reason="The grip is drawn too far towards the palm.")

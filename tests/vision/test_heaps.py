@@ -4,9 +4,9 @@ import cv2
 import numpy as np
 import pytest
 
-from cardref.pipeline.sight import Sight
+from cardref.vision.eye import Eye
+from cardref.vision.photo import stacked
 from cardref.vision.sighting import Frame
-from cardref.vision.stacking import stacked
 from tests.support.fixtures import FIXTURES
 from tests.support.laying import SIZE, face, paint_arm, read, table
 from tests.support.scenes import sighting
@@ -76,12 +76,12 @@ UNMARKED = pytest.mark.xfail(strict=True, reason="The detector never trained on 
 
 @pytest.mark.parametrize("blur", [1, pytest.param(31, marks=UNMARKED)])
 def test_a_hand_is_marked_however_blurred_and_the_table_is_not(blur):
-    """Blur leaves a drawn hand with no texture at all. `benchmarks.hands` measures real ones."""
+    """Blur leaves a drawn hand with no texture at all."""
     canvas = table()
     canvas.paint_card(face("4D"), Pose(-160, 0).corners(SIZE))
     paint_arm(canvas, ARM, (80, -60, 10), 0)
     canvas.picture[:, 560:] = cv2.blur(canvas.picture[:, 560:], (blur, blur))
-    arms = Sight().see(Frame(0, canvas.picture)).arms
+    arms = Eye().see(Frame(0, canvas.picture)).arms
     marked = cv2.resize(arms.shares, None, fx=arms.cell, fy=arms.cell)[:720, :1280] > 0.5
     is_hand = canvas.owners[: marked.shape[0], : marked.shape[1]] == HAND
     assert marked[is_hand].mean() > 0.85
@@ -90,5 +90,5 @@ def test_a_hand_is_marked_however_blurred_and_the_table_is_not(blur):
 
 @pytest.mark.parametrize(("video", "aces"), [("partners", 2), ("foul", 2)])
 def test_an_ace_on_a_plain_cloth_is_not_taken_for_a_box(video, aces):
-    scene = Sight().see(next(frames_of(FIXTURES / f"{video}.mp4")))
+    scene = Eye().see(next(frames_of(FIXTURES / f"{video}.mp4")))
     assert [seen.reading.named.rank for seen in scene.sightings if seen.reading].count(1) == aces

@@ -7,7 +7,7 @@ import pytest
 
 from cardref.referee.cards import DECK
 from cardref.vision.own_model import ModelError, OwnModel, card_named
-from cardref.vision.photo import Aids, find_cards
+from cardref.vision.photo import UserModels, find_cards
 from tests.support.fixtures import DEAL, DEAL_CARDS
 
 NAMES = [str(card).replace("T", "10").capitalize() for card in DECK]
@@ -52,7 +52,7 @@ def test_a_corner_index_model_names_a_card_once_for_both_its_corners(tmp_path, l
         "detr": [[*box / SIDE, *scores] for box in boxes],
         "sifted detr": [[*box / SIDE, 0.9, queen] for box in boxes],
     }[layout]
-    found = find_cards(picture, Aids(model=model(tmp_path / "own.onnx", answers, **shape)))
+    found = find_cards(picture, UserModels(model=model(tmp_path / "own.onnx", answers, **shape)))
     names = sorted(str(seen.reading.named) for seen in found if seen.reading)
     assert names == sorted({*DEAL_CARDS, "QS"} - {"4H"})
 

@@ -9,10 +9,10 @@ import pytest
 
 from cardref.models import network, outputs
 from cardref.models.outputs import Kind
-from cardref.pipeline.sight import Sight
 from cardref.referee.cards import Rank
 from cardref.vision import quads
 from cardref.vision.detector import Outline
+from cardref.vision.eye import Eye
 from cardref.vision.photo import find_cards
 from cardref.vision.reader import Reader
 from cardref.vision.sighting import RANKS, Frame
@@ -59,11 +59,11 @@ def test_a_back_that_was_seen_before_is_known_by_its_looks(kind, face):
 
 
 def test_a_plain_outline_that_was_refused_is_soon_read_again():
-    sight = Sight()
-    sight.see(Frame(0, PICTURE))
+    eye = Eye()
+    eye.see(Frame(0, PICTURE))
     with whole_cards_read_as(Kind.HIDDEN):
-        assert not any(seen.reading for seen in sight.see(Frame(5, PICTURE)).sightings)
-    assert set(map(name, sight.see(Frame(6.1, PICTURE)).sightings)) >= set(DEAL_CARDS)
+        assert not any(seen.reading for seen in eye.see(Frame(5, PICTURE)).sightings)
+    assert set(map(name, eye.see(Frame(6.1, PICTURE)).sightings)) >= set(DEAL_CARDS)
 
 
 @pytest.mark.parametrize("visible", [1, 0.3])

@@ -7,10 +7,9 @@ import numpy as np
 import pytest
 
 from cardref.models import network
-from cardref.pipeline.sight import Sight
 from cardref.vision import quads
 from cardref.vision.changes import LATER_SECONDS, SOON_SECONDS, Area, Changes, areas
-from cardref.vision.eye import FRAMES_TO_READ
+from cardref.vision.eye import FRAMES_TO_READ, Eye
 from cardref.vision.photo import find_cards
 from cardref.vision.sighting import Frame
 from tests.support.fixtures import DEAL
@@ -33,16 +32,16 @@ def with_card(name, at):
 
 
 @pytest.fixture
-def sight():
+def eye():
     """It has watched the deal lie for a moment."""
-    sight = Sight()
+    eye = Eye()
     for frame in range(9):
-        sight.see(Frame(frame * STEP, PICTURE))
-    return sight
+        eye.see(Frame(frame * STEP, PICTURE))
+    return eye
 
 
 @pytest.fixture
-def crops(sight, monkeypatch):  # noqa: ARG001 - it counts from then on
+def crops(eye, monkeypatch):  # noqa: ARG001 - it counts from then on
     counts, run = Counter(), network.run
     monkeypatch.setattr(
         network, "run", lambda *given: counts.update({given[0]: len(given[1])}) or run(*given)
@@ -50,22 +49,22 @@ def crops(sight, monkeypatch):  # noqa: ARG001 - it counts from then on
     return counts
 
 
-def test_a_shadow_over_known_cards_does_not_have_them_read_again(sight, crops):
+def test_a_shadow_over_known_cards_does_not_have_them_read_again(eye, crops):
     across = np.linspace(0.6, 1, PICTURE.shape[1])[:, None]
-    scene = sight.see(Frame(0.9, (PICTURE * across).astype(np.uint8)))
+    scene = eye.see(Frame(0.9, (PICTURE * across).astype(np.uint8)))
     assert names(scene) == set(FACES)
     assert crops["detector"]
     assert crops["reader"] < len(FACES) / 3  # the shadow gives the detector one outline more
 
 
 @pytest.mark.parametrize(("card", "onto"), [("4C", "2C"), ("2C", "4C"), ("AH", "4H"), ("4H", "AH")])
-def test_a_card_laid_exactly_on_one_that_is_much_like_it_is_read_at_once(sight, card, onto):
-    assert names(sight.see(Frame(9 * STEP, with_card(card, onto)))) == set(FACES) - {onto}
+def test_a_card_laid_exactly_on_one_that_is_much_like_it_is_read_at_once(eye, card, onto):
+    assert names(eye.see(Frame(9 * STEP, with_card(card, onto)))) == set(FACES) - {onto}
 
 
-def test_a_new_card_is_read_in_several_frames_however_plain_it_is(sight):
+def test_a_new_card_is_read_in_several_frames_however_plain_it_is(eye):
     picture = with_card("4C", "2C")
-    scenes = [sight.see(Frame(frame * STEP, picture)) for frame in range(9, 15)]
+    scenes = [eye.see(Frame(frame * STEP, picture)) for frame in range(9, 15)]
     readings = {
         seen.reading
         for scene in scenes
@@ -100,5 +99,5 @@ def test_near_changes_are_one_area_and_far_ones_two():
     assert sorted(areas(changed)) == [Area(4, 4, 7, 13), Area(34, 59, 37, 62)]
 
 
-def test_a_picture_may_change_its_size(sight):
-    assert names(sight.see(Frame(9 * STEP, PICTURE[:339]))) == set(FACES) - {"TH", "JD"}
+def test_a_picture_may_change_its_size(eye):
+    assert names(eye.see(Frame(9 * STEP, PICTURE[:339]))) == set(FACES) - {"TH", "JD"}

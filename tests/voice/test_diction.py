@@ -3,16 +3,16 @@
 import numpy as np
 import pytest
 
-from cardref.voice import phrases
+from cardref.storage.settings import VoiceSettings
 from cardref.voice.diction import BEAT, Diction
-from cardref.voice.manner import Manner
+from cardref.voice.script import fixed_phrases
 from cardref.voice.sound import SAMPLE_RATE, foul_signal, paced, trimmed
 
-CALL = (phrases.FOUL, "Left player:", "nine", "on a jack.", phrases.TAKE_IT_BACK)
+CALL = ("Foul,", "Left player:", "nine", "on a jack.", "Take it back.")
 
 
 def sound(*call, **manner):
-    return Diction(Manner(**manner)).sound(call)
+    return Diction(VoiceSettings(**manner)).sound(call)
 
 
 def loudness(samples):
@@ -21,18 +21,18 @@ def loudness(samples):
 
 def test_a_foul_begins_with_its_own_signal_and_has_said_its_first_word_within_600_ms():
     assert (sound(*CALL)[: len(foul_signal())] == foul_signal()).all()
-    assert len(trimmed(sound(phrases.FOUL))) / SAMPLE_RATE <= 0.6
+    assert len(trimmed(sound("Foul,"))) / SAMPLE_RATE <= 0.6
 
 
 def test_spit_is_the_loudest_call():
-    diction = Diction(Manner())
-    others = (each for each in phrases.fixed_phrases()[::7] if each != phrases.SPIT)
+    diction = Diction(VoiceSettings())
+    others = (each for each in fixed_phrases()[::7] if each != "Spit!")
     loudest = max(loudness(diction.sound((each,))) for each in others)
-    assert loudness(sound(phrases.SPIT)) > 1.5 * loudest
+    assert loudness(sound("Spit!")) > 1.5 * loudest
 
 
 def test_a_countdown_is_three_beats_before_the_call():
-    plain, counted = sound(phrases.SPIT), sound(phrases.SPIT, countdown=True)
+    plain, counted = sound("Spit!"), sound("Spit!", countdown=True)
     assert len(counted) - len(plain) == 3 * round(BEAT * SAMPLE_RATE)
     assert (counted[-len(plain) :] == plain).all()
 
@@ -53,5 +53,5 @@ def test_the_speed_changes_the_length_and_neither_pitch_nor_loudness(speed):
 
 
 def test_a_number_past_99_is_put_together():
-    assert Diction(Manner()).can_say(("12345,",))
+    assert Diction(VoiceSettings()).can_say(("12345,",))
     assert len(sound("112")) > len(sound("12")) + len(sound("hundred"))

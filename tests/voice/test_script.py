@@ -2,7 +2,21 @@ from itertools import product
 
 import pytest
 
-from cardref.calibration.advice import Advice
+from cardref.events import (
+    Advice,
+    Challenge,
+    Chore,
+    Custom,
+    MatchOver,
+    Measure,
+    Opening,
+    PutRight,
+    Question,
+    Reminder,
+    SinglePile,
+    Standing,
+    Unreadable,
+)
 from cardref.referee.cards import Card, Rank
 from cardref.referee.events import (
     Cause,
@@ -22,23 +36,8 @@ from cardref.referee.events import (
 )
 from cardref.referee.rules import GAME_NAMES
 from cardref.referee.table import Place, Role, Seat
-from cardref.umpire.notices import (
-    Challenge,
-    Chore,
-    Custom,
-    MatchOver,
-    Measure,
-    Opening,
-    PutRight,
-    Question,
-    Reminder,
-    SinglePile,
-    Standing,
-    Unreadable,
-)
 from cardref.voice.clips import BUNDLED, bare, bundled_file
-from cardref.voice.phrases import HUNDRED, fixed_phrases
-from cardref.voice.script import Script
+from cardref.voice.script import Script, fixed_phrases
 
 NINE, JACK, EIGHT, KING = (Card.parse(name) for name in ("9C", "JH", "8S", "KS"))
 ANN, BOB = Seat.BOTTOM, Seat.TOP
@@ -47,12 +46,12 @@ FOUL = Foul(0, Rule.WRONG_RANK, ANN, NINE, JACK)
 MISSED = Foul(0, Rule.MISSED_PLAY, BOB, None, EIGHT, NINE)
 
 
-def words(*reports, **options):
-    return " ".join(word for _, call in Script(NAMES, **options).calls(reports) for word in call)
+def words(*events, **options):
+    return " ".join(word for call in Script(NAMES, **options).calls(events) for word in call)
 
 
 @pytest.mark.parametrize(
-    ("reports", "expected"),
+    ("events", "expected"),
     [
         ([FOUL], "Foul, Ann: nine on a jack. Take it back."),
         ([MISSED], "Foul, Bob: you have a card to play."),
@@ -87,8 +86,8 @@ def words(*reports, **options):
         ([Flip(0, BOB, NINE)], ""),
     ],
 )
-def test_the_words_of_a_moment(reports, expected):
-    assert words(*reports) == expected
+def test_the_words_of_a_moment(events, expected):
+    assert words(*events) == expected
 
 
 def test_a_coach_names_the_card():
@@ -104,7 +103,7 @@ def test_whose_turn_it_is_is_said_only_on_request():
 def test_every_call_can_be_said_from_the_bundled_clips_and_none_is_spare():
     script = Script(dict(zip(Seat, "ABCDEFGH", strict=True)), coach=True, say_turns=True)
     cards = [Card(rank) for rank in Rank]
-    reports = [
+    events = [
         *Advice,
         Spit(0),
         *(Foul(0, Rule.WRONG_RANK, BOB, card, card, same_colour=True) for card in (NINE, JACK)),
@@ -131,7 +130,7 @@ def test_every_call_can_be_said_from_the_bundled_clips_and_none_is_spare():
         *(Challenge(0, Rule.WRONG_RANK, card, onto) for card in cards for onto in (JACK, None)),
         *(Foul(0, rule, BOB, card, JACK, NINE) for rule in Rule for card in (NINE, None)),
     ]
-    needed = {bare(phrase) for report in reports for phrase in script.call(report)}
-    needed |= {HUNDRED, *map(Script().name, Seat)}
+    needed = {bare(phrase) for report in events for phrase in script.calls([report])[0]}
+    needed |= {"hundred", *map(Script().name, Seat)}
     assert needed - set(script.names.values()) == set(map(bare, fixed_phrases()))
     assert set(BUNDLED.iterdir()) == set(map(bundled_file, fixed_phrases()))

@@ -4,15 +4,14 @@ import sys
 import numpy as np
 import pytest
 
-from cardref.calibration.advice import Advice
-from cardref.output.announcer import Announcer
+from cardref.events import Advice, Opening, PutRight
 from cardref.referee.cards import Card
 from cardref.referee.events import Flip, Foul, NextTurn, Rule, Spit
 from cardref.referee.table import Seat
-from cardref.umpire.notices import Opening, PutRight
+from cardref.storage.settings import VoiceSettings
 from cardref.voice import clips
+from cardref.voice.announcer import Announcer
 from cardref.voice.diction import Diction
-from cardref.voice.manner import Manner
 from cardref.voice.script import Script
 from cardref.voice.speaker import NoSpeakerError
 from cardref.voice.voice import Voice
@@ -37,8 +36,8 @@ def no_engine(monkeypatch):
     monkeypatch.setattr(clips, "SYNTHESIS", [sys.executable, "-c", "raise OSError('no engine')"])
 
 
-def ready_voice(speaker, cache, warnings):
-    voice = Voice(NAMED.names.values(), speaker, cache, warnings.append)
+def ready_voice(speaker):
+    voice = Voice(NAMED.names.values(), speaker, VoiceSettings())
     voice.rendering.join()
     return voice
 
@@ -53,18 +52,20 @@ def test_a_new_sound_cuts_off_the_old_one(speaker):
 
 
 @needs_engine
-def test_names_are_rendered_ahead_and_spoken(speaker, tmp_path):
-    warnings = []
-    voice = ready_voice(speaker, tmp_path, warnings)
+def test_names_are_rendered_ahead_and_spoken(speaker, capsys):
+    voice = ready_voice(speaker)
     voice.say([FOUL], NAMED)
     speaker.wait()
-    assert speaker.has_played(voice.diction.sound(NAMED.call(FOUL)))
-    assert warnings == []
+    assert speaker.has_played(voice.diction.sound(NAMED.calls([FOUL])[0]))
+    assert capsys.readouterr().err == ""
 
 
 @needs_engine
 def test_a_name_is_said_as_the_players_spell_its_sound(tmp_path):
-    plain, told = Diction(Manner()), Diction(Manner(pronunciations={"AL": "Alexandria"}))
+    plain, told = (
+        Diction(VoiceSettings()),
+        Diction(VoiceSettings(pronunciations={"AL": "Alexandria"})),
+    )
     assert plain.learn(["Al"], tmp_path)
     assert told.learn(["Al"], tmp_path)
     assert len(told.sound(("Al",))) > 1.5 * len(plain.sound(("Al",)))
@@ -87,17 +88,17 @@ def test_a_voice_of_this_computer_can_be_chosen(tmp_path):
         (Opening(0, "spit", ()), FOUL, False),
     ],
 )
-def test_only_an_urgent_call_cuts_off_another(speaker, tmp_path, first, second, waits):
-    voice, script = Voice((), speaker, tmp_path, print), Script()
+def test_only_an_urgent_call_cuts_off_another(speaker, first, second, waits):
+    voice, script = Voice((), speaker, VoiceSettings()), Script()
     speaker.close()  # so that nothing is played meanwhile
     voice.say([first], script)
     voice.say([second], script)
-    alone = len(voice.diction.sound(script.call(second))) / clips.SAMPLE_RATE
+    alone = len(voice.diction.sound(script.calls([second])[0])) / clips.SAMPLE_RATE
     assert (speaker.seconds_left > alone) == waits
 
 
-def test_players_who_flip_during_the_countdown_do_not_hear_spit(speaker, tmp_path):
-    voice = Voice((), speaker, tmp_path, print, Manner(countdown=True))
+def test_players_who_flip_during_the_countdown_do_not_hear_spit(speaker):
+    voice = Voice((), speaker, VoiceSettings(countdown=True))
     speaker.close()
     voice.say([Spit(0)], Script())
     voice.say([Flip(0, Seat.TOP, Card())], Script())
@@ -125,17 +126,16 @@ def test_a_name_stays_text_and_a_damaged_clip_is_rendered_again(tmp_path):
 
 
 @pytest.mark.usefixtures("no_engine")
-def test_with_no_engine_the_bundled_clips_name_the_seat(speaker, tmp_path):
-    warnings = []
-    ready_voice(speaker, tmp_path, warnings).say([FOUL], NAMED)
+def test_with_no_engine_the_bundled_clips_name_the_seat(speaker, capsys):
+    ready_voice(speaker).say([FOUL], NAMED)
     speaker.wait()
-    assert speaker.has_played(Diction(Manner()).sound(Script().call(FOUL)))
-    assert ["espeak-ng" in warning for warning in warnings] == [True]
+    assert speaker.has_played(Diction(VoiceSettings()).sound(Script().calls([FOUL])[0]))
+    assert capsys.readouterr().err.count("espeak-ng") == 1
 
 
 @pytest.mark.usefixtures("no_engine")
-def test_a_foul_that_is_too_late_to_matter_is_printed_but_not_said(speaker, tmp_path, capsys):
-    Announcer(NAMED, voice=ready_voice(speaker, tmp_path, [])).announce([FOUL], 3)
+def test_a_foul_that_is_too_late_to_matter_is_printed_but_not_said(speaker, capsys):
+    Announcer(NAMED, voice=ready_voice(speaker)).announce([FOUL], 3)
     speaker.wait()
     assert "Ann: nine on a jack" in capsys.readouterr().out
     assert not any(b"".join(speaker.buffers))
@@ -146,7 +146,7 @@ def test_with_no_speaker_calls_are_printed_and_the_cause_is_said_once(monkeypatc
     def fail():
         raise NoSpeakerError("no device")
 
-    monkeypatch.setattr("cardref.output.announcer.Speaker", fail)
+    monkeypatch.setattr("cardref.voice.announcer.Speaker", fail)
     with Announcer(NAMED, as_json=as_json) as announcer:
         announcer.announce([Spit(0)], 1)
         announcer.announce([Spit(8)], 9)
@@ -156,6 +156,6 @@ def test_with_no_speaker_calls_are_printed_and_the_cause_is_said_once(monkeypatc
 
 
 @pytest.mark.usefixtures("no_engine")
-def test_a_long_sentence_holds_up_no_frame(speaker, tmp_path):
-    ready_voice(speaker, tmp_path, []).say([Advice.NOT_SPITE] * 20, NAMED)
+def test_a_long_sentence_holds_up_no_frame(speaker):
+    ready_voice(speaker).say([Advice.NOT_SPITE] * 20, NAMED)
     assert speaker.is_playing

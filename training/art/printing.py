@@ -8,15 +8,7 @@ import numpy as np
 
 from cardref.vision.types import Floats, Image
 from training.art.deck import HEIGHT, RANKS, SUITS, WIDTH, Deck
-from training.art.lettering import (
-    Colour,
-    glyphs,
-    pip_of,
-    rank_names,
-    stamp,
-    suit_inks,
-    with_tail,
-)
+from training.art.lettering import Colour, glyphs, pip_of, rank_names, stamp, suit_inks, with_tail
 from training.art.library import ENGLISH_PATTERN, Library
 from training.art.patterns import card_back, cartoon
 from training.art.pips import random_pips

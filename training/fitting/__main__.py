@@ -17,8 +17,8 @@ from pathlib import Path
 import click
 
 from benchmarks.soak import productions
+from cardref.tracking.grounds import Calibration
 from cardref.tracking.weights import WEIGHTS
-from cardref.umpire.calls import Calibration
 from training.fitting import calls, weights
 from training.fitting.games import Source
 from training.fitting.loglinear import Choice

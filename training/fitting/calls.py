@@ -12,13 +12,12 @@ import numpy as np
 from benchmarks.refereeing import events_of
 from benchmarks.scoring import SAME_MOMENT, calls_by_kind, is_deserved
 from cardref.referee.events import Rule
+from cardref.tracking.grounds import CALLS, Assertion, Calibration, Charge, Grounds
 from cardref.tracking.weights import WEIGHTS
-from cardref.umpire.calls import CALLS, Calibration, Call, Charge
-from cardref.umpire.grounds import Grounds
 from training.fitting.games import Game, Source
 from training.fitting.loglinear import Choice, Choices
 
-BLAME = [*Rule, Call.CHALLENGE, Call.RACE]
+BLAME = [*Rule, Assertion.CHALLENGE, Assertion.RACE]
 EXPECTED = Grounds(*[-1] * len(Grounds._fields))._replace(log_odds=1)
 SPREADS = Grounds(*[1] * len(Grounds._fields))._replace(log_odds=0, held=2, doubtful=2, bias=2)
 """The belief's odds are taken at their word, since its weights have been fitted already."""
@@ -102,7 +101,7 @@ def fitted_model(examples: Iterable[Case]) -> Calibration:
     return Calibration(
         dict(zip(Grounds._fields, weights.round(2).tolist(), strict=True)),
         dict(zip(BLAME, (log(FALSE_CALL_COST) - offsets).tolist(), strict=True)),
-        dict.fromkeys([*Rule, *Call], 0.5),
+        dict.fromkeys([*Rule, *Assertion], 0.5),
     )
 
 
@@ -138,7 +137,7 @@ def frequencies(made: Counter[Outcome]) -> dict[str, float]:
         fouls[is_right] += count * (kind in set(Rule))
     pooled = (fouls[True] + 1) / (fouls[True] + fouls[False] + 2)
     found = {}
-    for kind in [*Rule, Call.SPIT, Call.END]:
+    for kind in [*Rule, Assertion.SPIT, Assertion.END]:
         expected, calls = (pooled, POOLED_CALLS) if isinstance(kind, Rule) else (0.5, 2)
         right, wrong = made[kind, True], made[kind, False]
         found[str(kind)] = round((right + expected * calls) / (right + wrong + calls), 3)

@@ -6,9 +6,10 @@ from pathlib import Path
 from typing import NamedTuple, TypeAlias
 
 from benchmarks.scenes import scenes_of
+from cardref.games.umpire import Phase, Umpire
 from cardref.referee import HouseRules
-from cardref.session.session import Session, Setup
-from cardref.umpire.umpire import Phase, Umpire
+from cardref.session.session import Session
+from cardref.session.setup import Setup
 from cardref.vision.sighting import Scene
 from training.simulator.game import Truth
 from training.simulator.production import Production

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from cardref.models.network import Network
+from cardref.models.network import open_session
 from cardref.vision import detector, quads
 from cardref.vision.crops import as_input
 from cardref.vision.types import Quad
@@ -14,11 +14,12 @@ SCALE = 0.5
 
 class Miner:
     def __init__(self, weights: Path) -> None:
-        self._detector = Network(taking_pixels(weights.read_bytes()))
+        self._detector = open_session(taking_pixels(weights.read_bytes()), threads=1)
         self._found: dict[Still, Quad] = {}
 
     def outlines(self, still: Still) -> Quad:
         if still not in self._found:
-            (grid,) = self._detector.run(as_input([detector.shrink(still.picture(), SCALE)]))
+            batch = as_input([detector.shrink(still.picture(), SCALE)])
+            ((grid,),) = self._detector.run(None, {"pictures": batch})
             self._found[still] = quads.stack(each.quad for each in detector.outlines(grid, SCALE))
         return self._found[still]

@@ -1,186 +1,143 @@
-"""Options that several commands share, and what they turn into."""
+"""Options that several commands share, and what they turn into. All help is in the catalogue."""
 
-from collections.abc import Callable
-from dataclasses import dataclass
-from functools import wraps
+from collections.abc import Callable, Iterable, Sequence
+from functools import partial, reduce, wraps
 from pathlib import Path
 from typing import Any, TypeAlias
 
 import click
 
+from cardref.catalogue import CATALOGUE, listed, tr
+from cardref.console import note
+from cardref.errors import InputError, blamed_on, readable
 from cardref.games import GAMES
-from cardref.messages.console import note
-from cardref.messages.errors import InputError, blamed_on
-from cardref.output.announcer import Announcer
+from cardref.referee import HouseRules
 from cardref.referee.reading import seconds_in
-from cardref.referee.rules import GAME_NAMES, PRESETS, GameName, HouseRules
-from cardref.session.players import MOST_PLAYERS, tidy_names
-from cardref.session.session import Setup
+from cardref.referee.rules import GAME_NAMES, PRESETS, GameName
+from cardref.session.setup import MOST_PLAYERS, Setup, tidy_names
 from cardref.storage.decks import usable_decks
-from cardref.storage.named import Leave
+from cardref.storage.outputs import IsOwn, Outputs
 from cardref.storage.own_model import load_model
 from cardref.storage.settings import Settings, load_settings, small_text
-from cardref.vision.photo import Aids
+from cardref.vision.photo import UserModels
+from cardref.voice.announcer import Announcer
 from cardref.voice.script import Script
 
-Command: TypeAlias = Callable[..., None]
+Function: TypeAlias = Callable[..., None]
+Decorator: TypeAlias = Callable[[Function], Function]
+RuleChange: TypeAlias = Callable[[Callable[[], HouseRules]], HouseRules]
+FOR_PROGRAMMERS = frozenset(
+    {"--json", "--trace", "--hands", "--detector", "--strict", "--page", "--force"}
+)
+
+
+class Command(click.Command):
+    def get_short_help_str(self, limit: int = 45) -> str:
+        self.help = tr(f"help.{self.name}.about")
+        return super().get_short_help_str(limit)
+
+    def format_help_text(self, _: click.Context, formatter: click.HelpFormatter) -> None:
+        formatter.write_paragraph()
+        with formatter.indentation():
+            formatter.write_text(tr(f"help.{self.name}.about"))
+
+    def format_options(self, context: click.Context, formatter: click.HelpFormatter) -> None:
+        options = [each for each in self.get_params(context) if isinstance(each, click.Option)]
+        for key, apart in {"help.options": False, "help.for_programmers": True}.items():
+            chosen = (each for each in options if (each.opts[0] in FOR_PROGRAMMERS) is apart)
+            if rows := [self._row(option, context) for option in chosen]:
+                with formatter.section(tr(key)):
+                    formatter.write_dl(rows)
+
+    def _row(self, option: click.Option, context: click.Context) -> tuple[str, str]:
+        """A command's own words for an option come before those that commands share."""
+        name = max(option.opts, key=len).lstrip("-")
+        key = f"help.{self.name}.{name}"
+        option.help = tr(
+            key if key in CATALOGUE else f"help.shared.{name}", presets=listed(PRESETS)
+        )
+        return option.get_help_record(context) or (name, "")
 
 
 class _Output(click.Path):
     def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
         if str(value).startswith("--"):
-            self.fail(f"give a file's name, and not the option {value}", param, ctx)
+            self.fail(tr("option.no_file", option=value), param, ctx)
         return super().convert(value, param, ctx)
 
 
-OUTPUT = _Output(path_type=Path)
-json_option = click.option(
-    "--json", "as_json", is_flag=True, help="Print JSON Lines, and nothing else."
-)
-game_option = click.option(
-    "--game", type=click.Choice(GAME_NAMES), help="By default, told from the deal."
-)
-camera_option = click.option(
-    "--camera", metavar="INDEX|NAME|URL|FILE", help="By default, the one from last time."
-)
-trace_option = click.option(
-    "--trace", type=OUTPUT, help="Write why each move was believed, as JSON Lines."
-)
-video_option = click.option(
-    "--video",
-    "videos",
-    multiple=True,
-    metavar="FILE",
-    help="The game's video, once for each of its parts. By default, the one that the record names.",
-)
-mute_option = click.option("--mute", is_flag=True, help="Print the calls without speaking them.")
+command = partial(click.command, cls=Command)
+flag = partial(click.option, is_flag=True)
+output_option = partial(click.option, type=_Output(path_type=Path))
+json_option = flag("--json", "as_json")
+game_option = click.option("--game", type=click.Choice(GAME_NAMES))
+camera_option = click.option("--camera", metavar="INDEX|NAME|URL|FILE")
+detector_option = click.option("--detector", metavar="WEIGHTS")
 
 
-def time_option(*names: str, **details: Any) -> Callable[[Command], Command]:
+def time_option(*names: str, default: float | None = None) -> Decorator:
     def parse(text: str | float) -> float:
         seconds = text if isinstance(text, float) else seconds_in(text.strip())
         if seconds is None:
-            raise click.BadParameter(f"{text!r} is not a time; write 90, 1:30 or 1:02:30")
+            raise click.BadParameter(tr("option.no_time", text=text))
         return seconds
 
-    return click.option(*names, type=parse, metavar="TIME", **details)
+    return click.option(*names, type=parse, metavar="TIME", default=default)
 
 
-@dataclass(frozen=True)
-class RuleOptions:
-    preset: str | None
-    file: str | None
-    typed: tuple[str, ...]
+def with_rules(run: Function) -> Function:
+    """Adds the options for house rules. The command receives them as one `change_rules`."""
 
-    @property
-    def start_afresh(self) -> bool:
-        return bool(self.preset or self.file)
+    @click.option("--preset", metavar="NAME")
+    @click.option("--rules", "file", metavar="FILE")
+    @click.option("--rule", multiple=True, metavar="NAME=VALUE")
+    @wraps(run)
+    def wrapper(*, preset: str | None, file: str | None, rule: Sequence[str], **rest: Any) -> None:
+        def changed(usual: Callable[[], HouseRules]) -> HouseRules:
+            """A preset or a file replaces the usual rules, and each `--rule` changes one."""
+            with blamed_on("--preset"):
+                rules = (
+                    HouseRules().with_settings({"preset": preset or "standard"})
+                    if preset or file
+                    else usual()
+                )
+            with blamed_on(file):
+                rules = rules.with_toml(small_text(readable(file))) if file else rules
+            with blamed_on("--rule"):
+                return reduce(HouseRules.with_typed, rule, rules)
 
-    def applied_to(self, rules: HouseRules) -> HouseRules:
-        """A preset or a file replaces these rules, and each `--rule` changes one."""
-        rules = HouseRules() if self.start_afresh else rules
-        with blamed_on("--preset"):
-            rules = rules.with_settings({"preset": self.preset or "standard"})
-        with blamed_on(self.file):
-            rules = rules.with_toml(small_text(self.file)) if self.file else rules
-        with blamed_on("--rule"):
-            for setting in self.typed:
-                rules = rules.with_typed(setting)
-        return rules
+        run(change_rules=changed, **rest)
 
-
-def with_rule_options(command: Command) -> Command:
-    """Adds the options for house rules, which the command receives as one `rule_options`."""
-
-    @click.option("--preset", metavar="NAME", help=f"Start from these rules: {', '.join(PRESETS)}.")
-    @click.option("--rules", "file", metavar="FILE", help="Start from the rules in this TOML file.")
-    @click.option(
-        "--rule",
-        multiple=True,
-        metavar="NAME=VALUE",
-        help="Change one; `cardref rules` lists them.",
-    )
-    @wraps(command)
-    def run(*, preset: str | None, file: str | None, rule: tuple[str, ...], **rest: Any) -> None:
-        command(rule_options=RuleOptions(preset, file, rule), **rest)
-
-    return run
+    return wrapper
 
 
-def with_rules(command: Command) -> Command:
-    """Applies those options to the remembered rules. The command receives them as `rules`."""
-
-    @with_rule_options
-    @wraps(command)
-    def run(*, rule_options: RuleOptions, **rest: Any) -> None:
-        rules = HouseRules() if rule_options.start_afresh else load_settings().rules
-        if remembered := rules.changed():
-            listed = ", ".join(map(str, remembered))
-            note(f"House rules from last time: {listed}. --preset standard drops them.")
-        command(rules=rule_options.applied_to(rules), **rest)
-
-    return run
+def remembered_rules() -> HouseRules:
+    if changed := (rules := load_settings().rules).changed():
+        note(tr("terminal.last_rules", rules=listed(changed)))
+    return rules
 
 
-def with_aids(command: Command) -> Command:
-    """Adds `--detector`. The command receives it, and the taught decks, as one `aids`."""
+def with_announcer(*, live: bool) -> Decorator:
+    """Adds the options about calls. The command receives them as one `announcer`."""
 
-    @click.option("--detector", metavar="WEIGHTS", help="Your own Ultralytics model, .onnx or .pt.")
-    @wraps(command)
-    def run(*, detector: str | None, **rest: Any) -> None:
-        command(aids=Aids(usable_decks(note), load_model(detector) if detector else None), **rest)
-
-    return run
-
-
-def with_leave(command: Command) -> Command:
-    """Adds `--force`. The command receives it, and the options' input files, as one `leave`."""
-
-    @click.option("--force", is_flag=True, help="Replace a file that cardref did not make.")
-    @wraps(command)
-    def run(*, force: bool, **rest: Any) -> None:
-        given = click.get_current_context().params
-        inputs = tuple(filter(None, map(given.get, ("file", "detector"))))
-        command(leave=Leave(force, inputs), **rest)
-
-    return run
-
-
-def with_announcer(*, live: bool) -> Callable[[Command], Command]:
-    """Adds the options about calls, which the command receives as one `announcer`."""
-
-    def decorate(command: Command) -> Command:
-        @click.option(
-            "--players",
-            metavar="ANN,BOB",
-            help="Names, clockwise from the bottom or left of the picture.",
-        )
-        @click.option("--coach", is_flag=True, help="Name the card that a player has missed.")
-        @click.option(
-            "--say-turns", is_flag=True, help="Say whose turn it is, and the pay-off cards left."
-        )
-        @mute_option
+    def decorate(run: Function) -> Function:
+        @click.option("--players", metavar="ANN,BOB")
+        @flag("--coach")
+        @flag("--say-turns")
+        @flag("--mute")
         @json_option
-        @wraps(command)
-        def run(
-            *,
-            players: str | None,
-            coach: bool,
-            say_turns: bool,
-            mute: bool,
-            as_json: bool,
-            **rest: Any,
-        ) -> None:
+        @wraps(run)
+        def wrapper(*, players: str | None, mute: bool, as_json: bool, **rest: Any) -> None:
             is_remembered = players is None and (live or rest.get("history"))
             names = load_settings().players if is_remembered else _names(players or "")
             usual = load_settings() if live else Settings()
-            script = Script(coach=coach or usual.coach, say_turns=say_turns or usual.say_turns)
-            command(
-                announcer=Announcer(script, names, as_json, not mute and (live or not as_json)),
-                **rest,
+            script = Script(
+                {}, rest.pop("coach") or usual.coach, rest.pop("say_turns") or usual.say_turns
             )
+            aloud = not mute and (live or not as_json)
+            run(announcer=Announcer(script, names, as_json, aloud, has_other_work=live), **rest)
 
-        return run
+        return wrapper
 
     return decorate
 
@@ -190,14 +147,24 @@ def setup_for(game: GameName | None, rules: HouseRules, announcer: Announcer) ->
     if game and names and (objection := GAMES[game].objection(rules, len(names))):
         raise InputError("--players", objection)
     for who in rules.absent(names):
-        note(f"{who} has a handicap, but is not among the --players.")
+        note(tr("terminal.not_playing", name=who))
     return Setup(game, rules, names)
+
+
+def models_for(detector: str | None) -> UserModels:
+    return UserModels(usable_decks(note), load_model(detector) if detector else None)
+
+
+def outputs_for(
+    kinds: Iterable[tuple[Path | None, IsOwn]], *inputs: str | Path | None, force: bool
+) -> Outputs:
+    """The files that the running command's options name are inputs too."""
+    given = click.get_current_context().params
+    return Outputs(kinds, [*inputs, given.get("file"), given.get("detector")], force=force)
 
 
 def _names(players: str) -> tuple[str, ...]:
     typed = players.split(",") if players else []
     if typed and not (all(map(str.strip, typed)) and 2 <= len(typed) <= MOST_PLAYERS):
-        raise InputError(
-            f"--players {players}", "give two to six names with commas between, as in Ann,Bob"
-        )
+        raise InputError(f"--players {players}", tr("option.players"))
     return tidy_names(typed, f"--players {players}")

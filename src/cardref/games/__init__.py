@@ -3,10 +3,8 @@
 from collections.abc import Mapping
 
 from cardref.games import speed, spit, spite_and_malice
-from cardref.games.description import Description
-from cardref.games.display import Display
-from cardref.games.tactics import Tactics
-from cardref.referee.game import Game
+from cardref.games.description import Description, Display, Tactics
+from cardref.referee import Game
 from cardref.referee.rules import GameName
 
 GAMES: Mapping[GameName, Description] = {

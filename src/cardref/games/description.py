@@ -1,35 +1,121 @@
-"""All that the camera's side knows of one game."""
+"""All that the rest of cardref knows of one game: how it is found, umpired, shown and coached."""
 
-from collections.abc import Callable, Iterable
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from typing import ClassVar, Protocol
 
-from cardref.calibration.advice import Advice
-from cardref.calibration.layout import Layout
-from cardref.calibration.look import Look
-from cardref.calibration.rows import Spread
-from cardref.games.display import Display
-from cardref.games.tactics import Tactics
+from cardref.catalogue import tr
+from cardref.events import Advice, Custom, Measure
+from cardref.games.spread import Spread
+from cardref.games.umpire import Umpire
+from cardref.referee import Card, Game, HouseRules, Place, Role, Seat
 from cardref.referee.events import Foul
-from cardref.referee.game import Game
-from cardref.referee.rules import GameName, HouseRules
-from cardref.tracking.looks import Looks
-from cardref.umpire.match import Match
-from cardref.umpire.notices import Custom
-from cardref.umpire.umpire import Umpire
+from cardref.referee.rules import GameName
+from cardref.referee.scoresheet import Scoresheet
+from cardref.tracking.layout import Layout
+from cardref.tracking.track import CardTrack
+from cardref.tracking.tracker import CardTracker
+
+
+class Position(Protocol):
+    """How a game stands between two moves."""
+
+    @property
+    def piles(self) -> Mapping[Place, tuple[Card, ...]]:
+        """The face-up cards, from the bottom of each pile."""
+
+    @property
+    def left(self) -> Mapping[Seat, int]:
+        """The cards that each player must still get rid of."""
+
+
+@dataclass(frozen=True)
+class Tally:
+    """A count for each player, which the report draws through the game."""
+
+    name: str
+    """Of its title, in its game's part of the catalogue."""
+    count: Callable[[Position], Mapping[Seat, int]]
+
+
+class Display(ABC):
+    """Shows one game, as it stands."""
+
+    measure: ClassVar[Measure]
+    """What `score` counts."""
+    tallies: ClassVar[tuple[Tally, ...]] = (Tally("cards_left", lambda position: position.left),)
+
+    def __init__(self, game: Game) -> None:
+        self.game = game
+
+    @abstractmethod
+    def score(self, seat: Seat) -> int: ...
+
+    @abstractmethod
+    def own_places(self, seat: Seat) -> list[Place]:
+        """A player's row of the diagram, from their left."""
+
+    @abstractmethod
+    def centre_places(self) -> list[Place]:
+        """The diagram's middle row."""
+
+    @abstractmethod
+    def counted_place(self, seat: Seat) -> Place:
+        """Where the face-down part of a player's cards left is counted."""
+
+    @property
+    def score_title(self) -> str:
+        return tr(f"game.{self.game.name}.score")
+
+    @property
+    def turn(self) -> Seat | None:
+        """Whose turn it is, or was at the end. None in a game without turns."""
+        return None
+
+    def _places(self, role: Role, seat: Seat | None, *, fewest: int) -> list[Place]:
+        """The piles of one kind that show a card, with empty places to make up the number."""
+        places = set(self.game.table.tops(role, seat))
+        for number in range(1, fewest + 1):
+            if len(places) < fewest:
+                places.add(Place(role, number, seat))
+        return sorted(places)
+
+
+class Tactics:
+    """As they stand, these suit a game with no partners, in which every card is worth the same."""
+
+    least_cost: ClassVar[int] = 1
+    """The worth that a play must throw away before it is questioned."""
+
+    def __init__(self, game: Game) -> None:
+        self.game = game
+
+    def may_play_from(self, seat: Seat, place: Place) -> bool:
+        return place.seat is seat
+
+    def worth(self, source: Place | None) -> int:  # noqa: ARG002
+        """Of playing a card from this place. An ordinary card is worth 1."""
+        return 1
+
+    def tops(self, centres: Sequence[Sequence[Card]]) -> tuple[Card | None, ...]:
+        """What a card can be played on, given the centre piles. None is room to begin one."""
+        return tuple(pile[-1] for pile in centres)
+
+    def top_after(self, card: Card, onto: Card | None) -> Card | None:  # noqa: ARG002
+        """What takes the place of one of the `tops` when a card is played on it."""
+        return card
 
 
 @dataclass(frozen=True, kw_only=True)
 class Description:
     name: GameName
-    title: str
     layouts: Callable[[Spread, HouseRules], Iterable[Layout | Advice]]
     """Each way to read a table as this game, or what keeps it from being one."""
-    umpire: Callable[[Match, Layout, Looks, Iterable[Look], float], Umpire]
+    umpire: Callable[[Scoresheet, Layout, CardTracker, Iterable[CardTrack], float], Umpire]
     display: Callable[[Game], Display]
     tactics: Callable[[Game], Tactics] = Tactics
     no_deal: Advice
-    winning_feat: str
-    """What the winners did, in the words that follow their names."""
     has_hidden_hands: bool
     has_rounds: bool
     """A new deal goes on with the same game."""
@@ -45,3 +131,7 @@ class Description:
     """The house rules as they apply to this many players."""
     objection: Callable[[HouseRules, int], str | None] = lambda _rules, _players: None
     """Why this many players cannot play by these house rules, if they cannot."""
+
+    @property
+    def title(self) -> str:
+        return tr(f"game.{self.name}.title")

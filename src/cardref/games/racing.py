@@ -4,16 +4,14 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from cardref.calibration.layout import Layout
-from cardref.referee.cards import Rank
+from cardref.referee import HouseRules, Place, Rank, Role, Seat
 from cardref.referee.events import Foul, Rule
 from cardref.referee.racing import CENTRES, RACE_SECONDS, TIMING_ERROR, RacingGame
-from cardref.referee.rules import HouseRules
-from cardref.referee.table import Place, Role, Seat
-from cardref.tracking.looks import Looks
+from cardref.tracking.layout import Layout
 from cardref.tracking.moves import Moves, Ruling
 from cardref.tracking.state import Kind, State, Step
 from cardref.tracking.tokens import Token, fitting
+from cardref.tracking.tracker import CardTracker
 from cardref.tracking.weights import WEIGHTS
 from cardref.vision.types import Floats
 
@@ -31,8 +29,8 @@ MOST_IN_A_RACE = 3
 class RacingMoves(Moves):
     one_deck = True
 
-    def __init__(self, game: RacingGame, layout: Layout, looks: Looks) -> None:
-        super().__init__(layout, looks)
+    def __init__(self, game: RacingGame, layout: Layout, tracker: CardTracker) -> None:
+        super().__init__(layout, tracker)
         self._rulebook = game
         self._rules, self._fits = game.rules, fitting(game.fits)
 
@@ -62,11 +60,11 @@ class RacingMoves(Moves):
 
     def winning_unseen(self, state: State, move: Step, loser: Token) -> Iterator[Ruling]:
         source = move.source
-        if not (loser.by and loser.look and move.onto and source):
+        if not (loser.by and loser.track and move.onto and source):
             return
         winner = self._rulebook.opponent(loser.by)
         if source.seat is winner or source.role is Role.HAND:
-            had_come = self.touches.visitors(loser.look.first)[winner]
+            had_come = self.touches.visitors(loser.track.first)[winner]
             prior = self.choice * WEIGHTS.hidden_winner * had_come
             yield Ruling(prior, state, winner, cards=self.fitting_on(move.onto))
 
@@ -91,7 +89,7 @@ class RacingMoves(Moves):
 
         A winner's card often shows for the first time as the loser takes theirs off it.
         """
-        return self.touches.reachers(move.look)[seat] if seat and move.is_seen else 1
+        return self.touches.reachers(move.track)[seat] if seat and move.is_seen else 1
 
 
 def _lands_on_the_centre(step: Step) -> bool:

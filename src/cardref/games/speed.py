@@ -5,12 +5,8 @@ from dataclasses import replace
 from itertools import combinations
 from math import exp, inf, log, prod
 
-from cardref.calibration.advice import Advice
-from cardref.calibration.layout import Layout
-from cardref.calibration.look import Look
-from cardref.calibration.rows import Pile, Spread, as_point
-from cardref.games.description import Description
-from cardref.games.display import Display, Tally
+from cardref.events import Advice, Measure
+from cardref.games.description import Description, Display
 from cardref.games.racing import (
     FLIPPED_FROM,
     LATE_FLIP,
@@ -19,23 +15,25 @@ from cardref.games.racing import (
     RacingMoves,
     leniency_for,
 )
+from cardref.games.spread import PlacedPile, Spread, as_point
+from cardref.games.umpire import Phase, Umpire
+from cardref.referee import HouseRules, Place, Role, Seat
 from cardref.referee.actions import Count, Deal, Move, Out, Take
 from cardref.referee.events import Rule
 from cardref.referee.racing import CENTRES
-from cardref.referee.rules import HouseRules
+from cardref.referee.scoresheet import Scoresheet
 from cardref.referee.speed import HAND_SIZE, Speed, draw_pile_of
-from cardref.referee.table import Place, Role, Seat, hand_of
+from cardref.referee.table import hand_of
+from cardref.tracking.decisions import AGREED, LIKELY, Decision
 from cardref.tracking.hands import BLINK
-from cardref.tracking.looks import Looks
+from cardref.tracking.layout import Layout
 from cardref.tracking.moves import Ruling
 from cardref.tracking.state import Kind, State, Step
 from cardref.tracking.tokens import Token
 from cardref.tracking.touches import nearness
+from cardref.tracking.track import CardTrack
+from cardref.tracking.tracker import CardTracker
 from cardref.tracking.weights import WEIGHTS
-from cardref.umpire.findings import AGREED, LIKELY, Finding
-from cardref.umpire.match import Match
-from cardref.umpire.notices import Measure
-from cardref.umpire.umpire import Phase, Umpire
 
 HAND = Place(Role.HAND)
 """Either player's."""
@@ -65,7 +63,7 @@ WIN_WAIT, UNSURE_WIN_WAIT = 2.0, 4.5
 
 
 def layouts(spread: Spread, _: HouseRules) -> Iterator[Layout]:
-    for centres in combinations([face for face in spread.faces if face.look.let_go], 2):
+    for centres in combinations([face for face in spread.faces if face.track.let_go], 2):
         first, second = centres
         along = (second.at - first.at) / abs(second.at - first.at or 1)
         if _neighbour_fit(first, second, along) > 0:
@@ -74,7 +72,7 @@ def layouts(spread: Spread, _: HouseRules) -> Iterator[Layout]:
                 yield _layout(spread, centres, sides)
 
 
-def _neighbour_fit(pile: Pile, other: Pile, along: complex) -> float:
+def _neighbour_fit(pile: PlacedPile, other: PlacedPile, along: complex) -> float:
     step = (other.at - pile.at) / along if along else 0j
     if step.real <= 0:
         return -inf
@@ -82,13 +80,17 @@ def _neighbour_fit(pile: Pile, other: Pile, along: complex) -> float:
     return IN_THE_LINE - sum(error**2 for error in errors) / 2
 
 
-def _beside(centre: Pile, along: complex, backs: Sequence[Pile]) -> tuple[Pile, float] | None:
+def _beside(
+    centre: PlacedPile, along: complex, backs: Sequence[PlacedPile]
+) -> tuple[PlacedPile, float] | None:
     """The side pile that lies this way from a centre pile, with its log-odds."""
     fits = [(back, _neighbour_fit(centre, back, along)) for back in backs]
     return max((pair for pair in fits if pair[1] > 0), key=lambda pair: pair[1], default=None)
 
 
-def _layout(spread: Spread, centres: Sequence[Pile], sides: dict[Pile, float]) -> Layout:
+def _layout(
+    spread: Spread, centres: Sequence[PlacedPile], sides: dict[PlacedPile, float]
+) -> Layout:
     middle = (centres[0].at + centres[1].at) / 2
     ends = max(combinations([*centres, *sides], 2), key=lambda two: abs(two[0].at - two[1].at))
     along = (ends[1].at - ends[0].at) / abs(ends[1].at - ends[0].at)
@@ -104,13 +106,13 @@ def _layout(spread: Spread, centres: Sequence[Pile], sides: dict[Pile, float]) -
                 roles[Place(Role.STOCK, 0, seat)] = back
     draw_piles = len(roles) - len(centres) - len(sides)
     fit = sum(IN_THE_LINE - pile.strayness / 2 for pile in centres) + sum(sides.values())
-    is_fresh = not any(pile.look.is_crowded for pile in centres)
+    is_fresh = not any(pile.track.is_crowded for pile in centres)
     others = (
         pile
         for pile in (*spread.faces, *spread.backs)
-        if pile.look.let_go and pile not in roles.values() and not pile.look.is_crowded
+        if pile.track.let_go and pile not in roles.values() and not pile.track.is_crowded
     )
-    prior = prod(A_STRAY if p.strayness or not p.look.reading else ANOTHER_FACE for p in others)
+    prior = prod(A_STRAY if p.strayness or not p.track.reading else ANOTHER_FACE for p in others)
     if len(sides) < len(CENTRES):  # unless both draw piles show, it may be another game's stock
         prior *= JOINED if draw_piles == len(seats) else ONE_SIDE_PILE
     return Layout(
@@ -118,7 +120,7 @@ def _layout(spread: Spread, centres: Sequence[Pile], sides: dict[Pile, float]) -
         plane=spread.plane,
         middle=as_point(middle),
         rows=seats,
-        roles=[{place: pile.look for place, pile in roles.items()}],
+        roles=[{place: pile.track for place, pile in roles.items()}],
         fit=fit + A_DRAW_PILE * draw_piles,
         prior=prior if is_fresh else prior * JOINED,
         is_fresh=is_fresh,
@@ -145,10 +147,10 @@ class SpeedMoves(RacingMoves):
     def running_out(self, state: State, place: Place) -> float:  # noqa: ARG002
         return 1
 
-    def new_piles(self, state: State, look: Look) -> Iterator[tuple[float, Place]]:
+    def new_piles(self, state: State, track: CardTrack) -> Iterator[tuple[float, Place]]:
         """No pile is ever begun, but for a centre pile that was taken to be shuffled."""
-        nearest = min(CENTRES, key=lambda centre: look.distance(state.piles[centre].look))
-        found = {place: weight for weight, place in super().new_piles(state, look)}
+        nearest = min(CENTRES, key=lambda centre: track.distance(state.piles[centre].track))
+        found = {place: weight for weight, place in super().new_piles(state, track)}
         for centre in CENTRES:
             if centre in found or centre == nearest:
                 yield max(found.get(centre, 0), WEIGHTS.unknown_step**2), centre
@@ -168,31 +170,31 @@ class SpeedMoves(RacingMoves):
         def still_to_come(t: float) -> float:
             return exp(-2 * (max(t - flipped_at, 0) / ONE_PAIR) ** 2)
 
-        seen_without = still_to_come(state.piles[centre].look.last_on_top)
+        seen_without = still_to_come(state.piles[centre].track.last_on_top)
         return max(still_to_come(now), WEIGHTS.lone_flip) * max(
             seen_without, WEIGHTS.flip_overlooked
         )
 
-    def _approach(self, look: Look) -> float:
+    def _approach(self, track: CardTrack) -> float:
         """Millimetres that a card came from the first seat's side, since it was first seen."""
 
-        def depth(look: Look) -> float:
-            seat, depth, _ = self.position(look)
+        def depth(track: CardTrack) -> float:
+            seat, depth, _ = self.position(track)
             return depth * USUAL_DEPTH_MM * (1 if seat is self.layout.seats[0] else -1)
 
-        carry = self.looks.hands.carry_of(look)
-        return depth(carry.first) - depth(look) if carry else 0
+        carry = self.tracker.hands.carry_of(track)
+        return depth(carry.first) - depth(track) if carry else 0
 
     def _by_a_side_pile(self, state: State, move: Step) -> float:
         """How likely a hand's last way is, if it brought the card from a side pile."""
-        release = self.touches.release(move.look)
+        release = self.touches.release(move.track)
         if not (move.is_seen and release.hand):
             return 1
         played = (step.t + STUCK_SECONDS for step in state.steps if step.source == HAND)
         since = min(max([release.t - FLIP_SECONDS, *played]), release.t - STUCK_SECONDS)
         way = release.hand.during(since, release.t - BLINK / 2)
         sides = state.standing(Role.STOCK).values()
-        gaps = [side.look.reach_to(pose.grip) for side in sides for pose in way]
+        gaps = [side.track.reach_to(pose.grip) for side in sides for pose in way]
         if len(sides) < len(CENTRES) or not gaps:
             return 1
         return max(nearness(min(gaps)), WEIGHTS.flip_from_afar)
@@ -204,7 +206,7 @@ class SpeedMoves(RacingMoves):
             foul = None if is_owed else Rule.TAKE_BACK
             yield Ruling(1 if is_owed else WEIGHTS.take_back, state, card.by, foul)
         elif source == FLIPPED_FROM:
-            came = self._approach(move.look) if move.is_seen else 0
+            came = self._approach(move.track) if move.is_seen else 0
             along_the_line = max(exp(-((came / WOBBLE_MM) ** 2) / 2), WEIGHTS.flip_off_the_line)
             yield Ruling(
                 self._flipping(state, move) * along_the_line * self._by_a_side_pile(state, move),
@@ -212,7 +214,7 @@ class SpeedMoves(RacingMoves):
             )
         elif source == HAND and move.onto:
             seats = self.layout.seats
-            sight = move.look if move.is_seen else card.held
+            sight = move.track if move.is_seen else card.held
             makers = self.makers(sight) if sight else dict.fromkeys(seats, 1 / len(seats))
             # Players flip because no card fits, so nobody plays on a pile that awaits its flip.
             is_stuck = self.awaited_flip(state, move.t) == move.target
@@ -236,17 +238,17 @@ class SpeedMoves(RacingMoves):
         if any(s.source == FLIPPED_FROM and move.t - s.t < ONE_PAIR for s in state.steps):
             return WEIGHTS.first_flip * is_stuck  # that flip accounts for how the side piles look
         sides = state.standing(Role.STOCK).values()
-        handled = prod(self._flipped_from(side.look, move.look.first_seen) for side in sides)
+        handled = prod(self._flipped_from(side.track, move.track.first_seen) for side in sides)
         return WEIGHTS.first_flip * is_stuck * handled
 
-    def _flipped_from(self, side: Look, t: float) -> float:
+    def _flipped_from(self, side: CardTrack, t: float) -> float:
         """How much likelier a side pile is to look so if both flip at `t`, than if one plays."""
         if side.last_seen < t - ONE_PAIR:  # it is hard to see
             return 1
         if side.last_seen < t or max(side.first_seen, side.held_at) > t - ONE_PAIR / 2:
             return WEIGHTS.side_pile_handled
         # A card that is taken by its edge leaves the pile looking as it did.
-        gap = self.looks.hands.nearest_approach(side, t - ONE_PAIR / 2, t)
+        gap = self.tracker.hands.nearest_approach(side, t - ONE_PAIR / 2, t)
         return max(nearness(gap), WEIGHTS.side_pile_untouched)
 
 
@@ -263,7 +265,7 @@ def _has_lain_for_a_lull(top: Token, t: float) -> float:
     def since(landed_at: float, least: float) -> float:
         return max(min(max(t - landed_at, 0) / STUCK_SECONDS, 1) ** 4, least)
 
-    by_its_look = since(top.look.lain_since, WEIGHTS.flip_on_a_like_card) if top.look else 1
+    by_its_look = since(top.track.lain_since, WEIGHTS.flip_on_a_like_card) if top.track else 1
     return min(since(top.landed_at, WEIGHTS.flip_without_a_lull), by_its_look)
 
 
@@ -271,12 +273,17 @@ class SpeedUmpire(Umpire):
     takes_turns = False
 
     def __init__(
-        self, match: Match, layout: Layout, looks: Looks, strays: Iterable[Look], now: float
+        self,
+        sheet: Scoresheet,
+        layout: Layout,
+        tracker: CardTracker,
+        strays: Iterable[CardTrack],
+        now: float,
     ) -> None:
-        assert isinstance(match.game, Speed)
-        self._game = match.game
-        self._speed = SpeedMoves(match.game, layout, looks)
-        super().__init__(match, self._speed, strays, now)
+        assert isinstance(sheet.game, Speed)
+        self._game = sheet.game
+        self._speed = SpeedMoves(sheet.game, layout, tracker)
+        super().__init__(sheet, self._speed, strays, now)
         self._last_play: dict[Seat, float] = {}
         self._landed_at = now
         self._opening = {
@@ -295,12 +302,13 @@ class SpeedUmpire(Umpire):
         return [Deal(t, seat, (None,), joined) for seat in self._game.seats]
 
     def _begin(self) -> None:
-        if self.match.is_resuming:
+        if self.sheet.is_resuming:
             self._catch_up(self._dealt)
             return
         self.phase = Phase.PLAYING
         for deal in self._deals():
             self.apply(deal)
+        self._tell_the_deal()
         for centre, seat in self._openers().items():
             if top := self._dealt.top(centre):
                 t = round(self._opening[centre].t, 2)
@@ -326,30 +334,30 @@ class SpeedUmpire(Umpire):
         )
         return bool(is_alone and self.now - step.t < LATE_FLIP / 2) or super()._must_wait(step)
 
-    def _follow(self, finding: Finding) -> None:
-        step, seat = finding.step, finding.step.seat
+    def _follow(self, decision: Decision) -> None:
+        step, seat = decision.step, decision.step.seat
         self.open_the_record()
         if not self.is_following:
             return
         t = round(step.t, 2)
-        self._is_counted &= finding.probability > LIKELY and step.kind is Kind.MOVE
+        self._is_counted &= decision.probability > LIKELY and step.kind is Kind.MOVE
         self._landed_at = max(self._landed_at, step.t)
         if step.target == HAND and seat:
             back = Move(t, seat, step.card.card, step.source, hand_of(seat))
             if step.foul:  # it may have lost a race to a card that never showed
                 back = replace(back, sure=False)
-                self.accuse(back, step.foul, finding.probability, finding.alternative, step)
+                self.accuse(back, step.foul, decision.probability, decision.alternative, step)
             else:
                 self.apply(back)
         elif step.source == FLIPPED_FROM:
             if not step.onto and self._game.table.top(step.target):
                 self.apply(Take(t, None, step.target))
-            release = self._speed.touches.release(step.look)
+            release = self._speed.touches.release(step.track)
             is_plain = step.is_seen and release.seat_probability > LIKELY
             flipper = release.seat if is_plain else None
-            self._move(finding, flipper, FLIPPED_FROM._replace(seat=flipper))
+            self._move(decision, flipper, FLIPPED_FROM._replace(seat=flipper))
         elif step.source and seat:
-            self._move(finding, seat, hand_of(seat) if step.source == HAND else step.source)
+            self._move(decision, seat, hand_of(seat) if step.source == HAND else step.source)
             self._last_play[seat] = step.t
         elif step.target in CENTRES:
             self.apply(Move(t, None, step.card.card, None, step.target, sure=False))
@@ -411,8 +419,7 @@ class SpeedUmpire(Umpire):
 
 
 class SpeedDisplay(Display):
-    score_title, measure = "Cards left", Measure.CARDS
-    tallies = (Tally("Cards left to play", lambda position: position.left),)
+    measure = Measure.CARDS
 
     def score(self, seat: Seat) -> int:
         return self.game.cards_left(seat)
@@ -430,12 +437,10 @@ class SpeedDisplay(Display):
 
 DESCRIPTION = Description(
     name="speed",
-    title="Speed",
     layouts=layouts,
     umpire=SpeedUmpire,
     display=SpeedDisplay,
     no_deal=Advice.NOT_SPEED,
-    winning_feat="played every card",
     has_hidden_hands=True,
     has_rounds=False,
     takes_turns=SpeedUmpire.takes_turns,

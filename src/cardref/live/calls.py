@@ -1,10 +1,12 @@
 """What the players can read: the calls that stand in the record, and all that was said."""
 
 from collections import deque
-from collections.abc import Hashable, Sequence
+from collections.abc import Hashable, Iterable
 from dataclasses import dataclass
 from enum import StrEnum, auto
 
+from cardref.catalogue import tr
+from cardref.events import AnyEvent, MatchOver, Question
 from cardref.referee.actions import Action
 from cardref.referee.events import (
     Collect,
@@ -18,9 +20,8 @@ from cardref.referee.events import (
     Slap,
     Spit,
 )
+from cardref.referee.scoresheet import Scoresheet
 from cardref.storage.replays import climax
-from cardref.umpire.match import Match
-from cardref.umpire.notices import MatchOver, Question, Report
 from cardref.voice.script import Script
 
 CAPTIONS_KEPT = 30
@@ -47,7 +48,7 @@ class Call:
         return isinstance(self.event, Foul | Race | Slap | Collect)
 
 
-class CallSheet:
+class CallList:
     """Follows a record, so that the page and the record cannot disagree."""
 
     def __init__(self) -> None:
@@ -57,16 +58,16 @@ class CallSheet:
         """Also those that were withdrawn, and may come back."""
         self._followed: tuple[int, int] | None = None
 
-    def follow(self, match: Match, script: Script, now: float) -> list[Call]:
+    def follow(self, sheet: Scoresheet, script: Script, now: float) -> list[Call]:
         """Returns the calls that are new."""
-        if match.version == self._followed:
+        if sheet.version == self._followed:
             return []
-        is_history = self._followed is None and match.was_resumed
-        calls, outcome = [], match.game.outcome
-        for index, action in enumerate(match.record.actions):
+        is_history = self._followed is None and sheet.was_resumed
+        calls, outcome = [], sheet.game.outcome
+        for index, action in enumerate(sheet.record.actions):
             key = key_of(action)
             events = (
-                match.events_unless_overruled(index) if action.overruled else match.events[index]
+                sheet.events_unless_overruled(index) if action.overruled else sheet.events[index]
             )
             known, event = self._known.get(key), _main_event(events)
             is_superseded = (
@@ -77,7 +78,7 @@ class CallSheet:
                 calls.append(Call(index, key, event, _words(events, script), said_at))
         news = [call for call in calls if call.key not in self._known and not is_history]
         self._known |= {call.key: call for call in calls}
-        self.calls, self._followed = calls[::-1], match.version
+        self.calls, self._followed = calls[::-1], sheet.version
         return news
 
     def of_action(self, action: int) -> Call | None:
@@ -103,13 +104,12 @@ def _main_event(events: list[Event]) -> Event | None:
 
 def _words(events: list[Event], script: Script) -> str:
     """As the voice has them. It says nothing of a close race, or of a pile that is taken."""
-    said = script.calls([event for event in events if not isinstance(event, NextTurn | Play)])
-    if words := " ".join(word for _, call in said for word in call):
+    if words := script.words([each for each in events if not isinstance(each, NextTurn | Play)]):
         return words
     event = _main_event(events)
     if isinstance(event, Collect) and event.seat:
-        return f"{script.name(event.seat)} takes a pile."
-    return "A close race."
+        return tr("live.takes_a_pile", name=script.name(event.seat))
+    return tr("live.close_race")
 
 
 class Tone(StrEnum):
@@ -149,13 +149,10 @@ class Captions:
         self.latest: deque[Caption] = deque(maxlen=CAPTIONS_KEPT)
         """The newest first."""
 
-    def add_calls(self, reports: Sequence[Report], script: Script, now: float) -> None:
-        said = [(report, call) for report, call in script.calls(reports) if call]
-        if said:
-            tones = (_TONES.get(type(report), Tone.PLAIN) for report, _ in said)
-            words = " ".join(word for _, call in said for word in call)
-            self.add(words, now, min(tones, key=list(Tone).index))
-
-    def add(self, words: str, now: float, tone: Tone = Tone.PLAIN) -> None:
-        number = self.latest[0].number + 1 if self.latest else 1
-        self.latest.appendleft(Caption(number, words, tone, now))
+    def add(self, words: str, now: float, events: Iterable[AnyEvent] = ()) -> None:
+        """The most pressing of the `events` gives its tone."""
+        if words:
+            tones = (_TONES.get(type(event), Tone.PLAIN) for event in events)
+            tone = min(tones, key=list(Tone).index, default=Tone.PLAIN)
+            number = self.latest[0].number + 1 if self.latest else 1
+            self.latest.appendleft(Caption(number, words, tone, now))

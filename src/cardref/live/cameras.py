@@ -2,10 +2,11 @@
 
 from pathlib import Path
 
-from cardref.messages.console import note
-from cardref.sources.addresses import host_of, is_address
+from cardref.catalogue import listed, tr
+from cardref.console import note
 from cardref.sources.cameras import attached, lasting_name, likeliest
 from cardref.sources.live import is_file
+from cardref.sources.streams import host_of, is_address
 from cardref.storage.settings import load_settings
 
 
@@ -17,7 +18,7 @@ def chosen_camera(wanted: str | None) -> str:
     if last and (is_address(last) or last in cameras.values() or last in map(str, cameras)):
         return last
     if last and cameras:
-        note(f"The camera from last time, {last}, is not attached.")
+        note(tr("camera.last_missing", camera=last))
     index = str(likeliest(cameras))
     return lasting_name(index) if cameras else index
 
@@ -25,16 +26,14 @@ def chosen_camera(wanted: str | None) -> str:
 def shown_name(camera: str) -> str:
     if is_address(camera):
         host = host_of(camera)
-        return f"The camera at {host}" if host else "The camera on the network"
+        return tr("camera.at", host=host) if host else tr("camera.on_network")
     if is_file(camera):
         return Path(camera).name
     names = {str(index): name for index, name in attached().items()}
-    return names.get(camera, f"Camera {camera}") if camera.isdecimal() else camera
+    return names.get(camera, tr("camera.numbered", number=camera)) if camera.isdecimal() else camera
 
 
-def other_cameras(camera: str) -> str:
-    """A sentence that offers them."""
+def stand_by_words(camera: str) -> str:
     others = [f"{n} ({name})" for n, name in attached().items() if camera not in {str(n), name}]
-    if not others:
-        return "No other camera is attached."
-    return f"If not, choose another under Set up, or with --camera: {', '.join(others)}."
+    key = "camera.idle_among" if others else "camera.idle"
+    return tr(key, camera=shown_name(camera), others=listed(others))

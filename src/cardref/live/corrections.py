@@ -4,26 +4,25 @@ from collections import Counter
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 
-from cardref.analysis import archive
-from cardref.calibration.advice import Advice
+from cardref.catalogue import tr
+from cardref.console import note
+from cardref.errors import RefusalError
+from cardref.events import Advice, AnyEvent
 from cardref.games import GAMES, display_of
+from cardref.games.umpire import TO_GET_READY, Phase, Umpire
 from cardref.live.calls import Call
 from cardref.live.game import LiveGame
-from cardref.messages.console import note
-from cardref.messages.errors import RefusalError
-from cardref.output.formats import card_text
-from cardref.output.questionnaire import in_words
+from cardref.referee import Card, HouseRules, Place, Seat, corrections
 from cardref.referee.actions import Action, Count, Out, Result, SetTurn
-from cardref.referee.cards import Card
+from cardref.referee.corrections import Change, ChangeKind, changes_in, charge
 from cardref.referee.events import Foul, RoundOver, Rule
-from cardref.referee.rules import HouseRules, Setting
-from cardref.referee.table import Place, Seat
+from cardref.referee.rules import Setting
+from cardref.referee.telling import piles_of
+from cardref.referee.trails import corrected_cards, whereabouts
+from cardref.reports import archive
+from cardref.reports.house_rules import in_words
 from cardref.storage.settings import load_settings
-from cardref.umpire import changes
-from cardref.umpire.changes import Change, Kind, changes_in, charge
-from cardref.umpire.notices import Report
-from cardref.umpire.trails import corrected_cards, whereabouts
-from cardref.umpire.umpire import TO_GET_READY, Phase, Umpire
+from cardref.voice.script import card_text
 
 MOST_CARDS = 200
 
@@ -40,23 +39,23 @@ class Corrections:
     @property
     def standing(self) -> list[Change]:
         """The changes to the game on the table, the oldest first."""
-        match = self._live.session.match
-        return changes_in(match.record) if match else []
+        sheet = self._live.session.sheet
+        return changes_in(sheet.record) if sheet else []
 
     @property
     def undoable(self) -> str | None:
-        """What Undo would take back."""
+        """What the button for Undo says, if there is anything to take back."""
         if standing := self.standing:
-            return standing[-1].kind
+            return standing[-1].kind.words("undo")
         earlier = self._last_games_change
-        return f"{earlier.kind} in the last game" if earlier else None
+        return tr("live.in_last_game", button=earlier.kind.words("undo")) if earlier else None
 
     @property
     def named_twice(self) -> Card | None:
         """A card that the players named, and that has since shown elsewhere too."""
-        if not (match := self._live.session.match):
+        if not (sheet := self._live.session.sheet):
             return None
-        game, actions = match.game, match.record.actions
+        game, actions = sheet.game, sheet.record.actions
         shown = Counter(card for pile in game.table.face_up.values() for card in pile)
         doubles = [card for card, count in shown.items() if card.suit and count > game.decks]
         return next((card for card in doubles if card in corrected_cards(actions)), None)
@@ -68,35 +67,35 @@ class Corrections:
             if wanted:
                 self._take_back(wanted[-1])
             elif number is not None:
-                raise RefusalError("That change has been taken back already.")
-            elif (words := self.undoable) and (path := self._live.series.last_path):
-                archive.undo(path)
+                raise RefusalError(tr("live.taken_back_already"))
+            elif self.undoable and (path := self._live.series.last_path):
+                words = archive.undo(path).kind.words("undone")
                 self._live.catch_up()
-                self._live.caption(f"Undone: {words}.")
+                self._live.caption(tr("live.undone_earlier", undone=words))
 
     def rule_on(self, call: Call, *, upheld: bool) -> None:
         """Upholds a call, or overrules it. Doing so twice changes nothing more."""
         live = self._live
         with live.lock:
-            match = self._umpire.match
-            action = match.record.actions[call.action]
+            sheet = self._umpire.sheet
+            action = sheet.record.actions[call.action]
             if action.upheld if upheld else action.overruled:
                 return
             live.announcer.hush()
-            restoring = "Restored:" if action.overruled else "The call stands."
-            words = f"{restoring if upheld else 'Overruled:'} {call.words}"
+            standing = "live.restored" if action.overruled else "live.upheld"
+            words = tr(standing if upheld else "live.overruled", call=call.words)
             with self._amending(words):
-                changes.rule_on(match, call.action, upheld=upheld)
+                corrections.rule_on(sheet, call.action, upheld=upheld)
             note(words)
 
     def toggle(self, call: Call | None) -> None:
         """Strikes out a call, or restores it."""
         if call:
-            self.rule_on(call, upheld=self._umpire.match.record.actions[call.action].overruled)
+            self.rule_on(call, upheld=self._umpire.sheet.record.actions[call.action].overruled)
 
     def overrule_last_foul(self) -> None:
         with self._live.lock:
-            if foul := self._live.sheet.last_foul:
+            if foul := self._live.call_list.last_foul:
                 self.rule_on(foul, upheld=False)
 
     def allow(self, call: Call) -> None:
@@ -104,14 +103,14 @@ class Corrections:
         with self._live.lock:
             if setting := self.allowance(call):
                 self._live.announcer.hush()
-                self._live.host.question = None
+                self._live.commentator.question = None
                 self._adopt(setting)
             else:
                 self.rule_on(call, upheld=False)
 
     def allowance(self, call: Call) -> Setting | None:
         """The setting that would allow a foul. Allowing any card on any other would be no game."""
-        record, foul = self._umpire.match.record, call.event
+        record, foul = self._umpire.sheet.record, call.event
         if not isinstance(foul, Foul):
             return None
         game, rules = GAMES[record.game], record.rules
@@ -124,14 +123,14 @@ class Corrections:
         """Settles the question about a house rule for good. Returns whether there was one."""
         live = self._live
         with live.lock:
-            question, live.host.question = live.host.question, None
+            question, live.commentator.question = live.commentator.question, None
             if not question or not live.session.umpire:
                 return False
             live.announcer.hush()
             live.announce([Advice.ALLOWED if allowed else Advice.NOT_ALLOWED])
             if not allowed:
                 live.remember(refused=(*load_settings().refused, str(question.custom)))
-            elif setting := _changed_by(question.custom, self._umpire.match.record.rules):
+            elif setting := _changed_by(question.custom, self._umpire.sheet.record.rules):
                 self._adopt(setting)
             self._umpire.allow_time(TO_GET_READY)
             return True
@@ -146,14 +145,14 @@ class Corrections:
         """`wrong` is the card that the players saw on top of the place. It may have moved since."""
         with self._live.lock:
             umpire = self._umpire
-            known = set(map(charge, umpire.match.fouls))
-            with self._amending(f"That {card_text(wrong)} is now {card_text(card)}."):
+            known = set(map(charge, umpire.sheet.fouls))
+            with self._amending(tr("live.renamed", wrong=card_text(wrong), card=card_text(card))):
                 if not whereabouts(umpire.shown_record, place, wrong):
-                    raise RefusalError(f"The {card_text(wrong)} is no longer there.")
+                    raise RefusalError(tr("live.card_gone", card=card_text(wrong)))
                 umpire.open_the_record()
-                if found := changes.rename_card(umpire.match, place, wrong, card):
+                if found := corrections.rename_card(umpire.sheet, place, wrong, card):
                     umpire.follow_correction(*found, wrong, card)
-            self._live.announce([each for each in umpire.match.fouls if charge(each) not in known])
+            self._live.announce([each for each in umpire.sheet.fouls if charge(each) not in known])
 
     def recount(self, seat: Seat, left: int) -> None:
         """Says how many cards a player has left to get rid of."""
@@ -161,40 +160,40 @@ class Corrections:
         place = display_of(game).counted_place(seat)
         face_up = game.cards_left(seat) - game.table.face_down[place]
         if not face_up <= left <= MOST_CARDS:
-            raise RefusalError(f"The count is from {face_up}, which lie face up, to {MOST_CARDS}.")
+            raise RefusalError(tr("live.bad_count", least=face_up, most=MOST_CARDS))
         count = Count(self._now, left - face_up, place)
-        self._add(count, f"{self._name(seat)} has {left} left.")
+        self._add(count, tr("live.recounted", name=self._name(seat), count=left))
 
     def give_turn(self, seat: Seat) -> None:
-        if not GAMES[self._umpire.match.record.game].takes_turns:
-            raise RefusalError("This game has no turns.")
-        self._add(SetTurn(self._now, seat), f"It is {self._name(seat)}'s turn.")
+        if not GAMES[self._umpire.sheet.record.game].takes_turns:
+            raise RefusalError(tr("live.no_turns"))
+        self._add(SetTurn(self._now, seat), tr("live.turn_given", name=self._name(seat)))
 
     def give_round(self, seat: Seat) -> None:
         """Ends the round with this winner, or gives the one that has just ended to them."""
-        match = self._umpire.match
-        if not GAMES[match.record.game].has_rounds:
-            raise RefusalError("This game has no rounds.")
-        if not match.game.deal_is_over or self._umpire.phase is Phase.DEALT:
+        sheet = self._umpire.sheet
+        if not GAMES[sheet.record.game].has_rounds:
+            raise RefusalError(tr("live.no_rounds"))
+        if not sheet.game.deal_is_over or self._umpire.phase is Phase.DEALT:
             self._refuse_if_finished()
             self._add(Out(self._now, seat))
             return
-        ends = [n for n, events in enumerate(match.events) if RoundOver in map(type, events)]
-        if not ends or not isinstance(match.record.actions[ends[-1]], Out):
-            raise RefusalError("That round was lost by a foul. Overrule the foul instead.")
+        ends = [n for n, events in enumerate(sheet.events) if RoundOver in map(type, events)]
+        if not ends or not isinstance(sheet.record.actions[ends[-1]], Out):
+            raise RefusalError(tr("live.round_forfeited"))
         with self._amending():
-            changes.give_to(match, ends[-1], seat)
+            corrections.give_to(sheet, ends[-1], seat)
 
     def give_game(self, seat: Seat | None) -> None:
         """None makes it a draw."""
-        outcome = self._umpire.match.game.outcome
+        outcome = self._umpire.sheet.game.outcome
         if not outcome or outcome.seat is not seat:
             self._add(Result(self._now, seat))
 
     def rename_players(self, names: tuple[str, ...]) -> None:
         self._change_setup(lambda: self._live.session.rename(names))
-        if (match := self._live.match) and all(match.record.players.values()):
-            self._live.caption(" ".join(self._live.announcer.script.seating(match.game.seats)))
+        if (sheet := self._live.sheet) and all(sheet.record.players.values()):
+            self._live.caption(" ".join(self._live.announcer.script.seating(sheet.game.seats)))
 
     def change_rules(self, changed: Callable[[HouseRules], HouseRules]) -> None:
         self._change_setup(lambda: self._live.session.change_rules(changed))
@@ -202,7 +201,7 @@ class Corrections:
     @property
     def _umpire(self) -> Umpire:
         if not (umpire := self._live.session.umpire):
-            raise RefusalError("No game has been dealt yet.")
+            raise RefusalError(tr("live.no_game"))
         return umpire
 
     @property
@@ -215,23 +214,23 @@ class Corrections:
     @property
     def _last_games_change(self) -> Change | None:
         """Its latest. Once another game is on the table, only a result still bears on that."""
-        last = self._live.series.last_match
+        last = self._live.series.last_sheet
         standing = changes_in(last.record) if last else []
-        if standing and (standing[-1].kind is Kind.RESULT or not self._live.match):
+        if standing and (standing[-1].kind is ChangeKind.RESULT or not self._live.sheet):
             return standing[-1]
         return None
 
     def _refuse_if_finished(self) -> None:
-        if self._umpire.match.game.outcome:
-            raise RefusalError("This game has a result. Take that back first.")
+        if self._umpire.sheet.game.outcome:
+            raise RefusalError(tr("live.has_result"))
 
     def _take_back(self, change: Change) -> None:
-        umpire, words = self._umpire, f"Undone: {change.kind}."
-        before = umpire.match.record.rules
+        umpire, words = self._umpire, change.kind.words("undone")
+        before = umpire.sheet.record.rules
         with self._amending(words):
-            changes.take_back(umpire.match, change.number)
+            corrections.take_back(umpire.sheet, change.number)
             umpire.forget_correction(change.number)
-            self._keep_for_good(_differences(before, umpire.match.record.rules))
+            self._keep_for_good(_differences(before, umpire.sheet.record.rules))
         note(words)
 
     def _change_setup(self, change: Callable[[], None]) -> None:
@@ -243,9 +242,9 @@ class Corrections:
 
     def _adopt(self, setting: Setting) -> None:
         """Makes a setting a house rule, for this game though it be finished, and for good."""
-        match = self._umpire.match
-        with self._amending(f"From now on: {in_words(setting, match.record.players)}"):
-            changes.adopt(match, setting)
+        sheet = self._umpire.sheet
+        with self._amending(tr("live.adopted", rule=in_words(setting, sheet.record.players))):
+            corrections.adopt(sheet, setting)
             self._keep_for_good([setting])
 
     def _keep_for_good(self, settings: list[Setting]) -> None:
@@ -260,32 +259,31 @@ class Corrections:
     def _add(self, action: Action, words: str = "") -> None:
         with self._amending(words):
             self._umpire.open_the_record()
-            changes.add(self._umpire.match, action)
+            corrections.add(self._umpire.sheet, action)
 
     @contextmanager
     def _sparing(self) -> Iterator[None]:
         with ExitStack() as stack:
-            for match in self._live.session.open_matches:
-                stack.enter_context(changes.sparing(match))
+            for sheet in self._live.session.open_sheets:
+                stack.enter_context(corrections.sparing(sheet))
             yield
 
     @contextmanager
     def _amending(self, words: str = "") -> Iterator[None]:
         """Saves what the block changes, and tells the players what follows from it."""
         live, umpire = self._live, self._umpire
-        match = umpire.match
-        ends, turn = match.ends, display_of(match.game).turn
-        was_watching = umpire.is_watching
+        sheet = umpire.sheet
+        ends, turn = sheet.ends, display_of(sheet.game).turn
+        was_watching, piles = umpire.is_watching, piles_of(sheet.game)
         yield
-        umpire.follow_the_record()
-        if display_of(match.game).turn is not turn:
+        umpire.follow_the_record(piles)
+        if display_of(sheet.game).turn is not turn:
             umpire.follow_the_turn()
         live.catch_up()
-        if words:
-            live.caption(words)
-        if match.ends != ends:
-            news: list[Report] = [end for end in match.ends if end not in ends]
-            live.say(news or [match.game.outcome or Advice.RESULT_WITHDRAWN])
+        live.caption(words)
+        if sheet.ends != ends:
+            news: list[AnyEvent] = [end for end in sheet.ends if end not in ends]
+            live.say(news or [sheet.game.outcome or Advice.RESULT_WITHDRAWN])
         if umpire.is_following and not was_watching:  # anything may have happened to the cards
             live.set_aside()
         live.show_change()

@@ -1,42 +1,44 @@
 """A game in front of a camera. The camera's thread and the page's both act on it."""
 
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Generator, Iterable
+from contextlib import closing
 from dataclasses import dataclass, field, replace
 from datetime import datetime
 from functools import partial
+from itertools import chain, compress
 from math import inf
 from pathlib import Path
 
-from cardref.calibration.advice import Advice
+from cardref.catalogue import listed, tr
+from cardref.console import note
+from cardref.errors import InputError, RefusalError
+from cardref.events import Advice, AnyEvent, Question
 from cardref.games import display_of
-from cardref.live.calls import Call, CallSheet, Captions
+from cardref.live.calls import Call, CallList, Captions
 from cardref.live.replays import Replay, Replays
 from cardref.live.series import Series
-from cardref.messages.console import note
-from cardref.messages.errors import InputError, RefusalError
-from cardref.output.announcer import Announcer
-from cardref.output.secrecy import has_secrets, spots_of
-from cardref.referee.events import Event, Foul, GameOver, NextTurn, Play, RoundOver, Spit
-from cardref.referee.record import Record
-from cardref.session.host import Host
+from cardref.referee import Record
+from cardref.referee.corrections import changes_in
+from cardref.referee.events import Foul, GameOver, NextTurn, Play, RoundOver, Spit
+from cardref.referee.scoresheet import Scoresheet
+from cardref.reports.secrecy import has_secrets, spots_of
 from cardref.session.session import Session
 from cardref.storage.keeping import RecordKeeper
 from cardref.storage.locks import InUseError
 from cardref.storage.records import DATE
 from cardref.storage.replays import cards_in, climax, keep_replay, kept_replay
 from cardref.storage.settings import remember
-from cardref.umpire.changes import changes_in
-from cardref.umpire.match import Match
-from cardref.umpire.notices import Question, Report
+from cardref.storage.videos import Recorder
 from cardref.vision.sighting import Frame, Scene
+from cardref.voice.announcer import Announcer
 
 ADVICE_SHOWN_SECONDS = 8.0
 SAVE_RETRY_SECONDS = 2.0
 OFFER_SECONDS = 3.0
 """In which an unfinished game may be found on the table, before it is offered."""
-_RESULTS = RoundOver | GameOver
-_NO_NOTICE = Foul | Spit | _RESULTS | NextTurn | Play | Question
+_NO_NOTICE = Foul | Spit | RoundOver | GameOver | NextTurn | Play | Question
+View = tuple[Frame, Scene]
 
 
 @dataclass
@@ -44,20 +46,18 @@ class LiveGame:
     session: Session
     announcer: Announcer
     keeper: RecordKeeper
-    details: dict[str, str] = field(default_factory=dict)
-    """For the head of each record."""
-    host: Host = field(default_factory=Host)
     replays: Replays | None = None
-    remember: Callable[..., None] = field(default_factory=lambda: partial(remember, note))
+    remember: Callable[..., None] = field(default_factory=lambda: remember)
     """Stores the settings that it is given."""
+    recorder: Recorder | None = None
 
     def __post_init__(self) -> None:
-        self.lock = threading.RLock()
+        self.lock, self.commentator = self.session.lock, self.session.commentator
         self.now = 0.0
-        self.view: tuple[Frame, Scene] | None = None
-        self.match: Match | None = None
-        self.series = Series(self.host, self.remember)
-        self.sheet, self.captions = CallSheet(), Captions()
+        self.view: View | None = None
+        self.sheet: Scoresheet | None = None
+        self.series = Series(self.commentator, self.remember)
+        self.call_list, self.captions = CallList(), Captions()
         self.changes = 0
         """Counts what a page should show without delay."""
         self._changed = threading.Condition(self.lock)
@@ -65,7 +65,6 @@ class LiveGame:
         self.camera_is_gone = self._disk_warning_due = False
         self._offer_at = OFFER_SECONDS
         self._save_again_at: float | None = None
-        self._results_in_pause: list[Report] = []
 
     @property
     def notice(self) -> str:
@@ -78,9 +77,9 @@ class LiveGame:
         return self._save_again_at is None
 
     @property
-    def finished(self) -> Match | None:
+    def finished(self) -> Scoresheet | None:
         """The last game to have had a result, until the next is under way."""
-        return self.match if self.match and self.match.game.outcome else self.series.just_won
+        return self.sheet if self.sheet and self.sheet.game.outcome else self.series.just_won
 
     @property
     def paused(self) -> bool:
@@ -93,32 +92,24 @@ class LiveGame:
                 self.announcer.hush()
                 self._stop_filming()
             else:
-                self.session.play_on()
-                results, self._results_in_pause = self._results_in_pause, []
-                ends = self.match.ends if self.match else []
-                self.say([result for result in results if result in ends])
+                self.say(self.session.play_on())
             self.catch_up()
             self.show_change()
 
-    def see(self, frame: Frame, scene: Scene) -> None:
-        with self.lock:
-            self.now, self.view = frame.t, (frame, scene)
-            reports: list[Report] = [Advice.BACK] if self.camera_is_gone else []
-            self.camera_is_gone = False
-            self.session.left_off = self.series.left_off(self.session.setup)
-            reports += self.session.update(scene)
-            if self.session.has_found_left_off:
-                self._carry_on()
-            if (match := self.session.match) and match is not self.match:
-                self._begin(match)
-            if self.paused:
-                self._pass_on_quietly(reports)
-            else:
-                self.say([*reports, *self._offer()])
-            if self.replays and match and not self.paused:
-                blurs = has_secrets(self.session.known_game)
-                self.replays.film(frame, scene, spots_of(self.session), blurs=blurs)
-            self.catch_up()
+    def follow(self, views: Iterable[View]) -> None:
+        """Referees each, with the lock held from when it comes until it has been dealt with."""
+
+        def scenes() -> Generator[Scene, None, None]:
+            for view in views:
+                with self.lock:
+                    self.now, self.view = view[0].t, view
+                    self.session.left_off = self.series.left_off(self.session.setup)
+                    yield view[1]
+
+        with closing(scenes()) as coming:
+            for _, events in self.session.follow(coming):
+                with self.session.surviving_faults():
+                    self._pass_on(events)
 
     def look_away(self, frame: Frame, scene: Scene) -> None:
         """Shows a frame that is no part of the game."""
@@ -137,18 +128,18 @@ class LiveGame:
 
     def follow_setup(self) -> None:
         """The names, the rules or the game to look for have changed."""
-        if self.match not in (self.session.match, self.session.awaited):
+        if self.sheet not in (self.session.sheet, self.session.awaited):
             self._give_up()
-        elif self.match:
-            self.host.carry_score_from(self.match)
-            self.announcer.introduce(self.match.record)
+        elif self.sheet:
+            self.commentator.carry_score_from(self.sheet)
+            self.announcer.introduce(self.sheet.record)
         self.catch_up()
         self.show_change()
 
     def hold_the_start(self, seconds: float) -> None:
         """A game that has only been dealt is not started for so long, unless the players begin."""
         with self.lock:
-            if (umpire := self.session.umpire) and not umpire.match.record.actions:
+            if (umpire := self.session.umpire) and not umpire.sheet.record.actions:
                 umpire.allow_time(seconds)
 
     def new_game(self, *, keeps_score: bool = True) -> None:
@@ -156,7 +147,7 @@ class LiveGame:
         with self.lock:
             self.set_aside()
             self.series.begin_afresh(keeps_score=keeps_score)
-            self.caption(f"Deal for a new {'game' if keeps_score else 'match'}. The last is saved.")
+            self.caption(tr("live.new_game" if keeps_score else "live.new_match"))
 
     def set_aside(self) -> None:
         """Stops following the game. It goes on by itself if its table is found again."""
@@ -176,21 +167,23 @@ class LiveGame:
         with self.lock:
             if not (path := path or self.series.on_offer):
                 return False
-            if self.match and self.match.saved_as == path and not self.match.game.outcome:
+            if self.sheet and self.sheet.saved_as == path and not self.sheet.game.outcome:
                 return True
-            if any(each and each.saved_as == path for each in (self.match, self.session.awaited)):
+            if any(each and each.saved_as == path for each in (self.sheet, self.session.awaited)):
                 self.set_aside()
             try:
                 resumed = self.keeper.take_up(path, partial(self._resumed, path))
             except InUseError:
-                raise RefusalError("Another cardref is following that game.") from None
+                raise RefusalError(tr("live.in_use")) from None
             except InputError as error:
-                raise RefusalError(f"That game's record {error.cause}.") from None
+                raise RefusalError(
+                    tr("live.bad_record", error=InputError(path.name, error.cause))
+                ) from None
             if resumed:
-                note(f"Resuming {path.name}. Leave the cards as they lay.")
-                self.caption("Leave the cards as they lay, and I will find your game.")
+                note(tr("live.resuming", file=path.name))
+                self.caption(tr("live.leave_the_cards"))
             else:
-                self.caption("That game is finished. Deal for the next.")
+                self.caption(tr("live.finished"))
             self.catch_up()
             return True
 
@@ -198,33 +191,35 @@ class LiveGame:
         """What gives a call's MP4: from memory, or else from the disk. That may take a while."""
         if replay := self.replays and self.replays.get(call.key):
             return replay.mp4
-        match = self.match
-        if not (match and match.saved_as and call.is_disputable):
+        sheet = self.sheet
+        if not (sheet and sheet.saved_as and call.is_disputable):
             return None
-        mp4 = kept_replay(match.saved_as, match.stored_time(match.record.actions[call.action].t))
+        mp4 = kept_replay(sheet.saved_as, sheet.stored_time(sheet.record.actions[call.action].t))
         return (lambda: mp4) if mp4 else None
 
     def say_standing(self) -> None:
         with self.lock:
-            game = self.match.game if self.match else None
+            game = self.sheet.game if self.sheet else None
             if game and (turn := display_of(game).turn):
                 left = tuple((seat, game.cards_left(seat)) for seat in game.seats)
-                self.caption(self.announcer.say_standing(NextTurn(self.now, turn, left)))
+                note(words := self.announcer.say_at_once(NextTurn(self.now, turn, left)))
+                self.caption(words)
 
-    def say(self, reports: list[Report]) -> None:
-        """Announces reports, with the host's remarks."""
-        self.announce(self.host.comment(reports, self.session.umpire, self.now))
+    def say(self, events: list[AnyEvent]) -> None:
+        """Announces what the players have brought about, with the usual remarks."""
+        self.announce(self.session.commented(events))
 
-    def announce(self, reports: list[Report]) -> None:
-        if not reports:
+    def announce(self, events: list[AnyEvent]) -> None:
+        if not events:
             return
-        script = self.announcer.script
-        self.announcer.announce(reports, self.now)
-        self.captions.add_calls(reports, script, self.now)
-        calls = (call for each, call in script.calls(reports) if not isinstance(each, _NO_NOTICE))
-        if words := " ".join(word for call in calls for word in call):
-            self._notice = words, self.now
-        self.show_change()
+        with self.lock:
+            calls = self.announcer.script.calls(events)
+            self.announcer.announce(events, self.now)
+            self.captions.add(" ".join(chain(*calls)), self.now, compress(events, calls))
+            notices = compress(calls, (not isinstance(each, _NO_NOTICE) for each in events))
+            if words := " ".join(chain(*notices)):
+                self._notice = words, self.now
+            self.show_change()
 
     def caption(self, words: str) -> None:
         """Shows words that the voice does not say."""
@@ -235,17 +230,17 @@ class LiveGame:
     def catch_up(self) -> list[Call]:
         """Brings the disk and the list of calls into line with the record. Returns new calls."""
         self._save()
-        for each in (self.session.awaited, self.match):
+        for each in (self.session.awaited, self.sheet):
             if each and self.is_saved:  # or the files are behind the games
                 self.series.rescore(each)
                 self._save()
-        self.series.follow(self.match)
-        if not (match := self.match):
+        self.series.follow(self.sheet)
+        if not (sheet := self.sheet):
             return []
-        calls = self.sheet.follow(match, self.announcer.script, self.now)
+        calls = self.call_list.follow(sheet, self.announcer.script, self.now)
         for call in calls:
             if self.replays and call.is_disputable:
-                self.replays.set_aside(call.key, self._new_replay(call, match))
+                self.replays.set_aside(call.key, self._new_replay(call, sheet))
         return calls
 
     def show_change(self) -> None:
@@ -257,35 +252,45 @@ class LiveGame:
         with self._changed:
             self._changed.wait_for(lambda: self.changes != since, seconds)
 
-    def _new_replay(self, call: Call, match: Match) -> Replay:
-        action, path = match.record.actions[call.action], match.saved_as
-        keep = partial(keep_replay, path, match.stored_time(action.t)) if path else None
+    def _new_replay(self, call: Call, sheet: Scoresheet) -> Replay:
+        action, path = sheet.record.actions[call.action], sheet.saved_as
+        keep = partial(keep_replay, path, sheet.stored_time(action.t)) if path else None
         if isinstance(call.event, Foul):
             return Replay(climax(action), cards_in(call.event), keep)
-        cards = [event.card for event in match.events[call.action] if isinstance(event, Play)]
+        cards = [event.card for event in sheet.events[call.action] if isinstance(event, Play)]
         return Replay(action.t, cards, keep)
 
     def _stop_filming(self) -> None:
         if self.replays:
             self.replays.cut()
 
-    def _offer(self) -> list[Report]:
+    def _offer(self) -> list[AnyEvent]:
         if self.now < self._offer_at:
             return []
         self._offer_at = inf
         return [Advice.UNFINISHED] if self.series.on_offer and not self.series.goes_on else []
 
-    def _pass_on_quietly(self, reports: list[Report]) -> None:
-        """In a pause, moves are printed, a result waits to be said, and the rest is dropped."""
-        self._results_in_pause += [each for each in reports if isinstance(each, _RESULTS)]
-        moves: list[Report] = [
-            each for each in reports if isinstance(each, Event) and not isinstance(each, _RESULTS)
-        ]
-        if self.match:
-            moves = self.host.chronicle.completed(moves, self.match, self.now)
-        if moves:
-            replace(self.announcer, voice=None, aloud=False).announce(moves, self.now)
+    def _pass_on(self, events: list[AnyEvent]) -> None:
+        if self.session.has_found_left_off:
+            self._carry_on()
+        if (sheet := self.session.sheet) and sheet is not self.sheet:
+            self._begin(sheet)
+        is_back, self.camera_is_gone = self.camera_is_gone, False
+        if self.paused and events:
+            replace(self.announcer, voice=None, aloud=False).announce(events, self.now)
             self.show_change()
+        elif not self.paused:
+            self.announce([*[Advice.BACK] * is_back, *events, *self._offer()])
+            self._film()
+        self.catch_up()
+
+    def _film(self) -> None:
+        assert self.view
+        if self.recorder:
+            self.recorder.add(self.view[0])
+        if self.replays and self.session.sheet:
+            blurs = has_secrets(self.session.known_game)
+            self.replays.film(*self.view, spots_of(self.session), blurs=blurs)
 
     def _carry_on(self) -> None:
         """The last game has been found on the table."""
@@ -295,47 +300,48 @@ class LiveGame:
             note(str(refusal))
             self.series.stop_looking()
 
-    def _resumed(self, path: Path, record: Record) -> Match | None:
+    def _resumed(self, path: Path, record: Record) -> Scoresheet | None:
         """Takes on a saved game's players and rules. Returns the game, unless it is finished."""
         if record.exact:
-            raise RefusalError("That game was typed, so there is no table to go on with.")
-        is_finished = Match(record).game.outcome is not None
+            raise RefusalError(tr("live.typed"))
+        is_finished = Scoresheet(record).game.outcome is not None
         self.session.play_on()
         self.announcer.hush()
-        if self.match and self.session.has_found_left_off and not changes_in(self.match.record):
-            self.keeper.discard(self.match)  # it was that table, mistaken for another game
-            self.match = None
+        if self.sheet and self.session.has_found_left_off and not changes_in(self.sheet.record):
+            self.keeper.discard(self.sheet)  # it was that table, mistaken for another game
+            self.sheet = None
         self._give_up()
         if record.rules != self.session.setup.rules:
-            listed = ", ".join(map(str, record.rules.changed()))
-            note(f"The house rules are now those of that game: {listed or 'the standard ones'}.")
+            changed = listed(record.rules.changed())
+            note(tr("live.its_rules" if changed else "live.standard_rules", rules=changed))
         if is_finished:
             self.session.begin_again(record)
             self.series.go_on_after(path)
             return None
-        match = self.session.resume(record)
-        self.series.go_on_with(match, path)
-        return match
+        sheet = self.session.resume(record)
+        self.series.go_on_with(sheet, path)
+        return sheet
 
     def _give_up(self) -> None:
         self._save()
-        self.series.leave(self.match)
-        self.match, self.sheet, self._results_in_pause = None, CallSheet(), []
+        self.series.leave(self.sheet)
+        self.sheet, self.call_list = None, CallList()
 
-    def _begin(self, match: Match) -> None:
+    def _begin(self, sheet: Scoresheet) -> None:
         self._give_up()
-        self.match = match
-        self.host.take_up(match)
+        self.sheet = sheet
+        self.commentator.take_up(sheet)
         # The video of a game that is resumed, if it has one, is of its first sitting.
-        details = {"date": datetime.now().strftime(DATE), **self.details}
-        match.add_details({} if match.was_resumed else details)
-        self.announcer.introduce(match.record)
+        details = {"date": datetime.now().strftime(DATE)}
+        details |= {"video": self.recorder.path.name} if self.recorder else {}
+        sheet.add_details({} if sheet.was_resumed else details)
+        self.announcer.introduce(sheet.record)
         self.show_change()
 
     def _save(self) -> None:
         if self._save_again_at is not None and self.now < self._save_again_at:
             return
-        was_failing, saved = not self.is_saved, self.keeper.keep(self.match, self.session.awaited)
+        was_failing, saved = not self.is_saved, self.keeper.keep(self.sheet, self.session.awaited)
         self._save_again_at = None if saved else self.now + SAVE_RETRY_SECONDS
         self._disk_warning_due = not saved and (self._disk_warning_due or not was_failing)
         if self._disk_warning_due and not self.announcer.is_speaking:  # a call comes first

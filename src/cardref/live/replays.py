@@ -7,14 +7,14 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 
 import cv2
+import numpy as np
 
-from cardref.output.secrecy import HINDSIGHT_FRAMES, Spot, by_place
-from cardref.referee.cards import Card
-from cardref.storage.clips import mp4_of
+from cardref.referee import Card
+from cardref.reports.secrecy import HINDSIGHT_FRAMES, Spot, by_place
 from cardref.storage.replays import AFTER, BEFORE, REPLAY_SIDE
-from cardref.vision.drawing import fitted
+from cardref.storage.videos import mp4_of
+from cardref.vision.drawing import fitted, jpeg_of
 from cardref.vision.sighting import Frame, Scene
-from cardref.vision.types import Image
 
 RECENT_SECONDS = 7.0
 MOST_REPLAYS = 6
@@ -25,7 +25,7 @@ LONGEST_WAIT = 2 * AFTER
 
 @dataclass(frozen=True)
 class _Shot:
-    jpeg: Image
+    jpeg: bytes
     scene: Scene
     spots: list[Spot]
     blurs: bool
@@ -52,7 +52,7 @@ class Replay:
     def _drawn(self, shots: list[_Shot]) -> Iterator[Frame]:
         blurs = shots[-1].blurs
         for index, shot in enumerate(shots):
-            picture = cv2.imdecode(shot.jpeg, cv2.IMREAD_COLOR)
+            picture = cv2.imdecode(np.frombuffer(shot.jpeg, np.uint8), cv2.IMREAD_COLOR)
             assert picture is not None
             later = shots[index : index + HINDSIGHT_FRAMES]
             screening = by_place(shot.scene, [spot for each in later for spot in each.spots])
@@ -74,8 +74,7 @@ class Replays:
         if self._recent and scene.sightings is self._recent[-1].scene.sightings:
             jpeg = self._recent[-1].jpeg  # the eye has found nothing changed
         else:
-            picture = fitted(frame.picture, REPLAY_SIDE)
-            jpeg = cv2.imencode(".jpg", picture, [cv2.IMWRITE_JPEG_QUALITY, QUALITY])[1]
+            jpeg = jpeg_of(fitted(frame.picture, REPLAY_SIDE), QUALITY)
         self._recent.append(_Shot(jpeg, scene, spots, blurs))
         while frame.t - self._recent[0].scene.t > RECENT_SECONDS:
             self._recent.popleft()

@@ -1,1 +1,1 @@
-"""A sitting at one table: which game is on it, who plays, and what is said around the play."""
+"""The one loop from frames to events: which game is on the table, and what is said of it."""

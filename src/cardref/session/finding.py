@@ -3,14 +3,15 @@
 from collections.abc import Sequence
 from math import log
 
-from cardref.calibration.advice import Advice, is_unknown_deck
 from cardref.calibration.aim import fault_in
-from cardref.calibration.layout import Layout
-from cardref.calibration.look import Look
-from cardref.calibration.rows import Spread
+from cardref.events import Advice
 from cardref.games import GAMES
-from cardref.referee.rules import GameName, HouseRules
-from cardref.vision.sighting import Scene
+from cardref.games.spread import Spread
+from cardref.referee import HouseRules
+from cardref.referee.rules import GameName
+from cardref.tracking.layout import Layout
+from cardref.tracking.track import CardTrack
+from cardref.vision.sighting import Scene, are_unreadable
 from cardref.vision.suppression import suppressed
 
 PLAUSIBLE, LEAST_LAYOUT_SCORE = 0.005, 0.0
@@ -24,15 +25,16 @@ AT_THE_EDGE = frozenset({Advice.CUT_OFF, Advice.TILT_DOWN, Advice.TILT_UP})
 
 
 def find_layouts(
-    scene: Scene, tops: Sequence[Look], rules: HouseRules, game: GameName | None
+    scene: Scene, tops: Sequence[CardTrack], rules: HouseRules, game: GameName | None
 ) -> list[Layout] | Advice:
     """The best few, with the best first."""
     fault = fault_in(scene, [top.quad for top in tops])
     problem = fault.advice if fault else None
-    if problem in {Advice.TOO_SMALL, Advice.STAND_BY} or is_unknown_deck(list(tops)):
+    lying = [top.reading for top in tops if top.reading and top.let_go]
+    if problem in {Advice.TOO_SMALL, Advice.STAND_BY} or are_unreadable(lying):
         return problem or Advice.UNKNOWN_DECK
     no_deal = problem or (GAMES[game].no_deal if game else Advice.NOT_A_DEAL)
-    if sum(bool(top.reading and top.let_go) for top in tops) < 2:
+    if len(lying) < 2:
         return no_deal
     spread = Spread(tops, scene, jokers=rules.has_jokers)
     found = [
@@ -56,8 +58,8 @@ def find_layouts(
 def _is_plausible(layout: Layout, spread: Spread, problem: Advice | None) -> bool:
     """In a poor view, what seems an odd table may be part of a usual one."""
     used = set(layout.faces)
-    strays = sum(face.look not in used and not face.strayness for face in spread.faces)
-    runs_out_of_view = any(face.look in used and face.is_cut_off for face in spread.faces)
+    strays = sum(face.track not in used and not face.strayness for face in spread.faces)
+    runs_out_of_view = any(face.track in used and face.is_cut_off for face in spread.faces)
     # What is cut off beside a plain table is likely to be the cards in somebody's hand.
     is_whole = problem in AT_THE_EDGE and layout.fit >= PLAIN_FIT and not runs_out_of_view
     may_be_a_part = problem is not None and not is_whole

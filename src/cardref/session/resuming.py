@@ -4,13 +4,11 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from itertools import chain, count
 
-from cardref.calibration.layout import Layout
-from cardref.calibration.look import Look
 from cardref.games import GAMES
-from cardref.referee.cards import Card
-from cardref.referee.game import Game
-from cardref.referee.table import Place
-from cardref.umpire.match import Match
+from cardref.referee import Card, Game, Place
+from cardref.referee.scoresheet import Scoresheet
+from cardref.tracking.layout import Layout
+from cardref.tracking.track import CardTrack
 
 ABANDONED_SECONDS = 600.0
 """After which a deal is a new game, and not the next round."""
@@ -49,7 +47,7 @@ class LeftOff:
 class Awaited:
     """A game that goes on at the next table that can be its own."""
 
-    match: Match
+    sheet: Scoresheet
     sure_until: float
     """Until then, any table of its kind is its own, however the cards have moved."""
     is_asked_for: bool = False
@@ -58,7 +56,7 @@ class Awaited:
         return now <= self.sure_until
 
     def table_among(self, layouts: Iterable[Layout], now: float) -> Layout | None:
-        game, tops = self.match.game, self.match.game.table.tops()
+        game, tops = self.sheet.game, self.sheet.game.table.tops()
         alike = [each for each in layouts if (each.game, each.seats) == (game.name, game.seats)]
         for layout in alike:
             if GAMES[game.name].has_rounds and (layout.is_fresh or game.deal_is_over):
@@ -72,12 +70,12 @@ def _as_recorded(layout: Layout, tops: Mapping[Place, Card]) -> Layout:
     """With each pile under the name that the record has for it, going by its top card."""
     roles = max(layout.roles, key=lambda each: len(_recognised(each, tops)))
     named = _recognised(roles, tops)
-    for place, look in roles.items():
-        if look not in named.values():
+    for place, track in roles.items():
+        if track not in named.values():
             # One whose card has changed is likelier an old pile than a new one.
             old = (at for at in sorted(tops, key=str) if _are_alike(at, place))
             new = (place._replace(number=number) for number in count(1))
-            named[next(at for at in chain(old, [place], new) if at not in named)] = look
+            named[next(at for at in chain(old, [place], new) if at not in named)] = track
     return replace(layout, roles=[named])
 
 
@@ -86,26 +84,28 @@ def _is_recognised(layout: Layout, tops: Mapping[Place, Card]) -> bool:
     return any(2 * len(_recognised(roles, tops)) >= len(tops) for roles in layout.roles)
 
 
-def _same_cards(roles: Mapping[Place, Look], tops: Mapping[Place, Card]) -> int:
+def _same_cards(roles: Mapping[Place, CardTrack], tops: Mapping[Place, Card]) -> int:
     """How many of the record's top cards lie where it has them, by their suits too."""
     return sum(
-        look.reading is not None and tops[at].suit in {None, look.reading.likeliest().suit}
-        for at, look in _recognised(roles, tops).items()
+        track.reading is not None and tops[at].suit in {None, track.reading.likeliest().suit}
+        for at, track in _recognised(roles, tops).items()
     )
 
 
-def _recognised(roles: Mapping[Place, Look], tops: Mapping[Place, Card]) -> dict[Place, Look]:
-    found: dict[Place, Look] = {}
+def _recognised(
+    roles: Mapping[Place, CardTrack], tops: Mapping[Place, Card]
+) -> dict[Place, CardTrack]:
+    found: dict[Place, CardTrack] = {}
     pairs = [
-        (card.suit is not read.suit, abs(at.number - place.number), at, look)
-        for place, look in roles.items()
-        if look.reading and (read := look.reading.likeliest())
+        (card.suit is not read.suit, abs(at.number - place.number), at, track)
+        for place, track in roles.items()
+        if track.reading and (read := track.reading.likeliest())
         for at, card in tops.items()
         if _are_alike(at, place) and card.rank is read.rank
     ]
-    for *_, at, look in sorted(pairs, key=lambda pair: pair[:2]):
-        if at not in found and look not in found.values():
-            found[at] = look
+    for *_, at, track in sorted(pairs, key=lambda pair: pair[:2]):
+        if at not in found and track not in found.values():
+            found[at] = track
     return found
 
 

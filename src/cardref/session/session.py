@@ -1,38 +1,44 @@
-"""Scenes in, reports out: looks for a game, follows it, then looks for the next."""
+"""The one loop, from scenes to events: it looks for a game, follows it, then looks for the next."""
 
 import logging
+import threading
 from collections import deque
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import AbstractContextManager, contextmanager, nullcontext
-from dataclasses import dataclass, field, replace
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import replace
 from math import inf
 from statistics import mode
 
-from cardref.calibration.advice import Advice
-from cardref.calibration.feed import FrameRate, is_frozen
-from cardref.calibration.layout import Layout
-from cardref.calibration.look import Look
 from cardref.calibration.movement import Steadier
+from cardref.catalogue import tr
+from cardref.console import NobodyReadsError, OutputError
+from cardref.events import Advice, AnyEvent
 from cardref.games import GAMES
-from cardref.messages.console import NobodyReadsError, OutputError
+from cardref.games.umpire import Phase, Umpire
+from cardref.referee import Game, HouseRules, Record
 from cardref.referee.actions import Pause
-from cardref.referee.game import Game
-from cardref.referee.record import Record
-from cardref.referee.rules import GameName, HouseRules
-from cardref.referee.table import Seat
-from cardref.session.contest import Contest, Trial
+from cardref.referee.events import Dealt, GameOver, RoundOver, Seen, TableEvent
+from cardref.referee.rules import GameName
+from cardref.referee.scoresheet import Scoresheet
+from cardref.session.candidates import Candidates, Tentative
+from cardref.session.commentary import Commentator
 from cardref.session.finding import PLAIN_FIT, USUAL, find_layouts
-from cardref.session.proof import Proof
 from cardref.session.resuming import Awaited, LeftOff
-from cardref.session.succession import is_another_table, is_evident, is_laid_since, is_next_round
-from cardref.tracking.breaks import GAP_SECONDS
+from cardref.session.setup import Setup, clockwise, names_by_seat
+from cardref.session.succession import (
+    GameIdentity,
+    is_another_table,
+    is_evident,
+    is_laid_since,
+    is_next_round,
+)
+from cardref.tracking.breaks import GAP_SECONDS, FrameRate
+from cardref.tracking.decisions import Decision
 from cardref.tracking.hands import BLINK, HandTracks
-from cardref.tracking.looks import Looks
+from cardref.tracking.layout import Layout
 from cardref.tracking.touches import Touches
-from cardref.umpire.findings import Finding
-from cardref.umpire.match import Match
-from cardref.umpire.notices import Report
-from cardref.umpire.umpire import Phase, Umpire
+from cardref.tracking.track import CardTrack
+from cardref.tracking.tracker import CardTracker
 from cardref.vision.sighting import Scene
 
 STEADY_SECONDS, FEW_PILES_SECONDS, UNUSUAL_SECONDS = 0.15, 0.8, 2.0
@@ -57,42 +63,28 @@ APOLOGY_SECONDS = 60.0
 BLINDNESS = frozenset({Advice.LOST_SIGHT, Advice.FROZEN, Advice.BLURRED})
 
 
-@dataclass(frozen=True)
-class Setup:
-    game: GameName | None = None
-    """None to tell it from the table."""
-    rules: HouseRules = field(default_factory=HouseRules)
-    names: tuple[str, ...] = ()
-    """Clockwise, from the bottom or the left of the picture."""
-
-    def renamed(self, names: tuple[str, ...]) -> "Setup":
-        """A name that is only spelt anew keeps its handicap."""
-        pairs = zip(self.names, names, strict=False)
-        respelt = {
-            old: new for old, new in pairs if new and old not in names and new not in self.names
-        }
-        return replace(self, names=names, rules=self.rules.renamed(respelt))
-
-
 class Session:
     def __init__(self, setup: Setup | None = None, start: float = 0) -> None:
-        self.setup = setup or Setup()
-        self.trace: Callable[[Finding, Touches], None] | None = None
+        self.setup, self.commentator = setup or Setup(), Commentator()
+        self.lock = threading.RLock()
+        """For a live game, which the page's threads act on too."""
+        self.trace: Callable[[Decision, Touches], None] | None = None
         """Is given each step that is told, and the hands' touches."""
-        self._looks, self._frame_rate = Looks(start), FrameRate()
+        self._tracker, self._frame_rate = CardTracker(start), FrameRate()
         self.left_off: LeftOff | None = None
         """A game whose table is looked for, besides any other."""
         self._shows_left_off = False
         self._dealt_over: Game | None = None
         """One that was left off, and has been followed by a fresh deal of its kind."""
-        self._contest: Contest | None = None
-        self._trial: Trial | None = None
+        self._candidates: Candidates | None = None
+        self._tentative: Tentative | None = None
         self._awaited: Awaited | None = None
-        self._proof = Proof()
+        self._identity = GameIdentity()
         self._failed_at = self._apologised_at = -inf
         self._now, self._searched_at, self._given_up_at = start, -inf, -inf
         self._paused_at: float | None = None
-        self._searched: tuple[list[Look], list[Layout] | Advice] = [], Advice.NO_CARDS
+        self._results_in_pause: list[AnyEvent] = []
+        self._searched: tuple[list[CardTrack], list[Layout] | Advice] = [], Advice.NO_CARDS
         self._found: tuple[Layout, float] | None = None
         self._found_last = -inf
         self._next_advice_at = start + ADVICE_SECONDS
@@ -101,15 +93,15 @@ class Session:
 
     @property
     def camera(self) -> Steadier:
-        return self._looks.camera
+        return self._tracker.camera
 
     @property
     def hands(self) -> HandTracks:
-        return self._looks.hands
+        return self._tracker.hands
 
     @property
-    def awaited(self) -> Match | None:
-        return self._awaited.match if self._awaited else None
+    def awaited(self) -> Scoresheet | None:
+        return self._awaited.sheet if self._awaited else None
 
     @property
     def has_found_left_off(self) -> bool:
@@ -118,11 +110,11 @@ class Session:
 
     @property
     def umpire(self) -> Umpire | None:
-        return self._contest.leader if self._contest else None
+        return self._candidates.leader if self._candidates else None
 
     @property
-    def match(self) -> Match | None:
-        return self.umpire.match if self.umpire else None
+    def sheet(self) -> Scoresheet | None:
+        return self.umpire.sheet if self.umpire else None
 
     @property
     def has_table(self) -> bool:
@@ -138,8 +130,8 @@ class Session:
         """The game on the table, if it has been named, or its deal or its play has shown it."""
         if not (self.is_watching and self.umpire):
             return self.setup.game
-        is_known = self.setup.game or self._proof.holds_for(self.umpire)
-        return self.umpire.match.record.game if is_known else None
+        is_known = self.setup.game or self._identity.holds_for(self.umpire)
+        return self.umpire.sheet.record.game if is_known else None
 
     @property
     def problem(self) -> Advice:
@@ -149,22 +141,40 @@ class Session:
     @property
     def why_no_game(self) -> str:
         if Advice.FEW_FRAMES in self._advised:
-            return Advice.FEW_FRAMES.value
-        return "A deal was seen, but nobody played." if self.match else self.problem.value
+            return Advice.FEW_FRAMES.words
+        return tr("video.nobody_played") if self.sheet else self.problem.words
 
-    def update(self, scene: Scene) -> list[Report]:
-        reports: list[Report] = []
+    def follow(self, scenes: Iterable[Scene]) -> Iterator[tuple[Scene, list[AnyEvent]]]:
+        """Each scene with its events, whether it comes from a camera or from a recording."""
+        for scene in scenes:
+            yield scene, self.update(scene)
+
+    def update(self, scene: Scene) -> list[AnyEvent]:
+        events: list[AnyEvent] = []
         with self.surviving_faults():
-            reports = self._update(scene)
+            last, found = self.sheet, self._update(scene)
+            if self.sheet and self.sheet is not last:  # nobody has heard how its table lies
+                moves = [each for each in found if not isinstance(each, Dealt | Seen)]
+                deal, seen = self.sheet.retold(moves, scene.t)
+                found = [*deal, *moves, *seen]
+            events = self._in_a_pause(found) if self.is_paused else self.commented(found)
         if self._failed_at > self._apologised_at + APOLOGY_SECONDS:
             self._apologised_at = self._failed_at
-            reports.append(Advice.LOST_TRACK)
-        return reports
+            events.append(Advice.LOST_TRACK)
+        return events
+
+    def commented(self, events: Sequence[AnyEvent]) -> list[AnyEvent]:
+        return self.commentator.comment(events, self.umpire, self._now)
+
+    def _in_a_pause(self, events: Sequence[AnyEvent]) -> list[AnyEvent]:
+        """Moves are told, a result waits, and the rest is dropped."""
+        self._results_in_pause += [
+            each for each in events if isinstance(each, RoundOver | GameOver)
+        ]
+        return [e for e in events if isinstance(e, TableEvent) and e not in self._results_in_pause]
 
     @contextmanager
-    def surviving_faults(
-        self, lock: AbstractContextManager[object] | None = None
-    ) -> Iterator[None]:
+    def surviving_faults(self) -> Iterator[None]:
         """A fault of cardref's own in the block is logged, and the table is found again."""
         try:
             yield
@@ -172,40 +182,39 @@ class Session:
             raise
         except Exception:
             logging.getLogger(__name__).exception("A fault in following the game")
-            with lock or nullcontext():
+            with self.lock:
                 self._find_the_table_again()
 
     def _find_the_table_again(self) -> None:
         """The game goes on there, unless nothing has been seen of it since it last failed."""
-        match, self._awaited = self.match or self.awaited, None
-        has_failed_again = match and match.is_resuming and self._failed_at > -inf
-        self._failed_at, self._looks = self._now, Looks(self._now)
+        sheet, self._awaited = self.sheet or self.awaited, None
+        has_failed_again = sheet and sheet.is_resuming and self._failed_at > -inf
+        self._failed_at, self._tracker = self._now, CardTracker(self._now)
         self._look_afresh()
-        if match and match.record.actions:
-            match.rewrite(list(match.record.actions))  # it may have stopped in mid-move
-            if not match.game.outcome and not has_failed_again:
-                match.is_resuming, self._awaited = True, Awaited(match, self._now + SURE_SECONDS)
+        if sheet and sheet.record.actions:
+            sheet.rewrite(list(sheet.record.actions))  # it may have stopped in mid-move
+            if not sheet.game.outcome and not has_failed_again:
+                sheet.is_resuming, self._awaited = True, Awaited(sheet, self._now + SURE_SECONDS)
 
-    def _update(self, scene: Scene) -> list[Report]:
+    def _update(self, scene: Scene) -> list[AnyEvent]:
         if scene.t - self._now > GAP_SECONDS and not self.is_paused:
             self._note_pause(self._now, scene.t)
         self._now = scene.t
-        opened = self._looks.update(scene)
-        reports = self._follow(self._contest, opened, scene) if self._contest else []
-        reports += self._try(self._trial, opened) if self._trial else []
-        self._frame_rate.note(scene.t)
-        if self._frame_rate.is_too_low:
-            reports += self._advise(Advice.FEW_FRAMES)
+        opened = self._tracker.update(scene)
+        events = self._follow(self._candidates, opened, scene) if self._candidates else []
+        events += self._try(self._tentative, opened) if self._tentative else []
+        if self._frame_rate.is_too_low(scene.t):
+            events += self._advise(Advice.FEW_FRAMES)
         if scene.is_blurred:
-            reports += self._advise(Advice.BLURRED)
+            events += self._advise(Advice.BLURRED)
         if scene.mirrored:
-            reports += self._advise(Advice.MIRRORED)
+            events += self._advise(Advice.MIRRORED)
         if scene.t - self._searched_at >= self._search_interval():
             self._searched_at = scene.t
-            reports += self._search(scene)
+            events += self._search(scene)
         if self.umpire:
-            self._proof.note(self.umpire)
-        return reports
+            self._identity.note(self.umpire)
+        return events
 
     @property
     def is_paused(self) -> bool:
@@ -216,40 +225,45 @@ class Session:
         if self._paused_at is None:
             self._paused_at = self._now
 
-    def play_on(self) -> None:
+    def play_on(self) -> list[AnyEvent]:
+        """Returns the results that came in the pause, and still stand."""
         since, self._paused_at = self._paused_at, None
         if since is not None:
             self._note_pause(since, self._now)
+        results, self._results_in_pause = self._results_in_pause, []
+        return [result for result in results if self.sheet and result in self.sheet.ends]
 
     @property
-    def open_matches(self) -> list[Match]:
+    def open_sheets(self) -> list[Scoresheet]:
         """The games that are followed, or waited for, and have no result."""
-        contests = filter(None, (self._contest, self._trial.contest if self._trial else None))
-        followed = [umpire.match for contest in contests for umpire in contest.umpires]
-        matches = dict.fromkeys(filter(None, (*followed, self.awaited)))
-        return [match for match in matches if not match.game.outcome]
+        rivals = filter(
+            None, (self._candidates, self._tentative.candidates if self._tentative else None)
+        )
+        followed = [umpire.sheet for candidates in rivals for umpire in candidates.umpires]
+        sheets = dict.fromkeys(filter(None, (*followed, self.awaited)))
+        return [sheet for sheet in sheets if not sheet.game.outcome]
 
     def rename(self, names: tuple[str, ...]) -> None:
         """For the next game, and for this one unless it is finished."""
         self.setup = self.setup.renamed(names)
-        for match in self.open_matches:
-            if len(names) == len(match.game.seats):
-                match.rename(_seated(names, match.game.seats))
+        for sheet in self.open_sheets:
+            if len(names) == len(sheet.game.seats):
+                sheet.rename(names_by_seat(names, sheet.game.seats))
 
     def change_rules(self, changed: Callable[[HouseRules], HouseRules]) -> None:
         """For the next game. One that has begun keeps the rules that it was dealt by."""
         self.setup = replace(self.setup, rules=changed(self.setup.rules))
-        if self.match and not self.match.record.actions:
+        if self.sheet and not self.sheet.record.actions:
             self._look_afresh()
-        for match in self.open_matches:
-            game = GAMES[match.record.game]
-            match.adopt(game.rules_for(changed(match.record.rules), len(match.game.seats)))
+        for sheet in self.open_sheets:
+            game = GAMES[sheet.record.game]
+            sheet.adopt(game.rules_for(changed(sheet.record.rules), len(sheet.game.seats)))
 
     def look_for(self, game: GameName | None) -> None:
         """None tells it from the table. A game that has begun goes on."""
         self.setup = replace(self.setup, game=game)
-        self._trial = None
-        if not (self.match and self.match.record.actions):
+        self._tentative = None
+        if not (self.sheet and self.sheet.record.actions):
             self._look_afresh()
 
     def await_a_deal(self) -> None:
@@ -259,69 +273,71 @@ class Session:
 
     def begin_again(self, record: Record) -> None:
         """Gives up whatever is being followed, and takes on a record's players and rules."""
-        names = tuple(record.players[seat] for seat in Seat if seat in record.players)
+        names = clockwise(record)
         self.setup = replace(self.setup, rules=record.rules, names=names if all(names) else ())
         self._awaited, self._given_up_at = None, -inf
         self._look_afresh()
 
-    def resume(self, record: Record) -> Match:
+    def resume(self, record: Record) -> Scoresheet:
         """Looks for the table of an unfinished game."""
-        match = Match.resumed(record, self._now)
+        sheet = Scoresheet.resumed(record, self._now)
         sure_until = self._now + SURE_SECONDS if self.has_found_left_off else -inf
         self.begin_again(record)
-        self._awaited = Awaited(match, sure_until, is_asked_for=sure_until < self._now)
-        return match
+        self._awaited = Awaited(sheet, sure_until, is_asked_for=sure_until < self._now)
+        return sheet
 
     def _look_afresh(self) -> None:
-        self._contest, self._found, self._searched = None, None, ([], Advice.NO_CARDS)
-        self._shows_left_off, self._trial = False, None
+        self._candidates, self._found, self._searched = None, None, ([], Advice.NO_CARDS)
+        self._shows_left_off, self._tentative = False, None
 
     def _note_pause(self, start: float, end: float) -> None:
-        match = self.match
-        if not match or not match.record.actions or end <= start:
+        sheet = self.sheet
+        if not sheet or not sheet.record.actions or end <= start:
             return
-        if not match.game.outcome or match.game.outcome.t > start:
-            match.apply(Pause(round(start, 2), round(end - start, 2)))
+        if not sheet.game.outcome or sheet.game.outcome.t > start:
+            sheet.apply(Pause(round(start, 2), round(end - start, 2)))
 
     @property
     def _blind_for(self) -> float:
-        return self._now - self._looks.saw_cards_at
+        return self._now - self._tracker.saw_cards_at
 
-    def _follow(self, contest: Contest, opened: Sequence[Look], scene: Scene) -> list[Report]:
+    def _follow(
+        self, candidates: Candidates, opened: Sequence[CardTrack], scene: Scene
+    ) -> list[AnyEvent]:
         if self.is_paused:
-            contest.stand_by(self._now)
-        reports = contest.update(opened, self._now)
-        umpire = contest.leader
+            candidates.stand_by(self._now)
+        events = candidates.update(opened, self._now)
+        umpire = candidates.leader
         if self.trace:
-            for finding in umpire.found:
-                self.trace(finding, umpire.moves.touches)
+            for decision in umpire.found:
+                self.trace(decision, umpire.moves.touches)
         if umpire.is_under_way or umpire.phase is Phase.OVER:
             self._awaited = None
         if umpire.phase is Phase.PLAYING:
             self._next_advice_at = self._now + SHUFFLE_SECONDS
-        if (cause := self._looks.breaks.cause) and umpire.phase is Phase.PLAYING:
-            reports = [*self._advise(cause), *reports]
-        if is_frozen(scene):
-            reports += self._advise(Advice.FROZEN)
+        if (cause := self._tracker.breaks.cause) and umpire.phase is Phase.PLAYING:
+            events = [*self._advise(cause), *events]
+        if scene.is_frozen():
+            events += self._advise(Advice.FROZEN)
         elif self._blind_for >= BLIND_SECONDS and umpire.phase is Phase.PLAYING:
-            reports += [] if Advice.FROZEN in self._advised else self._advise(Advice.LOST_SIGHT)
+            events += [] if Advice.FROZEN in self._advised else self._advise(Advice.LOST_SIGHT)
         elif not (self._blind_for or scene.is_blurred) and self._advised & BLINDNESS:
             self._advised -= BLINDNESS
-            reports.append(Advice.BACK)
-        return reports
+            events.append(Advice.BACK)
+        return events
 
-    def _try(self, trial: Trial, opened: Sequence[Look]) -> list[Report]:
+    def _try(self, tentative: Tentative, opened: Sequence[CardTrack]) -> list[AnyEvent]:
         """Nothing is said of a game on trial, until its play has shown it."""
         if self.is_paused:
-            trial.contest.stand_by(self._now)
-        if not trial.is_passed(opened, self._now):
+            tentative.candidates.stand_by(self._now)
+        if not tentative.is_passed(opened, self._now):
             return []
-        return [*self._take_up(trial.contest, is_first=True), *trial.withheld]
+        return [*self._take_up(tentative.candidates, is_first=True), *tentative.withheld]
 
     def _search_interval(self) -> float:
         umpire = self.umpire
         if not umpire:
-            tops = self._looks.tops(RECENT_SECONDS)
+            tops = self._tracker.tops(RECENT_SECONDS)
             is_news = any(top.let_go and self._now - top.lain_since < NEWS_SECONDS for top in tops)
             return 0 if is_news else SEARCH_SECONDS
         if umpire.phase is not Phase.PLAYING or not self.has_table:
@@ -330,8 +346,8 @@ class Session:
             return CHECK_SECONDS
         return REVIEW_SECONDS if GAMES[umpire.layout.game].deal_tells_piles else inf
 
-    def _search(self, scene: Scene) -> list[Report]:
-        tops = self._looks.tops(RECENT_SECONDS)
+    def _search(self, scene: Scene) -> list[AnyEvent]:
+        tops = self._tracker.tops(RECENT_SECONDS)
         if not tops or tops != self._searched[0] or any(top.frames < 10 for top in tops):
             self._searched = tops, find_layouts(scene, tops, self.setup.rules, self._game_sought)
             self._shows_left_off = self._is_left_off_among(scene, tops)
@@ -346,8 +362,8 @@ class Session:
                 self._admit_rival(found[0], tops)
             elif self._is_evident(found[0]):
                 return self._begin(found, tops)
-            elif not self._trial or self._is_new(found[0], self._trial.contest.leader):
-                self._trial = Trial(self._new_contest(found, tops))
+            elif not self._tentative or self._is_new(found[0], self._tentative.candidates.leader):
+                self._tentative = Tentative(self._new_candidates(found, tops))
             return []
         self._found = self._found if scene.t - self._found_last <= BLINK else None
         self._problems.append(found)
@@ -361,10 +377,10 @@ class Session:
     def _game_sought(self) -> GameName | None:
         awaited = self._awaited
         if awaited and (awaited.is_asked_for or awaited.is_sure(self._now)):
-            return awaited.match.record.game
+            return awaited.sheet.record.game
         return self.setup.game
 
-    def _is_left_off_among(self, scene: Scene, tops: list[Look]) -> bool:
+    def _is_left_off_among(self, scene: Scene, tops: list[CardTrack]) -> bool:
         if not (left_off := self.left_off):
             return False
         if left_off.game is self._dealt_over:  # only its own cards can show it now
@@ -390,7 +406,7 @@ class Session:
     def _is_evident(self, layout: Layout) -> bool:
         if self._game_sought or (self._awaited and self._awaited.table_among([layout], self._now)):
             return True
-        return self._looks.breaks.at < self._now and is_evident(layout, self.umpire)
+        return self._tracker.breaks.at < self._now and is_evident(layout, self.umpire)
 
     def _is_new(self, found: Layout, umpire: Umpire | None) -> bool:
         """Whether a table that was found is other than the one that an umpire follows."""
@@ -398,65 +414,64 @@ class Session:
             return found.is_fresh or is_laid_since(found, self._given_up_at)
         return not (umpire.is_under_way and self.has_table) and is_another_table(found, umpire)
 
-    def _admit_rival(self, layout: Layout, tops: list[Look]) -> None:
+    def _admit_rival(self, layout: Layout, tops: list[CardTrack]) -> None:
         """Where only the deal tells one pile from another, it may have been misunderstood.
 
         It may even have been the first cards of another game's deal.
         """
-        contest = self._contest
-        if not contest or contest.leader.phase is Phase.OVER or contest.leader.match.was_resumed:
+        candidates = self._candidates
+        if (
+            not candidates
+            or candidates.leader.phase is Phase.OVER
+            or candidates.leader.sheet.was_resumed
+        ):
             return
-        followed = contest.leader.layout
+        followed = candidates.leader.layout
         is_settled = all(self._now - face.lain_since >= ACCOUNTED_SECONDS for face in layout.faces)
         is_plainer_deal = layout.is_fresh and layout.score > followed.score
         is_rival = is_settled if layout.game == followed.game else is_plainer_deal
-        if is_rival and GAMES[followed.game].deal_tells_piles and contest.lacks(layout):
-            contest.admit(self._umpire_for(layout, tops, Match(self._new_record(layout))))
+        if is_rival and GAMES[followed.game].deal_tells_piles and candidates.lacks(layout):
+            candidates.admit(self._umpire_for(layout, tops, Scoresheet(self._new_record(layout))))
 
-    def _begin(self, layouts: list[Layout], tops: list[Look]) -> list[Report]:
+    def _begin(self, layouts: list[Layout], tops: list[CardTrack]) -> list[AnyEvent]:
         last, best = self.umpire, layouts[0]
         goes_on = last is not None and is_next_round(best, last)
         if self._awaited and (layout := self._awaited.table_among(layouts, self._now)):
-            contest = Contest([self._umpire_for(layout, tops, self._awaited.match)])
+            candidates = Candidates([self._umpire_for(layout, tops, self._awaited.sheet)])
         elif last and goes_on:
-            contest = Contest([self._umpire_for(best, tops, last.match)])
+            candidates = Candidates([self._umpire_for(best, tops, last.sheet)])
         else:
-            contest = self._new_contest(layouts, tops)
+            candidates = self._new_candidates(layouts, tops)
             if self.left_off and best.is_fresh and best.game == self.left_off.game.name:
                 self._dealt_over = self.left_off.game
         if not last or last.phase is Phase.OVER:
-            self._looks.forget_the_past()
+            self._tracker.forget_the_past()
         is_first = not last or (last.phase is Phase.OVER and not goes_on)
-        return self._take_up(contest, is_first=is_first)
+        return self._take_up(candidates, is_first=is_first)
 
-    def _take_up(self, contest: Contest, *, is_first: bool) -> list[Report]:
-        self._contest, self._trial, self._found = contest, None, None
+    def _take_up(self, candidates: Candidates, *, is_first: bool) -> list[AnyEvent]:
+        self._candidates, self._tentative, self._found = candidates, None, None
         self._advised &= {Advice.MIRRORED, Advice.FEW_FRAMES, *BLINDNESS}
-        if is_first and self._awaited and self.match is not self.awaited:
+        if is_first and self._awaited and self.sheet is not self.awaited:
             return [Advice.OTHER_TABLE]
         return [Advice.READY] if is_first else []
 
-    def _new_contest(self, layouts: list[Layout], tops: list[Look]) -> Contest:
-        return Contest([self._umpire_for(e, tops, Match(self._new_record(e))) for e in layouts])
+    def _new_candidates(self, layouts: list[Layout], tops: list[CardTrack]) -> Candidates:
+        return Candidates(
+            [self._umpire_for(e, tops, Scoresheet(self._new_record(e))) for e in layouts]
+        )
 
-    def _umpire_for(self, layout: Layout, tops: list[Look], match: Match) -> Umpire:
+    def _umpire_for(self, layout: Layout, tops: list[CardTrack], sheet: Scoresheet) -> Umpire:
         used = set(layout.roles[0].values())
         strays = [top for top in tops if top.reading and top not in used]
-        return GAMES[layout.game].umpire(match, layout, self._looks, strays, self._now)
+        return GAMES[layout.game].umpire(sheet, layout, self._tracker, strays, self._now)
 
     def _new_record(self, layout: Layout) -> Record:
         rules = GAMES[layout.game].rules_for(self.setup.rules, len(layout.seats))
-        players = _seated(self.setup.names, layout.seats)
+        players = names_by_seat(self.setup.names, layout.seats)
         return Record(layout.game, players, rules.seated(players), exact=False)
 
-    def _advise(self, advice: Advice) -> list[Report]:
+    def _advise(self, advice: Advice) -> list[AnyEvent]:
         is_new = advice not in self._advised
         self._advised.add(advice)
         return [advice] if is_new else []
-
-
-def _seated(names: Sequence[str], seats: Sequence[Seat]) -> dict[Seat, str]:
-    """Names that are too few or too many cannot be matched to seats."""
-    clockwise = [seat for seat in Seat if seat in seats]
-    named = dict(zip(clockwise, names, strict=True)) if len(names) == len(seats) else {}
-    return {seat: named.get(seat, "") for seat in seats}

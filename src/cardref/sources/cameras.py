@@ -9,12 +9,12 @@ import cv2
 from cv2_enumerate_cameras import enumerate_cameras
 from cv2_enumerate_cameras.camera_info import CameraInfo
 
-from cardref.messages.console import note
-from cardref.messages.errors import InputError
+from cardref.catalogue import listed, tr
+from cardref.console import note
+from cardref.errors import InputError
 from cardref.sources.decoding import moderate
-from cardref.sources.feed import PATIENCE_SECONDS
-from cardref.system.quiet import native_errors_hidden
-from cardref.system.traits import this_system
+from cardref.sources.streams import PATIENCE_SECONDS
+from cardref.system import native_errors_hidden, this_system
 from cardref.vision.types import Image
 
 WIDTH, HEIGHT = 1280, 720
@@ -32,8 +32,11 @@ class Camera:
     def __init__(self, wanted: str) -> None:
         self._capture = _opened(find_camera(wanted))
         if not self._capture.isOpened():
-            remedy = this_system().camera_remedy
-            raise InputError(f"camera {wanted}", f"cannot be opened. {remedy.rstrip('.')}")
+            remedy = this_system().remedy("camera")
+            raise InputError(
+                tr("camera.named", camera=wanted),
+                tr("camera.cannot_open", remedy=remedy.rstrip(".")),
+            )
         self._capture.set(cv2.CAP_PROP_FRAME_WIDTH, WIDTH)
         self._capture.set(cv2.CAP_PROP_FRAME_HEIGHT, HEIGHT)
         self._capture.set(cv2.CAP_PROP_FOURCC, cv2.VideoWriter.fourcc(*"MJPG"))  # raw HD is slow
@@ -82,8 +85,11 @@ def find_camera(wanted: str) -> int:
         by_name = wanted.casefold() in camera.name.casefold() or wanted == camera.path
         if str(camera.index) == wanted if wanted.isdecimal() else by_name:
             return int(camera.index)
-    listed = ", ".join(f"{index} ({name})" for index, name in attached().items())
-    raise InputError(f"camera {wanted}", f"no such camera; attached: {listed or 'none'}")
+    names = listed(f"{index} ({name})" for index, name in attached().items())
+    raise InputError(
+        tr("camera.named", camera=wanted),
+        tr("camera.unknown", cameras=names or tr("camera.no_others")),
+    )
 
 
 def lasting_name(wanted: str) -> str:
@@ -106,7 +112,7 @@ def _opened(index: int) -> cv2.VideoCapture:
     is_main = threading.current_thread() is threading.main_thread()
     if capture.isOpened() or not (this_system().asks_for_the_camera and is_main):
         return capture
-    note(f"Waiting for permission to use the camera. {this_system().camera_remedy}")
+    note(tr("camera.waiting", remedy=this_system().remedy("camera")))
     deadline = time.monotonic() + PERMISSION_SECONDS
     while not capture.isOpened() and time.monotonic() < deadline:
         time.sleep(1)

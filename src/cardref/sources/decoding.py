@@ -13,7 +13,7 @@ from av.format import Flags
 from av.stream import Stream
 from av.video.reformatter import Colorspace, VideoReformatter
 
-from cardref.sources.clock import Clock
+from cardref.sources.timing import Clock
 from cardref.vision.crops import scaled
 from cardref.vision.types import Image
 
@@ -28,8 +28,8 @@ def open_media(path: str | Path) -> InputContainer:
     return av.open(str(Path(path).resolve()), metadata_errors="ignore")
 
 
-def clock_for(file: InputContainer, interval: float) -> Clock:
-    return Clock(interval, may_leap=Flags.ts_discont in Flags(file.format.flags))
+def clock_for(file: InputContainer, interval: float, zero: float | None = None) -> Clock:
+    return Clock(interval, zero, may_leap=Flags.ts_discont in Flags(file.format.flags))
 
 
 def packets_of(source: InputContainer, *streams: Stream) -> Iterator["av.Packet[Any]"]:
@@ -40,12 +40,12 @@ def packets_of(source: InputContainer, *streams: Stream) -> Iterator["av.Packet[
             return
 
 
-def pictures_of(source: InputContainer, threads: int) -> av.VideoStream | None:
-    """Its main video track, ready to decode. Each thread past the first adds a frame of lag."""
+def pictures_of(source: InputContainer) -> av.VideoStream | None:
+    """Its main video track, ready to decode on one thread. More would add lag, and do more work."""
     stream = source.streams.best("video")
     if not isinstance(stream, av.VideoStream) or not stream.codec_context:
         return None
-    stream.thread_type, stream.thread_count = "AUTO", threads
+    stream.thread_count = 1
     stream.codec_context.options = {"max_pixels": str(MOST_MEGAPIXELS * 10**6)}
     return stream
 
@@ -72,7 +72,7 @@ def decoded(
         yield from stream.decode(None)  # the frames that it was holding back
 
 
-class Developer:
+class Converter:
     """Turns a decoded frame into a picture. It keeps its converter, which is slow to set up."""
 
     def __init__(self) -> None:

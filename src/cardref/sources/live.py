@@ -2,31 +2,33 @@
 
 import threading
 import time
+from collections import deque
 from collections.abc import Callable, Generator, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, suppress
 from dataclasses import dataclass
 from functools import partial
 from itertools import chain, repeat
 from pathlib import Path
 from queue import Empty, Queue
+from typing import Protocol
 
 import av
 import cv2
 
-from cardref.messages.errors import InputError
-from cardref.sources.addresses import is_address
-from cardref.sources.ahead import ahead
+from cardref.errors import InputError
 from cardref.sources.cameras import Camera, attached, notice_new_cameras
-from cardref.sources.feed import PATIENCE_SECONDS, Feed
-from cardref.sources.sampling import Sampler
-from cardref.sources.streams import Stream
+from cardref.sources.streams import PATIENCE_SECONDS, Stream, is_address
+from cardref.sources.timing import FRAMES_PER_SECOND, Sampler
 from cardref.sources.video import VideoFile
 from cardref.vision.sighting import Frame
+from cardref.vision.types import Image
 
 LATE_SECONDS = 0.12
 SILENT_SECONDS, WAKING_SECONDS = 2.0, 6.0
 """Without a frame, after which the camera counts as gone. The first may wait for a keyframe."""
 RETRY_SECONDS = 0.5
+FRAMES_AHEAD = 4
 
 
 @dataclass(frozen=True)
@@ -34,6 +36,20 @@ class Outage:
     """The camera has sent nothing for a while. It is being tried again."""
 
     t: float
+
+
+Frames = Generator[Frame | Outage, None, None]
+
+
+class Feed(Protocol):
+    """What a camera and a stream have in common."""
+
+    def advance(self) -> bool:
+        """Waits for the next picture. False if the feed has stopped."""
+
+    def picture(self) -> Image: ...
+
+    def close(self) -> None: ...
 
 
 def is_file(camera: str) -> bool:
@@ -48,10 +64,10 @@ def is_file(camera: str) -> bool:
     return like_a_file
 
 
-def open_live(camera: str, per_second: float) -> Generator[Frame | Outage, None, None]:
+def open_live(camera: str, per_second: float = FRAMES_PER_SECOND) -> Frames:
     """`camera` is an index, a part of a camera's name, a URL or a video file."""
     if is_file(camera):
-        return at_own_speed(ahead(VideoFile(camera).frames(per_second)))
+        return at_own_speed(VideoFile(camera).frames(per_second))
     kind: Callable[[str], Feed] = Stream if is_address(camera) else Camera
     connect = partial(kind, camera)
     return newest_frames(connect(), connect, per_second)
@@ -62,7 +78,7 @@ def at_own_speed(
 ) -> Generator[Frame, None, None]:
     """While it `is_held`, the video stands still."""
     started = None
-    for frame in frames:
+    for frame in _ahead(frames):
         while started is not None and is_held():
             time.sleep(LATE_SECONDS)
             started = time.monotonic() - frame.t
@@ -74,9 +90,7 @@ def at_own_speed(
             yield frame
 
 
-def newest_frames(
-    feed: Feed, reconnect: Callable[[], Feed], per_second: float
-) -> Generator[Frame | Outage, None, None]:
+def newest_frames(feed: Feed, reconnect: Callable[[], Feed], per_second: float) -> Frames:
     newest: Queue[Frame] = Queue(maxsize=1)
     stop, sampler, started = threading.Event(), Sampler(per_second), time.monotonic()
 
@@ -107,3 +121,12 @@ def newest_frames(
     finally:
         stop.set()
         thread.join(2 * PATIENCE_SECONDS)
+
+
+def _ahead(frames: Iterator[Frame]) -> Iterator[Frame]:
+    """The same frames, decoded a few early in a thread of their own."""
+    with ThreadPoolExecutor(max_workers=1) as worker:
+        coming = deque(worker.submit(next, frames, None) for _ in range(FRAMES_AHEAD))
+        while frame := coming.popleft().result():
+            coming.append(worker.submit(next, frames, None))
+            yield frame

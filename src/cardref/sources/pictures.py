@@ -10,7 +10,8 @@ import numpy as np
 import PIL.Image
 from PIL import ExifTags, ImageOps, UnidentifiedImageError
 
-from cardref.messages.errors import InputError, readable
+from cardref.catalogue import tr
+from cardref.errors import InputError, readable
 from cardref.vision.types import Image
 
 MOST_MEGAPIXELS, USEFUL_MEGAPIXELS = 120, 30
@@ -26,16 +27,11 @@ class Photo(NamedTuple):
     """The file's pixels along the side of one of the picture's."""
 
 
-def load_picture(name: str) -> Image | None:
-    photo = load_photo(name)
-    return photo.picture if photo else None
-
-
 def load_photo(name: str) -> Photo | None:
     """None if the file is something else, such as a video."""
     path = readable(name)
     _enable_heif(path)
-    too_large = InputError(name, f"the picture has more than {MOST_MEGAPIXELS} megapixels")
+    too_large = InputError(name, tr("picture.too_large", most=MOST_MEGAPIXELS))
     try:
         with warnings.catch_warnings(action="ignore"), PIL.Image.open(path) as stored:
             if stored.format == "MPEG":
@@ -50,7 +46,7 @@ def load_photo(name: str) -> Photo | None:
     except PIL.Image.DecompressionBombError:
         raise too_large from None
     except PILLOW_ERRORS as error:
-        raise InputError(name, f"the picture is damaged ({error})") from None
+        raise InputError(name, tr("picture.damaged", why=error)) from None
 
 
 def _enable_heif(path: Path) -> None:

@@ -1,205 +1,228 @@
-"""One video on disk."""
+"""Videos on disk. A camera may have split one recording into several files."""
 
-import os
-from collections.abc import Iterator
-from contextlib import suppress
-from functools import cached_property
+from collections.abc import Generator, Iterator, Sequence
+from contextlib import closing, suppress
+from itertools import chain
 from math import inf
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import av
 from av.container import InputContainer
 
-from cardref.messages.errors import InputError
-from cardref.sources.clock import Clock
-from cardref.sources.decoding import (
-    MOST_MEGAPIXELS,
-    Developer,
-    clock_for,
-    decoded,
-    open_media,
-    packets_of,
-    pictures_of,
-)
-from cardref.sources.pictures import load_picture
-from cardref.sources.sampling import Sampler
+from cardref import events
+from cardref.catalogue import tr
+from cardref.errors import InputError
+from cardref.sources import decoding
+from cardref.sources.pictures import load_photo
+from cardref.sources.timing import FRAMES_PER_SECOND, Sampler
 from cardref.vision.sighting import Frame
 
 DEMO = Path(__file__).parent.parent / "data" / "demo.mp4"
 MOST_HOURS = 12
 TEXT_CODECS = frozenset({"ansi", "bintext", "idf", "xbin"})  # FFmpeg will "play" a text file
-DECODING_THREADS = 1 if (os.cpu_count() or 1) <= 2 else 2
-"""Two cores are kept busy by the rest, and a second thread would only add its overhead."""
 UNKNOWN_FRAMES = 2**30
 """What an AVI's header says if its writer could not go back to it."""
-NEAR_SECONDS = 4.0
-"""A frame no farther ahead than this is reached more quickly by decoding than by seeking."""
+FIRST_LEAD = 4.0
+"""Seconds by which a seek that has gone too far is tried earlier."""
 SHORTFALL = 1.5
 """Seconds by which an undamaged file's pictures may end before the length that it states."""
 
 
-class _Survey(NamedTuple):
-    seconds: float
-    """Of the pictures."""
-    last_stamp: float
-    """The end of any track, on the file's own clock."""
-    is_steady: bool
-    """That clock never jumps, so a time can be sought."""
+class NoVideoError(InputError):
+    """A file that FFmpeg cannot play."""
+
+
+class Damage(NamedTuple):
+    name: str
+    is_the_end: bool
+    """The file breaks off there. If not, frames in its middle cannot be decoded."""
+    t: float
 
 
 class VideoFile:
-    """Its times count from its first frame, and run on where the file's own clock jumps."""
+    """Its times count from its first frame, and run on where the file's own clock jumps.
 
-    def __init__(self, name: str, expected: str = "a video") -> None:
-        if load_picture(name) is not None:
-            raise InputError(name, "is a picture, not a video; `cardref read` names its cards")
-        self.name, self._expected = name, expected
-        self.broke_off_at: float | None = None
-        self.spoilt_at: float | None = None
-        """Where frames in the middle were first found that cannot be decoded."""
-        self._t = 0.0
-        self._sampler: Sampler | None = None
-        self._developer = Developer()
-        self._file = self._open()
-        try:
-            self._refuse_past_limits()
-            self._begin()
-        except InputError:
-            self.close()
-            raise
+    The file is open only while it is read, so this can be sent to another process.
+    """
 
-    @cached_property
-    def seconds(self) -> float:
-        return self._stated_seconds if self._is_indexed else self._survey.seconds
-
-    def frames(self, per_second: float, start: float = 0, end: float = inf) -> Iterator[Frame]:
-        """Times are from the file's first frame, wherever `start` is."""
-        self._seek(start)
-        self._sampler = sampler = Sampler(per_second, start)
-        while self._t <= min(end, MOST_HOURS * 3600):
-            if sampler.wants(self._t):
-                yield Frame(self._t, self._developer.picture(self._frame))
-            if not self._advance():
-                self.broke_off_at = self._t if self._is_cut_short() else None
-                return
-
-    def close(self) -> None:
-        """Windows will not delete a file that is open."""
-        self._file.close()
-
-    def _open(self) -> InputContainer:
-        with suppress(av.FFmpegError):
-            file = open_media(self.name)
-            stream = pictures_of(file, DECODING_THREADS)
+    def __init__(self, name: str) -> None:
+        if load_photo(name):
+            raise InputError(name, tr("video.is_a_picture"))
+        self.name, self._zero = name, 0.0
+        with suppress(av.FFmpegError), decoding.open_media(name) as file:
+            stream = decoding.pictures_of(file)
             if stream and stream.codec_context.name not in TEXT_CODECS:
-                self._stream = stream
-                return file
-            file.close()
-        raise self._unplayable()
+                self._measure(file, stream)
+                if first := next(self._decoded(0, None, set()), None):
+                    self._zero = self._stamp(first[1]) or 0
+                    return
+        raise NoVideoError(
+            name, tr("video.is_a_record" if name.endswith(".txt") else "video.unplayable")
+        )
 
-    def _unplayable(self) -> InputError:
-        hint = "; `cardref check` and `cardref report` take records"
-        cause = f"is damaged, or is not {self._expected}"
-        return InputError(self.name, cause + hint if self.name.endswith(".txt") else cause)
+    def frames(
+        self,
+        per_second: float,
+        start: float = 0,
+        end: float = inf,
+        damage: set[Damage] | None = None,
+    ) -> Generator[Frame, None, None]:
+        """Times are from the file's first frame, wherever `start` is. It adds to `damage`."""
+        sampler, converter, t = Sampler(per_second, start), decoding.Converter(), 0.0
+        damage = set() if damage is None else damage
+        for t, frame in self._decoded_from_before(start, sampler, damage):
+            if t > min(end, MOST_HOURS * 3600):
+                return
+            if sampler.wants(t):
+                yield Frame(t, converter.picture(frame))
+        # A length that is not the pictures' own may be that of a longer sound.
+        if (
+            t + self._interval if self._is_indexed else self._last_stamp
+        ) < self._stated - SHORTFALL:
+            damage.add(Damage(self.name, True, t))
 
-    def _refuse_past_limits(self) -> None:
-        width, height = self._stream.width, self._stream.height
-        if width * height > MOST_MEGAPIXELS * 1e6:
-            cause = f"at {width}x{height}, it has more than {MOST_MEGAPIXELS} megapixels"
-            raise InputError(self.name, cause)
+    def keyframes(self, every: float) -> Iterator[float]:
+        """The time of one near each multiple of so many seconds, if the file can be sought."""
+        with suppress(av.FFmpegError, StopIteration), decoding.open_media(self.name) as file:
+            stream = file.streams[self._index]
+            for number in range(1, int(self.seconds / every) * self._is_steady + 1):
+                file.seek(round((self._zero + number * every) / self._unit), stream=stream)
+                keys = (each for each in decoding.packets_of(file, stream) if each.is_keyframe)
+                if (stamp := self._stamp(next(keys))) is not None:
+                    yield stamp - self._zero
+
+    def _measure(self, file: InputContainer, stream: av.VideoStream) -> None:
+        if stream.width * stream.height > decoding.MOST_MEGAPIXELS * 1e6:
+            size = f"{stream.width}x{stream.height}"
+            raise InputError(
+                self.name, tr("video.too_large", size=size, most=decoding.MOST_MEGAPIXELS)
+            )
+        self._index, self._is_avi = stream.index, file.format.name == "avi"
+        self._unit, self._interval = (
+            float(stream.time_base or 1),
+            1 / float(stream.guessed_rate or 30),
+        )
+        self._is_indexed = 0 < stream.frames < UNKNOWN_FRAMES
+        """Its header lists every frame, as a finished MP4, MOV or AVI's does."""
+        self._stated = (stream.duration or 0) * self._unit or (file.duration or 0) / av.time_base
+        if self._is_avi:  # FFmpeg shortens the duration of one that is cut
+            self._stated = stream.frames * self._unit * self._is_indexed
+        self.seconds, self._is_steady, self._last_stamp = self._stated, True, 0.0
+        if not self._is_indexed:
+            self._survey(file)
         if self.seconds > MOST_HOURS * 3600:
-            raise InputError(self.name, f"is longer than {MOST_HOURS} hours")
+            raise InputError(self.name, tr("video.too_long", most=MOST_HOURS))
 
-    def _begin(self) -> None:
-        self._coming = self._decoded()
-        self._clock = self._new_clock()
-        if not self._advance():
-            raise self._unplayable()
-
-    def _decoded(self) -> Iterator[av.VideoFrame]:
-        self._sampler = None  # the clock is set by the first frame
-        return decoded(self._file, self._stream, self._note_damage, self._may_be_wanted)
-
-    def _may_be_wanted(self, stamp: int | None) -> bool:
-        is_timed = self._is_indexed and self._clock.is_steady and self._file.format.name != "avi"
-        if not self._sampler or stamp is None or not is_timed:
-            return True
-        return self._sampler.may_want(self._in_seconds(stamp) - self._clock.zero)
-
-    def _note_damage(self) -> None:
-        """A file that was cut from another may begin, or end, with a part of a frame."""
-        if self.spoilt_at is None and SHORTFALL < self._t < self.seconds - SHORTFALL:
-            self.spoilt_at = self._t
-
-    def _new_clock(self) -> Clock:
-        return clock_for(self._file, 1 / float(self._stream.guessed_rate or 30))
-
-    def _advance(self) -> bool:
-        if not (frame := next(self._coming, None)):
-            return False
-        self._frame, self._t = frame, self._clock.tick(self._stamp(frame))
-        return True
-
-    def _stamp(self, frame: av.VideoFrame) -> float | None:
-        """AVI knows only the order in which frames are decoded."""
-        stamp = frame.dts if self._file.format.name == "avi" else frame.pts
-        return None if stamp is None else self._in_seconds(stamp)
-
-    def _in_seconds(self, stamp: int) -> float:
-        return float(stamp * (self._stream.time_base or 0))
-
-    def _seek(self, t: float) -> None:
-        """To a frame at or before `t`."""
-        if 0 <= t - self._t <= NEAR_SECONDS or (t > 0 and self._jump_before(t)):
-            return
-        if t < self._t:
-            self.close()
-            self._file = self._open()
-            self._begin()
-
-    def _jump_before(self, t: float) -> bool:
-        """False if the file must be read through instead."""
-        if not (self._is_indexed or self._survey.is_steady):
-            return False
-        self._t = inf  # until a frame says where the jump has landed
+    def _survey(self, file: InputContainer) -> None:
+        """Reads the packets without decoding them, up to the limit of hours."""
+        clock, self.seconds = decoding.clock_for(file, self._interval), 0.0
         with suppress(av.FFmpegError):
-            unit = self._stream.time_base or 1
-            self._file.seek(int((self._clock.zero + t) / unit), stream=self._stream)
-            self._coming = self._decoded()
-            if (frame := next(self._coming, None)) and (stamp := self._stamp(frame)) is not None:
-                self._frame, self._t = frame, self._clock.set_to(stamp)
-        return self._t <= t + self._clock.interval
-
-    def _is_cut_short(self) -> bool:
-        """A length that is not the pictures' own may be that of a longer sound."""
-        if self._is_indexed:
-            return self._t + self._clock.interval < self._stated_seconds - SHORTFALL
-        return self._survey.is_steady and self._survey.last_stamp < self._stated_seconds - SHORTFALL
-
-    @cached_property
-    def _is_indexed(self) -> bool:
-        """Its header lists every frame, as those of MP4, MOV and AVI do once they are finished."""
-        return 0 < self._stream.frames < UNKNOWN_FRAMES
-
-    @cached_property
-    def _stated_seconds(self) -> float:
-        """0 if the header has none. A file that was trimmed has more frames than it shows."""
-        stream, unit = self._stream, float(self._stream.time_base or 0)
-        if self._file.format.name == "avi":  # FFmpeg shortens the duration of one that is cut
-            return stream.frames * unit if self._is_indexed else 0
-        return (stream.duration or 0) * unit or (self._file.duration or 0) / av.time_base
-
-    @cached_property
-    def _survey(self) -> _Survey:
-        """Of the packets, which are read without being decoded, up to the limit of hours."""
-        clock, seconds, last_stamp = self._new_clock(), 0.0, 0.0
-        with suppress(av.FFmpegError), open_media(self.name) as file:
-            for packet in (each for each in packets_of(file) if each.size):
+            for packet in (each for each in decoding.packets_of(file) if each.size):
                 stamp = None if packet.pts is None else float(packet.pts * packet.time_base)
-                last_stamp = max(last_stamp, (stamp or 0) + clock.interval)
-                if packet.stream.index == self._stream.index:
-                    seconds = clock.tick(stamp) + clock.interval
-                if seconds > MOST_HOURS * 3600:
+                self._last_stamp = max(self._last_stamp, (stamp or 0) + self._interval)
+                if packet.stream.index == self._index:
+                    self.seconds = clock.tick(stamp) + self._interval
+                if self.seconds > MOST_HOURS * 3600:
                     break
-        return _Survey(seconds, last_stamp, clock.is_steady)
+        self._is_steady = clock.is_steady
+        self._last_stamp = self._last_stamp if clock.is_steady else inf
+
+    def _decoded_from_before(
+        self, t: float, sampler: Sampler, damage: set[Damage]
+    ) -> Iterator[tuple[float, av.VideoFrame]]:
+        lead = 0.0
+        while self._is_steady and lead < t:
+            frames = self._decoded(t - lead, sampler, damage)
+            if (first := next(frames, None)) and first[0] <= t + self._interval:
+                return chain([first], frames)
+            lead = 2 * lead + FIRST_LEAD
+        return self._decoded(0, sampler, damage)
+
+    def _decoded(
+        self, near: float, sampler: Sampler | None, damage: set[Damage]
+    ) -> Iterator[tuple[float, av.VideoFrame]]:
+        """Each frame with its time, from where a seek lands."""
+        t = 0.0
+
+        def note_damage() -> None:
+            """A file that was cut from another may begin, or end, with a part of a frame."""
+            if SHORTFALL < t < self.seconds - SHORTFALL:
+                damage.add(Damage(self.name, False, t))
+
+        def may_be_wanted(stamp: int | None) -> bool:
+            is_timed = self._is_indexed and clock.is_steady and not self._is_avi
+            if not (sampler and is_timed and t) or stamp is None:
+                return True
+            return sampler.may_want(stamp * self._unit - clock.zero)
+
+        with suppress(av.FFmpegError), decoding.open_media(self.name) as file:
+            stream = decoding.pictures_of(file)
+            clock = decoding.clock_for(file, self._interval, self._zero if near else None)
+            assert stream
+            if near:
+                file.seek(round((self._zero + near) / self._unit), stream=stream)
+            for frame in decoding.decoded(file, stream, note_damage, may_be_wanted):
+                yield (t := clock.tick(self._stamp(frame))), frame
+
+    def _stamp(self, item: "av.VideoFrame | av.Packet[Any]") -> float | None:
+        """AVI knows only the order in which frames are decoded."""
+        stamp = item.dts if self._is_avi else item.pts
+        return None if stamp is None else stamp * self._unit
+
+
+class Part(NamedTuple):
+    file: VideoFile
+    start: float
+    end: float
+
+
+class Recording:
+    """Its times count from the first file's first frame."""
+
+    def __init__(self, names: Sequence[str | Path]) -> None:
+        self.parts: list[Part] = []
+        self.damage: set[Damage] = set()
+        """In what has been read."""
+        self.seconds = 0.0
+        for name in names:
+            file = VideoFile(str(name))
+            self.parts.append(Part(file, self.seconds, self.seconds + file.seconds))
+            self.seconds += file.seconds
+            if self.seconds > MOST_HOURS * 3600:
+                raise InputError(name, tr("video.too_long_in_all", most=MOST_HOURS))
+
+    def frames(
+        self, per_second: float = FRAMES_PER_SECOND, start: float = 0, end: float = inf
+    ) -> Generator[Frame, None, None]:
+        for part in self.parts:
+            is_last = part is self.parts[-1]
+            if part.start <= end and (start < part.end or is_last):
+                span = (
+                    max(start - part.start, 0),
+                    (end if is_last else min(end, part.end)) - part.start,
+                )
+                for frame in part.file.frames(per_second, *span, self.damage):
+                    yield Frame(part.start + frame.t, frame.picture)
+
+    def frames_at(self, times: Sequence[float]) -> list[Frame]:
+        """The first from each of these times on, as far as there are any."""
+        with closing(self.frames(start=max(times[0], 0))) as frames:
+            return [at for t in times if (at := next((e for e in frames if e.t >= t), None))]
+
+    def keyframes(self, every: float) -> list[float]:
+        return [start + t for file, start, _ in self.parts for t in (0, *file.keyframes(every))]
+
+    def damage_notes(self, name: str) -> list[str]:
+        """A sentence for each damaged file. `name` is what to call one that is the only part."""
+        first = {
+            each.name: each for each in sorted(self.damage, key=lambda e: (e.is_the_end, -e.t))
+        }
+        return [
+            tr(
+                "video.breaks_off" if each.is_the_end else "video.frames_lost",
+                video=Path(file).name if self.parts[1:] else name,
+                time=events.clock(each.t),
+            )
+            for file, each in sorted(first.items())
+        ]

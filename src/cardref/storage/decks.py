@@ -11,22 +11,25 @@ import numpy as np
 import PIL.Image
 from PIL.PngImagePlugin import PngInfo
 
-from cardref.calibration.lesson_order import CheckedLesson, MuddleError
-from cardref.messages.errors import InputError, blamed_on, readable
-from cardref.referee.cards import DECK, Suit
+from cardref.catalogue import tr
+from cardref.errors import InputError, blamed_on, readable
+from cardref.referee import Suit
+from cardref.referee.cards import DECK
 from cardref.sources.pictures import PILLOW_ERRORS
-from cardref.storage.home import data_folder
-from cardref.storage.outputs import write_whole
-from cardref.vision.likeness import FACE
+from cardref.storage.files import write_whole
+from cardref.storage.folders import data_folder
+from cardref.vision.appearance import FACE
+from cardref.vision.lesson_order import CheckedLesson, MuddleError
 from cardref.vision.types import Image
 
 VERSION_KEY, VERSION = "cardref deck", "1"
 (WIDTH, HEIGHT), ROWS, COLUMNS = FACE.size, len(Suit), len(DECK) // len(Suit)
 
 
-def deck_file(name: str) -> Path:
+def deck_file(name: str, subject: str) -> Path:
+    """`subject` is what an error blames."""
     if not re.fullmatch(r"\w[\w -]{0,39}", name):
-        raise InputError(f"--name {name}", "use up to 40 letters, digits, spaces and hyphens")
+        raise InputError(subject, tr("deck.bad_name"))
     return data_folder() / "decks" / f"{name}.png"
 
 
@@ -37,8 +40,6 @@ def save_deck(path: Path, faces: Image) -> None:
     about, png = PngInfo(), io.BytesIO()
     about.add_text(VERSION_KEY, VERSION)
     PIL.Image.fromarray(sheet[..., ::-1]).save(png, "PNG", pnginfo=about)
-    with blamed_on(path.parent, "made"):
-        path.parent.mkdir(parents=True, exist_ok=True)
     write_whole(path, png.getvalue())
 
 
@@ -46,11 +47,11 @@ def deck_files() -> list[Path]:
     return sorted((data_folder() / "decks").glob("[!.]*.png"))
 
 
-def forget_deck(name: str) -> None:
+def forget_deck(name: str, subject: str) -> None:
     paths = {normalize("NFC", path.stem): path for path in deck_files()}
     if not (path := paths.get(normalize("NFC", name))):
-        raise InputError(f"--forget {name}", "no deck has that name; `cardref decks` lists them")
-    with blamed_on(path, "deleted"):
+        raise InputError(subject, tr("deck.unknown"))
+    with blamed_on(path, "file.undeletable"):
         path.unlink()
 
 
@@ -61,9 +62,9 @@ def usable_decks(warn: Callable[[str], None]) -> tuple[Image, ...]:
         try:
             decks.append(CheckedLesson(load_deck(path)).faces_of(DECK))
         except MuddleError as muddle:
-            warn(f"The deck {path.stem} is not used: row {muddle.suit + 1} of {path} {muddle}.")
+            warn(tr("deck.muddled", deck=path.stem, file=path, row=muddle.suit + 1, why=muddle))
         except InputError as error:
-            warn(f"The deck {path.stem} is not used: {path} {error.cause}.")
+            warn(tr("deck.unused", deck=path.stem, error=error))
     return tuple(decks)
 
 
@@ -72,10 +73,10 @@ def load_deck(path: Path) -> Image:
         with warnings.catch_warnings(action="ignore"), PIL.Image.open(readable(path)) as stored:
             is_a_sheet = stored.size == (COLUMNS * WIDTH, ROWS * HEIGHT)
             if stored.info.get(VERSION_KEY) != VERSION or not is_a_sheet:
-                raise InputError(path, f"is not a deck of format version {VERSION}")
+                raise InputError(path, tr("deck.version", version=VERSION))
             sheet = np.asarray(stored.convert("RGB"))[..., ::-1]
     except (*PILLOW_ERRORS, PIL.Image.DecompressionBombError):
-        raise InputError(path, "is damaged; forget it, and teach it again") from None
+        raise InputError(path, tr("deck.damaged")) from None
     return (
         sheet.reshape(ROWS, HEIGHT, COLUMNS, WIDTH, 3).swapaxes(1, 2).reshape(-1, HEIGHT, WIDTH, 3)
     )

@@ -6,16 +6,15 @@ from contextlib import ExitStack, closing, contextmanager, suppress
 from pathlib import Path
 from weakref import WeakKeyDictionary
 
-from cardref.messages.errors import blamed_on
-from cardref.referee.reading import parse_record
-from cardref.referee.record import Record
-from cardref.referee.text import decoded
+from cardref.errors import blamed_on, readable, writing
+from cardref.referee import Record, parse_record
+from cardref.referee.corrections import with_results_logged
+from cardref.referee.reading import record_text
+from cardref.referee.scoresheet import Scoresheet
+from cardref.storage.files import claimed, replacing, write_to_disk
 from cardref.storage.locks import InUseError, Lock
-from cardref.storage.outputs import claimed, replacing, write_lasting
-from cardref.storage.records import Stamp, load_record, stamp_of
+from cardref.storage.records import Stamp, stamp_of
 from cardref.storage.wording import Wording
-from cardref.umpire.changes import with_results_logged
-from cardref.umpire.match import Match
 
 
 class RecordFile:
@@ -34,9 +33,8 @@ class RecordFile:
         """Raises InputError if it is in use, or cannot be read."""
         with ExitStack() as on_failure, blamed_on(path):
             lock = on_failure.enter_context(Lock(path))
-            load_record(path)  # which refuses what is too large, or is no record
-            text = decoded(path.read_bytes())
-            record = parse_record(text)
+            with readable(path).open("rb") as stored:
+                record = parse_record(text := record_text(stored))
             file = cls(path, lock, Wording(text, record).text_of)
             on_failure.pop_all()
         return file, with_results_logged(record)
@@ -44,7 +42,6 @@ class RecordFile:
     @classmethod
     def create(cls, wanted: Path, spent: Collection[Path], record: Record) -> "RecordFile":
         """Under another name, if that one is not free. Raises OSError, and leaves nothing."""
-        wanted.parent.mkdir(parents=True, exist_ok=True)
         with ExitStack() as on_failure:
             path = claimed(wanted, spent)
             on_failure.callback(path.unlink)
@@ -63,11 +60,10 @@ class RecordFile:
         text, written = self._text_of(record), self._text
         self._held, self._text = None, ""
         if written and text.startswith(written) and self.path.exists():
-            write_lasting(self.path, "a", text[len(written) :])
+            write_to_disk(self.path, text[len(written) :].encode(), "ab")
         else:
-            self.path.parent.mkdir(parents=True, exist_ok=True)
-            with replacing(self.path) as partial:
-                write_lasting(partial, "w", text)
+            with replacing(self.path) as unfinished:
+                write_to_disk(unfinished, text.encode())
         self._held, self._text = self.path.read_bytes(), text
 
     def close(self) -> None:
@@ -85,15 +81,15 @@ class RecordFile:
 
 
 @contextmanager
-def amending(path: Path) -> Iterator[Match]:
+def amending(path: Path) -> Iterator[Scoresheet]:
     """A saved game that is not in play. What the block changes in it is saved."""
     file, record = RecordFile.open(path)
-    with closing(file), blamed_on(path, "written"):
-        match, played = Match(record, saved_as=path), path.stat()
-        version = match.version
-        yield match
-        if match.version != version:
-            file.write(match.record)
+    with closing(file), writing(path):
+        sheet, played = Scoresheet(record, saved_as=path), path.stat()
+        version = sheet.version
+        yield sheet
+        if sheet.version != version:
+            file.write(sheet.record)
             os.utime(path, ns=(played.st_atime_ns, played.st_mtime_ns))  # it is no later a game
 
 
@@ -105,17 +101,19 @@ class RecordKeeper:
         self.paths: list[Path] = []
         self._spent: set[Path] = set()
         """No name is used again, even if its game is deleted, since later games may name it."""
-        self._files: dict[Match, RecordFile] = {}
-        self._versions: dict[Match, tuple[int, int] | None] = {}
+        self._files: dict[Scoresheet, RecordFile] = {}
+        self._versions: dict[Scoresheet, tuple[int, int] | None] = {}
         """Of each game that is kept, the one that is on the disk."""
-        self._closed = WeakKeyDictionary[Match, tuple[RecordFile, tuple[int, int] | None]]()
+        self._closed = WeakKeyDictionary[Scoresheet, tuple[RecordFile, tuple[int, int] | None]]()
         """A game may come back, as one reading of a table overtakes another."""
 
     @property
     def unsaved(self) -> list[Record]:
-        return [match.stored for match, saved in self._versions.items() if match.version != saved]
+        return [sheet.stored for sheet, saved in self._versions.items() if sheet.version != saved]
 
-    def take_up(self, path: Path, resume: Callable[[Record], Match | None]) -> Match | None:
+    def take_up(
+        self, path: Path, resume: Callable[[Record], Scoresheet | None]
+    ) -> Scoresheet | None:
         """Goes on with a saved game in its own file, if `resume` makes a match of it.
 
         Raises InputError if it is in use, or cannot be read.
@@ -129,51 +127,51 @@ class RecordKeeper:
                 unless_resumed.pop_all()
         return resumed
 
-    def keep(self, *current: Match | None) -> bool:
+    def keep(self, *current: Scoresheet | None) -> bool:
         """Writes these, and lets go of all others. Returns whether everything is on the disk."""
-        for match in current:
-            if match and match.record.actions and match not in self._versions:
-                file, saved = self._closed.pop(match, (None, None))
-                self._versions[match] = None
+        for sheet in current:
+            if sheet and sheet.record.actions and sheet not in self._versions:
+                file, saved = self._closed.pop(sheet, (None, None))
+                self._versions[sheet] = None
                 if file and file.reopen():
-                    self._files[match], self._versions[match] = file, saved
+                    self._files[sheet], self._versions[sheet] = file, saved
         try:
-            for match, saved in list(self._versions.items()):
-                if match.version != saved:
-                    self._write(match)
-                if match not in current:
-                    self._let_go(match)
+            for sheet, saved in list(self._versions.items()):
+                if sheet.version != saved:
+                    self._write(sheet)
+                if sheet not in current:
+                    self._let_go(sheet)
         except (OSError, InUseError):
             return False
         return True
 
-    def discard(self, match: Match) -> None:
+    def discard(self, sheet: Scoresheet) -> None:
         """Deletes what it has written of a game that was never played."""
-        if (file := self._files.get(match)) and not match.was_resumed:
+        if (file := self._files.get(sheet)) and not sheet.was_resumed:
             with suppress(OSError):
                 if not file.was_edited:
                     file.path.unlink()
                     self.paths.remove(file.path)
-            self._let_go(match)
+            self._let_go(sheet)
 
     def close(self) -> None:
-        for match in list(self._versions):
-            self._let_go(match)
+        for sheet in list(self._versions):
+            self._let_go(sheet)
 
-    def _write(self, match: Match) -> None:
-        file = self._files.get(match)
+    def _write(self, sheet: Scoresheet) -> None:
+        file = self._files.get(sheet)
         if file and not file.was_edited:
-            file.write(match.stored)
+            file.write(sheet.stored)
         else:
-            self._files[match] = RecordFile.create(self.first_path, self._spent, match.stored)
+            self._files[sheet] = RecordFile.create(self.first_path, self._spent, sheet.stored)
             if file:
                 file.close()
-        match.saved_as, self._versions[match] = self._files[match].path, match.version
-        self._spent.add(match.saved_as)
-        self.paths += [] if match.saved_as in self.paths else [match.saved_as]
+        sheet.saved_as, self._versions[sheet] = self._files[sheet].path, sheet.version
+        self._spent.add(sheet.saved_as)
+        self.paths += [] if sheet.saved_as in self.paths else [sheet.saved_as]
 
-    def _let_go(self, match: Match) -> None:
-        saved = self._versions.pop(match)
-        if file := self._files.pop(match, None):
+    def _let_go(self, sheet: Scoresheet) -> None:
+        saved = self._versions.pop(sheet)
+        if file := self._files.pop(sheet, None):
             file.close()
-            self._closed[match] = file, saved
+            self._closed[sheet] = file, saved

@@ -10,9 +10,10 @@ from importlib.metadata import version
 from logging.handlers import RotatingFileHandler
 from types import TracebackType
 
-from cardref.messages.console import note_privately
-from cardref.sources.addresses import scrubbed, without_urls
-from cardref.storage.home import log_file
+from cardref.catalogue import tr
+from cardref.console import note_privately
+from cardref.sources.streams import scrubbed, without_urls
+from cardref.storage.folders import log_file
 
 MOST_BYTES = 500_000
 """After which it becomes `cardref.log.1`, in place of the one before."""
@@ -67,6 +68,4 @@ def _report_fault(
     kind: type[BaseException], error: BaseException | None, _: TracebackType | None
 ) -> None:
     _log.error("%s, with %s", kind.__name__, installation(), exc_info=error)
-    note_privately(
-        f"cardref has a fault of its own ({kind.__name__}). {log_file().resolve()} has the rest."
-    )
+    note_privately(tr("terminal.fault", kind=kind.__name__, file=log_file().resolve()))

@@ -11,9 +11,10 @@ from tempfile import TemporaryDirectory
 
 import PIL.Image
 
-from cardref.messages.errors import InputError, blamed_on, readable
-from cardref.storage.home import cache_folder
-from cardref.storage.outputs import write_whole
+from cardref.catalogue import tr
+from cardref.errors import InputError, readable, writing
+from cardref.storage.files import write_whole
+from cardref.storage.folders import cache_folder
 from cardref.vision.own_model import ModelError, OwnModel
 
 
@@ -32,20 +33,19 @@ def _exported(weights: Path) -> Path:
     if cached.exists():
         return cached
     os.environ.update(YOLO_OFFLINE="true", YOLO_AUTOINSTALL="false", YOLO_VERBOSE="false")
-    with redirect_stdout(sys.stderr), TemporaryDirectory() as scratch, blamed_on(folder, "written"):
+    with redirect_stdout(sys.stderr), TemporaryDirectory() as scratch, writing(folder):
         open_picture = PIL.Image.open
         try:
             import_module("onnx")
             yolo = import_module("ultralytics").YOLO
         except ImportError:
-            raise ModelError('a .pt file needs the extra: pip install ".[train]"') from None
+            raise ModelError(tr("model.needs_extra")) from None
         finally:
             PIL.Image.open = open_picture  # Ultralytics swaps in one that fails on every video
         try:
             copy = shutil.copy(weights, Path(scratch) / "own.pt")  # the export lands beside it
             onnx_file = Path(yolo(copy).export(format="onnx", simplify=False))
         except Exception as error:  # unpickling can raise anything
-            raise ModelError("is damaged, or is not an Ultralytics model") from error
-        folder.mkdir(parents=True, exist_ok=True)
+            raise ModelError(tr("model.no_ultralytics")) from error
         write_whole(cached, onnx_file.read_bytes())
     return cached

@@ -2,19 +2,18 @@
 
 import os
 import time
-from collections.abc import Iterator
-from contextlib import closing, contextmanager, nullcontext, suppress
+from contextlib import suppress
 from mimetypes import guess_type
 from pathlib import Path
 from typing import NamedTuple
 
-from cardref.messages.errors import InputError, blamed_on, readable
+from cardref.catalogue import tr
+from cardref.errors import InputError, blamed_on, readable
+from cardref.referee import Record, read_record
 from cardref.referee.actions import Move
-from cardref.referee.reading import read_record
-from cardref.referee.record import Record
-from cardref.sources.recording import Recording
-from cardref.umpire.changes import with_results_logged
-from cardref.umpire.match import Match
+from cardref.referee.corrections import with_results_logged
+from cardref.referee.scoresheet import Scoresheet
+from cardref.sources.video import Recording
 
 FEWEST_MOVES = 6
 DATE = "%Y-%m-%d %H:%M"
@@ -23,7 +22,7 @@ DATE = "%Y-%m-%d %H:%M"
 
 def load_record(name: str | Path) -> Record:
     if (guess_type(name)[0] or "").startswith("video/"):
-        raise InputError(name, "is a video, not a game record; `cardref replay` referees it")
+        raise InputError(name, tr("record.is_a_video"))
     with blamed_on(name):
         return read_record(readable(name))
 
@@ -46,17 +45,16 @@ def as_seen_from(folder: Path, path: Path) -> str:
         return str(path.resolve())
 
 
-@contextmanager
-def own_video(record: Record, path: Path | None, remarks: list[str]) -> Iterator[Recording | None]:
-    """The video that a record names. One that cannot be played only adds to the `remarks`."""
-    video = None
+def own_video(record: Record, path: Path | None) -> tuple[Recording | None, list[str]]:
+    """The video that a record names, or else a remark on why it cannot be played."""
     try:
-        if name := path and video_of(record, path):
-            video = Recording([name])
+        return Recording([name]) if (name := path and video_of(record, path)) else None, []
     except InputError as error:
-        remarks.append(f"There are no pictures, since the game's video cannot be used: {error}.")
-    with closing(video) if video else nullcontext():
-        yield video
+        return None, [tr("report.no_pictures", error=error)]
+
+
+def cut_short_notes(name: object, line: int | None) -> list[str]:
+    return [tr("record.cut_short", file=name, line=line)] if line else []
 
 
 class Stamp(NamedTuple):
@@ -81,16 +79,18 @@ class SavedRecord:
     def __init__(self, path: Path) -> None:
         self.path = path
         self._stamp: Stamp | None = None
-        self._match: Match | None = None
+        self._sheet: Scoresheet | None = None
 
     @property
-    def match(self) -> Match | None:
+    def sheet(self) -> Scoresheet | None:
         """None if it has been deleted or damaged."""
         if (stamp := stamp_of(self.path)) != self._stamp:
-            self._stamp, self._match = stamp, None
+            self._stamp, self._sheet = stamp, None
             with suppress(InputError), blamed_on(self.path):
-                self._match = Match(with_results_logged(load_record(self.path)), saved_as=self.path)
-        return self._match
+                self._sheet = Scoresheet(
+                    with_results_logged(load_record(self.path)), saved_as=self.path
+                )
+        return self._sheet
 
     @property
     def age(self) -> float:
@@ -98,11 +98,11 @@ class SavedRecord:
         return time.time() - (self._stamp.written_ns / 1e9 if self._stamp else 0)
 
 
-def can_go_on(match: Match) -> bool:
+def can_go_on(sheet: Scoresheet) -> bool:
     """Whether it is a camera's record of a game with no result, or of one whose match has none."""
-    record, best_of = match.record, match.record.rules.best_of
-    if match.game.outcome:
-        goes_on = best_of > 1 and not record.score(match.game).winners(best_of)
+    record, best_of = sheet.record, sheet.record.rules.best_of
+    if sheet.game.outcome:
+        goes_on = best_of > 1 and not record.score(sheet.game).winners(best_of)
     else:
         goes_on = not is_abandoned(record) or any(record.score().wins.values())
     return goes_on and not record.exact

@@ -4,11 +4,11 @@ import os
 from contextlib import suppress
 from pathlib import Path
 
+from cardref.referee import Card
 from cardref.referee.actions import Action, Wait
-from cardref.referee.cards import Card
 from cardref.referee.events import Foul
-from cardref.storage.home import cache_folder, name_for
-from cardref.storage.outputs import replacing
+from cardref.storage.files import replacing
+from cardref.storage.folders import cache_folder, name_for
 
 BEFORE, AFTER = 2.0, 1.2
 """Seconds on either side of a call."""
@@ -30,9 +30,8 @@ def keep_replay(record: Path, t: float, mp4: bytes) -> None:
     """The oldest make room. A disk that refuses it costs only that replay."""
     path = _file(record, t)
     with suppress(OSError):
-        path.parent.mkdir(parents=True, exist_ok=True)
-        with replacing(path) as partial:
-            partial.write_bytes(mp4)
+        with replacing(path) as unfinished:
+            unfinished.write_bytes(mp4)
         room = MOST_BYTES
         for each in sorted(path.parent.iterdir(), key=os.path.getmtime, reverse=True):
             room -= each.stat().st_size

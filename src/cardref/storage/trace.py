@@ -3,13 +3,14 @@
 import json
 from pathlib import Path
 
-from cardref.calibration.look import Look
-from cardref.messages.console import note
-from cardref.storage.outputs import note_saved
+from cardref.catalogue import tr
+from cardref.console import note
+from cardref.storage.files import note_saved
+from cardref.tracking.decisions import Decision
 from cardref.tracking.hands import HandTrack
 from cardref.tracking.state import Step
 from cardref.tracking.touches import Touch, Touches
-from cardref.umpire.findings import Finding
+from cardref.tracking.track import CardTrack
 
 HANDS_SECONDS = 1.5
 """Before a move, from which its line gives the hands."""
@@ -17,18 +18,22 @@ DIGITS = 6
 """Of a probability: enough to tell apart two that are both near 1."""
 
 
-def trace_line(finding: Finding, touches: Touches) -> str:
-    now, since = touches.tracks.now, finding.step.t - HANDS_SECONDS
+def trace_line(decision: Decision, touches: Touches) -> str:
+    now, since = touches.hand_tracks.now, decision.step.t - HANDS_SECONDS
     line = {
-        "t": round(finding.step.t, 2),
+        "t": round(decision.step.t, 2),
         "decided": round(now, 2),
-        "step": _step(finding.step),
-        "probability": round(finding.probability, DIGITS),
-        "sure": bool(finding.is_sure),
-        "look": _evidence(finding.step.look),
-        "runner_up": [_step(step) for step in finding.runner_up],
-        "alternative": finding.alternative,
-        "hands": [_hand(track, since, touches) for track in touches.tracks if track.last.t > since],
+        "step": _step(decision.step),
+        "probability": round(decision.probability, DIGITS),
+        "sure": bool(decision.is_sure),
+        "look": _evidence(decision.step.track),
+        "runner_up": [_step(step) for step in decision.runner_up],
+        "alternative": decision.alternative,
+        "hands": [
+            _hand(hand_track, since, touches)
+            for hand_track in touches.hand_tracks
+            if hand_track.last.t > since
+        ],
         "touches": [_touch(touch) for touch in touches.since(since)],
     }
     return f"{json.dumps(line)}\n"
@@ -42,9 +47,9 @@ class TraceFile:
         self.stopped = False
         self._append("")
 
-    def add(self, finding: Finding, touches: Touches) -> None:
+    def add(self, decision: Decision, touches: Touches) -> None:
         if not self.stopped:
-            self._append(trace_line(finding, touches))
+            self._append(trace_line(decision, touches))
 
     def close(self) -> None:
         if not self.stopped:
@@ -56,7 +61,7 @@ class TraceFile:
                 file.write(text)
         except OSError as error:
             self.stopped = True
-            note(f"The trace has stopped, as {self.path} cannot be written ({error.strerror}).")
+            note(tr("terminal.trace_stopped", file=self.path, why=error.strerror))
 
 
 def _step(step: Step) -> dict[str, object]:
@@ -72,11 +77,11 @@ def _step(step: Step) -> dict[str, object]:
     }
 
 
-def _hand(track: HandTrack, since: float, touches: Touches) -> dict[str, object]:
-    poses = track.during(since, track.last.t)
+def _hand(hand_track: HandTrack, since: float, touches: Touches) -> dict[str, object]:
+    poses = hand_track.during(since, hand_track.last.t)
     return {
-        "hand": track.number,
-        "seat": touches.seating.likeliest(track, track.last.t),
+        "hand": hand_track.number,
+        "seat": touches.seating.likeliest(hand_track, hand_track.last.t),
         "path": [
             {
                 "t": round(pose.t, 2),
@@ -104,16 +109,16 @@ def _pixel(at: complex) -> list[int]:
     return [round(at.real), round(at.imag)]
 
 
-def _evidence(look: Look) -> dict[str, object]:
-    reading = look.reading
+def _evidence(track: CardTrack) -> dict[str, object]:
+    reading = track.reading
     return {
-        "shows": look.shows.name.lower(),
+        "shows": track.shows.name.lower(),
         "read": str(reading.likeliest()) if reading else None,
         "confidence": round(reading.confidence, DIGITS) if reading else None,
-        "at": _pixel(look.at),
-        "first_seen": round(look.first_seen, 2),
-        "last_seen": round(look.last_seen, 2),
-        "frames": look.frames,
-        "on_top": round(float(look.on_top), 1),
-        "let_go": round(float(look.let_go), 1),
+        "at": _pixel(track.at),
+        "first_seen": round(track.first_seen, 2),
+        "last_seen": round(track.last_seen, 2),
+        "frames": track.frames,
+        "on_top": round(float(track.on_top), 1),
+        "let_go": round(float(track.let_go), 1),
     }

@@ -3,9 +3,10 @@
 from collections.abc import Iterable
 from difflib import SequenceMatcher
 
+from cardref.referee import Record
 from cardref.referee.head import FIRST_LINE
 from cardref.referee.notation import write_action
-from cardref.referee.record import Record
+from cardref.referee.record import FIRST_WRITTEN_LINE
 
 
 class Wording:
@@ -24,7 +25,7 @@ class Wording:
 
     def text_of(self, record: Record) -> str:
         head, play = record.head, list(map(write_action, record.actions))
-        lines = [record.first_line]
+        lines = [FIRST_WRITTEN_LINE]
         lines += self._own_head if head == self._head else [*_comments(self._own_head), *head]
         matcher = SequenceMatcher(None, self._play, play, autojunk=False)
         for relation, first, last, new_first, new_last in matcher.get_opcodes():

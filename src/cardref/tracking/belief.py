@@ -1,11 +1,10 @@
-"""A small beam of explanations, each weighed by how well it accounts for the looks."""
+"""A small beam of explanations, each weighed by how well it accounts for the tracks."""
 
 from collections.abc import Callable, Hashable, Iterable
 from dataclasses import dataclass, replace
 from math import log
 from typing import NamedTuple
 
-from cardref.calibration.look import AIMING_FRAMES, Look, Shows
 from cardref.referee.table import Place, Role
 from cardref.tracking.blanks import SAME_PILE_MM, explain_blank
 from cardref.tracking.evidence import Evidence, has_settled, stays_on_top
@@ -14,10 +13,11 @@ from cardref.tracking.landings import Explanation
 from cardref.tracking.moves import Moves
 from cardref.tracking.state import Beneath, Pile, State
 from cardref.tracking.tokens import Token, probabilities
+from cardref.tracking.track import AIMING_FRAMES, CardTrack, Shows
 
 WIDTH = 12
 OPEN_SECONDS = 2.5
-"""For how long a look may sharpen, and be scored again."""
+"""For how long a track may sharpen, and be scored again."""
 KEEP_STEP, KEEP_FLIGHT, KEEP_CARRIED = 6.0, 15.0, 2.5
 """Seconds for which a state keeps a step, a card that never landed, and one seen only in a hand."""
 FORGET_EVERY = 2.0
@@ -32,9 +32,9 @@ Beam = list[Explanation]
 
 @dataclass
 class _Scored:
-    """A look, and the beam from before it, so that its score can be replaced."""
+    """A track, and the beam from before it, so that its score can be replaced."""
 
-    look: Look
+    track: CardTrack
     before: Beam
     blind_at: float
     sharpness: Hashable = None
@@ -45,8 +45,8 @@ class _Scored:
 
     def is_stale(self, now: float, *, is_unsure: bool) -> bool:
         """That a card has stayed where it lay is worth scoring only while the belief is unsure."""
-        is_sharper = self.sharpness != _sharpness(self.look, now)
-        is_firmer = is_unsure and self.firmness != _firmness(self.look)
+        is_sharper = self.sharpness != _sharpness(self.track, now)
+        is_firmer = is_unsure and self.firmness != _firmness(self.track)
         return not self.is_plain and (is_sharper or is_firmer)
 
 
@@ -58,12 +58,12 @@ class _Candidate(NamedTuple):
 
 
 class Belief:
-    def __init__(self, moves: Moves, strays: Iterable[Look], t: float) -> None:
+    def __init__(self, moves: Moves, strays: Iterable[CardTrack], t: float) -> None:
         self._moves = moves
-        aside = {Place(Role.ASIDE, n): look for n, look in enumerate(strays, 1)}
+        aside = {Place(Role.ASIDE, n): track for n, track in enumerate(strays, 1)}
         starts = [
             State(
-                {place: self._pile(place, look) for place, look in {**aside, **roles}.items()},
+                {place: self._pile(place, track) for place, track in {**aside, **roles}.items()},
                 t,
                 turn=moves.first_turn,
             )
@@ -81,17 +81,17 @@ class Belief:
 
     @property
     def evidence(self) -> float:
-        """The log-likelihood of all the looks, by which layouts are compared."""
+        """The log-likelihood of all the tracks, by which layouts are compared."""
         return self._closed_evidence + sum(scored.evidence for scored in self._open)
 
     def probability(self, holds: Callable[[State], float]) -> float:
         return sum(weight * holds(state) for weight, state in self.beam)
 
-    def update(self, opened: Iterable[Look], now: float) -> None:
-        for look in opened:
-            if self._moves.is_in_play(look):
-                self._open.append(_Scored(look, self._beam, self._moves.looks.breaks.at))
-            elif look.reading and look.let_go and not look.is_repeat:
+    def update(self, opened: Iterable[CardTrack], now: float) -> None:
+        for track in opened:
+            if self._moves.is_in_play(track):
+                self._open.append(_Scored(track, self._beam, self._moves.tracker.breaks.at))
+            elif track.reading and track.let_go and not track.is_repeat:
                 self._closed_evidence += log(OUT_OF_PLAY)
         is_unsure = self.beam[0][0] < SURE or any(step.foul for step in self.best.steps)
         stale = [n for n, each in enumerate(self._open) if each.is_stale(now, is_unsure=is_unsure)]
@@ -99,14 +99,14 @@ class Belief:
             self._beam = self._open[stale[0]].before
             for scored in self._open[stale[0] :]:
                 self._score(scored, now)
-        while self._open and now - self._open[0].look.first_seen > OPEN_SECONDS:
+        while self._open and now - self._open[0].track.first_seen > OPEN_SECONDS:
             self._closed_evidence += self._open.pop(0).evidence
         weighed = [(weight * self._timeliness(state, now), state) for weight, state in self._beam]
         total = sum(weight for weight, _ in weighed)
         self.beam = sorted(((w / total, state) for w, state in weighed), key=lambda pair: -pair[0])
 
     def amend(self, amended: Callable[[State], State]) -> None:
-        """Changes every explanation, as the players say. Earlier looks are not scored again."""
+        """Changes every explanation, as the players say. Earlier tracks are not scored again."""
         self._closed_evidence, self._open = self.evidence, []
         self._beam = self.beam = [(weight, amended(state)) for weight, state in self.beam]
 
@@ -114,24 +114,24 @@ class Belief:
         """How likely it is that what a state awaits has not come yet."""
         return state.survival(t) * self._moves.waiting(state, t)
 
-    def _pile(self, place: Place, look: Look) -> Pile:
-        if not look.reading:
-            return Pile(look, beneath=Beneath.BACKS)
+    def _pile(self, place: Place, track: CardTrack) -> Pile:
+        if not track.reading:
+            return Pile(track, beneath=Beneath.BACKS)
         is_single = place.role is Role.ASIDE
-        card = Token(probabilities(look.reading), look)
-        return Pile(look, (card,), Beneath.TABLE if is_single else Beneath.UNKNOWN)
+        card = Token(probabilities(track.reading), track)
+        return Pile(track, (card,), Beneath.TABLE if is_single else Beneath.UNKNOWN)
 
     def _score(self, scored: _Scored, now: float) -> None:
-        look, moves = scored.look, self._moves
-        scored.before, scored.sharpness = self._beam, _sharpness(look, now)
-        scored.firmness = _firmness(look)
+        track, moves = scored.track, self._moves
+        scored.before, scored.sharpness = self._beam, _sharpness(track, now)
+        scored.firmness = _firmness(track)
         seen = Evidence(
-            look,
-            moves.looks.hands,
-            is_flat=look.shows is Shows.BACK or moves.layout.plane.holds(look.quad),
+            track,
+            moves.tracker.hands,
+            is_flat=track.shows is Shows.BACK or moves.layout.plane.holds(track.quad),
             blind_at=scored.blind_at,
         )
-        if look.shows is Shows.BARE or (look.previous and look.shows is Shows.FACE):
+        if track.shows is Shows.BARE or (track.previous and track.shows is Shows.FACE):
             states = [_seen_again(state, seen) for _, state in self._beam]
             scored.is_plain = all(states)
             if scored.is_plain:  # as is usual, nobody thought that it had moved
@@ -141,7 +141,7 @@ class Belief:
         best = 0.0
         for prior, earlier in self._beam:
             weight, state = _aged(prior, earlier, seen.t)
-            if look.shows is Shows.FACE:
+            if track.shows is Shows.FACE:
                 explanations = FaceExplainer(
                     state, seen, moves, best * FAINTEST / weight
                 ).explanations()
@@ -153,35 +153,35 @@ class Belief:
                 found.append(_Candidate(weight * likelihood * timeliness, timeliness, after))
         beam = _pruned(found, best, seen.t)
         total = sum(weight for weight, _ in beam)
-        scored.evidence = 0 if look.is_repeat or not look.reading else log(total)
+        scored.evidence = 0 if track.is_repeat or not track.reading else log(total)
         self._beam = [(weight / total, state) for weight, state in beam]
 
 
 def _seen_again(state: State, seen: Evidence) -> State | None:
-    """The state after a look that tells it nothing new, or None."""
-    if seen.look.shows is Shows.BARE:
+    """The state after a track that tells it nothing new, or None."""
+    if seen.track.shows is Shows.BARE:
         return None if any(mm < SAME_PILE_MM for mm in seen.nearby(state).values()) else state
     for place, pile in state.piles.items():
-        if pile.look is seen.look.previous and pile.top and pile.top.look is pile.look:
+        if pile.track is seen.track.previous and pile.top and pile.top.track is pile.track:
             cards = (*pile.cards[:-1], seen.of(pile.top))
-            return state.with_pile(place, Pile(seen.look, cards, pile.beneath))
+            return state.with_pile(place, Pile(seen.track, cards, pile.beneath))
     return None
 
 
-def _sharpness(look: Look, now: float) -> Hashable:
-    """Changes whenever the look says enough more to be worth scoring again."""
-    if look.shows is Shows.BARE:
-        return look.frames > 4, look.frames > 12, look.frames > 26
-    if not look.reading:
-        return look.on_top > 3, look.let_go >= 4.5
-    was_brief = 2 <= look.let_go < 4.5 and look.last_seen < now
-    lingers = look.let_go < 4.5 and look.frames >= 2 * AIMING_FRAMES
-    is_free = look.let_go >= 4.5, look.seems_gripped
-    return has_settled(look), was_brief, lingers, is_free, look.is_plain
+def _sharpness(track: CardTrack, now: float) -> Hashable:
+    """Changes whenever the track says enough more to be worth scoring again."""
+    if track.shows is Shows.BARE:
+        return track.frames > 4, track.frames > 12, track.frames > 26
+    if not track.reading:
+        return track.on_top > 3, track.let_go >= 4.5
+    was_brief = 2 <= track.let_go < 4.5 and track.last_seen < now
+    lingers = track.let_go < 4.5 and track.frames >= 2 * AIMING_FRAMES
+    is_free = track.let_go >= 4.5, track.seems_gripped
+    return has_settled(track), was_brief, lingers, is_free, track.is_plain
 
 
-def _firmness(look: Look) -> Hashable:
-    return look.reading and (look.is_left, stays_on_top(look))
+def _firmness(track: CardTrack) -> Hashable:
+    return track.reading and (track.is_left, stays_on_top(track))
 
 
 def _aged(weight: float, state: State, t: float) -> Explanation:

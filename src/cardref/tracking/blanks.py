@@ -1,15 +1,15 @@
-"""The explanations of a look that shows no face: a card's back, or the bare table."""
+"""The explanations of a track that shows no face: a card's back, or the bare table."""
 
 from collections.abc import Iterator
 from dataclasses import replace
 
-from cardref.calibration.look import Shows
 from cardref.referee.table import Place, Role
 from cardref.tracking.evidence import Evidence
 from cardref.tracking.landings import Explanation, lifts, unseen_landings
-from cardref.tracking.looks import OVERLAP_MM
-from cardref.tracking.moves import Moves, unused
+from cardref.tracking.moves import Moves, free_place
 from cardref.tracking.state import Beneath, Pile, State
+from cardref.tracking.track import Shows
+from cardref.tracking.tracker import OVERLAP_MM
 from cardref.tracking.weights import WEIGHTS
 
 SAME_PILE_MM = 35
@@ -19,7 +19,7 @@ PLAINLY_LYING = 0.003
 
 def explain_blank(state: State, seen: Evidence, moves: Moves) -> Iterator[Explanation]:
     place, distance = next(iter(seen.nearby(state).items()), (None, 0))
-    if seen.look.shows is Shows.BARE:
+    if seen.track.shows is Shows.BARE:
         is_on_pile = place and distance < SAME_PILE_MM
         yield from _bare(state, place, seen, moves) if place and is_on_pile else [(1, state)]
     elif place and distance < OVERLAP_MM:
@@ -29,19 +29,19 @@ def explain_blank(state: State, seen: Evidence, moves: Moves) -> Iterator[Explan
 
 
 def _bare(state: State, place: Place, seen: Evidence, moves: Moves) -> Iterator[Explanation]:
-    pile, look = state.piles[place], seen.look
-    if not seen.has_left(pile.top.look if pile.top else pile.look):
+    pile, track = state.piles[place], seen.track
+    if not seen.has_left(pile.top.track if pile.top else pile.track):
         yield 1, state
         return
     if place.role is Role.ASIDE:
-        yield 1, state.with_pile(place, Pile(look))
+        yield 1, state.with_pile(place, Pile(track))
         return
     yield seen.hidden, state
-    below = pile.cards[-2].look if len(pile.cards) > 1 else None
-    if below and (not seen.has_left(below) or look.distance(below) > SAME_PILE_MM):
+    below = pile.cards[-2].track if len(pile.cards) > 1 else None
+    if below and (not seen.has_left(below) or track.distance(below) > SAME_PILE_MM):
         yield from lifts(state, place, seen, moves)  # only a card that lay wide has gone
         return
-    gone = Pile(look)
+    gone = Pile(track)
     prior = moves.running_out(state, place)
     if len(pile.cards) == 1:
         for weight, after in lifts(state, place, seen, moves):
@@ -72,17 +72,17 @@ def _centre_taken(
 def _taken(state: State, place: Place, seen: Evidence) -> State:
     """With a whole pile in the air."""
     cards = len(state.piles[place].cards)
-    return state.lifted(place, cards, seen.t).with_pile(place, Pile(seen.look))
+    return state.lifted(place, cards, seen.t).with_pile(place, Pile(seen.track))
 
 
 def _back(state: State, place: Place, seen: Evidence, moves: Moves) -> Iterator[Explanation]:
-    pile, backs = state.piles[place], Pile(seen.look, beneath=Beneath.BACKS)
+    pile, backs = state.piles[place], Pile(seen.track, beneath=Beneath.BACKS)
     if not pile.top:
         after = state.with_pile(place, backs)
-        yield from moves.handled(after, seen.look) if place.role is Role.STOCK else [(1, after)]
+        yield from moves.handled(after, seen.track) if place.role is Role.STOCK else [(1, after)]
         return
     yield max(seen.buried, seen.held * WEIGHTS.back_held_over_a_pile), state
-    if not seen.has_left(pile.top.look):
+    if not seen.has_left(pile.top.track):
         yield WEIGHTS.back_beside_a_top, state
     elif place.role in moves.face_down_roles:
         prior = WEIGHTS.back_where_none_was if pile.beneath is Beneath.TABLE else 1
@@ -91,20 +91,20 @@ def _back(state: State, place: Place, seen: Evidence, moves: Moves) -> Iterator[
             yield prior * weight, after.with_pile(place, backs)
     else:  # a card has landed face down, or a finished stack is turned over
         prior = WEIGHTS.face_down_on_an_own_pile if place.seat else WEIGHTS.face_down_on_the_centre
-        yield prior, state.with_pile(place, replace(pile, look=seen.look))
+        yield prior, state.with_pile(place, replace(pile, track=seen.track))
         if place.role is Role.CENTRE and (prior := moves.taking(state, place)) == 1:
             yield prior, _taken(state, place, seen)
 
 
 def _new_back(state: State, seen: Evidence, moves: Moves) -> Iterator[Explanation]:
     """A pile that seemed gone, a stock that was overlooked, or nothing of the game's."""
-    backs = Pile(seen.look, beneath=Beneath.BACKS)
+    backs = Pile(seen.track, beneath=Beneath.BACKS)
     yield max(seen.held, WEIGHTS.stray_back), state
     for place, pile in state.piles.items():
         has_backs = place.role is Role.STOCK or place.role in moves.face_down_roles
-        if has_backs and pile.is_gone and seen.distance(pile) < SAME_PILE_MM and seen.look.let_go:
+        if has_backs and pile.is_gone and seen.distance(pile) < SAME_PILE_MM and seen.track.let_go:
             yield WEIGHTS.pile_returns, state.with_pile(place, backs)
             return
-    is_in_centre = moves.position(seen.look).depth < 0.6
+    is_in_centre = moves.position(seen.track).depth < 0.6
     if is_in_centre and not state.standing(Role.STOCK) and seen.held < PLAINLY_LYING:
-        yield WEIGHTS.overlooked_stock, state.with_pile(unused(state, Role.STOCK), backs)
+        yield WEIGHTS.overlooked_stock, state.with_pile(free_place(state, Role.STOCK), backs)

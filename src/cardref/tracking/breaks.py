@@ -2,18 +2,20 @@
 
 from collections import deque
 from collections.abc import Sequence
+from itertools import pairwise
 from math import inf
 
-from cardref.calibration.advice import Advice
-from cardref.calibration.feed import is_frozen
-from cardref.calibration.look import TOUCHING_MM, Look
+from cardref.events import Advice
 from cardref.referee.cards import JOKER
 from cardref.tracking.hands import HandTrack, HandTracks
+from cardref.tracking.track import TOUCHING_MM, CardTrack
 from cardref.vision.sighting import Scene
 from cardref.vision.suppression import suppressed
 
 LOST_FRAMES, GAP_SECONDS = 0.45, 1.5
 """Seconds between two frames in which a card can be played, and in which several can."""
+FEWEST_A_SECOND, RATE_SECONDS = 4.5, 4.0
+"""With fewer frames, for so long, a card is played between one and the next but one."""
 MOST_CARDS_A_SECOND = 6
 """That two players can bring to light, one after another."""
 QUICK, CARRIED_MM = 250, 60
@@ -46,33 +48,35 @@ class Breaks:
         self.cause = None
         if is_blind or scene.is_blurred or gap > LOST_FRAMES:
             self._mark(scene.t, Advice.GAP if gap > GAP_SECONDS else None)
-        if is_frozen(scene, LOST_FRAMES) or self.is_slow_motion:
+        if scene.is_frozen(LOST_FRAMES) or self.is_slow_motion:
             self.stalled_at = scene.t
 
-    def note_looks(self, opened: Sequence[Look], others: Sequence[Look], now: float) -> None:
-        """`others` are the looks at every spot that is remembered."""
-        faces = [look for look in opened if look.reading and not look.is_repeat]
+    def note_tracks(
+        self, opened: Sequence[CardTrack], others: Sequence[CardTrack], now: float
+    ) -> None:
+        """`others` are the tracks at every spot that is remembered."""
+        faces = [track for track in opened if track.reading and not track.is_repeat]
         self._judge_pace(faces, now)
-        new = [look for look in faces if self._is_new_card(look, others)]
+        new = [track for track in faces if self._is_new_card(track, others)]
         self._news.extend([now] if new else [])
-        sudden = [look for look in new if look.is_sudden]
+        sudden = [track for track in new if track.is_sudden]
         if len(self._news) > MOST_CARDS_A_SECOND and now - self._news[0] < 1:
             self._mark(now, Advice.TIME_LAPSE)
         elif len(suppressed(sudden, lambda one, other: one.distance(other) < TOUCHING_MM)) > 1:
             self._mark(now, Advice.LOST_TRACK)
 
-    def _is_new_card(self, look: Look, others: Sequence[Look]) -> bool:
+    def _is_new_card(self, track: CardTrack, others: Sequence[CardTrack]) -> bool:
         """Whether it is plain, and has not just been somewhere else. Much passes for a joker."""
-        if not (look.reading and look.is_plain) or look.reading.named == JOKER:
+        if not (track.reading and track.is_plain) or track.reading.named == JOKER:
             return False
-        t = look.first_seen
+        t = track.first_seen
         earlier = (each for each in others if each.first_seen < t < each.last_seen + MOVE_SECONDS)
-        return not (self._hands.carry_of(look) or any(map(look.is_same_card, earlier)))
+        return not (self._hands.carry_of(track) or any(map(track.is_same_card, earlier)))
 
     def _mark(self, t: float, cause: Advice | None) -> None:
         self.at, self.cause = t, self.cause or cause
 
-    def _judge_pace(self, faces: Sequence[Look], now: float) -> None:
+    def _judge_pace(self, faces: Sequence[CardTrack], now: float) -> None:
         """It is slow motion from when a card is carried with no quick hand, until one is quick."""
         hands = self._hands
         carriers = list(filter(None, map(hands.nearest, filter(hands.carry_of, faces))))
@@ -87,3 +91,16 @@ class Breaks:
         """A hand that has only just come into view has no pace to judge."""
         is_known = now - hand.poses[0].t > WATCHED_SECONDS
         return is_known and self._hands.way_of(hand, now - MOVE_SECONDS) > CARRIED_MM
+
+
+class FrameRate:
+    def __init__(self) -> None:
+        self._times: deque[float] = deque()
+
+    def is_too_low(self, t: float) -> bool:
+        """Whether most frames up to this one have come too far apart. One break is no low rate."""
+        self._times.append(t)
+        while len(self._times) > 4 and t - self._times[1] >= RATE_SECONDS:
+            self._times.popleft()
+        late = sum(later - each > 1 / FEWEST_A_SECOND for each, later in pairwise(self._times))
+        return t - self._times[0] >= RATE_SECONDS and late >= max(3, len(self._times) / 2)

@@ -1,16 +1,16 @@
-"""What one look says, before any explanation of it."""
+"""What one track says, before any explanation of it."""
 
 from functools import cache, cached_property
 from math import inf
 
 import numpy as np
 
-from cardref.calibration.look import AIMING_FRAMES, Look, Shows
 from cardref.referee.cards import Card, Rank, Suit
 from cardref.referee.table import Place
 from cardref.tracking.hands import HandTracks
 from cardref.tracking.state import Pile, State
 from cardref.tracking.tokens import ANY_CARD, CARDS, Token, probabilities
+from cardref.tracking.track import AIMING_FRAMES, CardTrack, Shows
 from cardref.tracking.weights import WEIGHTS, decay
 from cardref.vision import quads
 from cardref.vision.sighting import COURTS
@@ -27,10 +27,12 @@ _ON_STRAYS = np.array(
 class Evidence:
     """Remembers what it works out, since most states share their piles and cards."""
 
-    def __init__(self, look: Look, hands: HandTracks, *, is_flat: bool, blind_at: float) -> None:
+    def __init__(
+        self, track: CardTrack, hands: HandTracks, *, is_flat: bool, blind_at: float
+    ) -> None:
         """`blind_at` is when the table was last out of sight."""
-        self.look, self.t = look, look.first_seen
-        self.read = probabilities(look.reading) if look.reading else ANY_CARD
+        self.track, self.t = track, track.first_seen
+        self.read = probabilities(track.reading) if track.reading else ANY_CARD
         self._is_flat, self._blind_at = is_flat, blind_at
         self.missed_hands = hands.missed
         self.carry_of = cache(hands.carry_of)
@@ -38,53 +40,55 @@ class Evidence:
         self._distances: dict[Pile, float] = {}
         self._likenesses: dict[Token, float] = {}
         self._tokens: dict[Token, Token] = {}
-        self._stillnesses: dict[Look, float] = {}
+        self._stillnesses: dict[CardTrack, float] = {}
 
     @cached_property
     def held(self) -> float:
-        """How likely the look is if the card is in a hand, beside its lying on the pile."""
-        look = self.look
+        """How likely the track is if the card is in a hand, beside its lying on the pile."""
+        track = self.track
         each_frame = WEIGHTS.frame_let_go if self._is_flat else WEIGHTS.frame_let_go_tilted
-        against = look.let_go * each_frame + has_settled(look) * WEIGHTS.has_settled
+        against = track.let_go * each_frame + has_settled(track) * WEIGHTS.has_settled
         against += self.rests_under_a_finger * WEIGHTS.rests_under_a_finger
         unseen_hand = max(
             self.missed_hands * WEIGHTS.held_by_a_missed_hand,
-            0 if look.came_by_hand else WEIGHTS.held_with_no_hand_near,
+            0 if track.came_by_hand else WEIGHTS.held_with_no_hand_near,
         )
-        floor = WEIGHTS.held_floor if look.is_left else max(unseen_hand, WEIGHTS.held_floor)
+        floor = WEIGHTS.held_floor if track.is_left else max(unseen_hand, WEIGHTS.held_floor)
         return max(WEIGHTS.held * decay(against), floor)
 
     @property
     def held_out(self) -> float:
         """The same over a pile that it may be meant for, where a grip lingers with it."""
-        return max(self.held, WEIGHTS.held_by_a_grip_nearby * self.look.seems_gripped)
+        return max(self.held, WEIGHTS.held_by_a_grip_nearby * self.track.seems_gripped)
 
     @property
     def rests_under_a_finger(self) -> bool:
         """Whether one card has lain flat and still for longer than any is held out."""
-        return self._is_flat and not self.look.is_crowded and self.look.frames >= 2 * AIMING_FRAMES
+        return (
+            self._is_flat and not self.track.is_crowded and self.track.frames >= 2 * AIMING_FRAMES
+        )
 
     @cached_property
     def buried(self) -> float:
         """The same if it lies under other cards, or is no card at all."""
-        frames = min(self.look.on_top, 6 * self.look.on_top / self.look.frames)
-        is_plain = self.look.is_plain and frames > 1
+        frames = min(self.track.on_top, 6 * self.track.on_top / self.track.frames)
+        is_plain = self.track.is_plain and frames > 1
         against = frames * (WEIGHTS.plain_frame_on_top if is_plain else WEIGHTS.frame_on_top)
         against += WEIGHTS.read_plainly * is_plain
-        against += WEIGHTS.stays_on_top * stays_on_top(self.look)
+        against += WEIGHTS.stays_on_top * stays_on_top(self.track)
         return max(WEIGHTS.buried * decay(against), WEIGHTS.buried_floor)
 
     @property
     def has_lain(self) -> bool:
         """Whether the same card lay just here before, so that it has hardly come anew."""
-        previous = self.look.previous
+        previous = self.track.previous
         return previous is not None and previous.is_left and previous.let_go > AIMING_FRAMES
 
     @cached_property
     def hidden(self) -> float:
         """How likely a bare spot is if a hand hides the cards, beside their being gone."""
-        lasts = decay(self.look.frames / WEIGHTS.hiding_frames) + WEIGHTS.hidden_for_long
-        briefly = decay((self.look.frames - 0.5) * WEIGHTS.frame_bare)
+        lasts = decay(self.track.frames / WEIGHTS.hiding_frames) + WEIGHTS.hidden_for_long
+        briefly = decay((self.track.frames - 0.5) * WEIGHTS.frame_bare)
         return max(briefly, WEIGHTS.hidden_by_a_missed_hand * self.missed_hands * lasts)
 
     @cached_property
@@ -95,7 +99,7 @@ class Evidence:
     @cached_property
     def new(self) -> Token:
         """The card, if it has not been seen before."""
-        return Token(self.read, self.look)
+        return Token(self.read, self.track)
 
     def likeness(self, card: Token) -> float:
         if card not in self._likenesses:
@@ -111,39 +115,39 @@ class Evidence:
         return likeness * min(1, likeness / 2)
 
     def of(self, card: Token) -> Token:
-        """A known card, as this look shows it."""
+        """A known card, as this track shows it."""
         if card not in self._tokens:
-            self._tokens[card] = card.seen_again(self.look, self.read)
+            self._tokens[card] = card.seen_again(self.track, self.read)
         return self._tokens[card]
 
     def stillness(self, card: Token) -> float:
         """How likely these corners are if the card lay there already."""
-        if not (earlier := card.look):
+        if not (earlier := card.track):
             return 1
         # An outline may flicker between a few poses, and each counts as evidence only once.
-        is_flicker = self.look.is_repeat and self.look.distance(earlier) < SCATTER_MM
+        is_flicker = self.track.is_repeat and self.track.distance(earlier) < SCATTER_MM
         if is_flicker and self.likeness(card) > 1:
             return WEIGHTS.unmoved
         if earlier not in self._stillnesses:
-            shift = quads.distance(earlier.quad, self.look.quad) / STILL
+            shift = quads.distance(earlier.quad, self.track.quad) / STILL
             self._stillnesses[earlier] = WEIGHTS.moved + WEIGHTS.unmoved / (1 + shift**2) ** 1.5
         return self._stillnesses[earlier]
 
     def distance(self, pile: Pile) -> float:
         """In millimetres."""
-        if self.look.shows is Shows.BARE and not self._is_flat:
+        if self.track.shows is Shows.BARE and not self._is_flat:
             # The outline is that of a card which was held up, and is no measure of the table.
-            return pile.look.distance(self.look)
+            return pile.track.distance(self.track)
         if pile not in self._distances:
-            nearest = min(self.look.millimetres_to(*at) for at in pile.footprint)
+            nearest = min(self.track.millimetres_to(*at) for at in pile.footprint)
             # A card that was last seen in a hand is a poor mark of the spot that it has left bare.
-            was_held = pile.look.reading and not pile.look.let_go
-            error = SCATTER_MM if was_held and self.look.shows is Shows.BARE else 0
+            was_held = pile.track.reading and not pile.track.let_go
+            error = SCATTER_MM if was_held and self.track.shows is Shows.BARE else 0
             self._distances[pile] = max(nearest - error, 0)
         return self._distances[pile]
 
     def nearby(self, state: State) -> dict[Place, float]:
-        """The piles that it may be a look at, each with its distance, and the nearest first."""
+        """The piles that it may be a track at, each with its distance, and the nearest first."""
         found = [
             (distance, place)
             for place, pile in state.piles.items()
@@ -151,25 +155,27 @@ class Evidence:
         ]
         return {place: distance for distance, place in sorted(found, key=lambda pair: pair[0])}
 
-    def has_left(self, earlier: Look | None) -> bool:
-        """Whether what an earlier look showed can have gone by now."""
-        return not earlier or earlier.last_seen < self.t + (self.look.shows is not Shows.FACE) * 0.1
+    def has_left(self, earlier: CardTrack | None) -> bool:
+        """Whether what an earlier track showed can have gone by now."""
+        return (
+            not earlier or earlier.last_seen < self.t + (self.track.shows is not Shows.FACE) * 0.1
+        )
 
     def gap(self, pile: Pile | None) -> float:
-        """The seconds for which a pile was not seen before this look."""
-        return max(self.t - pile.look.last_on_top, 0) if pile else inf
+        """The seconds for which a pile was not seen before this track."""
+        return max(self.t - pile.track.last_on_top, 0) if pile else inf
 
     def was_blind(self, since: float) -> bool:
         return since < self._blind_at <= self.t
 
 
-def has_settled(look: Look) -> bool:
+def has_settled(track: CardTrack) -> bool:
     """Whether a card was let go or built on, or has lain under a hand for longer than any aim."""
-    return look.let_go >= 0.5 or look.is_left or look.frames >= AIMING_FRAMES
+    return track.let_go >= 0.5 or track.is_left or track.frames >= AIMING_FRAMES
 
 
-def stays_on_top(look: Look) -> bool:
-    return look.on_top >= AIMING_FRAMES and look.on_top > 0.8 * look.frames
+def stays_on_top(track: CardTrack) -> bool:
+    return track.on_top >= AIMING_FRAMES and track.on_top > 0.8 * track.frames
 
 
 def unseen(seconds: float) -> float:

@@ -1,4 +1,4 @@
-"""The explanations of a look that shows a face."""
+"""The explanations of a track that shows a face."""
 
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
@@ -38,7 +38,7 @@ NEAR_ENOUGH = 0.02
 
 
 class FaceExplainer:
-    """Explains one look in one state. Explanations below `least` are not worth building."""
+    """Explains one track in one state. Explanations below `least` are not worth building."""
 
     def __init__(self, state: State, seen: Evidence, moves: Moves, least: float) -> None:
         self._state, self._seen, self._moves, self._least = state, seen, moves, least
@@ -51,7 +51,7 @@ class FaceExplainer:
             for place in around.distances
             for each in staying.already_there(state, place, seen, around, moves)
         ]
-        may_be_twin = not (moves.one_deck or seen.look.is_repeat)
+        may_be_twin = not (moves.one_deck or seen.track.is_repeat)
         if any(weight > KNOWN * (KNOWN if may_be_twin else 1) for weight, _ in found):
             return found
         targets = around.targets(moves)
@@ -60,10 +60,10 @@ class FaceExplainer:
         # A new card seldom stops over a pile that it might have been turned up on.
         is_passing = sum(weight for weight, _ in turned) > self._novelty / 2
         novelty = self._novelty * (WEIGHTS.passes_over_a_back if is_passing else 1)
-        by_a_hand = self._by_a_hand() if has_settled(seen.look) else 1
+        by_a_hand = self._by_a_hand() if has_settled(seen.track) else 1
         found += [*turned, staying.ignored(state, seen, around)]
         found += _times(by_a_hand, staying.held(state, nearest, seen, moves, novelty))
-        if has_settled(seen.look):
+        if has_settled(seen.track):
             laid_here = around.on_top * by_a_hand
             self._add_landings(found, [(near * laid_here, place) for near, place in targets])
             found += _times(by_a_hand, staying.set_aside(state, seen, around, moves, nearness))
@@ -73,7 +73,7 @@ class FaceExplainer:
     def _by_a_hand(self) -> float:
         """How likely the hands are if one brought the card, beside there being no new card."""
         unseen_hand = WEIGHTS.brought_unseen + self._seen.missed_hands
-        return min(max(self._moves.touches.release(self._seen.look).seen, unseen_hand), 1)
+        return min(max(self._moves.touches.release(self._seen.track).seen, unseen_hand), 1)
 
     def _add_landings(self, found: list[Explanation], targets: list[tuple[float, Place]]) -> None:
         for nearness, place in targets:
@@ -108,8 +108,8 @@ class FaceExplainer:
             prior *= WEIGHTS.back_taken_for_the_table
         carried = {f: seen.likeness(f.cards[-1]) for f in state.air if not f.source}
         after = state.with_air(tuple(f for f in state.air if carried.get(f, 0) < 1))
-        after = after.with_pile(place, Pile(seen.look, (seen.new,), Beneath.UNKNOWN))
-        step = Step(Kind.TURN, seen.look, seen.new, place, seen.t, seat=place.seat)
+        after = after.with_pile(place, Pile(seen.track, (seen.new,), Beneath.UNKNOWN))
+        step = Step(Kind.TURN, seen.track, seen.new, place, seen.t, seat=place.seat)
         prior *= WEIGHTS.turned_up
         yield prior * self._novelty * max([1, *carried.values()]), after.with_step(step)
 
@@ -155,7 +155,7 @@ class FaceExplainer:
     def _replacements(self, nearness: float, place: Place) -> Iterator[Explanation]:
         """The pile's top card left before this one came."""
         seen, pile = self._seen, self._state.piles.get(place)
-        if not pile or not pile.top or not seen.has_left(pile.top.look):
+        if not pile or not pile.top or not seen.has_left(pile.top.track):
             return
         prior = nearness * unseen(seen.gap(pile) * (2 if place.seat else 1))
         for weight, after in lifts(self._state, place, seen, self._moves):
@@ -166,7 +166,7 @@ class FaceExplainer:
     def _winners(self, nearness: float, centre: Place) -> Iterator[Explanation]:
         """The card lay beneath the top one, which has lost a race to it and goes back."""
         seen, pile = self._seen, self._state.piles.get(centre)
-        if not pile or len(pile.cards) < 2 or not seen.has_left(pile.cards[-1].look):
+        if not pile or len(pile.cards) < 2 or not seen.has_left(pile.cards[-1].track):
             return
         if seen.t - pile.cards[-1].landed_at < GOING_BACK_SECONDS:
             for each in self._departures(self._state, centre):
@@ -176,7 +176,7 @@ class FaceExplainer:
     def _after_unseen(
         self, nearness: float, centre: Place, *, is_puzzling: bool
     ) -> Iterator[Explanation]:
-        """Other cards landed first. Unless the look needs them, only those in the air are tried."""
+        """Other cards landed first. Only those in the air are tried, unless more are needed."""
         seen, moves, least = self._seen, self._moves, self._least / KNOWN
         chains = [(nearness, self._state)]
         for _ in range(MOST_UNSEEN):
@@ -195,11 +195,11 @@ class FaceExplainer:
         """The table is adopted as it lies."""
         seen, state = self._seen, self._state
         pile = state.piles.get(place)
-        was_blind = seen.was_blind(pile.look.last_seen if pile else seen.t - 0.5)
+        was_blind = seen.was_blind(pile.track.last_seen if pile else seen.t - 0.5)
         if pile and place.role in self._moves.face_down_roles:
-            state = state.with_pile(place, Pile(seen.look, (), Beneath.UNKNOWN))
+            state = state.with_pile(place, Pile(seen.track, (), Beneath.UNKNOWN))
         card = replace(seen.new, disputed=True, landed_at=seen.t)
-        step = Step(Kind.UNKNOWN, seen.look, card, place, seen.t)
+        step = Step(Kind.UNKNOWN, seen.track, card, place, seen.t)
         prior = WEIGHTS.unknown_where_it_lay if seen.has_lain else WEIGHTS.unknown_step
         prior = WEIGHTS.unknown_after_a_break if was_blind else prior
         return prior * nearness, laid(state, place, (card,), seen).with_step(step)

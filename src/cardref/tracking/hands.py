@@ -13,8 +13,8 @@ from typing import NamedTuple
 import lap
 import numpy as np
 
-from cardref.calibration.look import TOUCHING_MM, Look
 from cardref.calibration.movement import Steadier
+from cardref.tracking.track import TOUCHING_MM, CardTrack
 from cardref.vision import quads
 from cardref.vision.sighting import HandSighting, Scene, Sighting
 
@@ -91,8 +91,8 @@ class HandTrack:
 class Carry(NamedTuple):
     """A card on its way, from the first sight of it."""
 
-    first: Look
-    arrival: Look
+    first: CardTrack
+    arrival: CardTrack
     """The first sight of it over the spot where it is now."""
     last_away: float
     """When it was last seen anywhere else."""
@@ -106,7 +106,7 @@ class HandTracks:
         self._tracks: list[HandTrack] = []
         self._numbers = count(1)
         self._card_length = 0.0
-        self._faces: deque[tuple[Look, HandTrack | None]] = deque(maxlen=60)
+        self._faces: deque[tuple[CardTrack, HandTrack | None]] = deque(maxlen=60)
         self._sightings: list[Sighting] = []
         self._held: set[Sighting] = set()
         self._found: deque[bool] = deque(maxlen=100)
@@ -118,63 +118,71 @@ class HandTracks:
 
     @property
     def in_view(self) -> list[HandTrack]:
-        return [track for track in self._tracks if track.last.t == self.now]
+        return [hand_track for hand_track in self._tracks if hand_track.last.t == self.now]
 
     @property
     def missed(self) -> float:
         """How often no hand has lately been found near a card that a finger was on."""
         return (self._found.count(False) + 0.001) / (len(self._found) + 3)
 
-    def nearest(self, look: Look, within: float = HOLDING_MM) -> HandTrack | None:
+    def nearest(self, track: CardTrack, within: float = HOLDING_MM) -> HandTrack | None:
         """The hand whose grip is at a card now."""
         gaps = {
-            track: look.reach_to(track.last.grip)
-            for track in self._tracks
-            if self.now - track.last.t < BLINK
+            hand_track: track.reach_to(hand_track.last.grip)
+            for hand_track in self._tracks
+            if self.now - hand_track.last.t < BLINK
         }
         return min(
             (each for each in gaps if gaps[each] < within), key=gaps.__getitem__, default=None
         )
 
-    def nearest_approach(self, look: Look, start: float, end: float) -> float:
+    def nearest_approach(self, track: CardTrack, start: float, end: float) -> float:
         """The fewest millimetres from any grip to a spot."""
-        poses = (pose for track in self._tracks for pose in track.during(start, end))
-        return min((look.reach_to(pose.grip) for pose in poses), default=inf)
+        poses = (pose for hand_track in self._tracks for pose in hand_track.during(start, end))
+        return min((track.reach_to(pose.grip) for pose in poses), default=inf)
 
-    def clearance(self, look: Look) -> float:
+    def clearance(self, track: CardTrack) -> float:
         """The same in the last few frames. A hand that is lost is taken to be where it was."""
-        alive = (track for track in self._tracks if self.now - track.last.t <= UNSEEN_SECONDS)
-        poses = (pose for track in alive for pose in track.during(track.last.t - BLINK, inf))
-        return min((look.reach_to(pose.grip) for pose in poses), default=inf)
+        alive = (
+            hand_track
+            for hand_track in self._tracks
+            if self.now - hand_track.last.t <= UNSEEN_SECONDS
+        )
+        poses = (
+            pose
+            for hand_track in alive
+            for pose in hand_track.during(hand_track.last.t - BLINK, inf)
+        )
+        return min((track.reach_to(pose.grip) for pose in poses), default=inf)
 
     def top_speed(self, since: float) -> float:
         """Of any hand, in millimetres a second."""
-        steps = (step for track in self._tracks for step in pairwise(track.path(since)))
+        steps = (step for hand_track in self._tracks for step in pairwise(hand_track.path(since)))
         speeds = (abs(end - start) / (later - t) for (t, start), (later, end) in steps)
         return self._millimetres(max(speeds, default=0))
 
-    def way_of(self, track: HandTrack, since: float) -> float:
+    def way_of(self, hand_track: HandTrack, since: float) -> float:
         """The most millimetres from where a hand has been to where it is."""
-        path = track.path(since)
+        path = hand_track.path(since)
         return self._millimetres(max((abs(at - path[-1][1]) for _, at in path), default=0))
 
-    def note_face(self, look: Look) -> None:
+    def note_face(self, track: CardTrack) -> None:
         """A face shows where it did not before, so it may be in a hand."""
-        self._faces.append((look, self.nearest(look)))
+        self._faces.append((track, self.nearest(track)))
 
-    def carry_of(self, look: Look) -> Carry | None:
+    def carry_of(self, track: CardTrack) -> Carry | None:
         """How a card came to where it is seen. One that still shows elsewhere is its twin."""
         earlier = {
             face: hand
             for face, hand in self._faces
-            if 0 < look.first_seen - face.last_seen < FLIGHT_SECONDS and face.is_same_card(look)
+            if 0 < track.first_seen - face.last_seen < FLIGHT_SECONDS and face.is_same_card(track)
         }
         if not earlier:
             return None
-        over_it = [face for face in earlier if look.distance(face) < TOUCHING_MM]
+        over_it = [face for face in earlier if track.distance(face) < TOUCHING_MM]
         return Carry(
             first=next(iter(earlier)),
-            arrival=over_it[0] if over_it else look,
+            arrival=over_it[0] if over_it else track,
             last_away=max((e.last_seen for e in earlier if e not in over_it), default=-inf),
             hand=next(filter(None, earlier.values()), None),
         )
@@ -186,17 +194,21 @@ class HandTracks:
         aloft = [seen for seen in scene.sightings if self._is_aloft(seen)]
         poses = [self._pose(hand, _load(hand, aloft, scene)) for hand in scene.hands]
         self._sightings = scene.sightings
-        alive = [track for track in self._tracks if self.now - track.last.t <= UNSEEN_SECONDS]
-        for pose, track in zip(poses, self._assigned(poses, alive, scene), strict=True):
-            if track:
-                track.poses.append(pose)
+        alive = [
+            hand_track
+            for hand_track in self._tracks
+            if self.now - hand_track.last.t <= UNSEEN_SECONDS
+        ]
+        for pose, hand_track in zip(poses, self._assigned(poses, alive, scene), strict=True):
+            if hand_track:
+                hand_track.poses.append(pose)
             elif pose.score >= PLAIN_SCORE:
                 self._tracks.append(HandTrack(next(self._numbers), deque([pose])))
         forgotten = self.now - REMEMBERED_SECONDS
-        self._tracks = [track for track in self._tracks if track.last.t > forgotten]
-        for track in self._tracks:
-            while track.poses[0].t <= forgotten:
-                track.poses.popleft()
+        self._tracks = [hand_track for hand_track in self._tracks if hand_track.last.t > forgotten]
+        for hand_track in self._tracks:
+            while hand_track.poses[0].t <= forgotten:
+                hand_track.poses.popleft()
         held = {seen for seen in scene.sightings if seen.under_hand and not seen.under_card}
         self._found.extend(_has_a_hand(seen, scene) for seen in held - self._held)
         self._held = held
@@ -205,14 +217,16 @@ class HandTracks:
         return float(pixels * quads.CARD_MM.max() / (self._card_length or inf))
 
     def _assigned(
-        self, poses: Sequence[HandPose], tracks: Sequence[HandTrack], scene: Scene
+        self, poses: Sequence[HandPose], hand_tracks: Sequence[HandTrack], scene: Scene
     ) -> list[HandTrack | None]:
-        if not poses or not tracks:
+        if not poses or not hand_tracks:
             return [None] * len(poses)
         length = self._card_length or max(scene.size) / 10
-        costs = np.array([[track.cost_of(pose, length) for track in tracks] for pose in poses])
+        costs = np.array(
+            [[hand_track.cost_of(pose, length) for hand_track in hand_tracks] for pose in poses]
+        )
         _, chosen, _ = lap.lapjv(costs, extend_cost=True, cost_limit=FARTHEST_STEP)
-        return [tracks[number] if number >= 0 else None for number in chosen]
+        return [hand_tracks[number] if number >= 0 else None for number in chosen]
 
     def _is_aloft(self, seen: Sighting) -> bool:
         """The reader says so, or it has a finger on it and is not where any card just was."""

@@ -5,7 +5,6 @@ from dataclasses import replace
 from math import inf
 from typing import NamedTuple, TypeAlias
 
-from cardref.calibration.look import LAPPING_MM, Look, Shows
 from cardref.referee.table import Place, Role
 from cardref.tracking.evidence import Evidence, unseen
 from cardref.tracking.hands import FLIGHT_SECONDS
@@ -23,11 +22,12 @@ from cardref.tracking.state import (
 )
 from cardref.tracking.tokens import ANY_CARD, Token
 from cardref.tracking.touches import FRAME_SECONDS
+from cardref.tracking.track import LAPPING_MM, CardTrack, Shows
 from cardref.tracking.weights import WEIGHTS
 from cardref.vision.sighting import BEYOND_DOUBT
 
 Explanation: TypeAlias = tuple[float, State]
-"""A state, and how likely it makes a look: its steps' priors times the look's likelihood."""
+"""A state, and how likely it makes a track: its steps' priors times the track's likelihood."""
 
 LEAST_LIKENESS = 0.01
 SECOND_THOUGHTS = 6.0
@@ -59,7 +59,7 @@ def lifts(state: State, place: Place, seen: Evidence, moves: Moves) -> Iterator[
     odds = moves.returning(state, card) if home and home.role is Role.HAND and is_recent else 0
     yield _leaving(card, place, seen.t) / max(odds, 1), after
     if home and odds:
-        move = Step(Kind.MOVE, seen.look, card, home, seen.t, source=place)
+        move = Step(Kind.MOVE, seen.track, card, home, seen.t, source=place)
         in_hand = after.with_air((*state.air, Flight((card,), None, seen.t)))
         for ruling in moves.rulings(in_hand, move):
             prior = ruling.prior * _noticing(card, seen.t)
@@ -77,13 +77,13 @@ def known_departures(
         prior = flight.survival(seen.t - AIR_SECONDS)  # it may have landed out of sight
         yield Departure(prior, state.with_air(rest), flight.cards, flight.source, flight.since)
     for place, pile in state.piles.items():
-        if pile.top and seen.has_left(pile.top.look) and seen.likeness(pile.top) >= likeness:
+        if pile.top and seen.has_left(pile.top.track) and seen.likeness(pile.top) >= likeness:
             prior = _leaving(pile.top, place, seen.t)
-            rest_of_pile = Pile(pile.look, pile.cards[:-1], pile.beneath)
+            rest_of_pile = Pile(pile.track, pile.cards[:-1], pile.beneath)
             yield Departure(prior, state.with_pile(place, rest_of_pile), (pile.top,), place)
-            if len(pile.cards) > 1 and likeness and seen.has_left(pile.cards[-2].look):
+            if len(pile.cards) > 1 and likeness and seen.has_left(pile.cards[-2].track):
                 prior = WEIGHTS.own_pile_lifted if place.seat else moves.taking(state, place)
-                yield Departure(prior, state.with_pile(place, Pile(pile.look)), pile.cards, place)
+                yield Departure(prior, state.with_pile(place, Pile(pile.track)), pile.cards, place)
 
 
 def hidden_departures(
@@ -95,24 +95,24 @@ def hidden_departures(
         for place, pile in state.piles.items()
         if place != target and place.role in moves.face_down_roles and len(pile.cards) < 2
     }
-    carry = card.look and seen.carry_of(card.look)
+    carry = card.track and seen.carry_of(card.track)
     carried_from = {
         place
         for place, pile in piles.items()
-        if carry and not pile.top and carry.first.distance(pile.look) < LAPPING_MM
+        if carry and not pile.top and carry.first.distance(pile.track) < LAPPING_MM
     }
     was_seen_to_leave = any(not piles[place].is_gone for place in carried_from)
     elsewhere = WEIGHTS.carried_from_elsewhere if was_seen_to_leave else 1
     for source in moves.hidden_sources(target):
         yield Departure(elsewhere, state, (card,), source)
     for place, pile in piles.items():
-        has_left, gap = seen.has_left(pile.look), seen.gap(pile)
+        has_left, gap = seen.has_left(pile.track), seen.gap(pile)
         if pile.top:
             prior = has_left * unseen(gap) * unseen(gap / 2) * (pile.beneath is not Beneath.TABLE)
         elif place in carried_from:
             prior = 1 if pile.beneath is not Beneath.TABLE else WEIGHTS.carried_from_a_bare_pile
         else:  # another back may show already, or the bare table
-            is_fresh = seen.t - pile.look.first_seen < FLIGHT_SECONDS and not pile.is_gone
+            is_fresh = seen.t - pile.track.first_seen < FLIGHT_SECONDS and not pile.is_gone
             prior = elsewhere * max(
                 has_left * unseen(gap) * (not pile.is_gone),
                 is_fresh * WEIGHTS.from_under_a_fresh_back,
@@ -136,9 +136,9 @@ def landings(
     is_blind = seen.was_blind(earliest)
     is_unsettled = any(each.source == target and not target.seat for each in state.air)
     is_adopted = pile and pile.top and pile.top.disputed and not pile.top.came_from
-    can_accuse = card.look and not is_adopted and not is_blind and not is_unsettled
+    can_accuse = card.track and not is_adopted and not is_blind and not is_unsettled
     move = Step(
-        Kind.MOVE, seen.look, card, target, t, earliest, source, pile.top if pile else None,
+        Kind.MOVE, seen.track, card, target, t, earliest, source, pile.top if pile else None,
         departure.lifted_at, error=error,
     )  # fmt: skip
     for ruling in moves.rulings(state, move):
@@ -151,12 +151,12 @@ def landings(
         if weight < least:
             continue
         landed = Token(
-            card.read, card.look, ruling.cards, card.corrections, source, ruling.seat, t,
+            card.read, card.track, ruling.cards, card.corrections, source, ruling.seat, t,
             disputed=ruling.disputed or ruling.foul is not None or is_blind,
             foul=ruling.foul, height=move.onto.height + 1 if move.onto else 1, earlier=card.earlier,
         )  # fmt: skip
         step = Step(
-            move.kind, move.look, landed, target, t, earliest, source, move.onto, move.lifted_at,
+            move.kind, move.track, landed, target, t, earliest, source, move.onto, move.lifted_at,
             ruling.seat, ruling.foul if can_accuse else None, error,
         )  # fmt: skip
         after = laid(ruling.state, target, (*departure.cards[:-1], landed), seen)
@@ -174,11 +174,11 @@ def landings_beneath(
     pile = state.piles[centre]
     *below, loser = pile.cards
     lost = next((s for s in reversed(state.steps) if s.target == centre and s.changes_table), None)
-    carry = seen.carry_of(seen.look)
+    carry = seen.carry_of(seen.track)
     if not lost or lost.t != loser.landed_at or (carry and carry.last_away > lost.t):
         return
     t, onto = lost.t - FRAME_SECONDS, below[-1]
-    move = Step(Kind.MOVE, seen.look, card, centre, t, t, source, onto, error=2 * FRAME_SECONDS)
+    move = Step(Kind.MOVE, seen.track, card, centre, t, t, source, onto, error=2 * FRAME_SECONDS)
     for ruling in moves.winning_unseen(state, move, loser):
         winner = replace(
             card, ruled=ruling.cards, came_from=source, by=ruling.seat, landed_at=t,
@@ -187,7 +187,7 @@ def landings_beneath(
         beaten = replace(loser, disputed=True, height=loser.height + 1)
         index, steps = state.steps.index(lost), list(state.steps)
         steps.insert(index, replace(move, card=winner, seat=ruling.seat))
-        raced = state.with_pile(centre, Pile(seen.look, (*below, winner, beaten), pile.beneath))
+        raced = state.with_pile(centre, Pile(seen.track, (*below, winner, beaten), pile.beneath))
         raced = replace(raced.with_step(steps[index]), steps=tuple(steps))  # counted, and in order
         share = 1 if ruling.cards is None else float(card.read.dot(ruling.cards))
         for prior, after in lifts(raced, centre, seen, moves):
@@ -213,17 +213,21 @@ def unseen_landings(
         and (each.lifted_at < inf or not only_from_air)
     ]
     for flight in state.air:  # seen on its way from a hand or from under a back
-        look = flight.cards[0].look
-        if not flight.source and _was_held_over(look, pile) and not _is_seen(flight.cards[0], seen):
+        track = flight.cards[0].track
+        if (
+            not flight.source
+            and _was_held_over(track, pile)
+            and not _is_seen(flight.cards[0], seen)
+        ):
             rest = state.with_air(tuple(other for other in state.air if other is not flight))
             departures += hidden_departures(rest, flight.cards[0], centre, seen, moves)
     if not only_from_air:
         departures += hidden_departures(state, Token(ANY_CARD), centre, seen, moves)
     for departure in departures:
-        last_look = departure.cards[0].look
-        held = last_look if _was_held_over(last_look, pile) else None
+        last_track = departure.cards[0].track
+        held = last_track if _was_held_over(last_track, pile) else None
         card = replace(
-            departure.cards[0], look=None, held=held, earlier=departure.cards[0].readings
+            departure.cards[0], track=None, held=held, earlier=departure.cards[0].readings
         )
         prior = WEIGHTS.unseen_after_a_hold if held else by_a_hand * _going_unseen(departure, gap)
         if prior * departure.weight < least / 20:
@@ -238,7 +242,7 @@ def _going_unseen(departure: Departure, gap: float) -> float:
     """How likely a card is to land and be covered, while its pile is hidden for so long."""
     if departure.lifted_at < inf:
         return WEIGHTS.unseen_from_the_air * unseen(gap + AIR_SECONDS / 2)
-    if departure.cards[0].look:
+    if departure.cards[0].track:
         return WEIGHTS.unseen_from_a_pile * unseen(gap)
     return WEIGHTS.unseen_from_hiding * unseen(gap - OWN_LANDING)
 
@@ -248,30 +252,30 @@ def _was_reached(pile: Pile | None, seen: Evidence) -> bool:
     if not pile:
         return True
     until = seen.t - CARRYING_SECONDS
-    since = min(pile.look.last_on_top, until) - CARRYING_SECONDS
-    return seen.nearest_approach(pile.look, since, until) < THROW_MM
+    since = min(pile.track.last_on_top, until) - CARRYING_SECONDS
+    return seen.nearest_approach(pile.track, since, until) < THROW_MM
 
 
 def _may_be_covered(pile: Pile, seen: Evidence) -> bool:
     """Whether a hand has been to a pile whose top card was plain before, and has not been since."""
     top = pile.top
-    if not (top and top.look and top.rank_probability > BEYOND_DOUBT):
+    if not (top and top.track and top.rank_probability > BEYOND_DOUBT):
         return False
-    since = max(top.look.last_plain, top.landed_at + CARRYING_SECONDS)
-    gap = seen.nearest_approach(pile.look, since, seen.t - 2 * CARRYING_SECONDS)
+    since = max(top.track.last_plain, top.landed_at + CARRYING_SECONDS)
+    gap = seen.nearest_approach(pile.track, since, seen.t - 2 * CARRYING_SECONDS)
     return gap < THROW_MM
 
 
 def laid(state: State, place: Place, cards: tuple[Token, ...], seen: Evidence) -> State:
     """With cards put on top of a pile, or on the bare table."""
-    pile = state.piles.get(place) or Pile(seen.look)
-    look = cards[-1].look or pile.look
-    return state.with_pile(place, Pile(look, (*pile.cards, *cards)[-DEEPEST_PILE:], pile.beneath))
+    pile = state.piles.get(place) or Pile(seen.track)
+    track = cards[-1].track or pile.track
+    return state.with_pile(place, Pile(track, (*pile.cards, *cards)[-DEEPEST_PILE:], pile.beneath))
 
 
 def _leaving(card: Token, place: Place, t: float) -> float:
     """A card leaves the centre only to go back, and one that was never let go was hardly there."""
-    was_let_go = card.look is None or card.look.let_go > 0
+    was_let_go = card.track is None or card.track.let_go > 0
     is_free = place.seat or (card.disputed and was_let_go)
     if not is_free:
         return WEIGHTS.centre_card_lifted
@@ -286,10 +290,10 @@ def _noticing(card: Token, t: float) -> float:
     return WEIGHTS.taken_back_at_once if t - card.landed_at < needed else 1
 
 
-def _was_held_over(look: Look | None, pile: Pile | None) -> bool:
-    if not look or not pile:
+def _was_held_over(track: CardTrack | None, pile: Pile | None) -> bool:
+    if not track or not pile:
         return False
-    return look.first_seen > pile.look.first_seen and look.distance(pile.look) < LAPPING_MM
+    return track.first_seen > pile.track.first_seen and track.distance(pile.track) < LAPPING_MM
 
 
 def _is_seen(card: Token, seen: Evidence) -> bool:
@@ -300,15 +304,15 @@ def _times(
     departure: Departure, pile: Pile | None, seen: Evidence, moves: Moves
 ) -> tuple[float, float, float]:
     """The earliest that a card can have landed, the likeliest time, and that time's error."""
-    if pile and pile.top and pile.look.shows is Shows.BACK:  # it landed face down
-        return pile.look.first_seen - 1, pile.look.first_seen, 1
+    if pile and pile.top and pile.track.shows is Shows.BACK:  # it landed face down
+        return pile.track.first_seen - 1, pile.track.first_seen, 1
     card = departure.cards[-1]
-    earliest = min(pile.look.last_on_top if pile else seen.t - 0.5, seen.t - 0.05)
+    earliest = min(pile.track.last_on_top if pile else seen.t - 0.5, seen.t - 0.05)
     covers_from = pile.top.landed_at if pile and pile.top else -inf
     after = max(earliest, covers_from)
     if departure.source and departure.source in departure.state.piles:
-        after = max(after, departure.state.piles[departure.source].look.last_seen)
-    sight = card.look or card.held
+        after = max(after, departure.state.piles[departure.source].track.last_seen)
+    sight = card.track or card.held
     release = moves.touches.release(sight) if sight else None
     # A hand that comes long after a card has left its pile is not the one that laid it.
     flown = departure.lifted_at + AIR_SECONDS / 4
@@ -316,10 +320,10 @@ def _times(
     if release and release.hand and not is_overdue:
         return earliest, min(max(release.t, covers_from), seen.t), release.error
     seat = departure.source.seat if departure.source and not sight else None
-    if seat and after <= (came := moves.touches.arrivals(seen.look).get(seat, inf)) < seen.t:
+    if seat and after <= (came := moves.touches.arrivals(seen.track).get(seat, inf)) < seen.t:
         return earliest, came, 2 * FRAME_SECONDS
     gap = max(seen.t - after, 0)
     t = seen.t - min(gap / 2, max(gap / 2 - 0.6, 0.03), 0.6)
-    if is_overdue or not card.look:
-        t = min(max(flown, after if card.look else covers_from), t)
+    if is_overdue or not card.track:
+        t = min(max(flown, after if card.track else covers_from), t)
     return earliest, t, min(seen.t - t + FRAME_SECONDS / 2, 1)

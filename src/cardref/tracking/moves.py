@@ -7,15 +7,15 @@ from itertools import count
 from math import exp, inf
 from typing import ClassVar, NamedTuple
 
-from cardref.calibration.layout import Layout
-from cardref.calibration.look import TOUCHING_MM, Look
 from cardref.referee.events import Rule
 from cardref.referee.table import Place, Role, Seat
 from cardref.tracking.evidence import SCATTER_MM
-from cardref.tracking.looks import Looks
+from cardref.tracking.layout import Layout
 from cardref.tracking.state import Beneath, Kind, State, Step
 from cardref.tracking.tokens import Token
 from cardref.tracking.touches import Touches
+from cardref.tracking.track import TOUCHING_MM, CardTrack
+from cardref.tracking.tracker import CardTracker
 from cardref.tracking.weights import WEIGHTS
 from cardref.vision.types import Floats
 
@@ -51,9 +51,9 @@ class Moves(ABC):
     """The odds that a hand which was not seen laid a card, on the scale of `releases.odds`."""
     first_turn: Hashable = None
 
-    def __init__(self, layout: Layout, looks: Looks) -> None:
-        self.layout, self.looks = layout, looks
-        self.touches = Touches(looks, layout, self.unseen_hand)
+    def __init__(self, layout: Layout, tracker: CardTracker) -> None:
+        self.layout, self.tracker = layout, tracker
+        self.touches = Touches(tracker, layout, self.unseen_hand)
         self.supplies: Mapping[Place, int] = {}
         """The cards that a place had at the start, where that is known and cannot be seen."""
         self.position = lru_cache(maxsize=256)(layout.position)
@@ -91,7 +91,7 @@ class Moves(ABC):
         """The odds that a card which is lifted goes back to the hand that it has just left."""
         return not any(step.kind is Kind.MOVE and step.t > card.landed_at for step in state.steps)
 
-    def handled(self, state: State, stock: Look) -> Iterable[tuple[float, State]]:  # noqa: ARG002
+    def handled(self, state: State, stock: CardTrack) -> Iterable[tuple[float, State]]:  # noqa: ARG002
         """What it may mean that a hand has been on a stock."""
         return [(1, state)]
 
@@ -99,22 +99,22 @@ class Moves(ABC):
         """How likely it is that what must follow a state's last steps has not come yet."""
         return 1
 
-    def makers(self, look: Look) -> dict[Seat, float]:
-        """For each player, how likely the hands are if that player brought about a look."""
-        return self.touches.at(look).makers
+    def makers(self, track: CardTrack) -> dict[Seat, float]:
+        """For each player, how likely the hands are if that player brought about a track."""
+        return self.touches.at(track).makers
 
-    def is_in_play(self, look: Look) -> bool:
-        _, depth, aside = self.position(look)
+    def is_in_play(self, track: CardTrack) -> bool:
+        _, depth, aside = self.position(track)
         return depth < FARTHEST_DEPTH and abs(aside) < FARTHEST_ASIDE_MM
 
-    def new_piles(self, state: State, look: Look) -> Iterator[tuple[float, Place]]:
+    def new_piles(self, state: State, track: CardTrack) -> Iterator[tuple[float, Place]]:
         """The places that a card on the bare table may begin, each with how likely it is there."""
-        seat, depth, aside = self.position(look)
+        seat, depth, aside = self.position(track)
         in_row = _at_depth(depth - 1)
         in_centre = _at_depth(depth) * (1 - in_row)
         for role, owner, fit in ((Role.CENTRE, None, in_centre), (self.own_role, seat, in_row)):
             gone = {
-                place: look.distance(pile.look)
+                place: track.distance(pile.track)
                 for place, pile in state.piles.items()
                 if place.role is role and place.seat is owner and pile.is_gone
             }
@@ -123,7 +123,7 @@ class Moves(ABC):
                 yield 1, nearest
                 continue
             beyond = max(abs(aside) - self.reach_mm(role), 0) / (2 * SCATTER_MM)
-            yield fit * exp(-(beyond**2)), nearest or unused(state, role, owner)
+            yield fit * exp(-(beyond**2)), nearest or free_place(state, role, owner)
 
 
 def _at_depth(error: float) -> float:
@@ -131,5 +131,5 @@ def _at_depth(error: float) -> float:
     return exp(-((max(abs(error) - DEPTH_SPREAD, 0) / DEPTH_SPREAD) ** 2))
 
 
-def unused(state: State, role: Role, seat: Seat | None = None) -> Place:
+def free_place(state: State, role: Role, seat: Seat | None = None) -> Place:
     return next(place for n in count(1) if (place := Place(role, n, seat)) not in state.piles)

@@ -11,8 +11,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from cardref.calibration.look import Look
 from cardref.tracking.hands import HandPose, HandTrack, Load
+from cardref.tracking.track import CardTrack
 from cardref.vision.types import Floats
 
 BEFORE, AFTER = 1.2, 0.1
@@ -60,25 +60,27 @@ class Visit(NamedTuple):
     approach: Approach
 
 
-class Weights(NamedTuple):
+class ReleaseWeights(NamedTuple):
     approach: Floats
     clues: Floats
 
 
 @cache
-def fitted_weights() -> Weights:
+def fitted_weights() -> ReleaseWeights:
     named = json.loads((files("cardref.models") / "releases.json").read_bytes())
-    return Weights(*(np.array([named[n] for n in kind._fields]) for kind in (Approach, Clues)))
+    return ReleaseWeights(
+        *(np.array([named[n] for n in kind._fields]) for kind in (Approach, Clues))
+    )
 
 
-def visits(tracks: Iterable[HandTrack], look: Look) -> list[Visit]:
+def visits(hand_tracks: Iterable[HandTrack], track: CardTrack) -> list[Visit]:
     """Each hand that came near enough to have laid the card, or thrown it."""
-    found = (_visit(track, look) for track in tracks)
+    found = (_visit(hand_track, track) for hand_track in hand_tracks)
     return [visit for visit in found if visit]
 
 
 def odds(
-    weights: Weights, approaches: Floats, owners: Floats, clues: Floats, unseen: float
+    weights: ReleaseWeights, approaches: Floats, owners: Floats, clues: Floats, unseen: float
 ) -> tuple[Floats, Floats]:
     """The odds of each visit, and then of each player.
 
@@ -89,32 +91,32 @@ def odds(
     return by_visit, (unseen + by_visit @ owners) * np.exp(clues @ weights.clues)
 
 
-def _visit(track: HandTrack, look: Look) -> Visit | None:
-    t = look.first_seen
+def _visit(hand_track: HandTrack, track: CardTrack) -> Visit | None:
+    t = track.first_seen
     gaps: Mapping[HandPose, float] = {
-        pose: look.reach_to(pose.grip) for pose in track.during(t - BEFORE, t + AFTER)
+        pose: track.reach_to(pose.grip) for pose in hand_track.during(t - BEFORE, t + AFTER)
     }
 
     def remoteness(pose: HandPose) -> float:
-        too_early = max(look.hidden_since - pose.t, 0)
+        too_early = max(track.hidden_since - pose.t, 0)
         return max(gaps[pose], PINCH_MM) + LINGERING_MM * (abs(t - pose.t) + 4 * too_early)
 
     nearest = min(gaps, key=remoteness, default=None)
     if not nearest or gaps[nearest] > FARTHEST_MM:
         return None
-    way = track.during(nearest.t - CARRYING_SECONDS, nearest.t)
-    came_from = max(look.reach_to(pose.grip) for pose in way)
-    aim = (look.at - nearest.wrist) / (nearest.grip - nearest.wrist or 1)
+    way = hand_track.during(nearest.t - CARRYING_SECONDS, nearest.t)
+    came_from = max(track.reach_to(pose.grip) for pose in way)
+    aim = (track.at - nearest.wrist) / (nearest.grip - nearest.wrist or 1)
     distance, lag = max(gaps[nearest] - PINCH_MM, 0) / 100, abs(t - nearest.t) / 0.5
     advance = min((came_from - gaps[nearest]) / 100, 1) if len(way) > 1 else 0.5
     misaim = abs(float(np.angle(aim)))
     approach = Approach(
         distance,
-        min(max(look.hidden_since - nearest.t, 0) / 0.3, 2),
+        min(max(track.hidden_since - nearest.t, 0) / 0.3, 2),
         lag,
         advance,
         misaim,
         load=any(pose.load is not Load.NOTHING for pose in way),
         throw=distance * advance * max(1 - lag - misaim, 0),
     )
-    return Visit(track, nearest, approach)
+    return Visit(hand_track, nearest, approach)

@@ -4,9 +4,9 @@ from functools import lru_cache
 
 import numpy as np
 
-from cardref.calibration.layout import Layout
 from cardref.referee.table import Seat
 from cardref.tracking.hands import HandPose, HandTrack
+from cardref.tracking.layout import Layout
 from cardref.vision.types import Floats
 
 BEHIND_THE_ROW_MM, BEHIND_THE_WRIST_MM = 300, 200
@@ -31,18 +31,18 @@ class Seating:
         self._outward, self._depths = rows / np.abs(rows), np.abs(rows)
         self._log_likelihoods = lru_cache(maxsize=1024)(self._of_pose)
 
-    def of(self, track: HandTrack, t: float) -> dict[Seat, float]:
+    def of(self, hand_track: HandTrack, t: float) -> dict[Seat, float]:
         """The probability of each seat. What is left over is that of an onlooker."""
-        poses = track.during(t - BEFORE, t + AFTER)[::-2] or [track.last]
+        poses = hand_track.during(t - BEFORE, t + AFTER)[::-2] or [hand_track.last]
         weights = np.array([pose.score * min(abs(pose.forearm), 1) for pose in poses])
         mean = weights @ [self._log_likelihoods(pose) for pose in poses] / weights.sum()
         odds = np.exp(mean * min(1 + weights.sum(), INDEPENDENT_POSES))
         shares = odds / (odds.sum() + ONLOOKER)
         return dict(zip(self._layout.seats, shares.tolist(), strict=True))
 
-    def likeliest(self, track: HandTrack, t: float) -> Seat | None:
+    def likeliest(self, hand_track: HandTrack, t: float) -> Seat | None:
         """None for an onlooker's hand, or for one that may be either of two players'."""
-        shares = self.of(track, t)
+        shares = self.of(hand_track, t)
         return next((seat for seat, share in shares.items() if share > 0.5), None)
 
     def _of_pose(self, pose: HandPose) -> Floats:

@@ -7,11 +7,11 @@ from enum import Enum, auto
 from functools import cached_property
 from math import inf, prod
 
-from cardref.calibration.look import Look
 from cardref.referee.cards import Card
 from cardref.referee.events import Rule
 from cardref.referee.table import Place, Role, Seat
 from cardref.tracking.tokens import Token
+from cardref.tracking.track import CardTrack
 from cardref.tracking.weights import WEIGHTS, decay
 
 SAME_MOVE_SECONDS = 1.5
@@ -33,8 +33,8 @@ class Beneath(Enum):
 
 @dataclass(frozen=True, eq=False)
 class Pile:
-    look: Look
-    """The latest look at it."""
+    track: CardTrack
+    """The latest track at it."""
     cards: tuple[Token, ...] = ()
     """Face up, from the bottom."""
     beneath: Beneath = Beneath.TABLE
@@ -54,9 +54,12 @@ class Pile:
     @cached_property
     def footprint(self) -> tuple[tuple[float, float], ...]:
         """Its top card's middle, and the middle of its last few, in the steady picture."""
-        looks = [card.look for card in self.cards[-4:] if card.look] or [self.look]
-        middle = sum(look.x for look in looks) / len(looks), sum(e.y for e in looks) / len(looks)
-        return (looks[-1].x, looks[-1].y), middle
+        tracks = [card.track for card in self.cards[-4:] if card.track] or [self.track]
+        middle = (
+            sum(track.x for track in tracks) / len(tracks),
+            sum(e.y for e in tracks) / len(tracks),
+        )
+        return (tracks[-1].x, tracks[-1].y), middle
 
 
 @dataclass(frozen=True, eq=False)
@@ -71,8 +74,8 @@ class Flight:
 
     def unseen_for(self, t: float) -> float:
         """The seconds since it left, or since it last showed in a hand."""
-        look = self.cards[-1].look
-        return max(t - (max(self.since, look.last_seen) if look else self.since), 0)
+        track = self.cards[-1].track
+        return max(t - (max(self.since, track.last_seen) if track else self.since), 0)
 
     def survival(self, t: float) -> float:
         """The probability of its being in the air for so long."""
@@ -97,7 +100,7 @@ class Kind(Enum):
 @dataclass(frozen=True, eq=False)
 class Step:
     kind: Kind
-    look: Look
+    track: CardTrack
     """What it helps to explain."""
     card: Token
     target: Place
@@ -114,7 +117,7 @@ class Step:
 
     @property
     def is_seen(self) -> bool:
-        return self.card.look is self.look
+        return self.card.track is self.track
 
     @property
     def is_fair_move(self) -> bool:
@@ -137,16 +140,10 @@ class Step:
         """Whether both bring one card to one pile, whatever else they disagree on."""
         if self.target != other.target or self.changes_table != other.changes_table:
             return False
-        if self.look is other.look and self.is_seen and other.is_seen:
+        if self.track is other.track and self.is_seen and other.is_seen:
             return True
         is_close = abs(self.t - other.t) < SAME_MOVE_SECONDS
         return is_close and self.card.likeliest == other.card.likeliest
-
-    def __str__(self) -> str:
-        words = [self.kind.name.lower(), str(self.card.card), "" if self.is_seen else "(unseen)"]
-        words += [f"from {self.source}" if self.source else "", f"on {self.target}"]
-        words += [f"by {self.seat}" if self.seat else "", f"({self.foul})" if self.foul else ""]
-        return " ".join(filter(None, words))
 
 
 @dataclass(frozen=True, eq=False, slots=True)
@@ -181,7 +178,7 @@ class State:
     def with_step(self, step: Step) -> "State":
         moved_at, taken = self.moved_at, self.taken
         if step.changes_table:  # a card that landed face down has been turned since
-            moved_at = max(moved_at, step.t, step.look.first_seen - 0.6)
+            moved_at = max(moved_at, step.t, step.track.first_seen - 0.6)
         if step.source:
             left, reached = step.source, step.target
             taken = {**taken, left: taken.get(left, 0) + 1, reached: taken.get(reached, 0) - 1}
@@ -236,7 +233,7 @@ class State:
     def lifted(self, place: Place, cards: int, t: float) -> "State":
         """With the top cards of a pile in the air, as one."""
         pile = self.piles[place]
-        piles = {**self.piles, place: Pile(pile.look, pile.cards[:-cards], pile.beneath)}
+        piles = {**self.piles, place: Pile(pile.track, pile.cards[:-cards], pile.beneath)}
         air = (*self.air, Flight(pile.cards[-cards:], place, t))
         return State(piles, max(self.moved_at, t), air, self.turn, self.steps, self.taken)
 

@@ -4,14 +4,14 @@ from collections.abc import Iterator
 from dataclasses import replace
 from math import inf
 
-from cardref.calibration.look import TOUCHING_MM
 from cardref.referee.table import Place, Role
 from cardref.tracking.evidence import Evidence, unseen
 from cardref.tracking.landings import LEAST_LIKENESS, Explanation, known_departures, lifts
-from cardref.tracking.moves import Moves, unused
+from cardref.tracking.moves import Moves, free_place
 from cardref.tracking.state import Flight, Kind, Pile, State, Step
 from cardref.tracking.surroundings import Surroundings
 from cardref.tracking.tokens import Token
+from cardref.tracking.track import TOUCHING_MM
 from cardref.tracking.weights import WEIGHTS
 
 DEEPEST_UNCOVERED, MOST_IN_A_FAN = 2, 6
@@ -28,7 +28,9 @@ def already_there(
     pile, is_on_it = state.piles[place], around.distances[place] <= TOUCHING_MM
     for depth, card in enumerate(reversed(pile.cards)):
         is_alike = seen.likeness(card) >= LEAST_LIKENESS
-        if not (is_alike or (is_on_it and not depth)) or not (is_on_it or seen.has_left(card.look)):
+        if not (is_alike or (is_on_it and not depth)) or not (
+            is_on_it or seen.has_left(card.track)
+        ):
             continue
         weight = around.nearness(place) * seen.stillness(card)
         weight *= seen.likeness(card) if depth else seen.rereading(card)
@@ -38,8 +40,8 @@ def already_there(
         if place.role is Role.ASIDE:  # a fan shows any of its cards
             yield weight, state
             continue
-        is_overlaid = not seen.has_left(pile.cards[-1].look)
-        is_lapped = is_overlaid or seen.look.on_top < 0.8 * seen.look.frames
+        is_overlaid = not seen.has_left(pile.cards[-1].track)
+        is_lapped = is_overlaid or seen.track.on_top < 0.8 * seen.track.frames
         shows = WEIGHTS.lapped_card_shows if is_lapped else WEIGHTS.buried_card_shows
         peeping = max(seen.buried, shows)
         yield weight * peeping, _noted(state, Kind.STAY, card, place, seen)
@@ -72,12 +74,12 @@ def held(
 
 def ignored(state: State, seen: Evidence, around: Surroundings) -> Explanation:
     """It is no card, or one that lies buried and was never known."""
-    reading = seen.look.reading
+    reading = seen.track.reading
     if reading and reading.rank_probability < VAGUE and around.is_apart:
         return WEIGHTS.phantom, state
-    if seen.look.is_plain and around.is_clear:
+    if seen.track.is_plain and around.is_clear:
         return seen.buried * WEIGHTS.plain_phantom, state
-    has_no_room = seen.look.is_plain and around.are_all_known
+    has_no_room = seen.track.is_plain and around.are_all_known
     return seen.buried * (WEIGHTS.unknown_card_shows if has_no_room else 1), state
 
 
@@ -85,18 +87,18 @@ def set_aside(
     state: State, seen: Evidence, around: Surroundings, moves: Moves, in_play: float
 ) -> Iterator[Explanation]:
     """It is no part of the game. `in_play` is how well its position suits a pile that is."""
-    if not around.is_apart or not seen.look.let_go:
+    if not around.is_apart or not seen.track.let_go:
         return
     strays = {at: seen.distance(pile) for at, pile in state.piles.items() if at.role is Role.ASIDE}
     nearest = min(strays, key=strays.__getitem__, default=None)
     distance = strays[nearest] if nearest else inf
     is_on_one = distance < TOUCHING_MM
-    place = nearest if nearest and is_on_one else unused(state, Role.ASIDE)
+    place = nearest if nearest and is_on_one else free_place(state, Role.ASIDE)
     others = state.piles[place].cards[-MOST_IN_A_FAN:] if place in state.piles else ()
-    stray = Pile(seen.look, (*others, seen.new))
-    apart = 1 if seen.look.is_crowded else max(1 - in_play, WEIGHTS.stray_among_piles)
+    stray = Pile(seen.track, (*others, seen.new))
+    apart = 1 if seen.track.is_crowded else max(1 - in_play, WEIGHTS.stray_among_piles)
     prior = WEIGHTS.new_stray * apart
-    if (seen.look.is_crowded and distance < 2 * TOUCHING_MM) or (is_on_one and in_play < 0.5):
+    if (seen.track.is_crowded and distance < 2 * TOUCHING_MM) or (is_on_one and in_play < 0.5):
         prior = 1  # where a player holds a fan, one card after another shows
     yield prior * seen.strayness, state.with_pile(place, stray)
     for each in known_departures(state, seen, moves, 1):
@@ -119,8 +121,8 @@ def _uncovered(
 def _with_top_seen(state: State, place: Place, seen: Evidence) -> State:
     pile = state.piles[place]
     card = seen.of(pile.cards[-1])
-    after = state.with_pile(place, Pile(seen.look, (*pile.cards[:-1], card), pile.beneath))
-    if seen.look.is_repeat:
+    after = state.with_pile(place, Pile(seen.track, (*pile.cards[:-1], card), pile.beneath))
+    if seen.track.is_repeat:
         return after
     has_moved = seen.gap(pile) > AWAY_SECONDS and seen.stillness(pile.cards[-1]) < 1
     if has_moved and place.role is not Role.ASIDE:
@@ -129,4 +131,4 @@ def _with_top_seen(state: State, place: Place, seen: Evidence) -> State:
 
 
 def _noted(state: State, kind: Kind, card: Token, place: Place, seen: Evidence) -> State:
-    return state.with_step(Step(kind, seen.look, card, place, seen.t))
+    return state.with_step(Step(kind, seen.track, card, place, seen.t))

@@ -2,11 +2,11 @@
 
 from math import exp
 
-from cardref.calibration.look import LAPPING_MM, TOUCHING_MM
 from cardref.referee.table import Place, Role
 from cardref.tracking.evidence import SCATTER_MM, Evidence
 from cardref.tracking.moves import Moves
 from cardref.tracking.state import DEEPEST_PILE, Beneath, State
+from cardref.tracking.track import LAPPING_MM, TOUCHING_MM
 from cardref.tracking.weights import WEIGHTS, decay
 
 LEAST_NEARNESS = 2e-5
@@ -35,8 +35,8 @@ class Surroundings:
 
     @property
     def on_top(self) -> float:
-        """How likely the look is if the card is on top of its pile, beside one that plainly is."""
-        if self._seen.look.on_top > 0.3 * self._seen.look.frames:
+        """How likely the track is if the card is on top of its pile, beside one that plainly is."""
+        if self._seen.track.on_top > 0.3 * self._seen.track.frames:
             return 1
         has_neighbour = sum(mm < LAPPING_MM for mm in self._piles.values()) > 1
         return WEIGHTS.lands_lapped if has_neighbour else WEIGHTS.lands_buried
@@ -53,14 +53,14 @@ class Surroundings:
         """The piles, old and new, that it may have landed on, with the likeliest first."""
         old = [(self.nearness(place) * self._aim(place), place) for place in self._piles]
         apart = self._apart()
-        new = [(apart * w, place) for w, place in moves.new_piles(self._state, self._seen.look)]
+        new = [(apart * w, place) for w, place in moves.new_piles(self._state, self._seen.track)]
         best, *others = sorted(old + new, key=lambda target: -target[0])
         return [best, *(target for target in others if target[0] > LEAST_NEARNESS)]
 
     def _aim(self, place: Place) -> float:
         """Cards are thrown at the centre, but they are put on a player's own piles."""
         wide = max(self._piles[place] - TOUCHING_MM, 0) / SCATTER_MM
-        old, new = self._state.piles[place].look, self._seen.look
+        old, new = self._state.piles[place].track, self._seen.track
         # The old top card stays in view if the new one falls off it, or is no card at all.
         is_suspect = wide > 1 or (old.is_plain and not new.is_plain)
         still_shows = is_suspect and old.last_on_top >= self._seen.t
@@ -69,9 +69,9 @@ class Surroundings:
 
     def _apart(self) -> float:
         """How far it looks like the first card of a pile: clear of others, alone and let go."""
-        look, edge = self._seen.look, SCATTER_MM / 2
+        track, edge = self._seen.track, SCATTER_MM / 2
         clear = exp(-((max(TOUCHING_MM + edge - self._nearest, 0) / edge) ** 2))
-        is_fan = look.is_crowded and self._nearest > 2 * TOUCHING_MM
-        let_go = min(look.let_go / 2, 1) ** 2 + WEIGHTS.first_card_held
+        is_fan = track.is_crowded and self._nearest > 2 * TOUCHING_MM
+        let_go = min(track.let_go / 2, 1) ** 2 + WEIGHTS.first_card_held
         let_go = max(let_go, self._seen.rests_under_a_finger)
         return clear * let_go * (WEIGHTS.first_card_in_a_fan if is_fan else 1)

@@ -7,10 +7,10 @@ from math import inf
 
 import numpy as np
 
-from cardref.calibration.look import KEPT_READINGS, Look
 from cardref.referee.cards import DECK, JOKER, Card, Rank
 from cardref.referee.events import Rule
 from cardref.referee.table import Place, Seat
+from cardref.tracking.track import KEPT_READINGS, CardTrack
 from cardref.vision.sighting import COURTS, NAMED_RANK, NAMED_SUIT, RANKS, SUITS, Reading
 from cardref.vision.types import Floats
 
@@ -45,7 +45,7 @@ def fitting(fits: Callable[[Card, Card], bool | None]) -> Floats:
 class Token:
     read: Floats
     """By its looks alone."""
-    look: Look | None = None
+    track: CardTrack | None = None
     """Where it was last seen, if it ever was."""
     ruled: Floats | None = None
     """Which cards agree with how its last move was judged."""
@@ -57,17 +57,17 @@ class Token:
     disputed: bool = False
     """It came by a foul, a lost race or in a way that was not seen, and so it may go back."""
     foul: Rule | None = None
-    held: Look | None = None
+    held: CardTrack | None = None
     """Where a hand was last seen with it, if it was then covered before it was seen to lie."""
     height: int = 1
     """Its number among the face-up cards of its pile, from the bottom."""
     earlier: tuple[Reading, ...] = ()
-    """Its last few readings before its present look."""
+    """Its last few readings before its present track."""
 
     @property
     def readings(self) -> tuple[Reading, ...]:
         """Each is from another frame."""
-        return tuple(dict.fromkeys((*self.earlier, *(self.look.readings if self.look else ()))))
+        return tuple(dict.fromkeys((*self.earlier, *(self.track.readings if self.track else ()))))
 
     @property
     def corrected(self) -> Card | None:
@@ -116,14 +116,14 @@ class Token:
         """How much likelier a reading is from this card than from any card."""
         return len(DECK) * float(self.read.dot(read))
 
-    def seen_again(self, look: Look, read: Floats) -> "Token":
-        """Two looks that agree are worth the better one, since a card repeats its misreading."""
+    def seen_again(self, track: CardTrack, read: Floats) -> "Token":
+        """Two tracks that agree are worth the better one, since a card repeats its misreading."""
         earlier = self.readings[-KEPT_READINGS:]
         if read.argmax() != self.read.argmax():
             joint = read * self.read
-            return replace(self, read=joint / joint.sum(), look=look, earlier=earlier)
-        # The look that is surer of the suit may be the less sure of the rank.
+            return replace(self, read=joint / joint.sum(), track=track, earlier=earlier)
+        # The track that is surer of the suit may be the less sure of the rank.
         tables = [each.reshape(len(RANKS), -1) for each in (read, self.read)]
         ranks, suits = (max((each.sum(axis) for each in tables), key=np.max) for axis in (1, 0))
         joint = np.outer(ranks, suits).ravel()
-        return replace(self, read=joint / joint.sum(), look=look, earlier=earlier)
+        return replace(self, read=joint / joint.sum(), track=track, earlier=earlier)

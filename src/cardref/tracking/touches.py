@@ -9,14 +9,14 @@ from math import cos, exp
 
 import numpy as np
 
-from cardref.calibration.layout import Layout
-from cardref.calibration.look import Look, Shows
 from cardref.referee.table import Seat
 from cardref.tracking import releases
 from cardref.tracking.hands import BLINK, HandPose, HandTrack
-from cardref.tracking.looks import OVERLAP_MM, Looks
+from cardref.tracking.layout import Layout
 from cardref.tracking.releases import PINCH_MM, Approach, Clues
 from cardref.tracking.seating import Seating
+from cardref.tracking.track import CardTrack, Shows
+from cardref.tracking.tracker import OVERLAP_MM, CardTracker
 from cardref.tracking.weights import WEIGHTS
 from cardref.vision.types import Floats
 
@@ -79,141 +79,145 @@ class Touch:
 class Touches:
     """Reads the hands' tracks for one layout's players."""
 
-    def __init__(self, looks: Looks, layout: Layout, unseen_hand: float) -> None:
+    def __init__(self, tracker: CardTracker, layout: Layout, unseen_hand: float) -> None:
         """`unseen_hand` is the odds that one laid a card, where hands are seldom missed."""
         self._unseen_hand = unseen_hand
-        self.tracks, self._looks, self._layout = looks.hands, looks, layout
+        self.hand_tracks, self._tracker, self._layout = tracker.hands, tracker, layout
         self.seating = Seating(layout)
         self.release = lru_cache(maxsize=128)(self._release)
         self.reachers = lru_cache(maxsize=128)(self._reachers)
         self.visitors = lru_cache(maxsize=128)(self._visitors)
         self.arrivals = lru_cache(maxsize=128)(self._arrivals)
         self.pick = lru_cache(maxsize=128)(self._pick)
-        self._slaps: dict[Look, list[Touch]] = {}
+        self._slaps: dict[CardTrack, list[Touch]] = {}
 
     def since(self, t: float) -> list[Touch]:
         """Every touch of the last few seconds whose hand was seen, in order."""
-        looks = (look for look in self._looks.recent if look.first_seen > t and not look.is_repeat)
-        made = [*map(self._as_it_proved, looks), *chain(*self._slaps.values())]
+        tracks = (
+            track for track in self._tracker.recent if track.first_seen > t and not track.is_repeat
+        )
+        made = [*map(self._as_it_proved, tracks), *chain(*self._slaps.values())]
         plain = (touch for touch in made if touch.seen > 0.5 and touch.t > t - HIDING_SECONDS)
         return sorted(plain, key=lambda touch: touch.t)
 
-    def at(self, look: Look) -> Touch:
+    def at(self, track: CardTrack) -> Touch:
         """What brought a face, or what took away the card that lay on a back or the table."""
-        return self.release(look) if look.shows is Shows.FACE else self.pick(look)
+        return self.release(track) if track.shows is Shows.FACE else self.pick(track)
 
-    def features(self, look: Look) -> tuple[list[releases.Visit], Floats, Floats, Floats]:
+    def features(self, track: CardTrack) -> tuple[list[releases.Visit], Floats, Floats, Floats]:
         """The visits to a card's spot as it first came there, and the arguments of `odds`."""
-        carry = self.tracks.carry_of(look)
-        look = carry.arrival if carry else look
-        visits, approaches, owners = self._visits(look)
-        clues = np.array([self._clues(look, seat) for seat in self._layout.seats])
+        carry = self.hand_tracks.carry_of(track)
+        track = carry.arrival if carry else track
+        visits, approaches, owners = self._visits(track)
+        clues = np.array([self._clues(track, seat) for seat in self._layout.seats])
         return visits, approaches, owners, clues
 
-    def slap(self, pile: Look, since: float) -> list[Touch]:
+    def slap(self, pile: CardTrack, since: float) -> list[Touch]:
         """Each hand that has come to rest on a pile, with the first first."""
         found = []
-        for track in self.tracks:
-            poses = track.during(since, self.tracks.now)
+        for hand_track in self.hand_tracks:
+            poses = hand_track.during(since, self.hand_tracks.now)
             for is_on_it, group in groupby(poses, lambda pose: _palm_to(pile, pose) < PALM_MM):
                 run = list(group)
                 if is_on_it and run[-1].t - run[0].t >= SLAP_SECONDS:
-                    makers = self._makers(self._owners(track, run[0].t), UNSEEN_HAND)
+                    makers = self._makers(self._owners(hand_track, run[0].t), UNSEEN_HAND)
                     found.append(
-                        Touch(TouchKind.SLAP, pile.at, track, run[0].t, FRAME_SECONDS, makers, 1)
+                        Touch(
+                            TouchKind.SLAP, pile.at, hand_track, run[0].t, FRAME_SECONDS, makers, 1
+                        )
                     )
                     break
         self._slaps[pile] = sorted(found, key=lambda touch: touch.t)
         return self._slaps[pile]
 
-    def reach(self, seat: Seat, spot: Look, start: float, end: float) -> float:
+    def reach(self, seat: Seat, spot: CardTrack, start: float, end: float) -> float:
         """How plainly a hand of one player was at a spot between two times, from 0 to 1."""
         return max(
             (
-                nearness(spot.reach_to(pose.grip)) * self.seating.of(track, pose.t)[seat]
-                for track in self.tracks
-                if (poses := track.during(start, end))
+                nearness(spot.reach_to(pose.grip)) * self.seating.of(hand_track, pose.t)[seat]
+                for hand_track in self.hand_tracks
+                if (poses := hand_track.during(start, end))
                 for pose in [min(poses, key=lambda each: spot.reach_to(each.grip))]
             ),
             default=0,
         )
 
-    def takers(self, top: Look, bare: Look) -> dict[Seat, float]:
+    def takers(self, top: CardTrack, bare: CardTrack) -> dict[Seat, float]:
         """For each player, how likely the hands are if that player took a pile away.
 
         Both often reach at once, but a pile that is dragged shows its top card on its way.
         """
-        later = (look for look in self._looks.recent if look.first_seen > top.last_seen)
-        places = [self._layout.position(look) for look in later if look.is_same_card(top)]
+        later = (track for track in self._tracker.recent if track.first_seen > top.last_seen)
+        places = [self._layout.position(track) for track in later if track.is_same_card(top)]
         towards = {place.seat for place in places if place.depth > DRAGGED_DEPTH}
         return {
             seat: odds * (UNSEEN_HAND if towards - {seat} else 1)
             for seat, odds in self.pick(bare).makers.items()
         }
 
-    def _as_it_proved(self, look: Look) -> Touch:
+    def _as_it_proved(self, track: CardTrack) -> Touch:
         """A hand that brings a face may only hold it there, or may have pushed it from nearby."""
-        touch = self.at(look)
+        touch = self.at(track)
         if touch.kind is not TouchKind.RELEASE:
             return touch
-        if not look.let_go:
+        if not track.let_go:
             return replace(touch, kind=TouchKind.HOVER)
-        carry = self.tracks.carry_of(look)
-        has_slid = carry and carry.first.is_left and look.distance(carry.first) < OVERLAP_MM
+        carry = self.hand_tracks.carry_of(track)
+        has_slid = carry and carry.first.is_left and track.distance(carry.first) < OVERLAP_MM
         return replace(touch, kind=TouchKind.DRAG) if has_slid else touch
 
-    def _release(self, look: Look) -> Touch:
-        visits, approaches, owners, clues = self.features(look)
+    def _release(self, track: CardTrack) -> Touch:
+        visits, approaches, owners, clues = self.features(track)
         by_visit, by_seat = self._odds(approaches, owners, clues)
         makers = self._makers(by_seat, 0)
         seen = min(float(by_visit.sum()) / PLAIN_VISIT, 1)
-        carry = self.tracks.carry_of(look)
-        look = carry.arrival if carry and _has_lain_at(carry.arrival, look) else look
-        on_its_way = carry.last_away if carry and carry.last_away < look.first_seen else 0
-        earliest = max(look.hidden_since, look.first_seen - HIDING_SECONDS, on_its_way, 0)
+        carry = self.hand_tracks.carry_of(track)
+        track = carry.arrival if carry and _has_lain_at(carry.arrival, track) else track
+        on_its_way = carry.last_away if carry and carry.last_away < track.first_seen else 0
+        earliest = max(track.hidden_since, track.first_seen - HIDING_SECONDS, on_its_way, 0)
         if not visits or by_visit.max() < 1:
-            t = (earliest + look.first_seen) / 2
-            return Touch(TouchKind.RELEASE, look.at, None, t, look.first_seen - t, makers, seen)
+            t = (earliest + track.first_seen) / 2
+            return Touch(TouchKind.RELEASE, track.at, None, t, track.first_seen - t, makers, seen)
         hand, nearest, _ = visits[by_visit.argmax()]
-        flown = max(look.reach_to(nearest.grip) - PINCH_MM, 0) / THROW_SPEED
-        latest = max(look.first_seen - FRAME_SECONDS / 2, earliest)
-        t = max(min(_arrival(hand, nearest, look) + flown, latest), earliest)
+        flown = max(track.reach_to(nearest.grip) - PINCH_MM, 0) / THROW_SPEED
+        latest = max(track.first_seen - FRAME_SECONDS / 2, earliest)
+        t = max(min(_arrival(hand, nearest, track) + flown, latest), earliest)
         if latest - earliest < BLINK:  # the frames tell it better than the hand does
             t = max(t, (earliest + latest) / 2)
         error = min(FRAME_SECONDS / 2 + (latest - earliest) / 4, 2 * FRAME_SECONDS)
-        return Touch(TouchKind.RELEASE, look.at, hand, t, error, makers, seen)
+        return Touch(TouchKind.RELEASE, track.at, hand, t, error, makers, seen)
 
-    def _reachers(self, look: Look) -> dict[Seat, float]:
+    def _reachers(self, track: CardTrack) -> dict[Seat, float]:
         """Like a release's makers, but only by the hands that came as the card showed."""
-        return self._makers(self._odds_by_hands(look), 0)
+        return self._makers(self._odds_by_hands(track), 0)
 
-    def _visitors(self, look: Look) -> dict[Seat, float]:
+    def _visitors(self, track: CardTrack) -> dict[Seat, float]:
         """How plainly each player's hand came as a card showed, whoever else's did too."""
-        plainness = np.minimum(self._odds_by_hands(look) / PLAIN_VISIT, 1)
+        plainness = np.minimum(self._odds_by_hands(track) / PLAIN_VISIT, 1)
         return dict(zip(self._layout.seats, plainness.tolist(), strict=True))
 
-    def _odds_by_hands(self, look: Look) -> Floats:
-        _, approaches, owners = self._visits(look)
+    def _odds_by_hands(self, track: CardTrack) -> Floats:
+        _, approaches, owners = self._visits(track)
         no_clues = np.zeros((len(self._layout.seats), len(Clues._fields)))
         return self._odds(approaches, owners, no_clues)[1]
 
-    def _arrivals(self, look: Look) -> dict[Seat, float]:
+    def _arrivals(self, track: CardTrack) -> dict[Seat, float]:
         """When each player's hand came to a card's spot, if it plainly did."""
-        visits, approaches, owners = self._visits(look)
+        visits, approaches, owners = self._visits(track)
         by_visit = np.exp(approaches @ releases.fitted_weights().approach)
         found = {}
         for seat, odds in zip(self._layout.seats, (by_visit[:, None] * owners).T, strict=True):
             if odds.max(initial=0) > PLAIN_VISIT:
                 hand, nearest, _ = visits[odds.argmax()]
-                found[seat] = max(_arrival(hand, nearest, look), look.hidden_since)
+                found[seat] = max(_arrival(hand, nearest, track), track.hidden_since)
         return found
 
     def _odds(self, approaches: Floats, owners: Floats, clues: Floats) -> tuple[Floats, Floats]:
-        unseen = self._unseen_hand + (self.tracks.missed / OFTEN_MISSED) ** 2
+        unseen = self._unseen_hand + (self.hand_tracks.missed / OFTEN_MISSED) ** 2
         return releases.odds(releases.fitted_weights(), approaches, owners, clues, unseen)
 
-    def _visits(self, look: Look) -> tuple[list[releases.Visit], Floats, Floats]:
-        visits = releases.visits(self.tracks, look)
+    def _visits(self, track: CardTrack) -> tuple[list[releases.Visit], Floats, Floats]:
+        visits = releases.visits(self.hand_tracks, track)
         approaches = np.array([visit.approach for visit in visits])
         owners = np.array([self._owners(visit.hand, visit.nearest.t) for visit in visits])
         return (
@@ -222,46 +226,51 @@ class Touches:
             owners.reshape(-1, len(self._layout.seats)),
         )
 
-    def _pick(self, look: Look) -> Touch:
+    def _pick(self, track: CardTrack) -> Touch:
         """It was made by a hand that was at the spot while that was hidden."""
-        t = look.first_seen
-        since = max(look.hidden_since - 2 * FRAME_SECONDS, t - 2 * PICK_SECONDS)
+        t = track.first_seen
+        since = max(track.hidden_since - 2 * FRAME_SECONDS, t - 2 * PICK_SECONDS)
 
         def fit(pose: HandPose) -> float:
-            return nearness(_palm_to(look, pose)) * exp(-abs(t - pose.t) / PICK_SECONDS)
+            return nearness(_palm_to(track, pose)) * exp(-abs(t - pose.t) / PICK_SECONDS)
 
         nearest = {
-            track: max(poses, key=fit)
-            for track in self.tracks
-            if (poses := track.during(since, t + FRAME_SECONDS))
+            hand_track: max(poses, key=fit)
+            for hand_track in self.hand_tracks
+            if (poses := hand_track.during(since, t + FRAME_SECONDS))
         }
-        weights = {track: fit(pose) for track, pose in nearest.items()}
+        weights = {hand_track: fit(pose) for hand_track, pose in nearest.items()}
         by_seat = sum(
-            (weights[track] * self._owners(track, pose.t) for track, pose in nearest.items()),
+            (
+                weights[hand_track] * self._owners(hand_track, pose.t)
+                for hand_track, pose in nearest.items()
+            ),
             np.zeros(len(self._layout.seats)),
         )
         makers = self._makers(by_seat, UNSEEN_HAND)
         hand = max(weights, key=weights.__getitem__, default=None)
         if not hand or weights[hand] < UNSEEN_HAND:
-            return Touch(TouchKind.PICK, look.at, None, (since + t) / 2, (t - since) / 2, makers, 0)
+            return Touch(
+                TouchKind.PICK, track.at, None, (since + t) / 2, (t - since) / 2, makers, 0
+            )
         seen = min(2 * weights[hand], 1)
         return Touch(
-            TouchKind.PICK, look.at, hand, nearest[hand].t, 2 * FRAME_SECONDS, makers, seen
+            TouchKind.PICK, track.at, hand, nearest[hand].t, 2 * FRAME_SECONDS, makers, seen
         )
 
-    def _clues(self, look: Look, seat: Seat) -> Clues:
-        if not (carry := self.tracks.carry_of(look)):
+    def _clues(self, track: CardTrack, seat: Seat) -> Clues:
+        if not (carry := self.hand_tracks.carry_of(track)):
             return Clues(0, 0)
         # In the picture, since on the table a card in the air seems to lie far behind its place.
-        layout, pixel = self._layout, np.array([look.x, look.y])
+        layout, pixel = self._layout, np.array([track.x, track.y])
         step = layout.plane.to_picture(layout.plane.to_table(pixel) + layout.rows[seat] / 10)
         way, start = complex(*(step - pixel)), carry.first.at
-        came = look.reach_to(start) * cos(phase((start - look.at) / way)) ** 3
+        came = track.reach_to(start) * cos(phase((start - track.at) / way)) ** 3
         holder = carry.hand and self.seating.of(carry.hand, carry.first.first_seen)[seat]
         return Clues(holder or 0, float(np.clip(came / PLAIN_FLIGHT_MM, -1, 1)))
 
-    def _owners(self, track: HandTrack, t: float) -> Floats:
-        return np.array([*self.seating.of(track, t).values()])
+    def _owners(self, hand_track: HandTrack, t: float) -> Floats:
+        return np.array([*self.seating.of(hand_track, t).values()])
 
     def _makers(self, by_seat: Floats, unseen: float) -> dict[Seat, float]:
         shares = ((by_seat + unseen) / (by_seat.max() + unseen)).tolist()
@@ -276,25 +285,25 @@ def nearness(millimetres: float) -> float:
     return exp(-((max(millimetres - PINCH_MM, 0) / GRIP_ERROR_MM) ** 2) / 2)
 
 
-def _has_lain_at(earlier: Look, look: Look) -> bool:
+def _has_lain_at(earlier: CardTrack, track: CardTrack) -> bool:
     """Whether a card lay free at this spot until a moment ago, and so has only been nudged."""
     has_lasted = earlier.last_seen - earlier.first_seen > BLINK and earlier.let_go > 0
-    is_unbroken = look.first_seen - earlier.last_seen <= BLINK
-    return has_lasted and is_unbroken and look.reach_to(earlier.at) < NUDGE_MM
+    is_unbroken = track.first_seen - earlier.last_seen <= BLINK
+    return has_lasted and is_unbroken and track.reach_to(earlier.at) < NUDGE_MM
 
 
-def _arrival(hand: HandTrack, nearest: HandPose, look: Look) -> float:
+def _arrival(hand: HandTrack, nearest: HandPose, track: CardTrack) -> float:
     """When a hand's last run towards a card ended."""
-    t, limit = nearest.t, max(look.reach_to(nearest.grip), PINCH_MM) + ARRIVING_MM
+    t, limit = nearest.t, max(track.reach_to(nearest.grip), PINCH_MM) + ARRIVING_MM
     for pose in reversed(hand.during(t - releases.BEFORE, t)):
-        if look.reach_to(pose.grip) > limit:
+        if track.reach_to(pose.grip) > limit:
             break
         t = pose.t
     return t + FRAME_SECONDS / 2
 
 
-def _palm_to(look: Look, pose: HandPose) -> float:
+def _palm_to(track: CardTrack, pose: HandPose) -> float:
     """Millimetres from a card's middle to the line from a hand's grip to its wrist."""
     span = pose.wrist - pose.grip
-    along = ((look.at - pose.grip) / (span or 1)).real
-    return look.reach_to(pose.grip + span * min(max(along, 0), 0.8))
+    along = ((track.at - pose.grip) / (span or 1)).real
+    return track.reach_to(pose.grip + span * min(max(along, 0), 0.8))

@@ -1,1 +1,1 @@
-"""Speaks the referee's calls."""
+"""Says and prints the referee's calls."""

@@ -1,14 +1,15 @@
 """Turns a call into sound."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 
 import numpy as np
 
-from cardref.voice import phrases
+from cardref.catalogue import tr
+from cardref.referee.text import name_key
+from cardref.storage.settings import VoiceSettings
 from cardref.voice.clips import bare, bundled_file, load, synthesised_files
-from cardref.voice.manner import Manner
-from cardref.voice.script import Call
+from cardref.voice.script import Phrases, fixed_phrases, spoken
 from cardref.voice.sound import (
     SHOUT_LEVEL,
     SPEECH_LEVEL,
@@ -27,30 +28,35 @@ BETWEEN_WORDS, AFTER_SIGNAL, BEAT = 0.04, 0.06, 0.6
 class Diction:
     """It begins with the bundled clips, and changes to each of its own as that is rendered."""
 
-    def __init__(self, manner: Manner) -> None:
-        self.manner = manner
-        self._files = {bare(phrase): bundled_file(phrase) for phrase in phrases.fixed_phrases()}
+    def __init__(self, settings: VoiceSettings) -> None:
+        self.settings = settings
+        self._files = {bare(phrase): bundled_file(phrase) for phrase in fixed_phrases()}
 
     def learn(self, wanted: Sequence[str], cache: Path) -> bool:
         """Has the speech engine say these, which takes seconds. Returns whether it could."""
-        sounds = {phrase: self.manner.sound_of(phrase) for phrase in wanted}
-        files = synthesised_files(sounds.values(), cache, self.manner.voice)
+        spellings = {name_key(name): sound for name, sound in self.settings.pronunciations.items()}
+        sounds = {phrase: spellings.get(name_key(phrase), phrase) for phrase in wanted}
+        files = synthesised_files(sounds.values(), cache, self.settings.voice)
         self._files |= {
             bare(each): files[sound] for each, sound in sounds.items() if sound in files
         }
         return files.keys() >= set(sounds.values())
 
-    def can_say(self, call: Call) -> bool:
+    def can_say(self, call: Phrases) -> bool:
         return all(bare(word) in self._files for phrase in call for word in _words(phrase))
 
-    def sound(self, call: Call) -> Samples:
-        parts = [foul_signal(), silence(AFTER_SIGNAL)] if call[:1] == (phrases.FOUL,) else []
-        if call == (phrases.SPIT,) and self.manner.countdown:
-            parts += map(self._on_the_beat, phrases.COUNTDOWN)
+    def sound(self, call: Phrases) -> Samples:
+        parts = (
+            [foul_signal(), silence(AFTER_SIGNAL)]
+            if call[:1] == spoken("voice.foul", accusation=())
+            else []
+        )
+        if call == spoken("voice.spit") and self.settings.countdown:
+            parts += map(self._on_the_beat, "321")
         for phrase in call:
-            pause = PAUSES.get(phrase[-1:], BETWEEN_WORDS) / self.manner.speed
+            pause = PAUSES.get(phrase[-1:], BETWEEN_WORDS) / self.settings.speed
             parts += [*map(self._clip, _words(phrase)), silence(pause)]
-        return np.asarray(np.concatenate(parts) * (self.manner.volume / 100), np.int16)
+        return np.asarray(np.concatenate(parts) * (self.settings.volume / 100), np.int16)
 
     def _on_the_beat(self, phrase: str) -> Samples:
         return np.concatenate([self._clip(phrase), silence(BEAT)])[: len(silence(BEAT))]
@@ -59,16 +65,15 @@ class Diction:
         samples = load(self._files[bare(phrase)])
         if samples is None:  # the cache has been emptied since
             return silence(0)
-        level = SHOUT_LEVEL if phrase == phrases.SPIT else SPEECH_LEVEL
-        return levelled(paced(samples, self.manner.speed), level)
+        level = SHOUT_LEVEL if phrase == tr("voice.spit") else SPEECH_LEVEL
+        return levelled(paced(samples, self.settings.speed), level)
 
 
-def _words(phrase: str) -> Iterator[str]:
+def _words(phrase: str) -> Phrases:
     """A number past 99 has no clip of its own."""
     digits = bare(phrase)
     if not (digits.isascii() and digits.isdecimal() and len(digits) > 2):
-        yield phrase
-        return
+        return (phrase,)
     hundreds, rest = divmod(int(digits), 100)
-    yield from (*_words(str(hundreds)), phrases.HUNDRED)
-    yield from (phrases.AND, str(rest)) if rest else ()
+    key = "voice.hundreds_and" if rest else "voice.hundreds"
+    return spoken(key, hundreds=_words(str(hundreds)), rest=rest)

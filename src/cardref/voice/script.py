@@ -1,19 +1,46 @@
 """The words of each call. A call is a run of phrases, few enough to be rendered ahead."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
+from itertools import chain
+from string import Formatter
 from typing import TypeAlias
 
-from cardref.calibration.advice import Advice
-from cardref.referee import events
-from cardref.referee.cards import Card, Rank
-from cardref.referee.events import Event, Forfeit, Foul, GameOver, NextTurn, RoundOver, Rule
-from cardref.referee.table import Role, Seat
-from cardref.umpire import notices
-from cardref.umpire.notices import Measure, Opening, Question, Report, Standing, TimedNotice
-from cardref.voice import phrases
+from cardref import events as notices
+from cardref.catalogue import CATALOGUE, section, template, tr
+from cardref.events import Advice, AnyEvent, Measure, Notice
+from cardref.referee import Card, Rank, Role, Seat, Suit, events
+from cardref.referee.cards import rank_text
+from cardref.referee.events import Foul, Rule
 
-Call: TypeAlias = tuple[str, ...]
+Phrases: TypeAlias = tuple[str, ...]
+_MARKS = ",.:"
+
+
+def spoken(key: str, /, **fields: object) -> Phrases:
+    """A sentence of the catalogue, cut where its clips are. A field may be such phrases too."""
+    phrases: list[str] = []
+    for words, name, *_ in Formatter().parse(template(key, fields.get("count"))):
+        if phrases and words.startswith(tuple(_MARKS)):
+            phrases[-1] += words[0]
+        phrases += _phrases_in(words)
+        if name:
+            value = fields[name]
+            phrases += value if isinstance(value, tuple) else [str(value)]
+    return tuple(phrases)
+
+
+def fixed_phrases() -> list[str]:
+    """Every phrase that a call can be made of, but for the players' names."""
+    forms = (template(key, count) for key in section("voice") for count in (1, 2))
+    parts = (words for form in forms for words, *_ in Formatter().parse(form))
+    ranks = (_rank_name(rank).capitalize() for rank in Rank)
+    numbers = map(str, range(100))
+    return list(dict.fromkeys(chain(*map(_phrases_in, parts), ranks, numbers)))
+
+
+def _phrases_in(words: str) -> list[str]:
+    return [phrase for part in words.lstrip(_MARKS).split("|") if (phrase := part.strip())]
 
 
 @dataclass(frozen=True)
@@ -23,175 +50,169 @@ class Script:
     say_turns: bool = False
 
     def name(self, seat: Seat) -> str:
-        return self.names.get(seat) or phrases.seat_name(seat)
+        return self.names.get(seat) or tr(f"voice.player.{seat}")
 
-    def calls(self, reports: Sequence[Report]) -> list[tuple[Report, Call]]:
-        """The call for each report of one moment, without what another of them makes needless."""
-        kinds = set(map(type, reports))
-        asked = {(each.t, each.seat) for each in reports if isinstance(each, Question)}
-        gone = {each.t for each in reports if isinstance(each, notices.NoRemedy)}
+    def names_of(self, seats: Sequence[Seat]) -> Phrases:
+        first, *others = seats
+        if not others:
+            return (self.name(first),)
+        return spoken("voice.both", first=self.name(first), second=self.names_of(others))
 
-        def call(report: Report) -> Call:
-            match report:
-                case Foul() if (report.t, report.seat) in asked:
+    def words(self, moment: Sequence[AnyEvent]) -> str:
+        """All that is said of the events of one moment."""
+        return " ".join(chain(*self.calls(moment)))
+
+    def calls(self, moment: Sequence[AnyEvent]) -> list[Phrases]:
+        """The call for each event of one moment, without what another of them makes needless."""
+        kinds = set(map(type, moment))
+        asked = {(each.t, each.seat) for each in moment if isinstance(each, notices.Question)}
+        gone = {each.t for each in moment if isinstance(each, notices.NoRemedy)}
+
+        def call(event: AnyEvent) -> Phrases:
+            match event:
+                case Foul() if (event.t, event.seat) in asked:
                     return ()
-                case Foul() if Forfeit in kinds or report.t in gone:
-                    return (phrases.FOUL, *self.accusation(report))
-                case events.Race() if report.t in gone:
+                case Foul() if events.Forfeit in kinds or event.t in gone:
+                    return spoken("voice.foul", accusation=self.accusation(event))
+                case events.Race() if event.t in gone:
                     return ()
-                case RoundOver() if GameOver in kinds:
+                case events.RoundOver() if events.GameOver in kinds:
                     return ()
-                case Advice.READY if Opening in kinds:
+                case Advice.READY if notices.Opening in kinds:
                     return ()
-                case NextTurn() if Opening in kinds:
-                    return self.turn(report)
-            return self.call(report)
+                case events.NextTurn() if self.say_turns or notices.Opening in kinds:
+                    counts = self.standing(Measure.PAYOFF, event.payoff) if event.payoff else ()
+                    return counts + self._to(event.seat, "voice.your_turn")
+                case Advice():
+                    return (event.words,)
+                case Notice():
+                    return self._notice(event)
+            return self._ruling(event) or self._result(event)
 
-        return [(report, call(report)) for report in reports]
+        return list(map(call, moment))
 
-    def call(self, report: Report) -> Call:
-        """Empty for what is not said aloud."""
-        if isinstance(report, Advice):
-            return (report.value,)
-        if isinstance(report, TimedNotice):
-            return self._notice(report)
-        return self._ruling(report) or self._result(report)
-
-    def accusation(self, foul: Foul) -> Call:
+    def accusation(self, foul: Foul) -> Phrases:
         """Who did what."""
         onto = foul.onto_stands_for or (foul.onto.rank if foul.onto else None)
+        kind, hint = str(foul.rule), foul.missed.rank if foul.missed and self.coach else None
         if foul.same_colour and foul.card:
-            return self._to(
-                foul.seat, phrases.RED_ON_RED if foul.card.is_red else phrases.BLACK_ON_BLACK
-            )
-        if foul.rule is Rule.WRONG_RANK:
-            return self._to(foul.seat, *_cards(foul.card, onto, alone=phrases.NO_ACE))
-        is_past = foul.rule is Rule.MISSED_PLAY and foul.card is not None
-        hint = _cards(foul.missed, onto) if self.coach else ()
-        what = phrases.HAD_A_PLAY if is_past else phrases.FOULS[foul.rule]
-        return self._to(foul.seat, what.replace(".", ":") if hint else what, *hint)
+            kind = "red_on_red" if foul.card.is_red else "black_on_black"
+        elif foul.rule is Rule.MISSED_PLAY and foul.card:
+            kind = "had_a_play"
+        if hint and foul.rule is Rule.MISSED_PLAY:
+            card = _on("voice.card_on", hint, onto) if onto else _rank_name(hint)
+            return self._to(foul.seat, f"voice.accusation.{kind}_named", card=card)
+        return self._to(foul.seat, f"voice.accusation.{kind}", misfit=_misfit(foul.card, onto))
 
-    def turn(self, turn: NextTurn) -> Call:
-        counts = self._counts(Measure.PAYOFF, turn.payoff) if turn.payoff else ()
-        return (*counts, *self._to(turn.seat, phrases.YOUR_TURN))
-
-    def seating(self, seats: Sequence[Seat]) -> Call:
+    def seating(self, seats: Sequence[Seat]) -> Phrases:
         named = (seat for seat in seats if self.names.get(seat))
-        return tuple(
-            word for seat in named for word in (self.name(seat), phrases.WHEREABOUTS[seat])
-        )
+        return tuple(chain(*(self._to(seat, f"voice.whereabouts.{seat}") for seat in named)))
 
-    def _ruling(self, event: Event) -> Call:
+    def standing(self, measure: Measure, counts: Iterable[tuple[Seat, int]]) -> Phrases:
+        return spoken(f"voice.standing.{measure}", counts=self.counts(counts))
+
+    def counts(self, counts: Iterable[tuple[Seat, int]]) -> Phrases:
+        (seat, count), *rest = counts
+        first = self._to(seat, "voice.count", count=count)
+        return spoken("voice.counts", first=first, rest=self.counts(rest)) if rest else first
+
+    def _ruling(self, event: AnyEvent) -> Phrases:
         match event:
             case events.Spit():
-                return (phrases.SPIT,)
+                return spoken("voice.spit")
             case Foul():
-                return (phrases.FOUL, *self.accusation(event), *_remedy(event))
-            case events.Penalty():
-                return _penalty(event)
+                return spoken("voice.foul", accusation=self.accusation(event)) + _remedy(event)
+            case events.Penalty(source=source):
+                when = "later" if not source else "from_opponent" if source.seat else "from_stock"
+                return spoken(f"voice.penalty.{when}", count=event.cards)
             case events.Race(too_close=False):
-                return self._to(event.seat, phrases.LOST_RACE, phrases.TAKE_IT_BACK)
+                return self._to(event.seat, "voice.lost_race")
             case events.Play(stands_for=Rank() as rank, verdict=events.Verdict.LEGAL):
-                return (phrases.stands_for(rank),)
-            case NextTurn() if self.say_turns:
-                return self.turn(event)
+                return spoken(f"voice.stands_for.{rank.name.lower()}")
         return ()
 
-    def _result(self, event: Event) -> Call:
+    def _result(self, event: AnyEvent) -> Phrases:
         match event:
-            case Forfeit():
-                return (self.name(event.seat), phrases.FORFEITS[event.cause])
-            case RoundOver(seat=seat):
-                return (self.name(seat), phrases.WINS_ROUND) if seat else (phrases.STALLED,)
-            case GameOver(seat=Seat() as seat):
-                return self._winners(event.seats or (seat,), phrases.WINS_GAME, phrases.WIN_GAME)
-            case GameOver():
-                return (phrases.DRAWN,)
-            case events.Slap(seat=Seat() as seat):
-                pile = phrases.SMALLER if event.cards < event.other_cards else phrases.BIGGER
-                return (
-                    self.name(seat),
-                    phrases.EITHER if event.cards == event.other_cards else pile,
-                )
-            case events.Slap():
-                return (phrases.TOO_CLOSE,)
+            case events.Forfeit():
+                return self._to(event.seat, f"voice.forfeit.{event.cause}")
+            case events.RoundOver(seat=seat):
+                return self._to(seat, "voice.wins_round" if seat else "voice.stalled")
+            case events.GameOver(seat=Seat() as seat):
+                return self._winners("voice.wins_game", event.seats or (seat,))
+            case events.GameOver():
+                return spoken("voice.drawn")
+            case events.Slap(seat=seat, cards=cards, other_cards=others):
+                pile = "equal" if cards == others else "smaller" if cards < others else "bigger"
+                return self._to(seat, f"voice.slap.{pile if seat else 'too_close'}")
         return ()
 
-    def _notice(self, notice: TimedNotice) -> Call:
+    def _notice(self, notice: Notice) -> Phrases:
         match notice:
             case notices.Reminder():
-                return self._to(notice.seat, phrases.CHORES[notice.chore])
-            case notices.Unreadable():
-                return self._unreadable(notice)
-            case Opening():
+                return self._to(notice.seat, f"voice.chore.{notice.chore}")
+            case notices.Unreadable(place=place):
+                names = f"{place.role}{place.number}", place.role, Role.ROW
+                key = next(filter(CATALOGUE.get, (f"voice.unreadable.{each}" for each in names)))
+                return self._to(place.seat, key) + spoken("voice.glare") * notice.glare
+            case notices.Opening():
                 return self._opening(notice)
             case notices.Challenge():
-                onto = notice.onto.rank if notice.onto else None
-                first, *rest = _cards(notice.card, onto, alone=phrases.NO_ACE)
-                return (first.capitalize(), *rest, phrases.TAKE_IT_BACK)
+                first, *rest = _misfit(notice.card, notice.onto.rank if notice.onto else None)
+                return first.capitalize(), *rest, tr("voice.take_it_back")
             case notices.PutRight():
-                return (phrases.THANKS,)
-            case Standing():
-                return (
-                    self._counts(notice.of, notice.counts) if notice.counts else (phrases.NO_FOULS,)
-                )
+                return spoken("voice.thanks")
+            case notices.Standing(counts=counts):
+                return self.standing(notice.of, counts) if counts else spoken("voice.no_fouls")
             case notices.SinglePile():
-                return (self.name(notice.seat), phrases.SINGLE_PILE)
+                return self._to(notice.seat, "voice.single_pile")
             case notices.MatchOver():
-                return self._winners(notice.seats, phrases.WINS_MATCH, phrases.WIN_MATCH)
-            case Question():
-                asking = phrases.QUESTIONS[notice.custom], phrases.HOW_TO_ANSWER
-                return (*asking, *self._to(notice.seat, phrases.IF_NOT))
+                return self._winners("voice.wins_match", notice.seats)
+            case notices.Question():
+                return notice.words, *self._to(notice.seat, "voice.how_to_answer")
         return ()
 
-    def _unreadable(self, notice: notices.Unreadable) -> Call:
-        place = notice.place
-        nth = phrases.UNREADABLE_NTH.get(place.number) if place.role is Role.ROW else None
-        which = nth or phrases.UNREADABLE.get(place.role, phrases.UNREADABLE[Role.ROW])
-        words = (which, phrases.GLARE) if notice.glare else (which,)
-        return self._to(place.seat, *words) if place.seat else words
-
-    def _opening(self, opening: Opening) -> Call:
+    def _opening(self, opening: notices.Opening) -> Phrases:
         if opening.resumed:
-            return (phrases.RESUMED,)
+            return spoken("voice.resumed")
         if opening.number > 1:
-            return (phrases.GAME_NUMBER, f"{opening.number}.")
-        match = (phrases.BEST_OF, f"{opening.best_of}.") if opening.best_of > 1 else ()
-        return (phrases.OPENINGS[opening.game], *match, *self.seating(opening.seats))
+            return spoken("voice.game_number", number=opening.number)
+        best_of = spoken("voice.best_of", number=opening.best_of) if opening.best_of > 1 else ()
+        return spoken(f"voice.opening.{opening.game}") + best_of + self.seating(opening.seats)
 
-    def _counts(self, measure: Measure, counts: Sequence[tuple[Seat, int]]) -> Call:
-        *words, last = (word for seat, n in counts for word in (self.name(seat), f"{n},"))
-        return (phrases.MEASURES[measure], *words, last.replace(",", "."))
+    def _winners(self, key: str, seats: Sequence[Seat]) -> Phrases:
+        return spoken(key, names=self.names_of(seats), count=len(seats))
 
-    def _winners(self, seats: Sequence[Seat], one: str, several: str) -> Call:
-        first, *others = map(self.name, seats)
-        names = (first, *(word for name in others for word in (phrases.AND, name)))
-        return (*names, several if others else one)
-
-    def _to(self, seat: Seat, *words: str) -> Call:
-        return (f"{self.name(seat)}:", *words)
+    def _to(self, seat: Seat | None, key: str, **fields: object) -> Phrases:
+        return spoken(key, name=seat and self.name(seat), **fields)
 
 
-def _cards(card: Card | None, onto: Rank | None, alone: str = "") -> Call:
-    """`alone` follows a card that covers none."""
+def card_text(card: Card | None) -> str:
+    if not card:
+        return tr("card.none")
+    if not card.rank or card.rank is Rank.JOKER:
+        return tr("card.joker" if card.rank else "card.unread")
+    return rank_text(card.rank) + ("♠♥♦♣"[list(Suit).index(card.suit)] if card.suit else "")
+
+
+def _rank_name(rank: Rank) -> str:
+    return tr(f"voice.rank.{rank.name.lower()}")
+
+
+def _on(key: str, rank: Rank, onto: Rank) -> Phrases:
+    """The two cards are apart: in one breath, "ten on" is heard as "turn on"."""
+    return spoken(key, card=_rank_name(rank), on=tr(f"voice.on.{onto.name.lower()}"))
+
+
+def _misfit(card: Card | None, onto: Rank | None) -> Phrases:
     if not card or not card.rank:
         return ()
-    name = phrases.rank_name(card.rank)
-    if onto:
-        return name, phrases.on(onto)
-    return (name, alone) if alone else (f"{name}.",)
+    if not onto:
+        return spoken("voice.no_ace", card=_rank_name(card.rank))
+    return _on("voice.misfit", card.rank, onto)
 
 
-def _remedy(foul: Foul) -> Call:
-    if foul.rule is Rule.MISSED_PLAY:
-        return (phrases.TAKE_BACK_DISCARD,) if foul.card else ()
-    return (phrases.REMEDIES.get(foul.rule, phrases.TAKE_IT_BACK),)
-
-
-def _penalty(penalty: events.Penalty) -> Call:
-    if not penalty.source:
-        when = phrases.AFTER_THE_ROUND
-    else:
-        when = phrases.FROM_THE_OPPONENT if penalty.source.seat else phrases.FROM_THE_STOCK
-    cards = phrases.CARD if penalty.cards == 1 else phrases.CARDS
-    return (phrases.PENALTY, str(penalty.cards), cards, when)
+def _remedy(foul: Foul) -> Phrases:
+    if foul.rule is Rule.MISSED_PLAY and not foul.card:
+        return ()
+    key = f"voice.remedy.{foul.rule}"
+    return spoken(key if key in CATALOGUE else "voice.take_it_back")

@@ -6,7 +6,7 @@ from collections.abc import Generator
 import miniaudio
 import numpy as np
 
-from cardref.system.quiet import native_errors_hidden
+from cardref.system import native_errors_hidden
 from cardref.voice.sound import SAMPLE_RATE, Samples
 
 BUFFER_MS = 20

@@ -13,8 +13,7 @@ from typing import Any
 
 import pyttsx3
 
-from cardref.system.priority import give_way
-from cardref.system.traits import this_system
+from cardref.system import give_way, this_system
 
 WORDS_PER_MINUTE = 175
 PATIENCE_SECONDS = 3

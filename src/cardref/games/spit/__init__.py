@@ -1,14 +1,31 @@
 """Spit."""
 
-from cardref.calibration.advice import Advice
-from cardref.games.description import Description
+from cardref.events import Advice, Custom, Measure
+from cardref.games.description import Description, Display
 from cardref.games.racing import leniency_for
-from cardref.games.spit.display import SpitDisplay
 from cardref.games.spit.layouts import layouts
 from cardref.games.spit.umpire import SpitUmpire
+from cardref.referee import HouseRules, Place, Role, Seat
 from cardref.referee.events import Foul, Rule
-from cardref.referee.rules import HouseRules
-from cardref.umpire.notices import Custom
+from cardref.referee.racing import CENTRES
+from cardref.referee.spit import Spit
+
+
+class SpitDisplay(Display):
+    game: Spit
+    measure = Measure.ROUNDS
+
+    def score(self, seat: Seat) -> int:
+        return self.game.rounds_won[seat]
+
+    def own_places(self, seat: Seat) -> list[Place]:
+        return self._places(Role.ROW, seat, fewest=self.game.cards.piles)
+
+    def counted_place(self, seat: Seat) -> Place:
+        return self.game.cards.covered[seat]
+
+    def centre_places(self) -> list[Place]:
+        return self._places(Role.CENTRE, None, fewest=len(CENTRES))
 
 
 def _custom_in(foul: Foul, _: HouseRules) -> Custom | None:
@@ -18,12 +35,10 @@ def _custom_in(foul: Foul, _: HouseRules) -> Custom | None:
 
 DESCRIPTION = Description(
     name="spit",
-    title="Spit",
     layouts=layouts,
     umpire=SpitUmpire,
     display=SpitDisplay,
     no_deal=Advice.NOT_SPIT,
-    winning_feat="got rid of every card, with no spit cards left",
     has_hidden_hands=False,
     has_rounds=True,
     takes_turns=SpitUmpire.takes_turns,

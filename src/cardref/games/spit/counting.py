@@ -4,14 +4,14 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from math import inf
 
+from cardref.events import Measure, SinglePile, Standing
+from cardref.games.umpire import Umpire
+from cardref.referee import Place, Seat
 from cardref.referee.actions import Count
 from cardref.referee.events import RoundOver
 from cardref.referee.racing import CENTRES
 from cardref.referee.spit import Spit
-from cardref.referee.table import Place, Seat
 from cardref.tracking.state import State
-from cardref.umpire.notices import Measure, SinglePile, Standing
-from cardref.umpire.umpire import Umpire
 
 MOST_UNACCOUNTED = 1
 """The cards of a whole game that may have gone astray, for a count to be given still."""
@@ -64,7 +64,7 @@ class Counting:
 
     def shorten_layouts(self, t: float, held: Mapping[Seat, int]) -> None:
         """Five piles may hold fewer cards than a full layout, which only the count can tell."""
-        cards, unaccounted = self._game.cards, self._umpire.match.unaccounted
+        cards, unaccounted = self._game.cards, self._umpire.sheet.unaccounted
         for seat in held if unaccounted <= MOST_UNACCOUNTED and not cards.refilled else ():
             covered = self._game.table.face_down[cards.covered[seat]]
             surplus = min(cards.in_layout(seat) - held[seat] - int(unaccounted), covered)
@@ -77,7 +77,7 @@ class Counting:
     def begin(self, state: State) -> None:
         """The count is lost, unless this round is counted in its turn."""
         self._dealt = Census.of(self._game, state).dealt
-        self._earlier, self._umpire.match.unaccounted = self._umpire.match.unaccounted, inf
+        self._earlier, self._umpire.sheet.unaccounted = self._umpire.sheet.unaccounted, inf
 
     def take_census(self) -> None:
         self.census = Census.of(self._game, self._umpire.belief.best)
@@ -88,24 +88,24 @@ class Counting:
     ) -> None:
         """`doubt` is the cards by which the pile that was chosen may differ from this one."""
         umpire, game = self._umpire, self._game
-        cards, match, other = game.cards, umpire.match, game.opponent(chooser)
+        cards, sheet, other = game.cards, umpire.sheet, game.opponent(chooser)
         if owed := tuple((s, n) for s in game.seats if (n := cards.penalty_of(s))):
             umpire.say_once(Standing(end.t, Measure.PENALTY_CARDS, owed))
         if cards.has_lost_count or cards.joined:
             return
         overlooked = census.layouts[chooser] if chooser is self.went_out else 0
         astray = max(abs(census.dealt - overlooked - self._dealt), overlooked)
-        match.unaccounted = self._earlier + astray + doubt
+        sheet.unaccounted = self._earlier + astray + doubt
         held = census.spit_cards(chooser) + census.centres[chosen] + census.layouts[chooser]
         held += cards.penalty_of(chooser) - cards.penalty_of(other) - overlooked
         self._correct_the_record(end.t, chooser, held)
-        if match.unaccounted > MOST_UNACCOUNTED:
+        if sheet.unaccounted > MOST_UNACCOUNTED:
             return
         gathered = game.gathered()
         counts = tuple((seat, gathered.in_stock(seat)) for seat in game.seats)
         umpire.say_once(Standing(end.t, Measure.CARDS, counts))
         for seat, count in counts:
-            if count + match.unaccounted <= cards.full_layout:
+            if count + sheet.unaccounted <= cards.full_layout:
                 umpire.say_once(SinglePile(end.t, seat))
 
     def _correct_the_record(self, t: float, seat: Seat, held: int) -> None:

@@ -4,18 +4,18 @@ from functools import partial
 from math import inf
 from typing import NamedTuple
 
-from cardref.calibration.advice import Advice
+from cardref.events import Advice
 from cardref.games.racing import ON_ITS_WAY
 from cardref.games.spit.lulls import SPIT_WAIT
 from cardref.games.spit.rows import Rows
 from cardref.games.spit.slaps import Slaps
+from cardref.games.umpire import PUT_BACK_WAIT, Umpire
+from cardref.referee import Seat
 from cardref.referee.actions import Out
 from cardref.referee.racing import RACE_SECONDS
-from cardref.referee.table import Seat
+from cardref.tracking.decisions import LIKELY
+from cardref.tracking.grounds import CALLS, Assertion
 from cardref.tracking.state import AIR_SECONDS, Step
-from cardref.umpire.calls import CALLS, Call
-from cardref.umpire.findings import LIKELY
-from cardref.umpire.umpire import PUT_BACK_WAIT, Umpire
 
 RACE_WAIT = 1.4
 """Seconds more, while the last card may prove to have lost a race."""
@@ -36,7 +36,7 @@ class Finish:
         """Whose row has been bare since their last play."""
 
     def note_play(self, seat: Seat, step: Step) -> None:
-        self._last_plays[seat] = LastCard(step.t, step.earliest, step.look.first_seen)
+        self._last_plays[seat] = LastCard(step.t, step.earliest, step.track.first_seen)
 
     def out(self) -> Out | None:
         """The round's end, if it is due."""
@@ -51,7 +51,7 @@ class Finish:
                     return None
                 self._last_plays = {}
                 return Out(
-                    round(last[winner].t, 2), winner, probability=CALLS.frequencies[Call.END]
+                    round(last[winner].t, 2), winner, probability=CALLS.frequencies[Assertion.END]
                 )
         return None
 

@@ -3,11 +3,11 @@
 from collections import defaultdict
 from math import exp, log
 
-from cardref.calibration.look import Look
+from cardref.referee import Place, Role, Seat
 from cardref.referee.racing import CENTRES
-from cardref.referee.table import Place, Role, Seat
 from cardref.tracking.moves import Moves
 from cardref.tracking.state import State, Step
+from cardref.tracking.track import CardTrack
 
 ONE_FLIP, HABIT = 3.0, 4.5
 """The most log-odds that one earlier flip gives, and all of them: a player may change piles."""
@@ -37,16 +37,16 @@ class Flippers:
         return self._decide(sum(self._leads.values()) + self._favour)
 
     def _lead(self, flip: Step, state: State) -> float:
-        stocks = [pile.look for pile in state.standing(Role.STOCK).values()]
-        stocks += [look.previous for look in stocks if look.previous]
+        stocks = [pile.track for pile in state.standing(Role.STOCK).values()]
+        stocks += [track.previous for track in stocks if track.previous]
         handled = [e for e in stocks if e.is_repeat and flip.t - e.first_seen < FLIPPING_SECONDS]
         by_the_stocks = sum(_within(self._odds(each), ONE_FLIP) for each in handled)
         # They tell nothing more where the hand that laid the card was seen.
-        unseen = 1 - self._moves.touches.at(flip.look).seen
-        return self._odds(flip.look) + unseen * by_the_stocks
+        unseen = 1 - self._moves.touches.at(flip.track).seen
+        return self._odds(flip.track) + unseen * by_the_stocks
 
-    def _odds(self, look: Look) -> float:
-        makers = self._moves.makers(look)
+    def _odds(self, track: CardTrack) -> float:
+        makers = self._moves.makers(track)
         return log(makers[self._seats[0]] / makers[self._seats[1]])
 
     def _decide(self, lead: float) -> tuple[Seat, float]:

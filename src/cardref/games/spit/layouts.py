@@ -4,13 +4,12 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import pairwise
 
-from cardref.calibration.advice import Advice
-from cardref.calibration.layout import Layout
-from cardref.calibration.rows import ROW_SPREAD_MM, Facing, Pile, Row, Spread, as_point
+from cardref.events import Advice
+from cardref.games.spread import ROW_SPREAD_MM, Facing, PlacedPile, Row, Spread, as_point
+from cardref.referee import HouseRules, Place, Role, Seat
 from cardref.referee.racing import CENTRES
-from cardref.referee.rules import HouseRules
 from cardref.referee.spit_cards import piles_in_row
-from cardref.referee.table import Place, Role, Seat
+from cardref.tracking.layout import Layout
 
 IN_THE_CENTRE, CENTRE_SPREAD_MM, CENTRE_REACH_MM = 4.5, 70, 190
 """The log-odds for a card in the very middle against a stray, and how they fall off."""
@@ -39,10 +38,10 @@ def layouts(spread: Spread, rules: HouseRules) -> Iterator[Layout | Advice]:
 
 def _of_one_deal(rows: Sequence[Row]) -> list[Row]:
     """Without what may be the box or a joker, and lay there long before any other card."""
-    laid = [pile.look.lain_since for row in rows for pile in row.gains if not pile.strayness]
+    laid = [pile.track.lain_since for row in rows for pile in row.gains if not pile.strayness]
     began_at = min(laid, default=0) - DEALING
     return [
-        Row({p: gain for p, gain in row.gains.items() if p.look.lain_since > began_at}, row.axis)
+        Row({p: gain for p, gain in row.gains.items() if p.track.lain_since > began_at}, row.axis)
         for row in rows
     ]
 
@@ -59,7 +58,7 @@ def _readings(spread: Spread, facing: Facing, rules: HouseRules) -> Iterator[Lay
         yield replace(_layout(spread, facing, [], prior), names_the_game=is_telling)
     if centres and sizes[1] <= full:
         twins = len(spread.faces) - len(
-            {str(p.look.reading.likeliest()) for p in spread.faces if p.look.reading}
+            {str(p.track.reading.likeliest()) for p in spread.faces if p.track.reading}
         )
         # Spit keeps its rows full for as long as it can, and has one deck.
         prior = 0.1 * 0.45 ** (2 * full - sum(sizes)) * 0.2**twins * 0.01 ** (len(centres) > 2)
@@ -74,7 +73,7 @@ def _odd_deal(facing: Facing, full: int) -> float:
         return 0.03
     # A pile that lies apart, or that lay there before the deal, is a stray.
     along = sorted((pile.at / long.axis).imag for pile in long.gains)
-    times = [pile.look.lain_since for pile in long.gains]
+    times = [pile.track.lain_since for pile in long.gains]
     is_one_row = all(right - left < NEIGHBOUR_MM for left, right in pairwise(along))
     return 0.15 if is_one_row and 0 < max(times) - min(times) < DEALING else 0.001
 
@@ -87,10 +86,10 @@ def _has_unturned(spread: Spread, row: Row, full: int) -> bool:
     )
 
 
-def _layout(spread: Spread, facing: Facing, centres: Sequence[Pile], prior: float) -> Layout:
+def _layout(spread: Spread, facing: Facing, centres: Sequence[PlacedPile], prior: float) -> Layout:
     seats = spread.seats(facing.middle, [facing.outward, -facing.outward])
     stocks = [back for back in spread.backs if abs(facing.offset(back)) < STOCK_REACH_MM]
-    groups: dict[tuple[Role, Seat | None], list[Pile]] = {
+    groups: dict[tuple[Role, Seat | None], list[PlacedPile]] = {
         (Role.CENTRE, None): spread.from_the_left(centres, next(iter(seats.values()))),
         (Role.STOCK, None): stocks,
     }
@@ -98,7 +97,7 @@ def _layout(spread: Spread, facing: Facing, centres: Sequence[Pile], prior: floa
         row = facing.rows[complex(*way) != facing.outward]
         groups |= {(Role.ROW, seat): spread.from_the_left(list(row.gains), way)}
     roles = {
-        Place(role, number, seat): pile.look
+        Place(role, number, seat): pile.track
         for (role, seat), piles in groups.items()
         for number, pile in enumerate(piles, 1)
     }

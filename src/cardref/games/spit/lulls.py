@@ -3,20 +3,19 @@
 from functools import partial
 from math import prod
 
-from cardref.calibration.advice import Advice
+from cardref.events import Advice, Chore, Reminder, Unreadable
 from cardref.games.spit.moves import SpitMoves
 from cardref.games.spit.rows import Rows
+from cardref.games.umpire import PUT_BACK_WAIT, REMINDER_WAIT, Phase, Umpire
+from cardref.referee import Role, Seat
 from cardref.referee.actions import Alternative, CallSpit, Move, Out, Wait
 from cardref.referee.events import Rule
 from cardref.referee.racing import CENTRES
 from cardref.referee.spit import TIME_TO_PLAY
-from cardref.referee.table import Role, Seat
+from cardref.tracking.decisions import AGREED, LIKELY
+from cardref.tracking.grounds import CALLS, Assertion
 from cardref.tracking.state import State
 from cardref.tracking.weights import WEIGHTS
-from cardref.umpire.calls import CALLS, Call
-from cardref.umpire.findings import AGREED, LIKELY
-from cardref.umpire.notices import Chore, Reminder, Unreadable
-from cardref.umpire.umpire import PUT_BACK_WAIT, REMINDER_WAIT, Phase, Umpire
 
 # Seconds for which no card has moved, before the referee speaks.
 SPIT_WAIT = 0.8
@@ -60,7 +59,7 @@ class Lulls:
 
     def call_spit(self) -> None:
         self.is_called, t = True, round(self._umpire.still_since, 2)
-        self._umpire.apply(CallSpit(t, probability=CALLS.frequencies[Call.SPIT]))
+        self._umpire.apply(CallSpit(t, probability=CALLS.frequencies[Assertion.SPIT]))
 
     def has_spit_cards(self) -> bool:
         cards, seats = self._game.cards, self._game.seats
@@ -91,14 +90,14 @@ class Lulls:
             else:
                 umpire.phase = Phase.OVER
                 t = round(umpire.still_since, 2)
-                umpire.apply(Out(t, None, probability=CALLS.frequencies[Call.END]))
+                umpire.apply(Out(t, None, probability=CALLS.frequencies[Assertion.END]))
 
     def _waits_for_the_call(self, state: State) -> float:
         return 0 if self._chores(state) or _is_centre_lifted(state) else self._moves.stuck(state)
 
     def _wait(self) -> float:
         umpire, foul = self._umpire, self._game.disputed
-        moves = (each for each in umpire.match.record.actions[-4:] if isinstance(each, Move))
+        moves = (each for each in umpire.sheet.record.actions[-4:] if isinstance(each, Move))
         # A player who goes on to fill a space will not take the card back.
         if foul and not any(move.seat is foul.seat and move.t > foul.t for move in moves):
             return PUT_BACK_WAIT
@@ -144,7 +143,7 @@ class Lulls:
         places = {at for pair, fit in plays.items() if fit > (1 - AGREED) / 10 for at in pair}
         if tops := {at: top for at in sorted(places, key=str) if (top := best.top(at))}:
             place = min(tops, key=lambda at: round(tops[at].rank_probability, 2))
-            glare = self._moves.looks.glares(best.piles[place].look)
+            glare = self._moves.tracker.glares(best.piles[place].track)
             self._umpire.say_once(Unreadable(self._umpire.still_since, place, glare))
 
 

@@ -3,18 +3,18 @@
 from collections.abc import Iterable, Iterator
 from math import prod
 
-from cardref.calibration.layout import Layout
-from cardref.calibration.look import Look
 from cardref.games.racing import FLIPPED_FROM, LATE_FLIP, ONE_PAIR, RacingMoves
+from cardref.referee import Place, Role, Seat
 from cardref.referee.events import Rule
 from cardref.referee.racing import CENTRES
 from cardref.referee.spit import Spit
-from cardref.referee.table import Place, Role, Seat
 from cardref.tracking.evidence import unseen
-from cardref.tracking.looks import Looks
+from cardref.tracking.layout import Layout
 from cardref.tracking.moves import Ruling
 from cardref.tracking.state import AIR_SECONDS, Beneath, Kind, State, Step
 from cardref.tracking.tokens import Token, fitting
+from cardref.tracking.track import CardTrack
+from cardref.tracking.tracker import CardTracker
 from cardref.tracking.weights import WEIGHTS
 
 LONG_WAIT = 2.0
@@ -27,8 +27,8 @@ class SpitMoves(RacingMoves):
     own_role = Role.ROW
     face_down_roles = frozenset({Role.ROW})
 
-    def __init__(self, game: Spit, layout: Layout, looks: Looks) -> None:
-        super().__init__(game, layout, looks)
+    def __init__(self, game: Spit, layout: Layout, tracker: CardTracker) -> None:
+        super().__init__(game, layout, tracker)
         self._piles, self._refilled = game.cards.piles, game.cards.refilled
 
     def plays(self, state: State, seat: Seat) -> dict[tuple[Place, Place], float]:
@@ -64,8 +64,8 @@ class SpitMoves(RacingMoves):
         holding = {flight.source.seat for flight in state.air if flight.source}
         return 1 if set(self.layout.seats) - showing - holding else WEIGHTS.centre_taken_early
 
-    def new_piles(self, state: State, look: Look) -> Iterator[tuple[float, Place]]:
-        for weight, place in super().new_piles(state, look):
+    def new_piles(self, state: State, track: CardTrack) -> Iterator[tuple[float, Place]]:
+        for weight, place in super().new_piles(state, track):
             if place.seat or place in CENTRES:
                 yield weight, place
                 continue
@@ -106,7 +106,7 @@ class SpitMoves(RacingMoves):
         if not own or move.t - move.lifted_at > LONGEST_HOLD:
             return False
         last = own[-1]
-        first, second = (self.touches.release(step.look).hand for step in (last, move))
+        first, second = (self.touches.release(step.track).hand for step in (last, move))
         if first and first is second:
             return False
         # No hand that holds two cards turns a third.
@@ -133,23 +133,23 @@ class SpitMoves(RacingMoves):
         """The probability that the centre is not as it seems, so that a flip is in order."""
         excuses = [0.0]
         for place, pile in state.standing(Role.CENTRE).items():
-            reading, top = pile.look.reading, pile.top
+            reading, top = pile.track.reading, pile.top
             was_plainer = top and reading and reading.rank_probability < 0.99 < top.rank_probability
-            has_dimmed = was_plainer or pile.look.has_dimmed
+            has_dimmed = was_plainer or pile.track.has_dimmed
             if not top or top.disputed or (has_dimmed and place != move.target):
                 return 1
             if place != move.target:
-                gap = move.look.first_seen - pile.look.last_on_top
+                gap = move.track.first_seen - pile.track.last_on_top
                 excuses.append(unseen(gap - 0.3) * WEIGHTS.flip_after_an_unseen_play)
         return max(excuses)
 
     def _stock_was_touched(self, state: State, move: Step) -> float:
         """The probability that a spit card was taken, by how both players' have lain."""
-        looks = [pile.look for pile in state.standing(Role.STOCK).values()]
-        t = move.look.first_seen
-        lay_still = len(looks) == len(self.layout.seats) and all(
-            look.last_seen >= t and max(look.first_seen, look.held_at) < t - LATE_FLIP + 0.5
-            for look in looks
+        tracks = [pile.track for pile in state.standing(Role.STOCK).values()]
+        t = move.track.first_seen
+        lay_still = len(tracks) == len(self.layout.seats) and all(
+            track.last_seen >= t and max(track.first_seen, track.held_at) < t - LATE_FLIP + 0.5
+            for track in tracks
         )
         return WEIGHTS.flip_from_a_still_stock if lay_still else 1
 

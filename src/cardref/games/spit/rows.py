@@ -2,12 +2,12 @@
 
 from dataclasses import dataclass
 
+from cardref.events import Chore
+from cardref.referee import Place, Role, Seat
 from cardref.referee.actions import Deal
 from cardref.referee.racing import CENTRES
 from cardref.referee.spit import Spit
-from cardref.referee.table import Place, Role, Seat
 from cardref.tracking.state import LONGEST_FLIGHT, Beneath, State
-from cardref.umpire.notices import Chore
 
 
 @dataclass

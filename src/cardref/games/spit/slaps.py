@@ -3,18 +3,18 @@
 from collections.abc import Callable
 from math import inf, prod
 
-from cardref.calibration.look import Look
+from cardref.events import Chore, Reminder
 from cardref.games.racing import ON_ITS_WAY
 from cardref.games.spit.counting import Census, Counting
+from cardref.games.umpire import Phase, Umpire
+from cardref.referee import Place, Role, Seat
 from cardref.referee.actions import Alternative, Claim, Take
 from cardref.referee.events import RoundOver, Rule
 from cardref.referee.racing import CENTRES, RACE_SECONDS
 from cardref.referee.spit import Spit
-from cardref.referee.table import Place, Role, Seat
+from cardref.tracking.decisions import AGREED, LIKELY
 from cardref.tracking.touches import Touch
-from cardref.umpire.findings import AGREED, LIKELY
-from cardref.umpire.notices import Chore, Reminder
-from cardref.umpire.umpire import Phase, Umpire
+from cardref.tracking.track import CardTrack
 
 SQUARING = 1.9
 """Seconds within which a pile that was lifted to be tidied is back."""
@@ -35,7 +35,7 @@ class Slaps:
         self._umpire, self._game, self._has_spit_cards = umpire, game, has_spit_cards
         self._counting = counting
         self.taken: set[Place] = set()
-        self._tops: dict[Place, Look] = {}
+        self._tops: dict[Place, CardTrack] = {}
         """The last sight of each pile."""
         self._takers: dict[Place, dict[Seat, float]] = {}
         """For each pile that was taken or claimed, how likely the hands are for each player."""
@@ -47,7 +47,7 @@ class Slaps:
         is_late = end and umpire.now - end.t > ON_ITS_WAY + RACE_SECONDS
         piles = umpire.belief.best.standing(Role.CENTRE)
         if not is_late and piles.keys() >= self._game.table.tops(Role.CENTRE).keys():
-            self._tops = {centre: pile.look for centre, pile in piles.items()}
+            self._tops = {centre: pile.track for centre, pile in piles.items()}
             self._counting.take_census()
 
     def watch(self) -> None:
@@ -90,7 +90,7 @@ class Slaps:
 
     def _slaps(self, since: float) -> dict[Place, list[Touch]]:
         piles, touches = self._umpire.belief.best.piles, self._umpire.moves.touches
-        found = {at: touches.slap(piles[at].look, since) for at in CENTRES if at in piles}
+        found = {at: touches.slap(piles[at].track, since) for at in CENTRES if at in piles}
         return {centre: slaps for centre, slaps in found.items() if slaps}
 
     def _judge_first_hand(self, end: RoundOver) -> None:
@@ -105,11 +105,11 @@ class Slaps:
             self._takers[centre] = {seat: 1, self._game.opponent(seat): 1 - AGREED}
         self._umpire.apply(Claim(round(first.t, 2), first.seat if is_plain else None, centre))
 
-    def _gone(self) -> dict[Place, Look]:
+    def _gone(self) -> dict[Place, CardTrack]:
         """The centre piles that have gone, each with the sight of its bare spot."""
         piles = self._umpire.belief.best.piles
         return {
-            centre: piles[centre].look
+            centre: piles[centre].track
             for centre in CENTRES
             if centre in piles and piles[centre].is_gone and self._umpire.gone(centre) > LIKELY
         }
@@ -140,7 +140,7 @@ class Slaps:
         other = self._game.opponent(seat)
         return prod(odds[seat if at == centre else other] for at, odds in self._takers.items())
 
-    def _take(self, centre: Place, bare: Look) -> None:
+    def _take(self, centre: Place, bare: CardTrack) -> None:
         umpire = self._umpire
         seat, probability = self._taker(centre)
         probability *= umpire.gone(centre)

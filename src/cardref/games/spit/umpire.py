@@ -5,9 +5,7 @@ from dataclasses import replace
 from functools import partial
 from math import inf, prod
 
-from cardref.calibration.advice import Advice
-from cardref.calibration.layout import Layout
-from cardref.calibration.look import Look
+from cardref.events import Advice, Chore, Reminder
 from cardref.games.racing import FLIPPED_FROM, ON_ITS_WAY, ONE_PAIR
 from cardref.games.spit.counting import Counting
 from cardref.games.spit.finish import Finish
@@ -16,17 +14,18 @@ from cardref.games.spit.lulls import UNCERTAIN_WAIT, Lulls
 from cardref.games.spit.moves import SpitMoves
 from cardref.games.spit.rows import Rows
 from cardref.games.spit.slaps import Slaps
+from cardref.games.umpire import REMINDER_WAIT, Phase, Umpire
+from cardref.referee import Place, Role, Seat
 from cardref.referee.actions import Alternative, Count, Deal, Move, Wait
 from cardref.referee.events import Rule
+from cardref.referee.scoresheet import Scoresheet
 from cardref.referee.spit import Spit
 from cardref.referee.spit_cards import SpitCards
-from cardref.referee.table import Place, Role, Seat
-from cardref.tracking.looks import Looks
+from cardref.tracking.decisions import LIKELY, Decision
+from cardref.tracking.layout import Layout
 from cardref.tracking.state import Step
-from cardref.umpire.findings import LIKELY, Finding
-from cardref.umpire.match import Match
-from cardref.umpire.notices import Chore, Reminder
-from cardref.umpire.umpire import REMINDER_WAIT, Phase, Umpire
+from cardref.tracking.track import CardTrack
+from cardref.tracking.tracker import CardTracker
 
 OPENING_WAIT = 1.2
 """Seconds for which a full deal has lain still, before the first "Spit!"."""
@@ -40,16 +39,21 @@ class SpitUmpire(Umpire):
     takes_turns = False
 
     def __init__(
-        self, match: Match, layout: Layout, looks: Looks, strays: Iterable[Look], now: float
+        self,
+        sheet: Scoresheet,
+        layout: Layout,
+        tracker: CardTracker,
+        strays: Iterable[CardTrack],
+        now: float,
     ) -> None:
-        assert isinstance(match.game, Spit)
-        game, moves = match.game, SpitMoves(match.game, layout, looks)
-        super().__init__(match, moves, strays, now)
+        assert isinstance(sheet.game, Spit)
+        game, moves = sheet.game, SpitMoves(sheet.game, layout, tracker)
+        super().__init__(sheet, moves, strays, now)
         self._game, self._rows = game, Rows(game)
         self._lulls = Lulls(self, moves, self._rows)
         winner = game.round_end.seat if game.round_end else None
         self._flippers = Flippers(moves, winner and game.cards.opponent[winner])
-        self._dealt_from = len(match.record.actions)
+        self._dealt_from = len(sheet.record.actions)
         self._objected: set[Seat] = set()
         self._counting = Counting(self, game)
         self._slaps = Slaps(self, game, self._counting, self._lulls.has_spit_cards)
@@ -61,34 +65,34 @@ class SpitUmpire(Umpire):
             return super()._must_wait(step)
         return not self._game.plays(self._flippers.who(step, self.belief.best)[0])
 
-    def _follow(self, finding: Finding) -> None:
-        step, end = finding.step, self._game.round_end
+    def _follow(self, decision: Decision) -> None:
+        step, end = decision.step, self._game.round_end
         source, target = step.source, step.target
         if self.phase is Phase.DEALT and not target.seat:
             self.open_the_record()
         if not self.is_following:
             is_play = source and source.seat and not target.seat
             if self.phase is Phase.OVER and end and is_play and step.t <= end.t + ON_ITS_WAY:
-                self._move(finding, step.seat, source)
+                self._move(decision, step.seat, source)
             return
         if target.seat and source in {None, FLIPPED_FROM}:
-            self._turn_up(finding)
+            self._turn_up(decision)
         elif source == FLIPPED_FROM:
-            self._flip(finding)
+            self._flip(decision)
         elif source:
-            self._move(finding, step.seat, source)
+            self._move(decision, step.seat, source)
             if step.seat and not target.seat:
                 self._finish.note_play(step.seat, step)
         else:
             self.apply(Move(round(step.t, 2), None, step.card.card, None, target, sure=False))
         if not target.seat:
             self._lulls.is_called = False
-            is_a_guess = source == FLIPPED_FROM and not step.is_seen and not finding.is_sure
+            is_a_guess = source == FLIPPED_FROM and not step.is_seen and not decision.is_sure
             self._rows.unsourced += is_a_guess or not source
 
-    def _flip(self, finding: Finding) -> None:
-        step, best, game = finding.step, self.belief.best, self._game
-        if not step.foul and step.onto and finding.is_sure and not game.cards.refilled:
+    def _flip(self, decision: Decision) -> None:
+        step, best, game = decision.step, self.belief.best, self._game
+        if not step.foul and step.onto and decision.is_sure and not game.cards.refilled:
             for seat in filter(partial(self._rows.has_space, best), game.seats):
                 # Those who spit with a space in their row know that it cannot be filled.
                 self.apply(Count(round(step.t, 2), 0, game.cards.covered[seat]))
@@ -97,12 +101,12 @@ class SpitUmpire(Umpire):
         able = [each for each in game.seats if game.plays(each)]
         if step.foul and able == [game.opponent(seat)] and self._is_answered(step):
             wait = Wait(round(step.t, 2), able[0])
-            self.accuse(wait, Rule.MISSED_PLAY, finding.probability, finding.alternative)
+            self.accuse(wait, Rule.MISSED_PLAY, decision.probability, decision.alternative)
             probability = min(probability, LIKELY)
         known = seat if probability >= LIKELY else None
         if step.foul:
-            finding = replace(finding, probability=finding.probability * probability)
-        self._move(finding, known, Place(Role.STOCK, 0, known))
+            decision = replace(decision, probability=decision.probability * probability)
+        self._move(decision, known, Place(Role.STOCK, 0, known))
 
     def _is_answered(self, flip: Step) -> bool:
         return any(
@@ -151,7 +155,7 @@ class SpitUmpire(Umpire):
             self.still_for >= OPENING_WAIT and best is self._dealt and not self._lulls.is_held_up()
         ):
             deals = self._deals()
-            is_counted = not self.match.is_resuming  # or the cards may have changed hands unseen
+            is_counted = not self.sheet.is_resuming  # or the cards may have changed hands unseen
             wrong = [deal for deal in deals if is_counted and self._game.would_be_misdeal(deal)]
             for deal in wrong if self.still_for >= REMINDER_WAIT else ():
                 self._object(deal)
@@ -165,9 +169,9 @@ class SpitUmpire(Umpire):
             return True
         if self.still_for < UNCERTAIN_WAIT:
             return False
-        laid = [look.lain_since for look in self.layout.faces]
+        laid = [track.lain_since for track in self.layout.faces]
         was_found_so = not self._game.history and max(laid) - min(laid) < ONE_GLANCE
-        is_counted = self.match.unaccounted < inf
+        is_counted = self.sheet.unaccounted < inf
         return was_found_so or (is_counted and _fits_the_count(deal, self._game.gathered()))
 
     def _object(self, deal: Deal) -> None:
@@ -180,26 +184,28 @@ class SpitUmpire(Umpire):
             are_faces = prod(top.rank_probability for top in tops if top)
             deal = replace(deal, sure=self.are_confirmed(tops))
             self.accuse(deal, Rule.MISDEAL, are_faces, Alternative.SAME_CARD)
+            self._tell_the_deal()
         self._objected.add(deal.seat)
 
     def _begin(self) -> None:
         is_mid_round = not self.layout.is_fresh and not self._game.round_end
         changed = self._changed_since_recorded(self._dealt)
-        if self.match.is_resuming and is_mid_round and len(changed) <= MOST_CHANGED:
+        if self.sheet.is_resuming and is_mid_round and len(changed) <= MOST_CHANGED:
             self._catch_up(self._dealt)
-            self.match.unaccounted += len(changed)
+            self.sheet.unaccounted += len(changed)
             self._counting.begin(self._dealt)
             return
         deals, gathered = self._deals(), self._game.gathered()
         if gathered.counted:  # the players have given it
-            self.match.unaccounted = 0
+            self.sheet.unaccounted = 0
         if not all(_fits_the_count(deal, gathered) for deal in deals):
-            self.match.unaccounted = inf
+            self.sheet.unaccounted = inf
         for deal in deals:
             if deal.seat in self._objected and self._rows.is_short(deal):
                 self.accuse(deal, Rule.MISDEAL, 1, Alternative.HIDDEN)
             else:
                 self.apply(deal)
+        self._tell_the_deal()
         self.phase = Phase.PLAYING
         held = {seat: gathered.in_stock(seat) for seat in self._game.seats}
         self._counting.shorten_layouts(round(self._dealt.moved_at, 2), held)
@@ -218,9 +224,9 @@ class SpitUmpire(Umpire):
         if short or self._game.cards_left(winner) > 1:  # so that row had too few cards
             seat, probability = self._game.cards.opponent[short[0] if short else winner], 1
         stock = Place(Role.STOCK, 0, seat)
-        for index, flip in list(enumerate(self.match.record.actions))[self._dealt_from :]:
+        for index, flip in list(enumerate(self.sheet.record.actions))[self._dealt_from :]:
             if probability > LIKELY and isinstance(flip, Move) and flip.source == FLIPPED_FROM:
-                self.match.amend(index, replace(flip, seat=seat, source=stock, sure=False))
+                self.sheet.amend(index, replace(flip, seat=seat, source=stock, sure=False))
 
 
 def _fits_the_count(deal: Deal, gathered: SpitCards) -> bool:

@@ -1,18 +1,87 @@
 """Spite and Malice."""
 
+from collections import Counter
+from collections.abc import Sequence
 from dataclasses import replace
+from itertools import accumulate
 
-from cardref.calibration.advice import Advice
-from cardref.games.description import Description
-from cardref.games.spite_and_malice.display import SpiteAndMaliceDisplay
+from cardref.events import Advice, Custom, Measure
+from cardref.games.description import Description, Display, Position, Tactics, Tally
 from cardref.games.spite_and_malice.layouts import layouts
-from cardref.games.spite_and_malice.tactics import SpiteAndMaliceTactics
 from cardref.games.spite_and_malice.umpire import SpiteAndMaliceUmpire
-from cardref.referee.cards import Rank
+from cardref.referee import Card, HouseRules, Place, Rank, Role, Seat
 from cardref.referee.events import Foul, Rule
-from cardref.referee.rules import HouseRules
-from cardref.referee.spite_and_malice import PARTNERSHIP, objection
-from cardref.umpire.notices import Custom
+from cardref.referee.spite_and_malice import PARTNERSHIP, SpiteAndMalice, objection
+
+
+def buried(position: Position) -> Counter[Seat]:
+    """The side-stack cards that lie under a higher one, and so cannot come off in order."""
+    counts = Counter[Seat]()
+    for place, pile in position.piles.items():
+        if place.role is Role.SIDE and place.seat:
+            from_the_top = [card.rank for card in reversed(pile) if card.rank]
+            with_highest = zip(from_the_top, accumulate(from_the_top, max), strict=True)
+            counts[place.seat] += sum(rank < highest for rank, highest in with_highest)
+    return counts
+
+
+class SpiteAndMaliceDisplay(Display):
+    game: SpiteAndMalice
+    measure = Measure.PAYOFF
+    tallies = (*Display.tallies, Tally("buried", buried))
+
+    def score(self, seat: Seat) -> int:
+        return self.game.cards_left(seat)
+
+    def own_places(self, seat: Seat) -> list[Place]:
+        sides = self._places(Role.SIDE, seat, fewest=self.game.rules.side_stacks)
+        return [Place(Role.PAYOFF, 0, seat), *sides]
+
+    def counted_place(self, seat: Seat) -> Place:
+        return Place(Role.PAYOFF, 0, seat)
+
+    def centre_places(self) -> list[Place]:
+        return self._places(Role.CENTRE, None, fewest=self.game.rules.centre_stacks or 1)
+
+    @property
+    def turn(self) -> Seat | None:
+        return self.game.turn
+
+
+PAYOFF_WORTH = 3
+"""In other cards: it is what wins the game."""
+NEW_STACKS = 3
+"""The most that one turn is searched for, where there may be any number."""
+
+
+class SpiteAndMaliceTactics(Tactics):
+    game: SpiteAndMalice
+    least_cost = PAYOFF_WORTH  # the hidden hand may well justify a smaller sacrifice
+
+    def may_play_from(self, seat: Seat, place: Place) -> bool:
+        is_partners = place.role is Role.PAYOFF and place.seat is self.game.partner(seat)
+        return place.seat is seat or is_partners
+
+    def worth(self, source: Place | None) -> int:
+        return PAYOFF_WORTH if source and source.role is Role.PAYOFF else 1
+
+    def tops(self, centres: Sequence[Sequence[Card]]) -> tuple[Card | None, ...]:
+        tops = (self._standing_for(pile[-1], self.game.worth(pile)) for pile in centres)
+        stacks = [top for top in tops if top]
+        most = self.game.rules.centre_stacks or len(stacks) + NEW_STACKS
+        return (*stacks, *[None] * (most - len(stacks)))
+
+    def top_after(self, card: Card, onto: Card | None) -> Card | None:
+        return self._standing_for(card, (onto.rank or 0) + 1 if onto else 1)
+
+    def _standing_for(self, card: Card, height: int | None) -> Card | None:
+        """A wild card stands for the rank that it fills, and a finished stack for nothing."""
+        if height is None:
+            return Card()
+        if height % self.game.last_rank == 0:
+            return None
+        return Card(Rank(height)) if self.game.is_wild(card) else card
+
 
 LENIENCIES = {Rule.MISSED_PLAY: "must-play=never", Rule.SIDE_ORDER: "side-order=any"}
 
@@ -32,13 +101,11 @@ def _custom_in(foul: Foul, rules: HouseRules) -> Custom | None:
 
 DESCRIPTION = Description(
     name="spite-and-malice",
-    title="Spite and Malice",
     layouts=layouts,
     umpire=SpiteAndMaliceUmpire,
     display=SpiteAndMaliceDisplay,
     tactics=SpiteAndMaliceTactics,
     no_deal=Advice.NOT_SPITE,
-    winning_feat="played the last pay-off card",
     has_hidden_hands=True,
     has_rounds=False,
     takes_turns=SpiteAndMaliceUmpire.takes_turns,

@@ -7,13 +7,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from cardref.calibration.advice import Advice
-from cardref.calibration.layout import Layout
-from cardref.calibration.look import Look
-from cardref.calibration.rows import IN_A_ROW, ON_A_BOX, Pile, Row, Spread, as_point
-from cardref.referee.rules import HouseRules
+from cardref.events import Advice
+from cardref.games.spread import IN_A_ROW, ON_A_BOX, PlacedPile, Row, Spread, as_point
+from cardref.referee import HouseRules, Place, Role, Seat
 from cardref.referee.spite_and_malice import PARTNERSHIP, STOCK
-from cardref.referee.table import Place, Role, Seat
+from cardref.tracking.layout import Layout
+from cardref.tracking.track import CardTrack
 
 PLAYERS = {2: 1, 3: 0.2, 4: 0.2, 5: 0.05, 6: 0.05}
 """How usual each number is."""
@@ -33,14 +32,14 @@ class Ring(NamedTuple):
     ways: list[complex]
     """The shortest way from the middle to each row."""
 
-    def depth(self, pile: Pile) -> float:
+    def depth(self, pile: PlacedPile) -> float:
         """0 in the middle, and 1 in a row."""
         return max(((pile.at - self.middle) / way).real for way in self.ways)
 
 
 def layouts(spread: Spread, rules: HouseRules) -> Iterator[Layout | Advice]:
-    faces = [face for face in spread.faces if face.look.let_go]
-    plain = sum(not face.strayness and not face.look.is_crowded for face in faces)
+    faces = [face for face in spread.faces if face.track.let_go]
+    plain = sum(not face.strayness and not face.track.is_crowded for face in faces)
     for players, usual in PLAYERS.items():
         prior = usual * (0.1 if rules.partners and players != PARTNERSHIP else 1)
         if plain - players <= MOST_STRAYS and len(faces) <= 2 * players + MOST_STRAYS:
@@ -51,21 +50,21 @@ def layouts(spread: Spread, rules: HouseRules) -> Iterator[Layout | Advice]:
             yield from _in_progress(spread, rows, ring, prior, rules)
 
 
-def _dealt(spread: Spread, payoffs: Sequence[Pile], ring: Ring, usual: float) -> Layout:
+def _dealt(spread: Spread, payoffs: Sequence[PlacedPile], ring: Ring, usual: float) -> Layout:
     middle, ways = ring
     seats = spread.seats(middle, ways)
     by_way = dict(zip(ways, payoffs, strict=True))
-    roles = {Place(Role.PAYOFF, 0, s): by_way[complex(*way)].look for s, way in seats.items()}
+    roles = {Place(Role.PAYOFF, 0, s): by_way[complex(*way)].track for s, way in seats.items()}
     fit = _depth_fit(ways) + sum(
         IN_A_ROW
         + 0.5
-        - max(payoff.strayness, ON_A_BOX * payoff.look.is_crowded)
+        - max(payoff.strayness, ON_A_BOX * payoff.track.is_crowded)
         - (((payoff.at - middle) / way).imag * abs(way) / (0.7 * REACH_MM)) ** 4
         - (np.angle((payoff.axis / way) ** 4) / 4 / 0.2) ** 2 / 2
         for way, payoff in by_way.items()
     )
     stock, stock_fit, prior = _stock(spread, ring)
-    roles |= {STOCK: stock.look} if stock else {}
+    roles |= {STOCK: stock.track} if stock else {}
     return Layout(
         "spite-and-malice", spread.plane, as_point(middle), seats, [roles],
         float(fit) + stock_fit, prior * usual, is_fresh=True, names_the_game=stock is not None,
@@ -98,7 +97,7 @@ def _in_progress(
         return
     seats = spread.seats(middle, ways)
     stock, stock_fit, prior = _stock(spread, ring)
-    shared = {STOCK: stock.look} if stock else {}
+    shared = {STOCK: stock.track} if stock else {}
     choices = [
         _row_roles(seat, spread.from_the_left(list(by_way[complex(*way)].gains), way))
         for seat, way in seats.items()
@@ -118,7 +117,7 @@ def _in_progress(
     )  # fmt: skip
 
 
-def _centres(spread: Spread, rows: Sequence[Row], ring: Ring) -> list[Pile]:
+def _centres(spread: Spread, rows: Sequence[Row], ring: Ring) -> list[PlacedPile]:
     """The piles in the middle of the table, with the nearest to it first."""
     inside = [
         pile
@@ -130,7 +129,7 @@ def _centres(spread: Spread, rows: Sequence[Row], ring: Ring) -> list[Pile]:
     return sorted(inside, key=lambda pile: abs(pile.at - ring.middle))
 
 
-def _centre_roles(centres: Sequence[Pile]) -> list[dict[Place, Look]]:
+def _centre_roles(centres: Sequence[PlacedPile]) -> list[dict[Place, CardTrack]]:
     """An ace of spades that nobody was seen to play may be a stack, or the picture on the box."""
     stacks = {Place(Role.CENTRE, n): pile for n, pile in enumerate(centres, 1)}
     ways = [stacks]
@@ -138,20 +137,20 @@ def _centre_roles(centres: Sequence[Pile]) -> list[dict[Place, Look]]:
         ways += [
             {Place(Role.ASIDE, -at.number) if p.strayness else at: p for at, p in stacks.items()}
         ]
-    return [{place: pile.look for place, pile in way.items()} for way in ways]
+    return [{place: pile.track for place, pile in way.items()} for way in ways]
 
 
 def _centres_in(rules: HouseRules) -> int:
     return rules.centre_stacks or CROWDED_CENTRE
 
 
-def _row_roles(seat: Seat, row: list[Pile]) -> list[tuple[tuple[Place, Look], ...]]:
+def _row_roles(seat: Seat, row: list[PlacedPile]) -> list[tuple[tuple[Place, CardTrack], ...]]:
     """Either end of a row may be its pay-off pile."""
     return [
         tuple(
             (
                 Place(Role.PAYOFF, 0, seat) if pile is payoff else Place(Role.SIDE, n, seat),
-                pile.look,
+                pile.track,
             )
             for n, pile in enumerate(row, 1)
         )
@@ -164,12 +163,12 @@ def _depth_fit(ways: Sequence[complex]) -> float:
     return -sum((log(abs(way) / USUAL_DEPTH_MM[len(ways)]) / 0.4) ** 2 / 2 for way in ways)
 
 
-def _stock(spread: Spread, ring: Ring) -> tuple[Pile | None, float, float]:
+def _stock(spread: Spread, ring: Ring) -> tuple[PlacedPile | None, float, float]:
     """The back nearest the middle, its log-odds, and how usual it is to see these backs."""
     depths = {
         back: ring.depth(back)
         for back in spread.backs
-        if back.look.let_go
+        if back.track.let_go
         and not back.is_cut_off
         and abs(back.at - ring.middle) < REACH_MM + abs(ring.ways[0])
     }
@@ -186,7 +185,7 @@ def _stock(spread: Spread, ring: Ring) -> tuple[Pile | None, float, float]:
     return stock, STOCK_FIT - (off / 0.35) ** 2 / 2, prior
 
 
-def _ring(payoffs: Sequence[Pile] | Sequence[Row]) -> Ring | None:
+def _ring(payoffs: Sequence[PlacedPile] | Sequence[Row]) -> Ring | None:
     """The ring that these piles or rows lie on, if any. Each points at its player."""
     least_gap = USUAL_DEPTH_MM[len(payoffs)] * 0.7
     if any(abs(a - b) < least_gap for a, b in combinations((each.at for each in payoffs), 2)):

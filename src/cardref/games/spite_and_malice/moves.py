@@ -4,21 +4,18 @@ from collections.abc import Iterable, Iterator
 from math import inf, prod
 from statistics import fmean
 
-from cardref.calibration.layout import Layout
-from cardref.calibration.look import TOUCHING_MM, Look
 from cardref.games.spite_and_malice import turns
 from cardref.games.spite_and_malice.layouts import CROWDED_CENTRE
 from cardref.games.spite_and_malice.stacks import Stacks, unchanged
-from cardref.games.spite_and_malice.turns import HAND, Turn, shaken, turn_of
+from cardref.games.spite_and_malice.turns import HAND, TurnState, shaken, turn_of
+from cardref.referee import Place, Role, Seat
 from cardref.referee.events import Rule
-from cardref.referee.spite_and_malice import (
-    FORBIDDEN_ROUTES,
-    SpiteAndMalice,
-)
-from cardref.referee.table import Place, Role, Seat
-from cardref.tracking.looks import Looks
+from cardref.referee.spite_and_malice import FORBIDDEN_ROUTES, SpiteAndMalice
+from cardref.tracking.layout import Layout
 from cardref.tracking.moves import Moves, Ruling
 from cardref.tracking.state import AIR_SECONDS, LONGEST_FLIGHT, Beneath, Flight, State, Step
+from cardref.tracking.track import TOUCHING_MM, CardTrack
+from cardref.tracking.tracker import CardTracker
 from cardref.tracking.weights import WEIGHTS
 
 PLAINLY_ASIDE_MM = 50
@@ -32,10 +29,10 @@ class SpiteAndMaliceMoves(Moves):
     face_down_roles = frozenset({Role.PAYOFF})
     unseen_hand = 0.02  # with turns, a hand seldom comes to a pile for nothing
 
-    def __init__(self, game: SpiteAndMalice, layout: Layout, looks: Looks) -> None:
-        super().__init__(layout, looks)
+    def __init__(self, game: SpiteAndMalice, layout: Layout, tracker: CardTracker) -> None:
+        super().__init__(layout, tracker)
         self._rulebook, self._known_stacks = game, Stacks(game)
-        self.first_turn = Turn(game.turn)  # a game that is resumed has one
+        self.first_turn = TurnState(game.turn)  # a game that is resumed has one
 
     @property
     def _stacks(self) -> Stacks:
@@ -64,19 +61,19 @@ class SpiteAndMaliceMoves(Moves):
         is_early = place.role is Role.PAYOFF and self.cards_left(state, place) > 1
         return min(super().running_out(state, place), WEIGHTS.payoff_dealt_short if is_early else 1)
 
-    def handled(self, state: State, stock: Look) -> Iterable[tuple[float, State]]:
+    def handled(self, state: State, stock: CardTrack) -> Iterable[tuple[float, State]]:
         seat = turn_of(state).seat
         return turns.draws(state, self.makers(stock), seat and self._rulebook.after(seat))
 
-    def new_piles(self, state: State, look: Look) -> Iterator[tuple[float, Place]]:
-        payoff = Place(Role.PAYOFF, 0, self.position(look).seat)
-        if state.piles[payoff].is_gone and look.distance(state.piles[payoff].look) < TOUCHING_MM:
+    def new_piles(self, state: State, track: CardTrack) -> Iterator[tuple[float, Place]]:
+        payoff = Place(Role.PAYOFF, 0, self.position(track).seat)
+        if state.piles[payoff].is_gone and track.distance(state.piles[payoff].track) < TOUCHING_MM:
             yield 1, payoff
             return
-        for weight, place in super().new_piles(state, look):
-            is_odd = place.seat and self._is_behind_payoff(state, place.seat, look)
+        for weight, place in super().new_piles(state, track):
+            is_odd = place.seat and self._is_behind_payoff(state, place.seat, track)
             # A card that was never let go is in a hand, unless it lies just where piles do.
-            is_in_place = look.let_go or weight > 0.5
+            is_in_place = track.let_go or weight > 0.5
             yield weight * (1 if is_in_place and not is_odd else WEIGHTS.stack_out_of_place), place
 
     def rulings(self, state: State, move: Step) -> Iterator[Ruling]:
@@ -94,17 +91,17 @@ class SpiteAndMaliceMoves(Moves):
             makers = dict.fromkeys(self.layout.seats, 1.0)
             if move.is_seen:
                 # The way that a card comes from a pile says nothing of its player.
-                makers = (self.makers if source == HAND else self.touches.reachers)(move.look)
+                makers = (self.makers if source == HAND else self.touches.reachers)(move.track)
             for seat, likelihood in makers.items():
                 prior = likelihood * (WEIGHTS.moved_while_another_flies if is_busy else 1)
                 yield from (each.times(prior) for each in self._by(seat, state, move, source))
 
-    def _is_behind_payoff(self, state: State, seat: Seat, look: Look) -> bool:
+    def _is_behind_payoff(self, state: State, seat: Seat, track: CardTrack) -> bool:
         """Side stacks lie to one side of the pay-off pile, and a hand is put down on the other."""
-        payoff = self.position(state.piles[Place(Role.PAYOFF, 0, seat)].look).aside
-        sides = [self.position(p.look).aside for p in state.standing(Role.SIDE, seat).values()]
+        payoff = self.position(state.piles[Place(Role.PAYOFF, 0, seat)].track).aside
+        sides = [self.position(p.track).aside for p in state.standing(Role.SIDE, seat).values()]
         inward = fmean(sides or [0]) - payoff
-        return abs(inward) > PLAINLY_ASIDE_MM and (self.position(look).aside - payoff) * inward < 0
+        return abs(inward) > PLAINLY_ASIDE_MM and (self.position(track).aside - payoff) * inward < 0
 
     @staticmethod
     def _put_back(state: State, move: Step, source: Place) -> Ruling:
@@ -117,7 +114,7 @@ class SpiteAndMaliceMoves(Moves):
 
     def _by(self, seat: Seat, state: State, move: Step, source: Place) -> Iterator[Ruling]:
         """How it can be that this player moves: in turn, after an unseen discard, or by a foul."""
-        turn, t = turn_of(state), move.look.first_seen
+        turn, t = turn_of(state), move.track.first_seen
         has_turn = turn.seat in {None, seat}
         may_have_passed = not has_turn and self._may_pass(state, turn.seat)
         is_partners = source.role is Role.PAYOFF and source.seat is self._rulebook.partner(seat)
@@ -132,7 +129,7 @@ class SpiteAndMaliceMoves(Moves):
             return
         if not has_turn and turn.is_firm and is_plain and not may_have_passed:
             yield self._jumped_in(state, move, seat)
-        missed = self.looks.hands.missed
+        missed = self.tracker.hands.missed
         prior = 1.0
         if not has_turn:
             prior = turns.unseen_discard(state, t, missed) + self._drew(seat, state, t)
@@ -155,7 +152,9 @@ class SpiteAndMaliceMoves(Moves):
         """
         moves = (step.t for step in state.steps if step.source)
         since, stocks = max(moves, default=-inf) - AIR_SECONDS, state.standing(Role.STOCK).values()
-        reaches = (self.touches.reach(seat, pile.look, since, t - turns.PASSING) for pile in stocks)
+        reaches = (
+            self.touches.reach(seat, pile.track, since, t - turns.PASSING) for pile in stocks
+        )
         return WEIGHTS.reached_for_the_stock * max(reaches, default=0)
 
     def _may_pass(self, state: State, seat: Seat | None) -> bool:
@@ -198,15 +197,15 @@ class SpiteAndMaliceMoves(Moves):
     def _discarded(self, state: State, move: Step, seat: Seat) -> Iterator[Ruling]:
         sides, turn = state.standing(Role.SIDE, seat).values(), turn_of(state)
         if not move.onto and len(sides) >= self._rulebook.rules.side_stacks:
-            is_plain = all(pile.top and move.t - pile.look.last_on_top < 2 for pile in sides)
+            is_plain = all(pile.top and move.t - pile.track.last_on_top < 2 for pile in sides)
             rule = Rule.FIFTH_SIDE if is_plain else None
             yield Ruling(WEIGHTS.foul, shaken(state), seat, rule, disputed=True)
             return
-        may_be_a_fan = not move.onto and move.look.is_crowded
-        turn = Turn(
+        may_be_a_fan = not move.onto and move.track.is_crowded
+        turn = TurnState(
             self._rulebook.after(seat), not may_be_a_fan, turn.undrawn | {seat}, turn.draws_show
         )
-        t = move.look.first_seen
+        t = move.track.first_seen
         owed = self._stacks.owed(state, t)
         innocent = (1 - owed) * prod(
             1 - float(pile.top.believed.dot(owed)) * unchanged(pile, t)

@@ -4,10 +4,9 @@ from functools import lru_cache
 
 import numpy as np
 
-from cardref.referee.cards import Rank
+from cardref.referee import Rank, Role
 from cardref.referee.events import Rule
 from cardref.referee.spite_and_malice import MUST_PLAY, SpiteAndMalice, most_centres
-from cardref.referee.table import Role
 from cardref.tracking.evidence import unseen
 from cardref.tracking.state import Pile, State
 from cardref.tracking.tokens import CARDS, Token, fitting
@@ -24,8 +23,8 @@ _FIT_ALL_THE_SAME = frozenset({Rule.NO_DRAW, Rule.OUT_OF_TURN, Rule.OTHER_PLAYER
 
 def unchanged(pile: Pile, t: float) -> float:
     """The probability that a pile has its supposed top card, by when that last showed on top."""
-    look = (pile.top and pile.top.look) or pile.look
-    return 1 - unseen(t - look.last_on_top - 0.3)
+    track = (pile.top and pile.top.track) or pile.track
+    return 1 - unseen(t - track.last_on_top - 0.3)
 
 
 class Stacks:

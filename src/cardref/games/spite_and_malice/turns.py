@@ -5,7 +5,7 @@ from dataclasses import replace
 from math import inf
 from typing import NamedTuple
 
-from cardref.referee.table import Place, Role, Seat
+from cardref.referee import Place, Role, Seat
 from cardref.tracking.evidence import unseen
 from cardref.tracking.state import Kind, State, Step
 from cardref.tracking.tokens import Token
@@ -17,7 +17,7 @@ PASSING = 0.6
 """Seconds before a card lands in which its own arm may cross the stock. A draw takes longer."""
 
 
-class Turn(NamedTuple):
+class TurnState(NamedTuple):
     seat: Seat | None = None
     is_firm: bool = False
     """Nothing has happened that the players may take for its end."""
@@ -26,8 +26,8 @@ class Turn(NamedTuple):
     draws_show: bool = False
 
 
-def turn_of(state: State) -> Turn:
-    assert isinstance(state.turn, Turn)
+def turn_of(state: State) -> TurnState:
+    assert isinstance(state.turn, TurnState)
     return state.turn
 
 
@@ -56,7 +56,7 @@ def draws(
         yield makers[seat] * prior, state.with_turn(turn._replace(undrawn=turn.undrawn - {seat}))
     if turn.seat and next_seat and not owes_a_draw:
         # A discard went unseen.
-        handed_on = state.with_turn(Turn(next_seat, False, turn.undrawn - {next_seat}, True))
+        handed_on = state.with_turn(TurnState(next_seat, False, turn.undrawn - {next_seat}, True))
         twinned = with_twin(handed_on, turn.seat)
         prior = WEIGHTS.draw_after_a_twin if twinned else WEIGHTS.draw_after_no_discard
         yield makers[next_seat] * prior, twinned or handed_on
@@ -68,9 +68,9 @@ def unseen_discard(state: State, t: float, missed_hands: float) -> float:
     if not turn.is_firm:
         return WEIGHTS.turn_in_doubt
     sides = state.standing(Role.SIDE, turn.seat).values()
-    hidden = max((unseen(t - pile.look.last_on_top) for pile in sides), default=0)
+    hidden = max((unseen(t - pile.track.last_on_top) for pile in sides), default=0)
     stocks = state.standing(Role.STOCK).values()
-    unwatched = WEIGHTS.stock_unwatched * all(pile.look.last_seen < t - PASSING for pile in stocks)
+    unwatched = WEIGHTS.stock_unwatched * all(pile.track.last_seen < t - PASSING for pile in stocks)
     overlooked = missed_hands**3  # on the way to the side stack, to the stock, and back
     return WEIGHTS.unseen_discard + (hidden + overlooked) * WEIGHTS.hidden_discard + unwatched
 
@@ -84,24 +84,24 @@ def has_not_drawn(state: State, seat: Seat, t: float) -> bool:
 def _stock_lay_untouched(state: State, t: float) -> bool:
     """Whether the stock has been in plain view, with no hand near it, since the last move."""
     since = max((step.t for step in state.steps if step.kind is Kind.MOVE), default=-inf) + PASSING
-    looks = [pile.look for pile in state.standing(Role.STOCK).values()]
+    tracks = [pile.track for pile in state.standing(Role.STOCK).values()]
     return any(
-        look.last_seen >= t - PASSING
-        and not any(since < near < t - PASSING for near in (look.held_at, *look.hands_near))
-        for look in looks
+        track.last_seen >= t - PASSING
+        and not any(since < near < t - PASSING for near in (track.held_at, *track.hands_near))
+        for track in tracks
     )
 
 
 def with_twin(state: State, seat: Seat) -> State | None:
     """With a discard laid squarely on its twin, on the side stack that a hand was last over."""
     stacks = state.standing(Role.SIDE, seat)
-    handled_at = {at: max(pile.look.first_seen, pile.look.held_at) for at, pile in stacks.items()}
+    handled_at = {at: max(pile.track.first_seen, pile.track.held_at) for at, pile in stacks.items()}
     place = max(handled_at, key=handled_at.__getitem__, default=None)
-    if not place or not (top := stacks[place].top) or not top.look:
+    if not place or not (top := stacks[place].top) or not top.track:
         return None
     if (t := handled_at[place]) < state.moved_at + 0.5:
         return None
-    twin = Token(top.read, top.look, came_from=HAND, by=seat, landed_at=t)
-    step = Step(Kind.MOVE, top.look, twin, place, t, t, HAND, top, seat=seat)
+    twin = Token(top.read, top.track, came_from=HAND, by=seat, landed_at=t)
+    step = Step(Kind.MOVE, top.track, twin, place, t, t, HAND, top, seat=seat)
     pile = replace(stacks[place], cards=(*stacks[place].cards, twin))
     return state.with_pile(place, pile).with_step(step)

@@ -3,23 +3,22 @@
 from collections.abc import Iterable
 from math import inf
 
-from cardref.calibration.advice import Advice
-from cardref.calibration.layout import Layout
-from cardref.calibration.look import Look
+from cardref.events import Advice, Chore, Reminder, Unreadable
 from cardref.games.spite_and_malice.moves import SpiteAndMaliceMoves
 from cardref.games.spite_and_malice.turns import HAND, taken_by
+from cardref.games.umpire import Phase, Umpire
+from cardref.referee import Place, Role, Seat
 from cardref.referee.actions import Deal, Move, Out, Take
 from cardref.referee.events import Rule
+from cardref.referee.scoresheet import Scoresheet
 from cardref.referee.spite_and_malice import FINISHED, STOCK, SpiteAndMalice
-from cardref.referee.table import Place, Role, Seat
-from cardref.tracking.looks import Looks
+from cardref.tracking.decisions import AGREED, LIKELY, Decision
+from cardref.tracking.grounds import CALLS, Assertion
+from cardref.tracking.layout import Layout
 from cardref.tracking.state import Beneath, Step
 from cardref.tracking.tokens import Token
-from cardref.umpire.calls import CALLS, Call
-from cardref.umpire.findings import AGREED, LIKELY, Finding
-from cardref.umpire.match import Match
-from cardref.umpire.notices import Chore, Reminder, Unreadable
-from cardref.umpire.umpire import Phase, Umpire
+from cardref.tracking.track import CardTrack
+from cardref.tracking.tracker import CardTracker
 
 THINKING_WAIT = 5.0
 """Seconds of stillness before a reminder."""
@@ -34,11 +33,16 @@ class SpiteAndMaliceUmpire(Umpire):
     takes_turns = True
 
     def __init__(
-        self, match: Match, layout: Layout, looks: Looks, strays: Iterable[Look], now: float
+        self,
+        sheet: Scoresheet,
+        layout: Layout,
+        tracker: CardTracker,
+        strays: Iterable[CardTrack],
+        now: float,
     ) -> None:
-        assert isinstance(match.game, SpiteAndMalice)
-        self._game = match.game
-        super().__init__(match, SpiteAndMaliceMoves(match.game, layout, looks), strays, now)
+        assert isinstance(sheet.game, SpiteAndMalice)
+        self._game = sheet.game
+        super().__init__(sheet, SpiteAndMaliceMoves(sheet.game, layout, tracker), strays, now)
         self._payoff_played_at: dict[Seat, float] = {}
         self._in_dispute: set[Seat] = set()
         """Whose pay-off card last left by what seemed a foul."""
@@ -47,36 +51,37 @@ class SpiteAndMaliceUmpire(Umpire):
         if seat := self._game.turn:
             self.belief.amend(lambda state: taken_by(state, seat))
 
-    def _follow(self, finding: Finding) -> None:
-        step, seat = finding.step, finding.step.seat
+    def _follow(self, decision: Decision) -> None:
+        step, seat = decision.step, decision.step.seat
         source, target = step.source, step.target
         self.open_the_record()
         if not self.is_following:
             return
         if not source or not seat:
-            self._turn_up(finding)
+            self._turn_up(decision)
             return
         hand = HAND._replace(seat=seat)
         if target == HAND:
             self.apply(
-                Move(round(step.t, 2), seat, step.card.card, source, hand, sure=finding.is_sure)
+                Move(round(step.t, 2), seat, step.card.card, source, hand, sure=decision.is_sure)
             )
             return
         if not target.seat and not step.onto and self._game.table.top(target):
             self.apply(Take(round(step.t, 2), None, target))
-        self._move(finding, seat, hand if source == HAND else source)
+        self._move(decision, seat, hand if source == HAND else source)
         if source.seat and source.role is Role.PAYOFF:
             self._payoff_played_at[source.seat] = step.t
             self._in_dispute -= {source.seat}
             self._in_dispute |= {source.seat} if step.foul else set()
 
     def _begin(self) -> None:
-        if self.match.is_resuming:
+        if self.sheet.is_resuming:
             self._catch_up(self._dealt)
             return
         self.phase, state = Phase.PLAYING, self._dealt
         for deal in self._deals():
             self.apply(deal)
+        self._tell_the_deal()
         for place, pile in state.piles.items():
             if pile.top and place.role not in {Role.PAYOFF, Role.ASIDE}:
                 self._see(state.moved_at, place, pile.top.card, quietly=True)
@@ -117,7 +122,7 @@ class SpiteAndMaliceUmpire(Umpire):
 
     def _join(self) -> None:
         self.open_the_record()
-        if not self.match.was_resumed:
+        if not self.sheet.was_resumed:
             self.say_once(Advice.JOINED)
         payoffs = {Place(Role.PAYOFF, 0, seat) for seat in self.layout.seats}
         if len({roles[at] for roles in self.layout.roles for at in payoffs}) > len(payoffs):
@@ -126,8 +131,8 @@ class SpiteAndMaliceUmpire(Umpire):
     def _ask_about_unread_cards(self) -> None:
         for place, pile in self.belief.best.piles.items():
             if pile.top and not pile.top.card.rank and place.role is not Role.ASIDE:
-                glare = self.moves.looks.glares(pile.look)
-                self.say_once(Unreadable(pile.look.lain_since, place, glare))
+                glare = self.moves.tracker.glares(pile.track)
+                self.say_once(Unreadable(pile.track.lain_since, place, glare))
 
     def _watch_payoff(self, seat: Seat) -> None:
         payoff = Place(Role.PAYOFF, 0, seat)
@@ -136,19 +141,21 @@ class SpiteAndMaliceUmpire(Umpire):
             self._payoff_played_at.pop(seat, None)  # that was not its last card
             if not pile.top and self.still_for >= THINKING_WAIT and not self.belief.best.air:
                 self.say_once(Reminder(self.still_since, seat, Chore.TURN_CARD))
-        elif pile.look.first_seen - played_at < PAYOFF_GONE:
+        elif pile.track.first_seen - played_at < PAYOFF_GONE:
             if seat in self._in_dispute and self.waits_for_last_card(seat, played_at):
                 return
             gone = self.gone(payoff) * self.standing
             # The players may have dealt fewer than the rules say, or the pile may be overlooked.
-            is_plain = pile.look.last_seen - pile.look.lain_since > UNCOUNTED_WAIT
+            is_plain = pile.track.last_seen - pile.track.lain_since > UNCOUNTED_WAIT
             if gone > LIKELY and (is_plain or not self._game.cards_left(seat)):
                 del self._payoff_played_at[seat]
-                self.apply(Out(round(played_at, 2), seat, probability=CALLS.frequencies[Call.END]))
+                self.apply(
+                    Out(round(played_at, 2), seat, probability=CALLS.frequencies[Assertion.END])
+                )
 
     def _is_drawn(self) -> bool:
         table, stock = self._game.table, self.belief.best.piles.get(STOCK)
-        is_gone = stock and stock.is_gone and self.now - stock.look.first_seen > DRAW_WAIT
+        is_gone = stock and stock.is_gone and self.now - stock.track.first_seen > DRAW_WAIT
         is_spent = table.face_down[STOCK] <= NEARLY_OUT and not table.face_down[FINISHED]
         return (
             bool(is_gone) and is_spent and self.still_for > DRAW_WAIT and self._game.hand_is_short

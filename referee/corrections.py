@@ -1,0 +1,219 @@
+"""Makes the players' changes to a game, and takes any of them back."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import replace
+from enum import StrEnum, auto
+from typing import NamedTuple
+
+from cardref.catalogue import tr
+from cardref.referee.actions import Action, Count, Edit, Out, Result, SetTurn
+from cardref.referee.cards import Card
+from cardref.referee.changes import (
+    ABSENT,
+    CARD,
+    FOUL,
+    TOP,
+    edited,
+    logged,
+    rules_without_change,
+    without_change,
+)
+from cardref.referee.events import Foul, Rule
+from cardref.referee.record import Record
+from cardref.referee.rules import Setting
+from cardref.referee.scoresheet import Scoresheet
+from cardref.referee.table import Place, Seat
+from cardref.referee.trails import trail, whereabouts
+
+MayAccuse = Callable[[Foul], bool]
+
+
+class ChangeKind(StrEnum):
+    """A change is of the first kind that it fits."""
+
+    RULE = auto()
+    RESULT = auto()
+    ROUND = auto()
+    COUNT = auto()
+    TURN = auto()
+    CARD = auto()
+    OVERRULING = auto()
+    RESTORING = auto()
+    UPHOLDING = auto()
+    OTHER = auto()
+
+    def words(self, use: str) -> str:
+        """As its `name`, as the button to `undo` it, or once it is `undone`."""
+        return tr(f"change.{self}.{use}")
+
+
+_ADDED = {
+    Result: ChangeKind.RESULT,
+    Out: ChangeKind.ROUND,
+    Count: ChangeKind.COUNT,
+    SetTurn: ChangeKind.TURN,
+}
+_EDITED = {CARD: ChangeKind.CARD, "seat": ChangeKind.ROUND, "upheld": ChangeKind.UPHOLDING}
+
+
+class Change(NamedTuple):
+    number: int
+    kind: ChangeKind
+    t: float
+    """Of the first action that it touched."""
+
+
+def changes_in(record: Record) -> list[Change]:
+    """Those that stand, the oldest first."""
+    found: defaultdict[int, list[tuple[ChangeKind, float]]] = defaultdict(list)
+    for action in record.actions:
+        for edit in action.edits:
+            found[edit.change].append((_kind_of(edit, action), action.t))
+    for edit in record.rule_edits:
+        found[edit.change].append(
+            (ChangeKind.RULE, min((t for _, t in found[edit.change]), default=0))
+        )
+    order = list(ChangeKind).index
+    return [
+        Change(number, *min(found[number], key=lambda each: order(each[0])))
+        for number in sorted(found)
+    ]
+
+
+def with_results_logged(record: Record) -> Record:
+    """Versions 1 and 2 have no log, but only the players ever gave a result."""
+    number, actions = _next_number(record), list(record.actions)
+    for index, action in enumerate(actions):
+        if isinstance(action, Result) and not action.edits:
+            actions[index], number = logged(action, Edit(number, ABSENT)), number + 1
+    return replace(record, actions=actions)
+
+
+def add(sheet: Scoresheet, action: Action) -> None:
+    with _changing(sheet) as number:
+        sheet.apply(logged(action, Edit(number, ABSENT)))
+
+
+def rule_on(sheet: Scoresheet, index: int, *, upheld: bool) -> None:
+    action = sheet.record.actions[index]
+    with _changing(sheet, lambda foul: foul.t == action.t) as number:
+        sheet.amend(index, edited(action, number, {"overruled": not upheld, "upheld": upheld}))
+
+
+def give_to(sheet: Scoresheet, index: int, seat: Seat) -> None:
+    with _changing(sheet) as number:
+        sheet.amend(index, edited(sheet.record.actions[index], number, {"seat": seat}))
+
+
+def rename_card(
+    sheet: Scoresheet, place: Place, wrong: Card, card: Card
+) -> tuple[int, Place] | None:
+    """Renames a card that has lately been on top of a place, in each action that moved it.
+
+    Returns the change's number and where the card lies now, or None if it has not been there.
+    """
+
+    def rests_on_it(foul: Foul) -> bool:
+        is_about_the_cards = not foul.missed and foul.rule is not Rule.PLAYED_ON
+        return is_about_the_cards and card in {foul.card, foul.onto}
+
+    if not (found := whereabouts(sheet.record, place, wrong)):
+        return None
+    (last, lies_at), actions = found, list(sheet.record.actions)
+    if not (mentions := list(trail(actions[: last + 1], lies_at, wrong))):
+        return None
+    with _changing(sheet, rests_on_it) as number:
+        for index, part in mentions:
+            actions[index] = edited(actions[index], number, {part: card})
+        sheet.rewrite(actions)
+    return number, lies_at
+
+
+def adopt(sheet: Scoresheet, setting: Setting) -> None:
+    record = sheet.record
+    was = next(each.value for each in record.rules.settings() if each.name == setting.name)
+    with _changing(sheet) as number:
+        sheet.change_rules(record.rules.with_settings({setting.name: setting.value}))
+        record.rule_edits += (Edit(number, setting.name, was),)
+
+
+def take_back(sheet: Scoresheet, number: int) -> None:
+    """The fouls that it lifted come back. What was seen since it was made accuses nobody anew."""
+    record, before = sheet.record, set(map(charge, sheet.fouls))
+    lifted = {action.t for action in record.actions if _was_a_foul(action)}
+    sheet.rewrite(without_change(record.actions, number))
+    rules, edits = rules_without_change(record.rules, record.rule_edits, number)
+    sheet.change_rules(rules)
+    record.rule_edits = edits
+    newest = _next_number(record) - 1
+    _spare(sheet, before, lambda foul: foul.t in lifted, newest)
+    if newest:  # another change may still lift them
+        marked = {action.t for action in record.actions if _was_a_foul(action)}
+        _mark_lifted(sheet, lifted - marked - {foul.t for foul in sheet.fouls}, newest)
+
+
+@contextmanager
+def sparing(sheet: Scoresheet) -> Iterator[None]:
+    """What was no foul before the block is none after it."""
+    before = set(map(charge, sheet.fouls))
+    yield
+    _spare(sheet, before, _nobody, change=0)
+
+
+def charge(foul: Foul) -> tuple[float, Rule, Seat]:
+    """What stays the same in a foul when its cards are renamed."""
+    return foul.t, foul.rule, foul.seat
+
+
+def _nobody(_: Foul) -> bool:
+    return False
+
+
+@contextmanager
+def _changing(sheet: Scoresheet, may_accuse: MayAccuse = _nobody) -> Iterator[int]:
+    """Gives a new change's number, and logs what the block does to the fouls as part of it."""
+    number, before = _next_number(sheet.record), set(map(charge, sheet.fouls))
+    yield number
+    _spare(sheet, before, may_accuse, number)
+    _mark_lifted(sheet, {t for t, *_ in before - set(map(charge, sheet.fouls))}, number)
+
+
+def _spare(
+    sheet: Scoresheet, before: set[tuple[float, Rule, Seat]], may_accuse: MayAccuse, change: int
+) -> None:
+    """Makes each new foul unsure: nobody was told of it, so nobody could have put it right."""
+
+    def spared(action: Action) -> Action:
+        return edited(action, change, {"sure": False}) if change else replace(action, sure=False)
+
+    while new := {
+        index
+        for index, events in enumerate(sheet.events)
+        for event in events
+        if isinstance(event, Foul) and charge(event) not in before and not may_accuse(event)
+    }:
+        sheet.rewrite([spared(a) if n in new else a for n, a in enumerate(sheet.record.actions)])
+
+
+def _mark_lifted(sheet: Scoresheet, times: set[float], change: int) -> None:
+    if times:
+        mark = Edit(change, FOUL)
+        sheet.rewrite([logged(a, mark) if a.t in times else a for a in sheet.record.actions])
+
+
+def _was_a_foul(action: Action) -> bool:
+    return any(edit.part == FOUL for edit in action.edits)
+
+
+def _next_number(record: Record) -> int:
+    return max((change.number for change in changes_in(record)), default=0) + 1
+
+
+def _kind_of(edit: Edit, action: Action) -> ChangeKind:
+    if edit.part == ABSENT:
+        return _ADDED.get(type(action), ChangeKind.OTHER)
+    if edit.part == "overruled":
+        return ChangeKind.RESTORING if edit.was else ChangeKind.OVERRULING
+    return _EDITED.get(CARD if edit.part.startswith(TOP) else edit.part, ChangeKind.OTHER)

@@ -1,1 +1,0 @@
-"""What a game record says about how the game was played."""

@@ -1,0 +1,109 @@
+"""Teaching a deck, a suit at a time: ace to seven in a row, and eight to king beneath it."""
+
+from collections import deque
+from collections.abc import Sequence
+from math import inf
+from pathlib import Path
+
+import numpy as np
+
+from cardref.calibration.plane import Plane
+from cardref.catalogue import tr
+from cardref.errors import InputError
+from cardref.events import Advice
+from cardref.referee.cards import DECK
+from cardref.storage.decks import save_deck
+from cardref.vision import quads
+from cardref.vision.appearance import FACE
+from cardref.vision.detector import Outline
+from cardref.vision.lesson_order import CheckedLesson, MuddleError
+from cardref.vision.photo import find_outlines
+from cardref.vision.quads import CARD_MM
+from cardref.vision.reader import Reader
+from cardref.vision.sighting import Frame
+from cardref.vision.types import Image, Quad
+
+LOOKS_PER_SECOND = 3
+PROMPTS = (Advice.LAY_SPADES, Advice.LAY_HEARTS, Advice.LAY_DIAMONDS, Advice.LAY_CLUBS)
+FIRST_ROW, SECOND_ROW = 7, 6
+LEAST_TAUGHT_SCORE = 0.4
+STEADY_LOOKS, STEADY_LEVELS = 3, 10
+
+
+def suit_in_order(picture: Image) -> Image | int:
+    """The thirteen faces, or else how many cards there are. It reads none of them."""
+    found = [outline for outline in find_outlines(picture) if outline.score > LEAST_TAUGHT_SCORE]
+    size = np.median([quads.area(outline.quad) for outline in found]) if found else 0
+    apart: list[Outline] = []
+    for outline in found:
+        is_card_sized = 0.3 < quads.area(outline.quad) / size < 3
+        if is_card_sized and all(quads.overlap(outline.quad, other.quad) < 0.3 for other in apart):
+            apart.append(outline)
+    if len(apart) != FIRST_ROW + SECOND_ROW:
+        return len(apart)
+    ordered = _in_order(Reader().corners_and_answers(picture, apart)[0])
+    return (
+        len(apart) if ordered is None else np.array([FACE.cut(picture, quad) for quad in ordered])
+    )
+
+
+def _in_order(cards: Quad) -> Quad | None:
+    """The longer row comes first, which tells which way round the player sees them."""
+    centres = Plane.fit(cards).to_table(cards).mean(axis=1)
+    for x, y in (centres.T, -centres.T):
+        first, second = np.split(np.argsort(y), [FIRST_ROW])
+        if y[second].min() - y[first].max() > CARD_MM[1] / 2:
+            return np.concatenate([cards[row[np.argsort(x[row])]] for row in (first, second)])
+    return None
+
+
+class Lesson:
+    """Takes a suit once it lies still, and the next only after that one has been cleared away."""
+
+    def __init__(self, path: Path) -> None:
+        self.path, self.cards_in_view = path, 0
+        self.suits: list[Image] = []
+        self._looks: deque[Image] = deque(maxlen=STEADY_LOOKS)
+        self._cleared, self._looked_at = True, -inf
+
+    @property
+    def prompt(self) -> Advice | None:
+        """What the players should do next. None once every suit has been seen."""
+        return PROMPTS[len(self.suits)] if len(self.suits) < len(PROMPTS) else None
+
+    def watch(self, frame: Frame) -> bool:
+        """Returns whether it has taken one more suit."""
+        if frame.t - self._looked_at < 0.9 / LOOKS_PER_SECOND:
+            return False
+        self._looked_at, faces = frame.t, suit_in_order(frame.picture)
+        self.cards_in_view = faces if isinstance(faces, int) else len(faces)
+        if isinstance(faces, int):
+            self._looks.clear()
+            self._cleared |= faces <= FIRST_ROW // 2
+            return False
+        if self._looks and _change(faces, self._looks[-1]) > STEADY_LEVELS:
+            self._looks.clear()
+        self._looks.append(faces)
+        if is_taken := self._cleared and len(self._looks) == STEADY_LOOKS:
+            self._cleared = False
+            self.suits.append(faces)
+        return is_taken
+
+    def save(self, pictures: Sequence[str] = ()) -> CheckedLesson:
+        """Checks the four suits, and saves the deck. An error blames one of the `pictures`."""
+        try:
+            checked = CheckedLesson(np.concatenate(self.suits))
+        except MuddleError as muddle:
+            which = pictures[muddle.suit] if pictures else tr(f"lesson.suit.{muddle.suit + 1}")
+            raise InputError(which, tr("lesson.refused", why=muddle)) from None
+        save_deck(self.path, checked.faces_of(DECK))
+        return checked
+
+
+def _change(faces: Image, earlier: Image) -> float:
+    """Of the card that changed most, whichever way up it was cut."""
+    ways = (
+        np.abs(faces.astype(int) - way).mean(axis=(1, 2, 3))
+        for way in (earlier, earlier[:, ::-1, ::-1])
+    )
+    return float(np.minimum(*ways).max())

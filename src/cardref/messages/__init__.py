@@ -1,1 +1,0 @@
-"""Errors and lines for the terminal."""

@@ -1,1 +1,0 @@
-"""From frames to scenes, for a camera and a recording alike."""

@@ -1,0 +1,1 @@
+"""What is made of a game: its report, its statistics, a spreadsheet and a video to share."""

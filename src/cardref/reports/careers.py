@@ -1,0 +1,172 @@
+"""Each player's results, speed and habits across games. docs/reports.md defines them."""
+
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from statistics import median
+from typing import TypeVar
+
+from cardref.referee.cards import rank_text
+from cardref.referee.rules import GameName
+from cardref.referee.text import name_key
+from cardref.reports.digests import PastGame, PlayerResult
+from cardref.reports.figures import Figures, Reaction
+
+RECENT_GAMES = 5
+FEWEST_REACTIONS = 5
+"""For a rank or a pile, before it can be called the slowest."""
+Key = TypeVar("Key")
+
+
+@dataclass(frozen=True)
+class Rivalry:
+    opponent: str
+    won: int
+    lost: int
+
+
+@dataclass(frozen=True)
+class Trend:
+    """The latest games, against all before them."""
+
+    games: int
+    plays_a_minute: tuple[float | None, float | None]
+    reaction: tuple[float | None, float | None]
+    fouls_a_game: tuple[float, float]
+
+
+@dataclass(frozen=True)
+class Best:
+    value: float
+    date: str
+
+
+@dataclass(frozen=True)
+class Habits:
+    slowest_rank: tuple[str, float] | None
+    slowest_pile: tuple[int, float] | None
+    """Each with its median reaction."""
+    seconds_to_turn: float | None
+    seconds_turning_a_game: float | None
+
+
+@dataclass(frozen=True)
+class Career:
+    player: str
+    game: GameName
+    played: int
+    won: int
+    rounds_won: int
+    plays: int
+    fouls: int
+    plays_a_minute: float | None
+    reaction: float | None
+    head_to_head: list[Rivalry]
+    trend: Trend | None
+    bests: dict[str, Best]
+    habits: Habits
+
+
+def careers(games: Iterable[PastGame]) -> list[Career]:
+    """From games in the order of their dates. A player is known by name, wherever they sat."""
+    played: defaultdict[tuple[str, str], list[tuple[PastGame, PlayerResult]]] = defaultdict(list)
+    for game in games:
+        for player in game.players:
+            played[game.game, name_key(player.name)].append((game, player))
+    return [_career(each) for _, each in sorted(played.items())]
+
+
+def _career(played: Sequence[tuple[PastGame, PlayerResult]]) -> Career:
+    showings = [showing for _, showing in played]
+    figures = [showing.figures for showing in showings]
+    return Career(
+        showings[0].name,
+        played[0][0].game,
+        len(played),
+        sum(showing.won for showing in showings),
+        sum(showing.rounds_won for showing in showings),
+        sum(each.plays for each in figures),
+        sum(each.fouls for each in figures),
+        _pace(figures),
+        _reaction(figures),
+        _rivalries(played),
+        _trend(figures),
+        _bests(played),
+        _habits(figures),
+    )
+
+
+def _pace(figures: Sequence[Figures]) -> float | None:
+    minutes = sum(each.seconds for each in figures) / 60
+    plays = sum(each.plays for each in figures if each.seconds)
+    return round(plays / minutes, 1) if minutes else None
+
+
+def _reaction(figures: Sequence[Figures]) -> float | None:
+    return _median([seconds for each in figures for seconds in each.reactions])
+
+
+def _median(values: Sequence[float]) -> float | None:
+    return round(median(values), 2) if values else None
+
+
+def _rivalries(played: Sequence[tuple[PastGame, PlayerResult]]) -> list[Rivalry]:
+    """Only a game that one of the two won counts between them."""
+    names: dict[str, str] = {}
+    results = Counter[tuple[str, bool]]()
+    for game, own in played:
+        for other in (other for other in game.players if other.won != own.won):
+            results[names.setdefault(name_key(other.name), other.name), own.won] += 1
+    return [Rivalry(name, results[name, True], results[name, False]) for name in names.values()]
+
+
+def _trend(figures: Sequence[Figures]) -> Trend | None:
+    if not (recent := min(len(figures) // 2, RECENT_GAMES)):
+        return None
+    before, lately = figures[:-recent], figures[-recent:]
+    earlier, later = (round(sum(e.fouls for e in part) / len(part), 1) for part in (before, lately))
+    return Trend(
+        recent,
+        (_pace(before), _pace(lately)),
+        (_reaction(before), _reaction(lately)),
+        (earlier, later),
+    )
+
+
+def _bests(played: Sequence[tuple[PastGame, PlayerResult]]) -> dict[str, Best]:
+    def best(value_of: Callable[[Figures], float | None], sign: int = 1) -> Best | None:
+        values = [
+            Best(value, game.date) for game, own in played if (value := value_of(own.figures))
+        ]
+        return max(values, key=lambda each: sign * each.value, default=None)
+
+    bests = {
+        "plays_a_minute": best(lambda each: _pace([each])),
+        "reaction": best(lambda each: _reaction([each]), sign=-1),
+        "longest_run": best(lambda each: each.longest_run),
+    }
+    return {name: each for name, each in bests.items() if each}
+
+
+def _habits(figures: Sequence[Figures]) -> Habits:
+    reactions = [reaction for each in figures for reaction in each.timed_plays]
+    turning = [seconds for each in figures for seconds in each.turning]
+    return Habits(
+        _slowest(reactions, lambda each: rank_text(each.rank)),
+        _slowest(reactions, lambda each: each.pile),
+        _median(turning),
+        _median([sum(each.turning) for each in figures if each.turning]),
+    )
+
+
+def _slowest(
+    reactions: Sequence[Reaction], key_of: Callable[[Reaction], Key]
+) -> tuple[Key, float] | None:
+    """None unless there are at least two to compare."""
+    groups: defaultdict[Key, list[float]] = defaultdict(list)
+    for reaction in reactions:
+        groups[key_of(reaction)].append(reaction.seconds)
+    medians = [
+        (key, round(median(s), 2)) for key, s in groups.items() if len(s) >= FEWEST_REACTIONS
+    ]
+    return max(medians, key=lambda pair: pair[1]) if len(medians) > 1 else None

@@ -1,0 +1,78 @@
+"""Past games and careers, in words."""
+
+from collections.abc import Iterator, Sequence
+
+from cardref.catalogue import listed, tr
+from cardref.games import GAMES
+from cardref.reports.careers import Career, Habits, Trend
+from cardref.reports.digests import PastGame
+
+_COLUMNS = (
+    "player", "game", "played", "won", "rounds_won", "plays", "fouls", "plays_a_minute", "reaction"
+)  # fmt: skip
+
+
+def game_row(game: PastGame) -> tuple[str, ...]:
+    names = listed(player.name for player in game.players)
+    return (
+        game.date,
+        GAMES[game.game].title,
+        rounds_won(game) if GAMES[game.game].has_rounds else names,
+        game.result,
+    )
+
+
+def rounds_won(game: PastGame) -> str:
+    return listed(f"{player.name} {player.rounds_won}" for player in game.players)
+
+
+def career_notes(career: Career) -> dict[str, str]:
+    """What stands out in it, under each heading that has something."""
+    parts = {
+        "history.heading.rivals": [
+            tr("history.rivalry", **vars(each)) for each in career.head_to_head
+        ],
+        "history.heading.lately": _trend(career.trend) if career.trend else [],
+        "history.heading.best": [
+            tr(f"history.best.{name}", value=best.value, date=best.date[:10])
+            for name, best in career.bests.items()
+        ],
+        "history.heading.habits": list(_habits(career.habits)),
+    }
+    return {tr(heading): f"{'; '.join(words)}." for heading, words in parts.items() if words}
+
+
+def careers_text(careers: Sequence[Career]) -> Iterator[str]:
+    rows = ([getattr(career, column) for column in _COLUMNS] for career in careers)
+    heads = [tr(f"history.column.{column}") for column in _COLUMNS]
+    yield from table_text([heads, *(["-" if v is None else str(v) for v in row] for row in rows)])
+    for career in careers:
+        if lines := [f"  {heading}: {words}" for heading, words in career_notes(career).items()]:
+            yield from (
+                "",
+                tr("history.career", name=career.player, game=GAMES[career.game].title),
+                *lines,
+            )
+
+
+def table_text(rows: Sequence[Sequence[str]]) -> list[str]:
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    return ["  ".join(map(str.ljust, row, widths)).rstrip() for row in rows]
+
+
+def _trend(trend: Trend) -> list[str]:
+    changes = {name: pair for name, pair in vars(trend).items() if isinstance(pair, tuple)}
+    return [
+        tr(f"history.trend.{name}", before=before, lately=lately)
+        for name, (before, lately) in changes.items()
+        if before is not None and lately is not None and before != lately
+    ]
+
+
+def _habits(habits: Habits) -> Iterator[str]:
+    if rank := habits.slowest_rank:
+        yield tr("history.slowest_rank", rank=rank[0], seconds=rank[1])
+    if pile := habits.slowest_pile:
+        yield tr("history.slowest_pile", pile=pile[0], seconds=pile[1])
+    if (each := habits.seconds_to_turn) and (in_all := habits.seconds_turning_a_game):
+        yield tr("history.turning", each=each, in_all=in_all)

@@ -1,1 +1,0 @@
-"""Turns what a camera saw into the actions of a game, and times the calls."""

@@ -1,0 +1,137 @@
+"""The routes of the history: past games, their reports, the statistics and filmed games."""
+
+from datetime import datetime
+from http import HTTPStatus
+
+from flask import Blueprint, Response, abort, jsonify, request
+
+from cardref.catalogue import tr
+from cardref.errors import RefusalError
+from cardref.events import Json
+from cardref.games import GAMES
+from cardref.live.app import App
+from cardref.referee import Seat
+from cardref.referee.notation import DRAW
+from cardref.referee.text import name_key
+from cardref.reports import archive
+from cardref.reports.archive import Filmed
+from cardref.reports.careers import Career, careers
+from cardref.reports.digests import PastGame, SavedGame
+from cardref.reports.history import career_notes, rounds_won
+from cardref.storage.folders import saved_games
+from cardref.storage.locks import InUseError
+from cardref.storage.records import load_record
+from cardref.voice.script import Script
+from cardref.web import responses
+from cardref.web.uploads import LARGEST_VIDEO, Uploads
+
+GAMES_IN_A_CHART = 20
+LATEST_DATE = 4e9
+"""In seconds: later than any file's, and early enough for every system."""
+
+
+def routes(app: App, uploads: Uploads) -> Blueprint:
+    screen = Blueprint("history", __name__)
+    screen.get("/games", endpoint="shown")(lambda: jsonify(_history()))
+    screen.get("/videos", endpoint="progress")(lambda: jsonify(uploads.progress))
+
+    @screen.get("/games/<name>/report")
+    def report(name: str) -> Response:
+        path = _named(name).path
+        return responses.report(load_record(path), path)
+
+    @screen.post("/games/<name>")
+    def change(name: str) -> Response:
+        _change(app, _named(name), request.get_json())
+        return jsonify(_history())
+
+    @screen.post("/videos")
+    def upload() -> Response:
+        """The body is the file. `name` is its name, and `modified` its date in seconds."""
+        request.max_content_length = LARGEST_VIDEO + 1
+        seconds = request.args.get("modified", 0.0, float)
+        date = datetime.fromtimestamp(seconds) if 1e9 < seconds < LATEST_DATE else datetime.now()
+        name = request.args.get("name") or tr("page.video.unnamed")
+        uploads.receive(
+            lambda: request.stream, name, Filmed(date, request.content_length or 0), app
+        )
+        return jsonify(uploads.progress)
+
+    @screen.post("/videos/cancel")
+    def cancel() -> Response:
+        uploads.cancel()
+        return jsonify(uploads.progress)
+
+    return screen
+
+
+def _named(name: str) -> SavedGame:
+    path = next((each for each in saved_games() if each.stem == name), None)
+    return archive.opened(path or abort(HTTPStatus.NOT_FOUND), lambda _: None)
+
+
+def _change(app: App, saved: SavedGame, wanted: object) -> None:
+    live = app.game
+    with live.lock:
+        try:
+            match wanted:
+                case {"delete": True}:
+                    archive.delete(saved)
+                case {"winner": str(seat)} if seat in {DRAW, *saved.players}:
+                    archive.give_result(saved.path, None if seat == DRAW else Seat(seat))
+                case {"undo": True}:
+                    archive.undo(saved.path)
+                case {"resume": True}:
+                    app.resume(saved.path)
+                case _:
+                    abort(HTTPStatus.BAD_REQUEST)
+        except InUseError:
+            raise RefusalError(tr("live.on_the_table")) from None
+        live.catch_up()
+        live.show_change()
+
+
+def _history() -> Json:
+    problems: list[str] = []
+    saved = archive.games(problems.append)
+    counted = [each.game for each in saved if each.counts]
+    return {
+        "games": [_game(each) for each in reversed(saved)],
+        "careers": [_career(career, counted) for career in careers(counted)],
+        "problems": problems,
+    }
+
+
+def _game(saved: SavedGame) -> Json:
+    game, script = saved.game, Script(saved.players)
+    rounds = rounds_won(game)
+    return {
+        "name": saved.path.stem,
+        "date": game.date,
+        "title": GAMES[game.game].title,
+        "players": [(seat, script.name(seat)) for seat in saved.players],
+        "result": game.result[0].upper() + game.result[1:],
+        "rounds": rounds if any(player.rounds_won for player in game.players) else None,
+        "counts": saved.counts,
+        "undo": saved.undo,
+        "can_go_on": saved.can_go_on,
+        "is_filmed": Filmed.gave(saved.path),
+    }
+
+
+def _career(career: Career, games: list[PastGame]) -> Json:
+    showings = [
+        (game, player.figures.plays_a_minute)
+        for game in games
+        for player in game.players
+        if (game.game, name_key(player.name)) == (career.game, name_key(career.player))
+    ]
+    paces = [(game.date, round(pace, 1)) for game, pace in showings if pace]
+    return {
+        "finished": sum(game.is_finished for game, _ in showings),
+        **{name: getattr(career, name) for name in ("player", "played", "won", "fouls")},
+        "title": GAMES[career.game].title,
+        "plays_a_minute": career.plays_a_minute,
+        "notes": list(career_notes(career).items()),
+        "paces": paces[-GAMES_IN_A_CHART:],
+    }

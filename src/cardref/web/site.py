@@ -1,0 +1,74 @@
+"""The page's routes put together, and who may use them."""
+
+import mimetypes
+from collections.abc import Collection, Iterable
+from http import HTTPStatus
+from secrets import compare_digest
+
+import msgspec
+from flask import Blueprint, Flask, Response, abort, jsonify, render_template, request
+from werkzeug.exceptions import BadRequest
+
+from cardref.catalogue import tr
+from cardref.errors import InputError, RefusalError
+from cardref.referee import RefereeError
+from cardref.reports.diagram import STYLE, script
+
+HEADERS = {
+    "Content-Security-Policy": (
+        "default-src 'self'; img-src 'self' data: blob:; frame-ancestors 'none'"
+    ),
+    "Cross-Origin-Resource-Policy": "same-origin",
+    "Referrer-Policy": "same-origin",
+    "X-Content-Type-Options": "nosniff",
+    "Cache-Control": "no-store",
+}
+SCRIPT_TYPE, STYLE_TYPE = (
+    {"Content-Type": f"text/{kind}; charset=utf-8"} for kind in ("javascript", "css")
+)
+LARGEST_REQUEST = 10_000
+
+for _suffix, _type in {".js": "text/javascript", ".css": "text/css"}.items():
+    mimetypes.add_type(_type, _suffix)  # Windows' registry may say otherwise
+
+
+def make_site(screens: Iterable[Blueprint], hosts: Collection[str], token: str = "") -> Flask:
+    """With a token, every route lies under `/TOKEN/`."""
+    base = f"/{token}" if token else ""
+    site = Flask(__name__, f"{base}/static", template_folder=".")
+    site.config["MAX_CONTENT_LENGTH"] = LARGEST_REQUEST
+    _guard(site, hosts, base)
+    site.jinja_env.globals["tr"] = tr
+    site.get(f"{base}/", endpoint="page")(lambda: render_template("index.html"))
+    site.get(f"{base}/table.js", endpoint="script")(lambda: (script("page"), SCRIPT_TYPE))
+    site.get(f"{base}/table.css", endpoint="style")(lambda: (STYLE, STYLE_TYPE))
+    for screen in screens:
+        site.register_blueprint(screen, url_prefix=base)
+    for kind in (InputError, RefereeError, RefusalError):
+        site.register_error_handler(kind, _refusal)
+    for unreadable in (BadRequest, RecursionError, msgspec.ValidationError):
+        site.register_error_handler(unreadable, lambda _: _refusal(tr("page.senseless")))
+    return site
+
+
+def _refusal(error: object) -> tuple[Response, int]:
+    return jsonify(error=f"{str(error).removesuffix('.')}."), HTTPStatus.BAD_REQUEST
+
+
+def _guard(site: Flask, hosts: Collection[str], base: str) -> None:
+    @site.before_request
+    def admit() -> None:
+        """Another site must not reach the camera by DNS rebinding, nor press the buttons."""
+        origin = request.headers.get("Origin")
+        from_this_page = origin == f"http://{request.host}" or (
+            origin is None and request.method == "GET"
+        )
+        has_token = compare_digest(request.path[: len(base)].encode(), base.encode())
+        if request.host.rpartition(":")[0] not in hosts or not from_this_page or not has_token:
+            abort(HTTPStatus.FORBIDDEN)
+
+    @site.after_request
+    def harden(response: Response) -> Response:
+        for name, value in HEADERS.items():
+            response.headers.setdefault(name, value)
+        return response

@@ -1,0 +1,72 @@
+// Correcting a card, a count, the turn or a result.
+
+import { ask, button, byId } from "./common.js";
+import { control, state } from "./game.js";
+
+const DECK = [..."SHDC"].flatMap((suit) => [..."A23456789TJQK"].map((rank) => rank + suit));
+let counting = Promise.resolve();
+
+/** The request names the card that was tapped, since others may land on it meanwhile. */
+export function pickCard(place, was) {
+  const { names } = state;
+
+  async function rename(card) {
+    byId("picker").close();
+    const request = { correct: place, was, card };
+    const elsewhere = (await control({ ...request, sure: false }))?.query;
+    if (!elsewhere) return;
+    const question = tr("page.correct.elsewhere", { card: cardWords(card), place: placeWords(elsewhere, names) });
+    if (await ask(question, [["yes", tr("page.correct.confirm")]])) control({ ...request, sure: true });
+  }
+
+  byId("picker-title").textContent = tr("page.correct.which", { card: cardWords(was) });
+  byId("deck").replaceChildren(
+    ...DECK.map((card) => {
+      const choice = Object.assign(cardElement(card, "button"), { onclick: () => rename(card) });
+      choice.dataset.card = card;
+      return choice;
+    }),
+  );
+  byId("picker").showModal();
+}
+
+/** Each tap waits for the last, so that two quick ones count two cards. */
+function recount(seat, more) {
+  counting = counting.then(() => control({ seat, count: state.left[seat] + more }));
+}
+
+export function playerElement({ seat, name, left, has_rounds, takes_turns, is_over }) {
+  const action = (words, label, onclick, className) =>
+    button(words, onclick, { key: `${seat} ${words}`, label: `${name}: ${label}`, className });
+  const give = (words, request) => action(words, words.toLowerCase(), () => control(request));
+  const inPlay = [
+    action("−", tr("page.correct.fewer"), () => recount(seat, -1), "step"),
+    element("span", "count", tr("table.left", { count: left })),
+    action("+", tr("page.correct.more"), () => recount(seat, 1), "step"),
+    takes_turns ? give(tr("page.correct.turn"), { turn: seat }) : "",
+    has_rounds ? give(tr("page.correct.round"), { round: seat }) : "",
+  ];
+  const controls = [...(is_over ? [] : inPlay), give(tr("page.correct.game"), { result: seat })];
+  const row = element("div", "player", element("b", "", name), ...controls);
+  row.dataset.seat = seat;
+  return row;
+}
+
+export function amendmentElement({ number, name, at }) {
+  const undo = button(tr("page.correct.take_back"), () => control({ take_back: number }), {
+    key: `take back ${number}`,
+    label: tr("page.correct.take_back_at", { change: name, time: at }),
+  });
+  return element("li", "", element("time", "", at), element("span", "", name), element("div", "buttons", undo));
+}
+
+/** The arrow keys move through the deck, whose suits are its rows, or on a phone its columns. */
+byId("picker").onkeydown = (event) => {
+  const cards = [...byId("deck").children];
+  const [across, down] = cards[1].offsetTop === cards[0].offsetTop ? [1, 13] : [13, 1];
+  const step = { ArrowLeft: -across, ArrowRight: across, ArrowUp: -down, ArrowDown: down }[event.key];
+  if (!step) return;
+  event.preventDefault();
+  const index = cards.indexOf(document.activeElement);
+  cards[index < 0 ? 0 : index + step]?.focus();
+};
