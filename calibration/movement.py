@@ -20,14 +20,13 @@ class Steadier:
 
     def __init__(self) -> None:
         self._matrix: Floats | None = None
+        self._inverse: Floats | None = None
 
     def steadied(self, quad: Quad) -> Quad:
         return quad if self._matrix is None else quads.transform(self._matrix, quad)
 
     def in_picture(self, points: Pixels) -> Pixels:
-        if self._matrix is None:
-            return points
-        return quads.transform(np.linalg.inv(self._matrix), points)
+        return points if self._inverse is None else quads.transform(self._inverse, points)
 
     def follow(self, landmarks: Sequence[tuple[Reading, Quad]], seen: Sequence[Sighting]) -> bool:
         """Corrects the map if most of the landmarks have moved as one. Returns whether it did."""
@@ -51,6 +50,7 @@ class Steadier:
             return False
         step = np.vstack([shift, [0, 0, 1]])
         self._matrix = step if self._matrix is None else step @ self._matrix
+        self._inverse = np.linalg.inv(self._matrix)
         return True
 
 

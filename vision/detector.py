@@ -12,6 +12,7 @@ from cardref.models import network, outputs
 from cardref.models.outputs import CELL, PADDING
 from cardref.vision import quads
 from cardref.vision.crops import as_input, scaled
+from cardref.vision.sighting import Sighting
 from cardref.vision.types import Floats, Image, Indices, Quad
 
 LEAST_SCORE = 0.15
@@ -34,6 +35,8 @@ class Outline:
     """Those cells, by their numbers in the flattened grid."""
     is_still: bool = False
     """Nothing has changed there since the last frame of a video."""
+    last: Sighting | None = None
+    """What that frame showed there."""
 
     @cached_property
     def centre(self) -> list[float]:

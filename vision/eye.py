@@ -18,6 +18,7 @@ from cardref.vision.repeats import distinct
 from cardref.vision.scanner import Scan, Scanner
 from cardref.vision.sighting import CoverMap, Frame, Scene, Sighting
 from cardref.vision.types import Floats, Image
+from cardref.vision.wobble import Wobble
 
 REREAD_SECONDS, DOUBTFUL_SECONDS, HANDLED_SECONDS = 4.0, 1.0, 0.4
 MIRROR_SECONDS = 1.0
@@ -40,9 +41,9 @@ class _Memory:
     def is_of(self, seen: Sighting | None) -> bool:
         """Whether a new sighting is of the same rank, in the same spot."""
         old = self.sighting
-        if not (old and old.reading and seen and seen.reading and old.near(seen)):
+        if not (old and old.reading and seen and seen.reading):
             return False
-        is_alike = old.reading.named.rank is seen.reading.named.rank
+        is_alike = old.reading.named.rank is seen.reading.named.rank and old.near(seen)
         return is_alike and quads.distance(old.quad, seen.quad) < SAME_POSE
 
 
@@ -54,7 +55,7 @@ class Eye:
         self._user_models = user_models or UserModels()
         self._reader = self._user_models.reader(quick=True)
         self._scanner, self._recall = Scanner(), Recall()
-        self._grain, self._focus = Grain(), Focus()
+        self._grain, self._focus, self._wobble = Grain(), Focus(), Wobble()
         self._grey: Image = np.empty(0)
         self._mirror_checked_at = -inf
         self._memories: list[_Memory] = []
@@ -62,8 +63,10 @@ class Eye:
         self._cover: Floats = np.empty(0)
 
     def see(self, frame: Frame) -> Scene:
+        last, self._grey = self._grey, thinned(frame.picture)
+        frame = Frame(frame.t, self._wobble.undone(frame.picture))
         scan = self._scanner.scan(frame)
-        cell, last, self._grey = scan.changed.cell, self._grey, thinned(frame.picture)
+        cell = scan.changed.cell
         if scan.changed.shares.any() or any(frame.t >= memory.until for memory in self._memories):
             self._cover = sigmoid(scan.grid[: outputs.FIT.start])
             self._cover[self._cover < HAZE] = 0
@@ -89,8 +92,8 @@ class Eye:
         kept = self._undisturbed(scan)
         recalled, unknown = self._sorted_out(scan, [memory.outline for memory in kept])
         kept += recalled
-        sharpened = list(map(self._sharpened, unknown))
-        sightings = self._reader.read(picture, sharpened, [memory.outline for memory in kept])
+        outlines = list(map(self._with_its_past, unknown))
+        sightings = self._reader.read(picture, outlines, [memory.outline for memory in kept])
         tops = [seen for seen in (*(m.sighting for m in kept), *sightings) if _is_top(seen)]
         self._memories = kept + [
             self._remembered(scan, outline, seen, tops)
@@ -149,18 +152,19 @@ class Eye:
         self._recall.note(Snapshot.of(scan, outline, seen, t + lasts))
         return _Memory(outline, seen, t + lasts)
 
-    def _sharpened(self, outline: Outline) -> Outline:
-        """With the corners that were corrected last time, if the card has not moved.
+    def _with_its_past(self, outline: Outline) -> Outline:
+        """With the last sighting there, and its corrected corners, if the card has not moved.
 
         They are the other way up, so that two readings seldom share a mistake.
         """
+        reach = 2 * SAME_POSE * outline.length
         for seen in self._sightings:
             if (
-                dist(seen.centre.tolist(), outline.centre) < 2 * SAME_POSE * outline.length
+                dist(seen.middle, outline.centre) < reach
                 and not _is_doubtful(seen)  # its corners may be those of the card beneath
                 and quads.distance(seen.quad, outline.quad) < SAME_POSE
             ):
-                return replace(outline, quad=quads.half_turned(seen.quad))
+                return replace(outline, quad=quads.half_turned(seen.quad), last=seen)
         return outline
 
 
@@ -179,7 +183,7 @@ def _is_top(seen: Sighting | None) -> TypeGuard[Sighting]:
 
 
 def _covers(top: Sighting, outline: Outline) -> bool:
-    return dist(top.centre.tolist(), outline.centre) < ONE_PILE * outline.length
+    return dist(top.middle, outline.centre) < ONE_PILE * outline.length
 
 
 def _is_doubtful(seen: Sighting | None) -> bool:

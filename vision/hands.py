@@ -21,8 +21,8 @@ SAME_HAND, LEAST_SPAN = 0.5, 30
 """Votes are for one hand within this share of its span, taken to be at least so many pixels."""
 SAME_WAY = 0.5
 """In radians, roughly."""
-PLAINLY_HAND, MOST_DRAWN_IN = 3.5, 0.7
-"""In log-odds, and as a share of the way to the middle."""
+PLAINLY_HAND, DRAWN_IN = 3.5, np.linspace(0, 0.7, 8)
+"""In log-odds, and as shares of the way to the middle."""
 MOST_HANDS = 14
 
 
@@ -63,16 +63,10 @@ def hands_in(grid: Floats, scale: float) -> list[HandSighting]:
 
 def _onto_the_hand(grid: Floats, grip: complex, middle: complex) -> complex:
     """The first point from a grip to its hand's middle where the hand shows. Cards hide fingers."""
-    way = grip + (middle - grip) * np.linspace(0, MOST_DRAWN_IN, 8)
-    cells = (np.dstack([way.real, way.imag]) + 0.5) / CELL - 0.5
-    shown = cv2.remap(
-        grid[outputs.ON_A_HAND],
-        cells.astype(np.float32),
-        None,
-        cv2.INTER_LINEAR,
-        None,
-        cv2.BORDER_REPLICATE,
-    )
+    way = grip + (middle - grip) * DRAWN_IN
+    cells = ((way + 0.5 + 0.5j) / CELL - 0.5 - 0.5j).astype(np.complex64).view("2f4")[None]
+    on_a_hand = grid[outputs.ON_A_HAND]
+    shown = cv2.remap(on_a_hand, cells, None, cv2.INTER_LINEAR, None, cv2.BORDER_REPLICATE)
     return complex(way[np.argmax(shown >= min(PLAINLY_HAND, shown.max()))])
 
 

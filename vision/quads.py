@@ -72,15 +72,11 @@ def thickness(quad: Quad) -> float:
 
 def distance(quad: Quad, other: Quad) -> float:
     """How far the other's corners lie from this card's, either way up, in shares of this card."""
-    if quad is other:
-        return 0.0
-    mine, theirs = (_complex(corners).tolist() for corners in (quad, other))
+    mine, theirs = _complex(quad).tolist(), _complex(other).tolist()
     straight, crossed = _to_card(*mine)
-    totals = []
-    for order in (theirs, theirs[2:] + theirs[:2]):
-        gaps = [far - near for near, far in zip(mine, order, strict=True)]
-        totals.append(sum(abs(straight * gap + crossed * gap.conjugate()) for gap in gaps))
-    return float(min(totals)) / 4
+    a, b, c, d, e, f, g, h = (straight * at + crossed * at.conjugate() for at in mine + theirs)
+    upright = abs(a - e) + abs(b - f) + abs(c - g) + abs(d - h)
+    return float(min(upright, abs(a - g) + abs(b - h) + abs(c - e) + abs(d - f))) / 4
 
 
 def distances(quads: Quad, others: Quad) -> Floats:

@@ -107,6 +107,9 @@ def _blur(picture: Image, quad: Quad) -> float:
     grey = picture[int(top) : int(bottom), int(left) : int(right), 1].astype(np.float32)
     if min(grey.shape) < SHARP_EDGE:
         return 0
-    darkest, lightest = np.percentile(grey, [2, 98])
-    steepest = np.percentile(np.hypot(*np.gradient(grey)), 99)
+    levels, slopes = np.sort(grey, None), np.sort(cv2.magnitude(*np.gradient(grey)), None)
+    darkest, lightest, steepest = (
+        values[round(share * (grey.size - 1))]
+        for values, share in ((levels, 0.02), (levels, 0.98), (slopes, 0.99))
+    )
     return float((lightest - darkest) / max(steepest, 1) - SHARP_EDGE) / quads.length(quad)

@@ -30,6 +30,8 @@ SETTLED_RANK = 0.99995
 """A second look could add nothing. A foul is so rare that a lesser doubt may outweigh it."""
 PLAIN_OUTLINE = 0.4
 WHOLE, COVERED, MUDDLED_RANK = 0.75, 0.25, 0.99
+PLAINLY_UNDER = 2.0
+"""In log-odds."""
 CROOKED = (-26, -12, 12, 26)
 """Degrees by which a card may lie across the one beneath it."""
 NAMES = slice(outputs.RANK.start, outputs.SUIT.stop)
@@ -71,10 +73,13 @@ class Reader:
         _, (answer,) = self.corners_and_answers(picture, [Outline(quad, 1, 1)])
         return _reading(answer)
 
-    def corners_and_answers(self, picture: Image, outlines: list[Outline]) -> tuple[Quad, Floats]:
+    def corners_and_answers(
+        self, picture: Image, outlines: list[Outline], *, is_a_guess: bool = False
+    ) -> tuple[Quad, Floats]:
         """Looks at each outline up to three times, each time with better corners.
 
         The last look is taken the other way up, so that the two seldom share a mistake.
+        A guess at a heap's top card is given up at once if another card plainly lies on it.
         """
         corners, answers = self._look(picture, np.array([outline.quad for outline in outlines]))
         shifts = np.abs(answers[:, outputs.SHIFTS]).max(axis=1) * outputs.SHIFT_UNIT
@@ -82,6 +87,8 @@ class Reader:
         if self.quick:  # a card in a hand will be read again when it is let go
             again = ~_is_plain(_with_benefit_of_doubt(answers), shifts)
             again &= ~(_is_handled(answers) & (shifts < FAR_OFF))
+            again &= ~np.array(list(map(_repeats_the_last, answers, outlines)))
+            again &= ~(is_a_guess & (answers[:, outputs.UNDER_CARD] > PLAINLY_UNDER))
         if (astray := again & (shifts > (2 * FAR_OFF if self.quick else FAR_OFF))).any():
             corners[astray], answers[astray] = self._look(picture, corners[astray])
         if not again.any():
@@ -137,6 +144,8 @@ class Reader:
         for n, outline in enumerate(outlines):
             if not _is_muddle(answers[n], outline) or _lies_beneath(outline, [*outlines, *known]):
                 continue
+            if not outline.is_still and _repeats_the_last(answers[n], outline):
+                continue
             if any(dist(each.centre, outline.centre) < outline.length / 3 for each in settled):
                 continue
             turned = [replace(outline, quad=quads.turned(corners[n], by)) for by in CROOKED]
@@ -153,7 +162,7 @@ class Reader:
         """The corners and answers of a plain top card, if these outlines agree on one."""
         if not outlines:
             return None
-        corners, answers = self.corners_and_answers(picture, outlines)
+        corners, answers = self.corners_and_answers(picture, outlines, is_a_guess=True)
         is_top = _is_plain_top(answers) & (quads.distances(beneath, corners) > SPOT_ON)
         if len(set(answers[is_top, outputs.RANK].argmax(axis=1))) != 1:
             return None
@@ -235,6 +244,16 @@ def _is_plain(answers: Floats, shifts: Floats, rank: float = SETTLED_RANK) -> Ma
     )
     named = (ranks.max(axis=1) > rank) & (suits.max(axis=1) > PLAIN_SUIT) & (shifts < SPOT_ON)
     return np.asarray(named | (kinds[:, Kind.FACE] < 1 - PLAIN_KIND))
+
+
+def _repeats_the_last(answer: Floats, outline: Outline) -> bool:
+    """Whether it plainly shows what the last frame did, which then serves as a second look."""
+    last = outline.last
+    if not (last and last.reading) or last.under_card != (answer[outputs.UNDER_CARD] > 0):
+        return False
+    same_rank = _softmax(answer[outputs.RANK])[last.reading.ranks.argmax()]
+    is_a_face = answer[outputs.KIND].argmax() == Kind.FACE
+    return bool(is_a_face and same_rank > (NAMED_RANK if last.under_card else PLAIN_RANK))
 
 
 def _is_handled(answers: Floats) -> Mask:

@@ -1,5 +1,6 @@
 """Knows a card that was read before by its pixels, though a shadow or a finger is on it now."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from math import dist
 
@@ -49,19 +50,14 @@ class Snapshot:
         left, top = np.clip(corners.min(axis=0), 0, (width - 1, height - 1)).tolist()
         right, bottom = np.maximum(corners.max(axis=0), (left, top)).tolist()
         window = np.s_[top : bottom + 1, left : right + 1]
-        pixels = scan.small[window].astype(np.float32)
+        pixels = _softened(scan.small[window])
         inside = np.zeros(pixels.shape[:2], np.uint8)
         cv2.fillConvexPoly(inside, corners - (left, top), (255,))
         return cls(outline, seen, until, _view(scan), window, inside, pixels, _light(pixels))
 
-    def is_of(self, outline: Outline) -> bool:
-        if dist(self.outline.centre, outline.centre) > SAME_OUTLINE * outline.length:
-            return False
-        return quads.distance(self.outline.quad, outline.quad) < SAME_OUTLINE
-
     def changes(self, scan: Scan) -> Image:
         """A mask of the card's pixels that differ by more than a shadow explains."""
-        pixels = scan.small[self.window].astype(np.float32)
+        pixels = _softened(scan.small[self.window])
         shade = np.clip(_light(pixels) / self.light, DEEPEST_SHADOW, 1 / DEEPEST_SHADOW)
         errors = cv2.absdiff(pixels / shade[..., None], self.pixels)
         same = cv2.inRange(errors, (0, 0, 0), (DIFFERENT * 255 * scan.brightness,) * 3)
@@ -73,8 +69,9 @@ class Recall:
         self._snapshots: list[Snapshot] = []
 
     def note(self, snapshot: Snapshot) -> None:
-        others = (old for old in self._snapshots if not old.is_of(snapshot.outline))
-        self._snapshots = [*others, snapshot]
+        for old in list(self._of(snapshot.outline)):
+            self._snapshots.remove(old)
+        self._snapshots.append(snapshot)
 
     def forget_the_old(self, scan: Scan) -> None:
         t, view = scan.frame.t, _view(scan)
@@ -82,7 +79,7 @@ class Recall:
 
     def known(self, scan: Scan, outline: Outline) -> Snapshot | None:
         """The earlier reading of what lies at an outline, if that is still what shows."""
-        old = next((each for each in self._snapshots if each.is_of(outline)), None)
+        old = next(self._of(outline), None)
         if not old:
             return None
         changes = old.changes(scan)
@@ -96,9 +93,19 @@ class Recall:
             return None
         return replace(old, sighting=replace(old.sighting, under_hand=share > FINGERTIP))
 
+    def _of(self, outline: Outline) -> Iterator[Snapshot]:
+        centre, reach = outline.centre, SAME_OUTLINE * outline.length
+        near = [old for old in self._snapshots if dist(old.outline.centre, centre) <= reach]
+        return (e for e in near if quads.distance(e.outline.quad, outline.quad) < SAME_OUTLINE)
+
 
 def _view(scan: Scan) -> tuple[float, tuple[int, ...]]:
     return scan.scale, scan.small.shape
+
+
+def _softened(part: Image) -> Floats:
+    """Half a pixel's wobble would otherwise change every edge."""
+    return cv2.GaussianBlur(part, (3, 3), 0).astype(np.float32)
 
 
 def _light(pixels: Floats) -> Floats:

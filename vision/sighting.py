@@ -165,13 +165,17 @@ class Sighting:
         return np.asarray(self.quad.sum(axis=0) / 4)
 
     @cached_property
-    def _circle(self) -> tuple[list[float], float]:
-        return self.centre.tolist(), float(np.hypot(*(self.quad - self.centre).T).max())
+    def middle(self) -> list[float]:
+        """`centre` as plain numbers, which are far quicker one at a time."""
+        return list(self.centre.tolist())
+
+    @cached_property
+    def _radius(self) -> float:
+        return max(dist(corner, self.middle) for corner in self.quad.tolist())
 
     def near(self, other: "Sighting") -> bool:
         """Whether they may overlap: far quicker than finding by how much."""
-        (centre, radius), (other_centre, other_radius) = self._circle, other._circle
-        return dist(centre, other_centre) < 0.75 * (radius + other_radius)
+        return dist(self.middle, other.middle) < 0.75 * (self._radius + other._radius)
 
 
 @dataclass(frozen=True, eq=False)

@@ -20,8 +20,8 @@ def tell(*words):
 
 def be(platform):
     """The libraries are loaded first, since they would reach for that system's own parts."""
-    libraries = "av cheroot.wsgi click cv2 filelock flask ifaddr miniaudio onnxruntime platformdirs segno tqdm"
-    of_python = "webbrowser concurrent.futures.thread multiprocessing.synchronize"
+    libraries = "av click cv2 filelock flask ifaddr miniaudio onnxruntime platformdirs segno tqdm"
+    of_python = "_pyio webbrowser concurrent.futures.thread multiprocessing.synchronize"
     for library in f"{libraries} {of_python}".split():
         importlib.import_module(library)
     for own_part in ("msvcrt", "termios", "tty"):

@@ -31,7 +31,7 @@ from cardref.vision.sighting import Scene
 
 STRETCH_SECONDS, LONGEST_STRETCH = 15.0, 90.0
 """A stretch's scenes are held in memory, so a video whose keyframes are rarer is seen in one."""
-WARM_UP = 1.0
+WARM_UP = 0.5
 """Seconds before its stretch, in which a new eye finds the cards' size and reads them."""
 MOST_WORKERS = 6
 """About as many as one tracker keeps up with."""

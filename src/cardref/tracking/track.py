@@ -106,8 +106,8 @@ class CardTrack:
 
         Unlike `let_go`, a grip's errors seldom fool it.
         """
-        is_near = np.interp(self.clearance_mm, (GRIPPING_MM, CLEAR_MM), (1, 0))
-        return float(is_near * np.interp(self.frames, (AIMING_FRAMES, LONGEST_FEINT), (1, 0)))
+        is_near = _fading(self.clearance_mm, GRIPPING_MM, CLEAR_MM)
+        return is_near * _fading(self.frames, AIMING_FRAMES, LONGEST_FEINT)
 
     @property
     def seems_gripped(self) -> bool:
@@ -180,7 +180,8 @@ class CardTrack:
         (a, c), (b, d) = (quads.sides(quad) / CARD_MM[:, None]).tolist()
         area = a * d - b * c
         self._to_millimetres = (d / area, -b / area), (-c / area, a / area)
-        self._least_millimetres = float(np.linalg.norm(self._to_millimetres, -2))
+        # The smaller singular value of that matrix.
+        self._least_millimetres = abs((hypot(a + d, b - c) - hypot(a - d, b + c)) / (2 * area))
 
 
 def topness(seen: Sighting) -> float:
@@ -191,6 +192,10 @@ def topness(seen: Sighting) -> float:
     if seen.visible < 0.5 and not is_named:  # most such outlines are of no card
         return 0.1
     return min(seen.score / 0.3, 1) * (0.6 if seen.under_card else 1)
+
+
+def _fading(value: float, start: float, end: float) -> float:
+    return min(max((end - value) / (end - start), 0), 1)
 
 
 def _log(probabilities: Floats) -> Floats:
