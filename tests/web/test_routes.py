@@ -2,9 +2,13 @@
 
 import json
 import re
+import socket
 import subprocess
 import sys
+import time
+from contextlib import ExitStack
 from urllib.error import HTTPError
+from urllib.parse import urlsplit
 from urllib.request import Request, urlopen
 
 import pytest
@@ -16,7 +20,7 @@ from cardref.reports.archive import Filmed
 from cardref.reports.house_rules import in_words, questions
 from cardref.storage.settings import load_settings
 from cardref.system import shortcut_for
-from cardref.web import computer, server
+from cardref.web import computer, server, stream
 from cardref.web.uploads import LARGEST_VIDEO, Uploads
 from tests.support.browser import HERE, client_of, control
 
@@ -112,6 +116,27 @@ def test_the_page_lets_a_phone_in_only_behind_a_token(app, monkeypatch):
             assert reply.status == 200
         with pytest.raises(HTTPError, match="403"):
             urlopen(f"{address.rsplit('/', 2)[0]}/games")
+
+
+def test_a_client_that_sends_nothing_is_dropped_after_the_time_out(app, monkeypatch):
+    monkeypatch.setattr(server, "USUAL_PORT", 0)
+    monkeypatch.setattr(server, "TIME_OUT", 0.5)
+    with server.serving(app) as here:
+        address, started = (server.LOOPBACK, urlsplit(here).port), time.monotonic()
+        with socket.create_connection(address, timeout=5) as client, client.makefile("rb") as reply:
+            assert reply.read().startswith(b"HTTP/1.1 408")  # it reads until the server hangs up
+        assert time.monotonic() - started > 0.4
+
+
+def test_one_reader_of_the_stream_too_many_is_refused_and_the_page_still_answers(app, monkeypatch):
+    monkeypatch.setattr(server, "USUAL_PORT", 0)
+    with server.serving(app) as here, ExitStack() as readers:
+        for _ in range(stream.MOST_READERS):
+            assert readers.enter_context(urlopen(f"{here}events", timeout=5)).readline() == b":\n"
+        with pytest.raises(HTTPError, match="503"):
+            urlopen(f"{here}events", timeout=5)
+        with urlopen(f"{here}state", timeout=5) as reply:
+            assert json.load(reply)["calls"][0]["is_foul"]
 
 
 @pytest.mark.parametrize(
