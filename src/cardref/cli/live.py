@@ -25,7 +25,7 @@ from cardref.web.server import open_running_page, serving
 
 
 @command("open")
-@options.with_announcer(live=True)
+@options.with_live_announcer
 @options.with_rules
 @options.detector_option
 def open_command(announcer: Announcer, change_rules: RuleChange, detector: str | None) -> None:
@@ -35,16 +35,16 @@ def open_command(announcer: Announcer, change_rules: RuleChange, detector: str |
         return
     app = App(setup, options.models_for(detector), announcer, Keeping())
     app.is_new_here = not setup.names
-    with _until_stopped(app), announcer, serving(app, always_opens=True), keyboard() as pressed:
+    with _until_stopped(app), announcer, serving(app, always_opens=True), keyboard() as app.pressed:
         note(tr("terminal.use_the_page"))
-        app.try_to_watch(lambda: app.open(chosen_camera(None), is_chosen=False), pressed)
-        app.serve(pressed)
+        app.try_to_watch(lambda: app.open(chosen_camera(None), is_chosen=False))
+        app.serve()
 
 
 @command("live")
 @options.camera_option
 @options.game_option
-@options.with_announcer(live=True)
+@options.with_live_announcer
 @options.with_rules
 @options.detector_option
 @options.output_option("--save")
@@ -73,11 +73,11 @@ def live_command(
                 path.unlink(missing_ok=True)
         remember(players=setup.names, rules=setup.rules)
         page = serving(app, phone=phone) if keeping.page else nullcontext()
-        with announcer, page, keyboard() as pressed:
+        with announcer, page, keyboard() as app.pressed:
             note(tr("terminal.watching"))
-            app.watch(frames, pressed, resume=resume)
+            app.watch(frames, resume=resume)
             if app.is_asked_for_more:
-                app.serve(pressed)
+                app.serve()
 
 
 @contextmanager

@@ -32,15 +32,6 @@ FOR_PROGRAMMERS = frozenset(
 
 
 class Command(click.Command):
-    def get_short_help_str(self, limit: int = 45) -> str:
-        self.help = tr(f"help.{self.name}.about")
-        return super().get_short_help_str(limit)
-
-    def format_help_text(self, _: click.Context, formatter: click.HelpFormatter) -> None:
-        formatter.write_paragraph()
-        with formatter.indentation():
-            formatter.write_text(tr(f"help.{self.name}.about"))
-
     def format_options(self, context: click.Context, formatter: click.HelpFormatter) -> None:
         options = [each for each in self.get_params(context) if isinstance(each, click.Option)]
         for key, apart in {"help.options": False, "help.for_programmers": True}.items():
@@ -52,10 +43,8 @@ class Command(click.Command):
     def _row(self, option: click.Option, context: click.Context) -> tuple[str, str]:
         """A command's own words for an option come before those that commands share."""
         name = max(option.opts, key=len).lstrip("-")
-        key = f"help.{self.name}.{name}"
-        option.help = tr(
-            key if key in CATALOGUE else f"help.shared.{name}", presets=listed(PRESETS)
-        )
+        own, shared = f"help.{self.name}.{name}", f"help.shared.{name}"
+        option.help = tr(own if own in CATALOGUE else shared, presets=listed(PRESETS))
         return option.get_help_record(context) or (name, "")
 
 
@@ -66,13 +55,16 @@ class _Output(click.Path):
         return super().convert(value, param, ctx)
 
 
-command = partial(click.command, cls=Command)
 flag = partial(click.option, is_flag=True)
 output_option = partial(click.option, type=_Output(path_type=Path))
 json_option = flag("--json", "as_json")
 game_option = click.option("--game", type=click.Choice(GAME_NAMES))
 camera_option = click.option("--camera", metavar="INDEX|NAME|URL|FILE")
 detector_option = click.option("--detector", metavar="WEIGHTS")
+
+
+def command(name: str) -> Callable[[Function], Command]:
+    return click.command(name, cls=Command, help=tr(f"help.{name}.about"))
 
 
 def time_option(*names: str, default: float | None = None) -> Decorator:
@@ -96,11 +88,8 @@ def with_rules(run: Function) -> Function:
         def changed(usual: Callable[[], HouseRules]) -> HouseRules:
             """A preset or a file replaces the usual rules, and each `--rule` changes one."""
             with blamed_on("--preset"):
-                rules = (
-                    HouseRules().with_settings({"preset": preset or "standard"})
-                    if preset or file
-                    else usual()
-                )
+                afresh = HouseRules().with_settings({"preset": preset or "standard"})
+                rules = afresh if preset or file else usual()
             with blamed_on(file):
                 rules = rules.with_toml(small_text(readable(file))) if file else rules
             with blamed_on("--rule"):
@@ -117,29 +106,28 @@ def remembered_rules() -> HouseRules:
     return rules
 
 
-def with_announcer(*, live: bool) -> Decorator:
+def with_announcer(run: Function, *, live: bool = False) -> Function:
     """Adds the options about calls. The command receives them as one `announcer`."""
 
-    def decorate(run: Function) -> Function:
-        @click.option("--players", metavar="ANN,BOB")
-        @flag("--coach")
-        @flag("--say-turns")
-        @flag("--mute")
-        @json_option
-        @wraps(run)
-        def wrapper(*, players: str | None, mute: bool, as_json: bool, **rest: Any) -> None:
-            is_remembered = players is None and (live or rest.get("history"))
-            names = load_settings().players if is_remembered else _names(players or "")
-            usual = load_settings() if live else Settings()
-            script = Script(
-                {}, rest.pop("coach") or usual.coach, rest.pop("say_turns") or usual.say_turns
-            )
-            aloud = not mute and (live or not as_json)
-            run(announcer=Announcer(script, names, as_json, aloud, has_other_work=live), **rest)
+    @click.option("--players", metavar="ANN,BOB")
+    @flag("--coach")
+    @flag("--say-turns")
+    @flag("--mute")
+    @json_option
+    @wraps(run)
+    def wrapper(*, players: str | None, mute: bool, as_json: bool, **rest: Any) -> None:
+        is_remembered = players is None and (live or rest.get("history"))
+        names = load_settings().players if is_remembered else _names(players or "")
+        usual = load_settings() if live else Settings()
+        coach, say_turns = rest.pop("coach"), rest.pop("say_turns")
+        script = Script({}, coach or usual.coach, say_turns or usual.say_turns)
+        aloud = not mute and (live or not as_json)
+        run(announcer=Announcer(script, names, as_json, aloud, has_other_work=live), **rest)
 
-        return wrapper
+    return wrapper
 
-    return decorate
+
+with_live_announcer = partial(with_announcer, live=True)
 
 
 def setup_for(game: GameName | None, rules: HouseRules, announcer: Announcer) -> Setup:

@@ -37,7 +37,7 @@ from cardref.voice.announcer import Announcer
 
 
 @command("demo")
-@options.with_announcer(live=False)
+@options.with_announcer
 def demo_command(announcer: Announcer) -> None:
     note(tr("terminal.demo"))
     session = VideoSession(Recording([DEMO]), options.setup_for(None, HouseRules(), announcer))
@@ -48,7 +48,7 @@ def demo_command(announcer: Announcer) -> None:
 @command("replay")
 @click.argument("videos", metavar="VIDEO...", nargs=-1, required=True)
 @options.game_option
-@options.with_announcer(live=False)
+@options.with_announcer
 @options.with_rules
 @options.detector_option
 @options.output_option("--report")
@@ -76,10 +76,8 @@ def replay_command(
     outputs = options.outputs_for(kinds, *videos, force=force)
     with _opened(videos, setup) as (video, its_setup):
         if start >= min(end, video.seconds or inf):
-            raise InputError(
-                f"--from {clock(start)}",
-                tr("option.from_after_to" if start >= end else "option.from_after_end"),
-            )
+            why = tr("option.from_after_to" if start >= end else "option.from_after_end")
+            raise InputError(f"--from {clock(start)}", why)
         session = VideoSession(video, its_setup, start, end)
         if paths["trace"]:
             session.trace = lambda decision, touches: trace.append(trace_line(decision, touches))

@@ -23,8 +23,7 @@ from cardref.events import Advice
 from cardref.live.cameras import shown_name, stand_by_words
 from cardref.live.corrections import Corrections
 from cardref.live.game import LiveGame, View
-from cardref.live.leftovers import Leftovers
-from cardref.live.lesson import Lesson
+from cardref.live.lesson import Leftovers, Lesson
 from cardref.live.opening import Keeping, demo_game, live_game
 from cardref.referee import HouseRules, RefereeError
 from cardref.referee.rules import GameName
@@ -45,7 +44,6 @@ from cardref.vision.photo import UserModels
 from cardref.vision.sighting import Frame, Scene
 from cardref.voice.announcer import Announcer
 
-Keys = Callable[[], str]
 IDLE_SECONDS = 0.2
 SLOWEST_FRAME, FRAMES_TIMED = 1 / 7, 15
 """Seconds for one frame. Any slower, and fast plays fall between the frames that are seen."""
@@ -74,6 +72,8 @@ class App:
         """Why the camera cannot be used."""
         self.opening = threading.Lock()
         """Held while a camera is opened or glanced at, since most serve one reader only."""
+        self.pressed: Callable[[], str] = str
+        """Gives the key that has been pressed in the terminal, if any."""
         self.lesson: Lesson | None = None
         self.lesson_result, self._leftovers = "", Leftovers()
         self._setup_before_demo = setup
@@ -106,9 +106,8 @@ class App:
             self.corrections.rename_players(names)
         self.is_new_here = False
         self.announcer.learn(names)
-        remember(
-            players=names, rules=replace(before, rules=load_settings().rules).renamed(names).rules
-        )
+        remembered = replace(before, rules=load_settings().rules)
+        remember(players=names, rules=remembered.renamed(names).rules)
 
     def change_rules(self, changed: Callable[[HouseRules], HouseRules]) -> None:
         """A game that was resumed has rules of its own, which are not remembered."""
@@ -157,20 +156,21 @@ class App:
     def press(self, key: str) -> None:
         """The page's keys, as they come from the terminal."""
         try:
-            match key.lower():
-                case " ":
-                    self.game.pause(paused=not self.game.paused)
-                    note(tr("terminal.paused" if self.game.paused else "terminal.unpaused"))
-                case "o":
-                    self.corrections.overrule_last_foul()
-                case "u":
-                    self.corrections.undo()
-                case "t":
-                    self.game.say_standing()
-                case "y" | "n" as answer:
-                    self.corrections.answer(allowed=answer == "y")
-                case "r":
-                    self.game.resume()
+            with self.game.lock:
+                match key.lower():
+                    case " ":
+                        self.game.pause(paused=not self.game.paused)
+                        note(tr("terminal.paused" if self.game.paused else "terminal.unpaused"))
+                    case "o":
+                        self.corrections.overrule_last_foul()
+                    case "u":
+                        self.corrections.undo()
+                    case "t":
+                        self.game.say_standing()
+                    case "y" | "n" as answer:
+                        self.corrections.answer(allowed=answer == "y")
+                    case "r":
+                        self.game.resume()
         except (InputError, RefereeError, RefusalError) as refusal:
             note(str(refusal))
 
@@ -188,21 +188,16 @@ class App:
             remember(camera=self.camera)
         return frames
 
-    def serve(self, pressed: Keys) -> None:
+    def serve(self) -> None:
         """Watches each camera that the page asks for, until it says to stop."""
         while (wanted := self._next_wanted()) is not _Wanted.NOTHING:
             self._setup_before_demo, self.trouble = self.setup, ""
             # Until a camera is open there is a game with no picture, which holds the set-up.
             self.seat(LiveGame(Session(self.setup), self.announcer, self.game.keeper))
             self.is_demo = wanted is _Wanted.DEMO
-            source = (
-                partial(self.open, wanted)
-                if isinstance(wanted, str)
-                else partial(self._demo, pressed)
-            )
-            self.try_to_watch(source, pressed)
+            self.try_to_watch(partial(self.open, wanted) if isinstance(wanted, str) else self._demo)
 
-    def try_to_watch(self, opened: Callable[[], Frames], pressed: Keys) -> None:
+    def try_to_watch(self, opened: Callable[[], Frames]) -> None:
         """A camera that cannot be opened is a matter for the page."""
         try:
             frames = opened()
@@ -213,9 +208,9 @@ class App:
             note(self.trouble)
             self.game.show_change()
         else:
-            self.watch(frames, pressed)
+            self.watch(frames)
 
-    def watch(self, frames: Frames, pressed: Keys, *, resume: bool = False) -> None:
+    def watch(self, frames: Frames, *, resume: bool = False) -> None:
         """Referees until the frames end, or the players ask for something else."""
         opened = (
             demo_game(self.announcer, Path(self._scratch.name))
@@ -228,7 +223,7 @@ class App:
             self.seat(game)
             try:
                 self.press("r" * resume)
-                self.referee(self._views(frames, pressed))
+                self.referee(self._views(frames))
             finally:
                 self.is_watching, self.lesson = False, None
                 game.pause(paused=False)
@@ -241,7 +236,7 @@ class App:
             forget_replays(demo)
         self._scratch.cleanup()
 
-    def _views(self, frames: Frames, pressed: Keys) -> Iterator[View]:
+    def _views(self, frames: Frames) -> Iterator[View]:
         game, models, eye, housekeeping = self.game, self.models, Eye(self.models), Housekeeping()
         seconds: deque[float] = deque(maxlen=FRAMES_TIMED)
         for frame in takewhile(lambda _: not self.is_asked_for_more, frames):
@@ -250,7 +245,7 @@ class App:
             housekeeping.tend(frame.t)
             self._list_cameras_if_asked()
             with game.session.surviving_faults():
-                self.press(pressed())
+                self.press(self.pressed())
                 if isinstance(frame, Outage):
                     game.lose_camera(frame.t)
                     continue
@@ -283,9 +278,8 @@ class App:
 
     def _complain(self, seconds: Sequence[float]) -> None:
         """Once for each cause and camera. `seconds` are what the last frames took."""
-        is_known = len(seconds) == FRAMES_TIMED or (
-            sum(seconds) > FRAMES_TIMED / 2 and len(seconds) > 2
-        )
+        took_long = sum(seconds) > FRAMES_TIMED / 2 and len(seconds) > 2
+        is_known = took_long or len(seconds) == FRAMES_TIMED
         if is_known and median(seconds) > SLOWEST_FRAME and Advice.TOO_SLOW not in self._complaints:
             self._complaints.add(Advice.TOO_SLOW)
             self.game.announce([Advice.TOO_SLOW])
@@ -297,9 +291,9 @@ class App:
         if self.is_demo or not self.is_watching:
             raise RefusalError(tr(refusal))
 
-    def _demo(self, pressed: Keys) -> Frames:
+    def _demo(self) -> Frames:
         def is_held() -> bool:
-            self.press(pressed())
+            self.press(self.pressed())
             return self.game.paused and not self.is_asked_for_more
 
         return at_own_speed(Recording([DEMO]).frames(), is_held)

@@ -7,19 +7,8 @@ from enum import StrEnum, auto
 
 from cardref.catalogue import tr
 from cardref.events import AnyEvent, MatchOver, Question
-from cardref.referee.actions import Action
-from cardref.referee.events import (
-    Collect,
-    Event,
-    Foul,
-    GameOver,
-    NextTurn,
-    Play,
-    Race,
-    RoundOver,
-    Slap,
-    Spit,
-)
+from cardref.referee import events
+from cardref.referee.events import Collect, Event, Foul, GameOver, Race, RoundOver, Slap, Spit
 from cardref.referee.scoresheet import Scoresheet
 from cardref.storage.replays import climax
 from cardref.voice.script import Script
@@ -65,17 +54,13 @@ class CallList:
         is_history = self._followed is None and sheet.was_resumed
         calls, outcome = [], sheet.game.outcome
         for index, action in enumerate(sheet.record.actions):
-            key = key_of(action)
-            events = (
-                sheet.events_unless_overruled(index) if action.overruled else sheet.events[index]
-            )
-            known, event = self._known.get(key), _main_event(events)
-            is_superseded = (
-                isinstance(event, GameOver) and event != outcome and not action.overruled
-            )
-            if event and not is_superseded:
+            key = type(action).__name__, action.t, getattr(action, "seat", None)
+            told = sheet.events_unless_overruled(index) if action.overruled else sheet.events[index]
+            known, event = self._known.get(key), _main_event(told)
+            is_superseded = isinstance(event, GameOver) and event != outcome
+            if event and (action.overruled or not is_superseded):
                 said_at = known.said_at if known else climax(action) if is_history else now
-                calls.append(Call(index, key, event, _words(events, script), said_at))
+                calls.append(Call(index, key, event, _words(told, event, script), said_at))
         news = [call for call in calls if call.key not in self._known and not is_history]
         self._known |= {call.key: call for call in calls}
         self.calls, self._followed = calls[::-1], sheet.version
@@ -90,25 +75,19 @@ class CallList:
         return max(fouls, key=lambda call: call.said_at, default=None)
 
 
-def key_of(action: Action) -> Hashable:
-    """What stays the same in an action while its record is amended."""
-    return type(action).__name__, action.t, getattr(action, "seat", None)
-
-
-def _main_event(events: list[Event]) -> Event | None:
+def _main_event(told: list[Event]) -> Event | None:
     """A pile that nobody takes is only a finished stack."""
-    listed = [event for event in events if not isinstance(event, Collect) or event.seat]
+    listed = [event for event in told if not isinstance(event, Collect) or event.seat]
     kinds = Foul, GameOver, RoundOver, Race, Slap, Collect, Spit
     return next((event for kind in kinds for event in listed if isinstance(event, kind)), None)
 
 
-def _words(events: list[Event], script: Script) -> str:
+def _words(told: list[Event], main: Event, script: Script) -> str:
     """As the voice has them. It says nothing of a close race, or of a pile that is taken."""
-    if words := script.words([each for each in events if not isinstance(each, NextTurn | Play)]):
+    if words := script.words([e for e in told if not isinstance(e, events.NextTurn | events.Play)]):
         return words
-    event = _main_event(events)
-    if isinstance(event, Collect) and event.seat:
-        return tr("live.takes_a_pile", name=script.name(event.seat))
+    if isinstance(main, Collect) and main.seat:
+        return tr("live.takes_a_pile", name=script.name(main.seat))
     return tr("live.close_race")
 
 
@@ -149,10 +128,10 @@ class Captions:
         self.latest: deque[Caption] = deque(maxlen=CAPTIONS_KEPT)
         """The newest first."""
 
-    def add(self, words: str, now: float, events: Iterable[AnyEvent] = ()) -> None:
-        """The most pressing of the `events` gives its tone."""
+    def add(self, words: str, now: float, told: Iterable[AnyEvent] = ()) -> None:
+        """The most pressing of the events that are `told` gives its tone."""
         if words:
-            tones = (_TONES.get(type(event), Tone.PLAIN) for event in events)
+            tones = (_TONES.get(type(event), Tone.PLAIN) for event in told)
             tone = min(tones, key=list(Tone).index, default=Tone.PLAIN)
             number = self.latest[0].number + 1 if self.latest else 1
             self.latest.appendleft(Caption(number, words, tone, now))

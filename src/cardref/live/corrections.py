@@ -30,7 +30,7 @@ MOST_CARDS = 200
 class Corrections:
     """Every method but `undo` and those of the set-up makes a change that can be undone.
 
-    The page's requests hold the game's lock. The methods that the terminal calls take it too.
+    Their callers hold the game's lock. Only the methods of the set-up take it themselves.
     """
 
     def __init__(self, live: LiveGame) -> None:
@@ -62,31 +62,28 @@ class Corrections:
 
     def undo(self, number: int | None = None) -> None:
         """Takes back a change, by default the last. The moves that were seen since then stay."""
-        with self._live.lock:
-            wanted = [each for each in self.standing if number in {None, each.number}]
-            if wanted:
-                self._take_back(wanted[-1])
-            elif number is not None:
-                raise RefusalError(tr("live.taken_back_already"))
-            elif self.undoable and (path := self._live.series.last_path):
-                words = archive.undo(path).kind.words("undone")
-                self._live.catch_up()
-                self._live.caption(tr("live.undone_earlier", undone=words))
+        wanted = [each for each in self.standing if number in {None, each.number}]
+        if wanted:
+            self._take_back(wanted[-1])
+        elif number is not None:
+            raise RefusalError(tr("live.taken_back_already"))
+        elif self.undoable and (path := self._live.series.last_path):
+            words = archive.undo(path).kind.words("undone")
+            self._live.catch_up()
+            self._live.caption(tr("live.undone_earlier", undone=words))
 
     def rule_on(self, call: Call, *, upheld: bool) -> None:
         """Upholds a call, or overrules it. Doing so twice changes nothing more."""
-        live = self._live
-        with live.lock:
-            sheet = self._umpire.sheet
-            action = sheet.record.actions[call.action]
-            if action.upheld if upheld else action.overruled:
-                return
-            live.announcer.hush()
-            standing = "live.restored" if action.overruled else "live.upheld"
-            words = tr(standing if upheld else "live.overruled", call=call.words)
-            with self._amending(words):
-                corrections.rule_on(sheet, call.action, upheld=upheld)
-            note(words)
+        sheet = self._umpire.sheet
+        action = sheet.record.actions[call.action]
+        if action.upheld if upheld else action.overruled:
+            return
+        self._live.announcer.hush()
+        standing = "live.restored" if action.overruled else "live.upheld"
+        words = tr(standing if upheld else "live.overruled", call=call.words)
+        with self._amending(words):
+            corrections.rule_on(sheet, call.action, upheld=upheld)
+        note(words)
 
     def toggle(self, call: Call | None) -> None:
         """Strikes out a call, or restores it."""
@@ -94,19 +91,17 @@ class Corrections:
             self.rule_on(call, upheld=self._umpire.sheet.record.actions[call.action].overruled)
 
     def overrule_last_foul(self) -> None:
-        with self._live.lock:
-            if foul := self._live.call_list.last_foul:
-                self.rule_on(foul, upheld=False)
+        if foul := self._live.call_list.last_foul:
+            self.rule_on(foul, upheld=False)
 
     def allow(self, call: Call) -> None:
         """Changes the house rules to allow a foul. If no rule would, it is allowed this once."""
-        with self._live.lock:
-            if setting := self.allowance(call):
-                self._live.announcer.hush()
-                self._live.commentator.question = None
-                self._adopt(setting)
-            else:
-                self.rule_on(call, upheld=False)
+        if setting := self.allowance(call):
+            self._live.announcer.hush()
+            self._live.commentator.question = None
+            self._adopt(setting)
+        else:
+            self.rule_on(call, upheld=False)
 
     def allowance(self, call: Call) -> Setting | None:
         """The setting that would allow a foul. Allowing any card on any other would be no game."""
@@ -122,18 +117,17 @@ class Corrections:
     def answer(self, *, allowed: bool) -> bool:
         """Settles the question about a house rule for good. Returns whether there was one."""
         live = self._live
-        with live.lock:
-            question, live.commentator.question = live.commentator.question, None
-            if not question or not live.session.umpire:
-                return False
-            live.announcer.hush()
-            live.announce([Advice.ALLOWED if allowed else Advice.NOT_ALLOWED])
-            if not allowed:
-                live.remember(refused=(*load_settings().refused, str(question.custom)))
-            elif setting := _changed_by(question.custom, self._umpire.sheet.record.rules):
-                self._adopt(setting)
-            self._umpire.allow_time(TO_GET_READY)
-            return True
+        question, live.commentator.question = live.commentator.question, None
+        if not question or not live.session.umpire:
+            return False
+        live.announcer.hush()
+        live.announce([Advice.ALLOWED if allowed else Advice.NOT_ALLOWED])
+        if not allowed:
+            live.remember(refused=(*load_settings().refused, str(question.custom)))
+        elif setting := _changed_by(question.custom, self._umpire.sheet.record.rules):
+            self._adopt(setting)
+        self._umpire.allow_time(TO_GET_READY)
+        return True
 
     def place_of(self, card: Card) -> Place | None:
         """Where a card lies face up, if the game's decks have no other like it."""
@@ -143,16 +137,15 @@ class Corrections:
 
     def rename_card(self, place: Place, wrong: Card, card: Card) -> None:
         """`wrong` is the card that the players saw on top of the place. It may have moved since."""
-        with self._live.lock:
-            umpire = self._umpire
-            known = set(map(charge, umpire.sheet.fouls))
-            with self._amending(tr("live.renamed", wrong=card_text(wrong), card=card_text(card))):
-                if not whereabouts(umpire.shown_record, place, wrong):
-                    raise RefusalError(tr("live.card_gone", card=card_text(wrong)))
-                umpire.open_the_record()
-                if found := corrections.rename_card(umpire.sheet, place, wrong, card):
-                    umpire.follow_correction(*found, wrong, card)
-            self._live.announce([each for each in umpire.sheet.fouls if charge(each) not in known])
+        umpire = self._umpire
+        known = set(map(charge, umpire.sheet.fouls))
+        with self._amending(tr("live.renamed", wrong=card_text(wrong), card=card_text(card))):
+            if not whereabouts(umpire.shown_record, place, wrong):
+                raise RefusalError(tr("live.card_gone", card=card_text(wrong)))
+            umpire.open_the_record()
+            if found := corrections.rename_card(umpire.sheet, place, wrong, card):
+                umpire.follow_correction(*found, wrong, card)
+        self._live.announce([each for each in umpire.sheet.fouls if charge(each) not in known])
 
     def recount(self, seat: Seat, left: int) -> None:
         """Says how many cards a player has left to get rid of."""
@@ -175,7 +168,8 @@ class Corrections:
         if not GAMES[sheet.record.game].has_rounds:
             raise RefusalError(tr("live.no_rounds"))
         if not sheet.game.deal_is_over or self._umpire.phase is Phase.DEALT:
-            self._refuse_if_finished()
+            if sheet.game.outcome:
+                raise RefusalError(tr("live.has_result"))
             self._add(Out(self._now, seat))
             return
         ends = [n for n, events in enumerate(sheet.events) if RoundOver in map(type, events)]
@@ -219,10 +213,6 @@ class Corrections:
         if standing and (standing[-1].kind is ChangeKind.RESULT or not self._live.sheet):
             return standing[-1]
         return None
-
-    def _refuse_if_finished(self) -> None:
-        if self._umpire.sheet.game.outcome:
-            raise RefusalError(tr("live.has_result"))
 
     def _take_back(self, change: Change) -> None:
         umpire, words = self._umpire, change.kind.words("undone")

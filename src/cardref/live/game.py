@@ -176,14 +176,11 @@ class LiveGame:
             except InUseError:
                 raise RefusalError(tr("live.in_use")) from None
             except InputError as error:
-                raise RefusalError(
-                    tr("live.bad_record", error=InputError(path.name, error.cause))
-                ) from None
+                by_name = InputError(path.name, error.cause)
+                raise RefusalError(tr("live.bad_record", error=by_name)) from None
             if resumed:
                 note(tr("live.resuming", file=path.name))
-                self.caption(tr("live.leave_the_cards"))
-            else:
-                self.caption(tr("live.finished"))
+            self.caption(tr("live.leave_the_cards" if resumed else "live.finished"))
             self.catch_up()
             return True
 
@@ -272,7 +269,11 @@ class LiveGame:
 
     def _pass_on(self, events: list[AnyEvent]) -> None:
         if self.session.has_found_left_off:
-            self._carry_on()
+            try:
+                self.resume(self.series.last_path)
+            except RefusalError as refusal:
+                note(str(refusal))
+                self.series.stop_looking()
         if (sheet := self.session.sheet) and sheet is not self.sheet:
             self._begin(sheet)
         is_back, self.camera_is_gone = self.camera_is_gone, False
@@ -291,14 +292,6 @@ class LiveGame:
         if self.replays and self.session.sheet:
             blurs = has_secrets(self.session.known_game)
             self.replays.film(*self.view, spots_of(self.session), blurs=blurs)
-
-    def _carry_on(self) -> None:
-        """The last game has been found on the table."""
-        try:
-            self.resume(self.series.last_path)
-        except RefusalError as refusal:
-            note(str(refusal))
-            self.series.stop_looking()
 
     def _resumed(self, path: Path, record: Record) -> Scoresheet | None:
         """Takes on a saved game's players and rules. Returns the game, unless it is finished."""

@@ -16,13 +16,8 @@ from cardref.reports import archive
 from cardref.session.commentary import Commentator
 from cardref.session.resuming import ABANDONED_SECONDS, LeftOff
 from cardref.session.setup import Setup
-from cardref.storage.records import (
-    SavedRecord,
-    as_seen_from,
-    beside_record,
-    can_go_on,
-    is_abandoned,
-)
+from cardref.storage import records
+from cardref.storage.records import SavedRecord
 
 MATCH_SECONDS = 12 * 3600
 """For which the best of several games goes on by itself. After that, it is only offered."""
@@ -62,7 +57,7 @@ class Series:
     def on_offer(self) -> Path | None:
         """The game, or the match, that the players may carry on with."""
         sheet = self._open_sheet
-        return sheet.saved_as if sheet and can_go_on(sheet) else None
+        return sheet.saved_as if sheet and records.can_go_on(sheet) else None
 
     @property
     def goes_on(self) -> bool:
@@ -84,19 +79,15 @@ class Series:
 
     def recall(self, path: Path, *, by_itself: bool) -> None:
         """Takes the last game of an earlier run."""
-        self._last = _Last(
-            SavedRecord(path),
-            is_sought=by_itself,
-            hands_on_score=by_itself,
-            is_of_this_run=False,
-        )
+        self._last = _Last(SavedRecord(path), is_of_this_run=False)
+        self._last.is_sought = self._last.hands_on_score = by_itself
 
     def rescore(self, sheet: Scoresheet) -> None:
         """Brings the score before a game into line with the file of the game before."""
         if not sheet.follows or sheet.follows == sheet.saved_as:
             return
         if sheet.saved_as and FOLLOWS not in sheet.record.details:
-            sheet.add_details({FOLLOWS: as_seen_from(sheet.saved_as.parent, sheet.follows)})
+            sheet.add_details({FOLLOWS: records.as_seen_from(sheet.saved_as.parent, sheet.follows)})
         file, last_basis = self._predecessors.get(sheet) or (SavedRecord(sheet.follows), None)
         basis = (earlier := file.sheet), dict(sheet.record.players)
         self._predecessors[sheet] = file, basis
@@ -110,7 +101,8 @@ class Series:
             self._commentator.carry_score_from(earlier)
         if not sheet or not (path := sheet.saved_as):
             return
-        if sheet is not self._under_way and (sheet.game.outcome or not is_abandoned(sheet.record)):
+        is_new = sheet is not self._under_way
+        if is_new and (sheet.game.outcome or not records.is_abandoned(sheet.record)):
             self._under_way = sheet
             if self._last:
                 self._last.is_offered = False
@@ -141,7 +133,7 @@ class Series:
 
     def go_on_with(self, sheet: Scoresheet, path: Path) -> None:
         """A game is resumed, so the last is the one before that."""
-        sheet.follows = earlier = beside_record(path, sheet.record.details.get(FOLLOWS))
+        sheet.follows = earlier = records.beside_record(path, sheet.record.details.get(FOLLOWS))
         self._last = None
         if earlier:
             self._last = _Last(SavedRecord(earlier), is_offered=False, hands_on_score=False)
