@@ -33,14 +33,11 @@ class _Printer:
         self._failure: BaseException | None = None
 
     def run(self, write: Callable[[], None]) -> None:
-        try:
-            written = self.thread.submit(write) if self.thread else None
-        except RuntimeError:  # it has just been shut down
-            written = None
-        if written:
-            written.add_done_callback(self._note_failure)
-        else:
-            write()
+        with suppress(RuntimeError):  # it has just been shut down
+            if self.thread:
+                self.thread.submit(write).add_done_callback(self._note_failure)
+                return
+        write()
 
     def raise_any_failure(self) -> None:
         failure, self._failure = self._failure, None
@@ -94,9 +91,8 @@ def _write_result(text: str) -> None:
     except OSError as error:
         if error.errno in this_system().closed_pipe:
             raise NobodyReadsError from None
-        raise OutputError(
-            tr("file.standard_output"), tr("file.unwritable", why=error.strerror)
-        ) from None
+        cause = tr("file.unwritable", why=error.strerror)
+        raise OutputError(tr("file.standard_output"), cause) from None
 
 
 def _write_note(text: str) -> None:

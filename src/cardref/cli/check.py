@@ -22,6 +22,7 @@ from cardref.storage.records import cut_short_notes, load_record
 from cardref.voice.script import Script
 
 LINES_AT_ONCE = 10_000
+_AS_SPOKEN = events.Penalty | events.Forfeit | events.Slap | events.RoundOver | events.GameOver
 
 
 @options.command("check")
@@ -57,11 +58,8 @@ def rules_command(
     for heading, group in groupby(settings, lambda each: each.game and (game or each.game)):
         show("", *([f"[{heading}]"] if heading else []))
         for each in group:
-            meaning = (
-                tr("rules.if_true", meaning=each.meaning)
-                if isinstance(each.default, bool)
-                else each.meaning
-            )
+            is_a_switch = isinstance(each.default, bool)
+            meaning = tr("rules.if_true", meaning=each.meaning) if is_a_switch else each.meaning
             show(f"{each!s:27} # {meaning} {each.hint}".rstrip())
 
 
@@ -81,10 +79,8 @@ def _show_findings(record: Record, game: Game) -> None:
     ]
     key = "check.total_with_slips" if any(slips for _, (_, slips) in judged) else "check.total"
     played = tr("check.lines" if record.lines else "check.no_lines", count=len(set(record.lines)))
-    show(
-        *lines,
-        tr(key, lines=played, fouls=tr("check.fouls" if fouls else "check.no_fouls", count=fouls)),
-    )
+    called = tr("check.fouls" if fouls else "check.no_fouls", count=fouls)
+    show(*lines, tr(key, lines=played, fouls=called))
 
 
 def _show_events(record: Record, game: Game) -> None:
@@ -121,17 +117,7 @@ def _finding(event: events.Event, script: Script) -> str:
             return f"{event.rule}: {' '.join(script.accusation(event))} {event.rule.sentence}"
         case events.Doubt():
             return tr("check.doubt", name=script.name(event.seat), rule=event.rule)
-        case events.Mismatch(found=found):
+        case events.Mismatch(found=found, place=place):
             key = "check.mismatch" if found else "check.not_bare"
-            return tr(
-                key, expected=event.expected or tr("check.nothing"), place=event.place, found=found
-            )
-        case (
-            events.Penalty()
-            | events.Forfeit()
-            | events.Slap()
-            | events.RoundOver()
-            | events.GameOver()
-        ):
-            return script.words([event])
-    return ""
+            return tr(key, expected=event.expected or tr("check.nothing"), place=place, found=found)
+    return script.words([event]) if isinstance(event, _AS_SPOKEN) else ""

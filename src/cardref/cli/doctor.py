@@ -91,12 +91,8 @@ def _camera(camera: str) -> Iterator[Check]:
             raise InputError(shown_name(camera), tr("camera.no_pictures"))
     except InputError as error:
         remedy = this_system().remedy("camera") if attached() else tr("doctor.remedy.no_camera")
-        yield Check(
-            "camera",
-            False,
-            str(error),
-            tr("doctor.remedy.stream") if is_address(camera) else remedy,
-        )
+        remedy = tr("doctor.remedy.stream") if is_address(camera) else remedy
+        yield Check("camera", False, str(error), remedy)
         return
     (height, width), rate, level = last.picture.shape[:2], count / WATCHED, brightest(last.picture)
     yield Check("camera", min(width, height) >= HEIGHT, f"{shown_name(camera)}, {width}x{height}")
@@ -125,9 +121,8 @@ def _speed() -> Iterator[Check]:
     eye.see(first)
     started = time.perf_counter()
     rate = len(list(Session().follow(map(eye.see, frames)))) / (time.perf_counter() - started)
-    yield Check(
-        "speed", rate >= FRAMES_PER_SECOND, tr("doctor.pace", rate=rate, needed=FRAMES_PER_SECOND)
-    )
+    found = tr("doctor.pace", rate=rate, needed=FRAMES_PER_SECOND)
+    yield Check("speed", rate >= FRAMES_PER_SECOND, found)
 
 
 def _files() -> Check:

@@ -46,11 +46,10 @@ def _read(name: str, models: UserModels, draw_in: Path | None, *, as_json: bool)
     in_full_view: list[Reading] = []
     for t, (picture, reduction) in _pictures(name):
         found = find_cards(picture, models)
+        named = nameable(found)
         tops = (seen for seen in nameable(found, unread=True) if not seen.under_card)
         in_full_view += [seen.reading for seen in tops if seen.reading and not seen.under_hand]
-        cards = [
-            card_json(seen, seen.reading, reduction) for seen in nameable(found) if seen.reading
-        ]
+        cards = [card_json(seen, seen.reading, reduction) for seen in named if seen.reading]
         if as_json:
             when = {} if t is None else {"t": round(t, 2)}
             show(json.dumps({"image": name, **when, "cards": cards}))
@@ -60,7 +59,7 @@ def _read(name: str, models: UserModels, draw_in: Path | None, *, as_json: bool)
         if draw_in:
             stem = Path(name).stem + ("" if t is None else f"-{t:06.1f}")
             path = unused(draw_in / f"{stem}-cards.jpg")
-            write_whole(path, jpeg_of(marked(picture, map(Mark.of, nameable(found))), quality=95))
+            write_whole(path, jpeg_of(marked(picture, map(Mark.of, named)), quality=95))
             note_saved(path)
     if are_unreadable(in_full_view):
         note(tr("terminal.unknown_deck", file=name))

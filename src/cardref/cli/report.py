@@ -53,25 +53,19 @@ def report_command(name: str | None, videos: list[str], out: Path | None, *, for
 
 @options.command("report-problem")
 @record_argument
-@options.time_option("--at")
+@options.time_option("--at", "t")
 @click.option("--note", "remark", default="")
 @video_option
 @options.output_option("--out", "-o")
 @options.flag("--force")
 def report_problem_command(
-    name: str | None,
-    videos: list[str],
-    at: float | None,
-    remark: str,
-    out: Path | None,
-    *,
-    force: bool,
+    name: str | None, videos: list[str], t: float | None, remark: str, out: Path | None, force: bool
 ) -> None:
     path, record = _given_or_latest(name)
     if not (parts := list(videos or map(str, filter(None, [video_of(record, path)])))):
         raise InputError(path, tr("problem.no_video"))
     with blamed_on(path):
-        t = _disputed_time(record) if at is None else at
+        t = _disputed_time(record) if t is None else t
     if t is None:
         raise InputError(path, tr("problem.no_foul"))
     if record.is_resumed_by(t):
@@ -80,9 +74,8 @@ def report_problem_command(
     outputs = options.outputs_for([(out, is_own_problem)], path, *parts, force=force)
     with scratch_folder() as folder, outputs.replacing(out) as unfinished:
         call_at, seconds = _cut(Recording(parts), _spans(record, t), t, folder / CLIP)
-        sizes = pack(
-            Problem(folder / CLIP, replace(record, details={}), call_at, remark), unfinished
-        )
+        problem = Problem(folder / CLIP, replace(record, details={}), call_at, remark)
+        sizes = pack(problem, unfinished)
     show(tr("problem.holds", file=out))
     for file, size in sizes.items():
         what = tr(f"problem.part.{Path(file).stem}", seconds=seconds, time=clock(t))
