@@ -62,10 +62,7 @@ class _Action:
         if not abs(self.t) < LARGEST_NUMBER:
             raise ActionError(tr("referee.no_time", time=self.t))
         _check_measure("probability", self.probability)
-        self._check()
-
-    def _check(self) -> None:
-        """Raises ActionError if a record could not hold the fields of its own kind."""
+        _check_fields(self)
 
 
 @dataclass(frozen=True, slots=True)
@@ -79,10 +76,6 @@ class Deal(_Action):
     """Play had already begun, so the counts are unknown."""
     spare: bool = False
     """The player was seen to have spit cards left over."""
-
-    def _check(self) -> None:
-        if len(self.tops) > MOST_PILES:
-            raise ActionError(tr("referee.most_piles", most=MOST_PILES))
 
 
 @dataclass(frozen=True, slots=True)
@@ -102,23 +95,11 @@ class Move(_Action):
     within: float | None = None
     """Seconds by which `t` may be out, either way."""
 
-    def _check(self) -> None:
-        _check_measure("odds", self.odds)
-        _check_measure("within", self.within)
-        _check_pile(self.target)
-        if self.source:
-            _check_place(self.source)
-
 
 @dataclass(frozen=True, slots=True)
 class TurnUp(_Action):
     card: Card
     place: Place
-
-    def _check(self) -> None:
-        _check_pile(self.place)
-        if not self.place.seat:
-            raise ActionError(tr("referee.nothing_face_down", place=self.place))
 
 
 @dataclass(frozen=True, slots=True)
@@ -127,9 +108,6 @@ class Take(_Action):
 
     seat: Seat | None
     place: Place
-
-    def _check(self) -> None:
-        _check_pile(self.place)
 
 
 @dataclass(frozen=True, slots=True)
@@ -140,13 +118,10 @@ class Wait(_Action):
     seconds: float | None = None
     """None for the usual five."""
 
-    def _check(self) -> None:
-        _check_measure("seconds", self.seconds)
-
 
 @dataclass(frozen=True, slots=True)
 class CallSpit(_Action):
-    pass
+    """Somebody calls for the next spit cards."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -163,9 +138,6 @@ class See(_Action):
     card: Card | None
     place: Place
 
-    def _check(self) -> None:
-        _check_pile(self.place)
-
 
 @dataclass(frozen=True, slots=True)
 class Count(_Action):
@@ -173,11 +145,6 @@ class Count(_Action):
 
     cards: int
     place: Place
-
-    def _check(self) -> None:
-        _check_place(self.place)
-        if not isinstance(self.cards, int) or not 0 <= self.cards <= MOST_CARDS:
-            raise ActionError(tr("referee.bad_count", most=MOST_CARDS, cards=self.cards))
 
 
 @dataclass(frozen=True, slots=True)
@@ -188,18 +155,12 @@ class Claim(_Action):
     """None if both hands came at once."""
     place: Place
 
-    def _check(self) -> None:
-        _check_pile(self.place)
-
 
 @dataclass(frozen=True, slots=True)
 class Pause(_Action):
     """The game stood for so many seconds from `t`, or nobody watched it."""
 
     seconds: float
-
-    def _check(self) -> None:
-        _check_measure("seconds", self.seconds)
 
 
 @dataclass(frozen=True, slots=True)
@@ -228,6 +189,29 @@ Action: TypeAlias = (
 )  # fmt: skip
 
 
+def _check_fields(action: _Action) -> None:
+    """Raises ActionError if a record could not hold the fields of the action's own kind."""
+    match action:
+        case Move():
+            _check_measure("odds", action.odds)
+            _check_measure("within", action.within)
+            _check_pile(action.target)
+            if action.source:
+                _check_place(action.source)
+        case TurnUp() | Take() | See() | Claim():
+            _check_pile(action.place)
+            if isinstance(action, TurnUp) and not action.place.seat:
+                raise ActionError(tr("referee.nothing_face_down", place=action.place))
+        case Count(cards=cards):
+            _check_place(action.place)
+            if not isinstance(cards, int) or not 0 <= cards <= MOST_CARDS:
+                raise ActionError(tr("referee.bad_count", most=MOST_CARDS, cards=cards))
+        case Wait() | Pause():
+            _check_measure("seconds", action.seconds)
+        case Deal() if len(action.tops) > MOST_PILES:
+            raise ActionError(tr("referee.most_piles", most=MOST_PILES))
+
+
 def _check_measure(name: str, value: float | None) -> None:
     if value is not None and not 0 <= value < LARGEST_NUMBER:
         raise ActionError(tr("referee.bad_measure", name=name, most=LARGEST_NUMBER, value=value))
@@ -238,9 +222,8 @@ def _check_place(place: Place) -> None:
     if not 0 <= place.number <= (MOST_PILES if place.role in NUMBERED else 0):
         raise ActionError(tr("referee.bad_number", role=place.role, number=place.number))
     if place.role is not Role.STOCK and (place.seat is None) != (place.role in SHARED):
-        raise ActionError(
-            tr("referee.shared" if place.seat else "referee.needs_a_seat", place=place)
-        )
+        key = "referee.shared" if place.seat else "referee.needs_a_seat"
+        raise ActionError(tr(key, place=place))
 
 
 @cache

@@ -31,9 +31,7 @@ class Choice(NamedTuple):
     def __str__(self) -> str:
         if not self.card:
             return tr("board.pass", seat=self.seat) if self.seat else tr("board.flip")
-        return tr(
-            "board.move", seat=self.seat, card=self.card, source=self.source, target=self.target
-        )
+        return tr("board.move", **self._asdict())
 
 
 @dataclass
@@ -186,11 +184,9 @@ class Board(ABC):
     def _make(self, state: BoardState, move: Choice) -> None: ...
 
     def _history(self) -> Iterator[BoardState]:
-        states: list[BoardState] = []
-        state: BoardState | None = self._state
-        while state:
-            states.append(state)
-            state = state.before
+        states = [self._state]
+        while states[-1].before:
+            states.append(states[-1].before)
         return reversed(states)
 
     def __repr__(self) -> str:

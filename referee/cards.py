@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from enum import IntEnum, StrEnum
+from itertools import cycle
 
 from cardref.catalogue import tr
 from cardref.referee.errors import RefereeError
@@ -66,15 +67,9 @@ JOKER = Card(Rank.JOKER)
 DECK_WITH_JOKERS = (*DECK, JOKER, JOKER)
 
 _RANKS = {**dict(zip(RANK_LETTERS.lower(), Rank, strict=True)), "10": Rank.TEN, "?": None}
-_SUITS = {
-    "?": None,
-    **{
-        sign: suit for row in ("shdc", "♠♥♦♣", "♤♡♢♧") for sign, suit in zip(row, Suit, strict=True)
-    },
-}
+_SUITS = {**dict(zip("shdc♠♥♦♣♤♡♢♧", cycle(Suit))), "?": None, "": None}
 SPELLINGS = {
     "joker": JOKER,
-    **{r: Card(rank) for r, rank in _RANKS.items()},
     **{r + s: Card(rank, suit) for r, rank in _RANKS.items() for s, suit in _SUITS.items()},
 }
 RANK_SPELLINGS = {

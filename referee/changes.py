@@ -9,7 +9,6 @@ from dataclasses import replace
 from typing import Any, TypeVar
 
 from cardref.referee.actions import Action, Deal, Edit
-from cardref.referee.rules import HouseRules
 
 ABSENT = "absent"
 """The change added this action."""
@@ -43,15 +42,8 @@ def without_change(actions: Iterable[Action], change: int) -> list[Action]:
     return [kept for action in actions if (kept := _restored(action, change))]
 
 
-def rules_without_change(
-    rules: HouseRules, edits: tuple[Edit, ...], change: int
-) -> tuple[HouseRules, tuple[Edit, ...]]:
-    kept, values = _unwound(edits, change)
-    return rules.with_settings(values), kept
-
-
 def _restored(action: Action, change: int) -> Action | None:
-    edits, values = _unwound(action.edits, change)
+    edits, values = unwound(action.edits, change)
     if ABSENT in values:
         return None
     for part in values.keys() - {FOUL}:
@@ -59,7 +51,7 @@ def _restored(action: Action, change: int) -> Action | None:
     return action if edits == action.edits else replace(action, edits=edits)
 
 
-def _unwound(edits: tuple[Edit, ...], change: int) -> tuple[tuple[Edit, ...], dict[str, Any]]:
+def unwound(edits: tuple[Edit, ...], change: int) -> tuple[tuple[Edit, ...], dict[str, Any]]:
     """The log without a change, and the values to restore. A later change to a part stands."""
     kept, restored = list[Edit](), dict[str, Any]()
     for edit in edits:

@@ -10,16 +10,7 @@ from typing import NamedTuple
 from cardref.catalogue import tr
 from cardref.referee.actions import Action, Count, Edit, Out, Result, SetTurn
 from cardref.referee.cards import Card
-from cardref.referee.changes import (
-    ABSENT,
-    CARD,
-    FOUL,
-    TOP,
-    edited,
-    logged,
-    rules_without_change,
-    without_change,
-)
+from cardref.referee.changes import ABSENT, CARD, FOUL, TOP, edited, logged, unwound, without_change
 from cardref.referee.events import Foul, Rule
 from cardref.referee.record import Record
 from cardref.referee.rules import Setting
@@ -72,9 +63,8 @@ def changes_in(record: Record) -> list[Change]:
         for edit in action.edits:
             found[edit.change].append((_kind_of(edit, action), action.t))
     for edit in record.rule_edits:
-        found[edit.change].append(
-            (ChangeKind.RULE, min((t for _, t in found[edit.change]), default=0))
-        )
+        first = min((t for _, t in found[edit.change]), default=0)
+        found[edit.change].append((ChangeKind.RULE, first))
     order = list(ChangeKind).index
     return [
         Change(number, *min(found[number], key=lambda each: order(each[0])))
@@ -142,16 +132,15 @@ def adopt(sheet: Scoresheet, setting: Setting) -> None:
 def take_back(sheet: Scoresheet, number: int) -> None:
     """The fouls that it lifted come back. What was seen since it was made accuses nobody anew."""
     record, before = sheet.record, set(map(charge, sheet.fouls))
-    lifted = {action.t for action in record.actions if _was_a_foul(action)}
+    lifted = _lifted(record)
     sheet.rewrite(without_change(record.actions, number))
-    rules, edits = rules_without_change(record.rules, record.rule_edits, number)
-    sheet.change_rules(rules)
+    edits, settings = unwound(record.rule_edits, number)
+    sheet.change_rules(record.rules.with_settings(settings))
     record.rule_edits = edits
     newest = _next_number(record) - 1
     _spare(sheet, before, lambda foul: foul.t in lifted, newest)
     if newest:  # another change may still lift them
-        marked = {action.t for action in record.actions if _was_a_foul(action)}
-        _mark_lifted(sheet, lifted - marked - {foul.t for foul in sheet.fouls}, newest)
+        _mark_lifted(sheet, lifted - _lifted(record) - {foul.t for foul in sheet.fouls}, newest)
 
 
 @contextmanager
@@ -203,8 +192,9 @@ def _mark_lifted(sheet: Scoresheet, times: set[float], change: int) -> None:
         sheet.rewrite([logged(a, mark) if a.t in times else a for a in sheet.record.actions])
 
 
-def _was_a_foul(action: Action) -> bool:
-    return any(edit.part == FOUL for edit in action.edits)
+def _lifted(record: Record) -> set[float]:
+    """The times of the actions that were fouls until some change."""
+    return {action.t for action in record.actions for edit in action.edits if edit.part == FOUL}
 
 
 def _next_number(record: Record) -> int:

@@ -57,19 +57,27 @@ _NOTHING_GOES_BACK = frozenset(
 
 
 @dataclass(frozen=True, slots=True)
-class _Movement:
+class _Event:
+    t: float
+
+
+@dataclass(frozen=True, slots=True)
+class _Movement(_Event):
     source: Place | None = field(default=None, kw_only=True, compare=False, repr=False)
     target: Place | None = field(default=None, kw_only=True, compare=False, repr=False)
     """Where the cards came from and went, as far as that is known."""
 
 
 @dataclass(frozen=True, slots=True)
-class Play(_Movement):
-    """A player's card landed on a centre pile, legal or not."""
-
-    t: float
+class _CardEvent(_Movement):
     seat: Seat
     card: Card
+
+
+@dataclass(frozen=True, slots=True)
+class Play(_CardEvent):
+    """A player's card landed on a centre pile, legal or not."""
+
     onto: Card | None
     verdict: Verdict
     stands_for: Rank | None = field(default=None, kw_only=True, compare=False)
@@ -77,8 +85,7 @@ class Play(_Movement):
 
 
 @dataclass(frozen=True, slots=True)
-class Foul:
-    t: float
+class Foul(_Event):
     rule: Rule
     seat: Seat
     card: Card | None = None
@@ -97,10 +104,9 @@ class Foul:
 
 
 @dataclass(frozen=True, slots=True)
-class Penalty:
+class Penalty(_Event):
     """A foul costs its player so many cards."""
 
-    t: float
     seat: Seat
     cards: int
     source: Place | None
@@ -113,19 +119,17 @@ class Cause(StrEnum):
 
 
 @dataclass(frozen=True, slots=True)
-class Forfeit:
+class Forfeit(_Event):
     """A player loses the round, or the game. The event that ends it follows."""
 
-    t: float
     seat: Seat
     cause: Cause
 
 
 @dataclass(frozen=True, slots=True)
-class Slap:
+class Slap(_Event):
     """`seat` was first on a centre pile; None if it was too close to tell."""
 
-    t: float
     seat: Seat | None
     cards: int
     other_cards: int
@@ -133,20 +137,18 @@ class Slap:
 
 
 @dataclass(frozen=True, slots=True)
-class Doubt:
+class Doubt(_Event):
     """What would have been a foul, had it been seen beyond doubt."""
 
-    t: float
     rule: Rule
     seat: Seat
     card: Card | None = None
 
 
 @dataclass(frozen=True, slots=True)
-class Race:
+class Race(_Event):
     """`seat` lost a race for a centre pile, by `margin` seconds. The card goes back."""
 
-    t: float
     seat: Seat
     winner: Seat
     margin: float
@@ -155,15 +157,8 @@ class Race:
 
 
 @dataclass(frozen=True, slots=True)
-class Spit:
-    t: float
-
-
-@dataclass(frozen=True, slots=True)
-class _CardEvent(_Movement):
-    t: float
-    seat: Seat
-    card: Card
+class Spit(_Event):
+    """Somebody called for the next spit cards."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -195,21 +190,17 @@ class PutBack(_CardEvent):
 class Collect(_Movement):
     """A centre pile of `cards` cards was taken, or was finished and set aside."""
 
-    t: float
     seat: Seat | None
     cards: int
 
 
 @dataclass(frozen=True, slots=True)
-class Reshuffle:
+class Reshuffle(_Event):
     """The finished stacks became the stock, or the centre piles became side piles."""
-
-    t: float
 
 
 @dataclass(frozen=True, slots=True)
-class NextTurn:
-    t: float
+class NextTurn(_Event):
     seat: Seat
     payoff: tuple[tuple[Seat, int], ...]
     """The pay-off cards that each player has left."""
@@ -219,30 +210,26 @@ class NextTurn:
 class Unexplained(_Movement):
     """A card showed on a pile, and nothing tells whose it was."""
 
-    t: float
     card: Card
 
 
 @dataclass(frozen=True, slots=True)
-class Mismatch:
+class Mismatch(_Event):
     """The table did not match the game, and the game now follows the table."""
 
-    t: float
     place: Place
     expected: Card | None
     found: Card | None
 
 
 @dataclass(frozen=True, slots=True)
-class RoundOver:
-    t: float
+class RoundOver(_Event):
     seat: Seat | None
     """Who won it; None for a stalled round."""
 
 
 @dataclass(frozen=True, slots=True)
-class GameOver:
-    t: float
+class GameOver(_Event):
     seat: Seat | None
     """None for a draw."""
     seats: tuple[Seat, ...] = ()
@@ -258,10 +245,9 @@ Event: TypeAlias = (
 
 
 @dataclass(frozen=True, slots=True)
-class Dealt:
+class Dealt(_Event):
     """How a deal lies before its first move."""
 
-    t: float
     game: str
     players: tuple[tuple[Seat, str], ...]
     rules: tuple[tuple[str, Written], ...]
@@ -269,10 +255,9 @@ class Dealt:
 
 
 @dataclass(frozen=True, slots=True)
-class Seen:
+class Seen(_Event):
     """A pile shows this card, or none, and no move has said so."""
 
-    t: float
     card: Card | None
     target: Place
 

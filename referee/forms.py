@@ -15,9 +15,7 @@ Written: TypeAlias = str | int | bool
 Shares: TypeAlias = tuple[tuple[str, int], ...]
 """A number for each of some players, who go by name or by seat."""
 NONE = "none"
-_BOOLEANS = dict.fromkeys(("true", "yes", "on"), True) | dict.fromkeys(
-    ("false", "no", "off"), False
-)
+_BOOLEANS = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
 
 
 def normal(word: object) -> str:
@@ -29,6 +27,7 @@ def normal(word: object) -> str:
 class Form(ABC):
     hint = ""
     """What may be typed, as a sentence."""
+    choices: tuple[str, ...] = ()
 
     @abstractmethod
     def read(self, name: str, value: object) -> object:
@@ -57,28 +56,22 @@ class OneOf(Form):
         return normal(value)
 
 
-@dataclass
 class Number(Form):
-    allowed: range
-    zero: str | None = None
-    """A word that is stored as 0, such as `any`."""
-    hint: str = field(init=False)
-
-    def __post_init__(self) -> None:
-        key = "rules.number_or" if self.zero else "rules.number"
-        key = key if self.allowed.step == 1 else "rules.odd_number"
-        self._words = tr(key, least=self.allowed[0], most=self.allowed[-1], zero=self.zero)
-        self.hint = f"{self._words.capitalize()}."
+    def __init__(self, allowed: range, zero: str | None = None) -> None:
+        """`zero` is a word that is stored as 0, such as `any`."""
+        key = "rules.number_or" if zero else "rules.number"
+        key = key if allowed.step == 1 else "rules.odd_number"
+        self._words = tr(key, least=allowed[0], most=allowed[-1], zero=zero)
+        self.allowed, self.zero, self.hint = allowed, zero, f"{self._words.capitalize()}."
 
     def read(self, name: str, value: object) -> int:
         word = normal(value)
         if self.zero and word in {self.zero, "0"}:
             return 0
-        if not (word.isdecimal() and len(word) < 9 and int(word) in self.allowed):
-            raise RulesError(
-                tr("rules.bad_number", name=name, allowed=self._words, value=quoted(value))
-            )
-        return int(word)
+        if word.isdecimal() and len(word) < 9 and int(word) in self.allowed:
+            return int(word)
+        cause = tr("rules.bad_number", name=name, allowed=self._words, value=quoted(value))
+        raise RulesError(cause)
 
     def write(self, value: int) -> Written:
         return value or self.zero or 0

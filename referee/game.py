@@ -6,36 +6,11 @@ from dataclasses import replace
 from typing import ClassVar
 
 from cardref.catalogue import tr
-from cardref.referee.actions import (
-    Action,
-    Claim,
-    Count,
-    Deal,
-    Move,
-    Out,
-    Pause,
-    Result,
-    Resume,
-    See,
-    SetTurn,
-    Take,
-    TurnUp,
-    Wait,
-)
+from cardref.referee import events
+from cardref.referee.actions import Action, Deal, Move, Pause, Result, Resume, See, Take, TurnUp
 from cardref.referee.cards import Card
 from cardref.referee.errors import ActionError
-from cardref.referee.events import (
-    Cause,
-    Doubt,
-    Event,
-    Foul,
-    GameOver,
-    Mismatch,
-    Penalty,
-    Rule,
-    Turn,
-    Verdict,
-)
+from cardref.referee.events import Cause, Event, Foul, GameOver, Penalty, Rule, Verdict
 from cardref.referee.fouls import FoulSheet
 from cardref.referee.rules import GameName, HouseRules
 from cardref.referee.table import Place, Role, Seat, Table
@@ -70,9 +45,9 @@ class Game(ABC):
     def apply(self, action: Action) -> list[Event]:
         """Raises ActionError, and changes nothing, if the action has no meaning here."""
         self._check(action)
-        events = self._judge(action)
+        found = self._judge(action)
         self.history.append(action)
-        return events
+        return found
 
     def undo(self) -> Action:
         """Takes back the last action. Like `amend`, it replays the game from its start."""
@@ -88,27 +63,24 @@ class Game(ABC):
         history[index] = action
         return self.rewrite(history)
 
-    def rewrite(self, history: Sequence[Action]) -> list[list[Event]]:
-        """Replaces the whole history, and returns the events of each action."""
+    def rewrite(
+        self, history: Sequence[Action], rules: HouseRules | None = None
+    ) -> list[list[Event]]:
+        """Replaces the whole history, and perhaps the rules. Returns the events of each action."""
         for action in history:
             self._check(action)
-        original, self.history[:] = list(self.history), history
+        original = list(self.history), self.rules
+        self.history[:], self.rules = history, rules or self.rules
         try:
             return self._replay()
         except ActionError:
-            self.history[:] = original
+            self.history[:], self.rules = original
             self._replay()
             raise
 
     def change_rules(self, rules: HouseRules) -> list[list[Event]]:
         """Judges the whole game again by other house rules, and returns each action's events."""
-        original, self.rules = self.rules, rules
-        try:
-            return self._replay()
-        except ActionError:
-            self.rules = original
-            self._replay()
-            raise
+        return self.rewrite(self.history, rules)
 
     def side(self, seat: Seat) -> tuple[Seat, ...]:
         """A player, and any partner, in the order of play."""
@@ -179,12 +151,12 @@ class Game(ABC):
         return [self._judge(action) for action in self.history]
 
     def _judge(self, action: Action) -> list[Event]:
-        events = self._follow(action)
-        for foul in [event for event in events if isinstance(event, Foul)]:
+        found = self._follow(action)
+        for foul in [event for event in found if isinstance(event, Foul)]:
             if foul.rule is not Rule.MISDEAL and not self.deal_is_over:  # dealing again mends it
                 self.fouls.note(foul, action.target if isinstance(action, Move) else None)
-                events += self._punish(foul)
-        return events
+                found += self._punish(foul)
+        return found
 
     def _punish(self, foul: Foul) -> list[Event]:
         if self.fouls.counts[foul.seat] == self.rules.foul_limit:
@@ -216,12 +188,12 @@ class Game(ABC):
         place, supply = turn.place, self._supply(turn.place)
         if not place.seat or not supply:
             raise ActionError(tr("referee.nothing_face_down", place=place))
-        events: list[Event] = []
+        found: list[Event] = []
         if top := self.table.top(place):
-            events.append(Mismatch(turn.t, place, top, None))
+            found.append(events.Mismatch(turn.t, place, top, None))
             self.table.lose(place, keep=0)
         self.table.reveal(turn.card, supply, place)
-        return [*events, Turn(turn.t, place.seat, turn.card, target=place)]
+        return [*found, events.Turn(turn.t, place.seat, turn.card, target=place)]
 
     def _see(self, see: See) -> list[Event]:
         place, card = see.place, see.card
@@ -236,15 +208,15 @@ class Game(ABC):
         else:
             pile[-1] = card
         agrees = card.may_be(top) if card and top else card is top
-        return [] if agrees else [Mismatch(see.t, place, top, card)]
+        return [] if agrees else [events.Mismatch(see.t, place, top, card)]
 
     def _carry(self, move: Move, source: Place) -> list[Event]:
         """Moves the card. Returns a mismatch if it did not lie at `source`."""
-        table, events = self.table, list[Event]()
+        table, found = self.table, list[Event]()
         pile = table.face_up.get(source)
         self.fouls.lift(source)
         if pile and not pile[-1].may_be(move.card):
-            events.append(Mismatch(move.t, source, pile[-1], move.card))
+            found.append(events.Mismatch(move.t, source, pile[-1], move.card))
             table.lose(source, keep=len(pile) - 1)
             pile = pile if pile and pile[-1].may_be(move.card) else None
         if pile:
@@ -252,14 +224,21 @@ class Game(ABC):
             table.face_up[move.target].append(move.card)
         else:
             table.reveal(move.card, self._supply(source), move.target)
-        return events
+        return found
+
+    def _collect(self, t: float, centre: Place, target: Place) -> list[Event]:
+        """Puts a centre pile, if it has any cards, face down on a place that is nobody's."""
+        cards = len(self.table.face_up[centre])
+        self.table.gather(centre, target)
+        self.fouls.forget(centre)
+        return [events.Collect(t, None, cards, source=centre)] if cards else []
 
     def _call(self, action: Action, foul: Foul, *, sure: bool = True) -> list[Event]:
         """The one way to a foul."""
         if action.overruled or foul.rule in self.rules.ignore:
             return []
         if not (action.sure and sure):
-            return [Doubt(foul.t, foul.rule, foul.seat, foul.card)]
+            return [events.Doubt(foul.t, foul.rule, foul.seat, foul.card)]
         return [replace(foul, probability=action.probability, alternative=action.alternative)]
 
     @staticmethod
@@ -269,17 +248,7 @@ class Game(ABC):
         return Verdict.ILLEGAL if isinstance(calls[0], Foul) else Verdict.UNSURE
 
     def _check(self, action: Action) -> None:
-        named: tuple[Place | Seat | None, ...]
-        if isinstance(action, Move):
-            named = action.seat, action.source, action.target
-        elif isinstance(action, Take | Claim):
-            named = action.seat, action.place
-        elif isinstance(action, TurnUp | See | Count):
-            named = (action.place,)
-        elif isinstance(action, Deal | Wait | Out | Result | SetTurn):
-            named = (action.seat,)
-        else:
-            named = ()
+        named = [getattr(action, part, None) for part in ("seat", "source", "target", "place")]
         if self._known.issuperset(named):
             return
         for name in named:

@@ -47,9 +47,8 @@ class Head:
             return True
         if version := FIRST_LINE.fullmatch(line):
             if version[1] not in map(str, range(1, VERSION + 1)):
-                raise RecordError(
-                    tr("file.newer", version=quoted(version[1]), newest=VERSION), number
-                )
+                cause = tr("file.newer", version=quoted(version[1]), newest=VERSION)
+                raise RecordError(cause, number)
             return True
         heading = _HEADING.fullmatch(line) if ":" in line[:40] else None
         try:
@@ -83,9 +82,8 @@ class Head:
         elif name == "seen-by":
             self.exact = plain.lower() != "camera"
         elif self.game and "-" not in name.removeprefix("top-").removeprefix("bottom-"):
-            raise RefereeError(
-                unknown("heading", name, ["game", "players", "rule", *_SEATS, *_DETAILS])
-            )
+            known = ["game", "players", "rule", *_SEATS, *_DETAILS]
+            raise RefereeError(unknown("heading", name, known))
         else:
             return False
         return True

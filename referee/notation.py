@@ -1,27 +1,12 @@
 """One action as one line of words, and back. docs/records.md describes the notation."""
 
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from itertools import takewhile
 
 from cardref.catalogue import tr
-from cardref.referee.actions import (
-    Action,
-    CallSpit,
-    Claim,
-    Count,
-    Deal,
-    Move,
-    Out,
-    Pause,
-    Result,
-    Resume,
-    See,
-    SetTurn,
-    Take,
-    TurnUp,
-    Wait,
-)
+from cardref.referee import actions
+from cardref.referee.actions import Action, Count, Move, Pause, Result, See, SetTurn
 from cardref.referee.cards import SPELLINGS, Card
 from cardref.referee.errors import RefereeError
 from cardref.referee.notes import details_in, exactly, is_number, notes_of, with_log, with_notes
@@ -31,12 +16,22 @@ from cardref.referee.text import quoted, unknown
 NOBODY, NOTHING, SPACE, DRAW = "someone", "nothing", "-", "draw"
 _PLACE = re.compile(r"(?:(.+):)?([a-z-]+?)(\d{0,2})")
 _ROLES = {**{role.value: role for role in Role}, "center": Role.CENTRE, "pay-off": Role.PAYOFF}
+_USUAL_PLACES = ("centre1", "row1", "side1", "payoff", "hand")
 _MOVE_FORMS = {
     "plays": "7H to centre1",
     "moves": "7H from row2 to row1",
     "flips": "7H to centre1",
     "discards": "7H to side1",
 }
+_PERSONAL_FORMS = {
+    **dict.fromkeys(("deals", "has"), "bottom deals 7H 2S KD 9C 4H"),
+    "turns": "bottom turns 7H on row2",
+    **dict.fromkeys(("takes", "slaps"), "bottom takes centre1"),
+    "claims": "bottom claims centre1",
+    "waits": "bottom waits",
+    "is": "bottom is out",
+}
+_VERBS = _MOVE_FORMS | _PERSONAL_FORMS
 _IMPERSONAL_FORMS = {
     "see": "see 7H on bottom:row2",
     "count": "count 4 in bottom:stock",
@@ -45,10 +40,7 @@ _IMPERSONAL_FORMS = {
     "turn": "turn bottom",
 }
 _PREPOSITIONS = frozenset({"to", "on", "onto"})
-_NO_LINE = {
-    "draws": tr("record.no_drawing"),
-    "wins": tr("record.no_winning"),
-}
+_NO_LINE = {"draws": tr("record.no_drawing"), "wins": tr("record.no_winning")}
 
 
 def write_action(action: Action) -> str:
@@ -60,34 +52,34 @@ def words_of(action: Action) -> str:
     match action:
         case Move():
             return _move_words(action)
-        case Deal():
+        case actions.Deal():
             tops = " ".join(str(top or SPACE) for top in action.tops) or NOTHING
             return f"{action.seat} {'has' if action.joined else 'deals'} {tops}"
-        case TurnUp(place=place):
+        case actions.TurnUp(place=place):
             return f"{place.seat} turns {action.card} on {_own(place, place.seat)}"
-        case Take():
+        case actions.Take():
             return f"{action.seat or NOBODY} takes {_own(action.place, action.seat)}"
-        case Claim():
+        case actions.Claim():
             return f"{action.seat or NOBODY} claims {_own(action.place, action.seat)}"
-        case Wait():
+        case actions.Wait():
             return f"{action.seat} waits"
-        case Out():
+        case actions.Out():
             return f"{action.seat} is out" if action.seat else "stalled"
+        case actions.CallSpit():
+            return "spit"
+        case actions.Resume():
+            return "resume"
     return _impersonal_words(action)
 
 
-def _impersonal_words(action: CallSpit | See | Count | Pause | Resume | Result | SetTurn) -> str:
+def _impersonal_words(action: See | Count | Pause | Result | SetTurn) -> str:
     match action:
-        case CallSpit():
-            return "spit"
         case See():
             return f"see {action.card or NOTHING} on {action.place}"
         case Count():
             return f"count {action.cards} in {action.place}"
         case Pause():
             return f"pause {exactly(action.seconds, '.2f')}"
-        case Resume():
-            return "resume"
         case Result():
             return f"result {action.seat or DRAW}"
         case SetTurn():
@@ -119,23 +111,13 @@ class ActionReader:
         self._players: dict[str, Seat | None] = {NOBODY: None, **players}
         self._has_long_names = any(" " in name for name in players)
         self._places: dict[tuple[str, Seat | None], Place] = {}
-        self._verbs: dict[str, Callable[[float, Seat | None, list[str]], Action]] = {
-            "deals": self._deal,
-            "has": self._deal,
-            "turns": self._turn_up,
-            "takes": self._take,
-            "slaps": self._take,
-            "claims": self._claim,
-            "waits": self._wait,
-            "is": self._out,
-        }
 
     def statements(self, words: list[str]) -> list[list[str]]:
         """Splits a line wherever another player begins, and into one play for each card."""
         parts: list[list[str]] = []
         while words:
             first, *words = self._with_whole_name(words) if self._has_long_names else words
-            has_verb = bool(words) and (words[0] in _MOVE_FORMS or words[0] in self._verbs)
+            has_verb = bool(words) and words[0] in _VERBS
             if not parts or (first in self._players and has_verb):
                 parts.append([])
             parts[-1].append(first)
@@ -158,32 +140,47 @@ class ActionReader:
         seat, verb = self._players[words[0]], words[1]
         if verb in _MOVE_FORMS:
             return self._move(t, seat, words, notes)
-        if verb not in self._verbs:
-            raise RefereeError(
-                _NO_LINE.get(verb) or unknown("verb", verb, [*_MOVE_FORMS, *self._verbs])
-            )
-        return with_notes(self._verbs[verb](t, seat, words[1:]), notes)
+        if verb not in _VERBS:
+            raise RefereeError(_NO_LINE.get(verb) or unknown("verb", verb, _VERBS))
+        return with_notes(self._personal(t, seat, words[1:]), notes)
 
     def _with_whole_name(self, words: list[str]) -> list[str]:
         names = ((" ".join(words[:count]), words[count:]) for count in range(4, 1, -1))
         return next(([name, *rest] for name, rest in names if name in self._players), words)
 
+    def _personal(self, t: float, seat: Seat | None, words: list[str]) -> Action:
+        match words:
+            case ["deals" | "has" as verb, *cards] if seat and cards:
+                cards = [] if cards == [NOTHING] else cards
+                tops = tuple(None if word == SPACE else Card.parse(word) for word in cards)
+                return actions.Deal(t, seat, tops, joined=verb == "has")
+            case ["turns", card, "on", place] if seat:
+                return actions.TurnUp(t, Card.parse(card), self._place(place, seat))
+            case ["takes" | "slaps", place]:
+                return actions.Take(t, seat, self._place(place, seat))
+            case ["claims", place]:
+                return actions.Claim(t, seat, self._place(place, seat))
+            case ["waits"] if seat:
+                return actions.Wait(t, seat)
+            case ["is", "out"] if seat:
+                return actions.Out(t, seat)
+        raise _form(_PERSONAL_FORMS[words[0]])
+
     def _impersonal(self, t: float, words: list[str]) -> Action:
         match words:
             case ["spit" | "spit!"]:
-                return CallSpit(t)
+                return actions.CallSpit(t)
             case ["stalled"]:
-                return Out(t, None)
+                return actions.Out(t, None)
             case ["see", card, "on", place]:
-                return See(
-                    t, None if card == NOTHING else Card.parse(card), self._place(place, None)
-                )
+                top = None if card == NOTHING else Card.parse(card)
+                return See(t, top, self._place(place, None))
             case ["count", cards, "in", place] if cards.isdecimal() and len(cards) < 4:
                 return Count(t, int(cards), self._place(place, None))
             case ["pause", seconds] if is_number(seconds):
                 return Pause(t, float(seconds))
             case ["resume"]:
-                return Resume(t)
+                return actions.Resume(t)
             case ["result", *name] if name == [DRAW] or self._players.get(" ".join(name)):
                 return Result(t, self._players.get(" ".join(name)))
             case ["turn", *name] if seat := self._players.get(" ".join(name)):
@@ -215,38 +212,6 @@ class ActionReader:
             return Move(t, seat, card, source, target)
         return with_log(Move(t, seat, card, source, target, **details_in(notes, Move)), notes)
 
-    def _deal(self, t: float, seat: Seat | None, words: list[str]) -> Deal:
-        if not seat or len(words) < 2:
-            raise _form("bottom deals 7H 2S KD 9C 4H")
-        cards = [] if words[1:] == [NOTHING] else words[1:]
-        tops = tuple(None if word == SPACE else Card.parse(word) for word in cards)
-        return Deal(t, seat, tops, joined=words[0] == "has")
-
-    def _turn_up(self, t: float, seat: Seat | None, words: list[str]) -> TurnUp:
-        if not seat or len(words) != 4 or words[2] != "on":
-            raise _form("bottom turns 7H on row2")
-        return TurnUp(t, Card.parse(words[1]), self._place(words[3], seat))
-
-    def _take(self, t: float, seat: Seat | None, words: list[str]) -> Take:
-        if len(words) != 2:
-            raise _form("bottom takes centre1")
-        return Take(t, seat, self._place(words[1], seat))
-
-    def _claim(self, t: float, seat: Seat | None, words: list[str]) -> Claim:
-        if len(words) != 2:
-            raise _form("bottom claims centre1")
-        return Claim(t, seat, self._place(words[1], seat))
-
-    def _wait(self, t: float, seat: Seat | None, words: list[str]) -> Wait:
-        if not seat or len(words) > 1:
-            raise _form("bottom waits")
-        return Wait(t, seat)
-
-    def _out(self, t: float, seat: Seat | None, words: list[str]) -> Out:
-        if not seat or words != ["is", "out"]:
-            raise _form("bottom is out")
-        return Out(t, seat)
-
     def _place(self, word: str, seat: Seat | None) -> Place:
         if place := self._places.get((word, seat)):
             return place
@@ -254,9 +219,7 @@ class ActionReader:
         if word in SPELLINGS:
             raise RefereeError(tr("record.card_for_pile", card=word.upper()))
         if not parts or parts[2] not in _ROLES:
-            raise RefereeError(
-                unknown("place", word, ["centre1", "row1", "side1", "payoff", "hand"])
-            )
+            raise RefereeError(unknown("place", word, _USUAL_PLACES))
         owner, role = parts[1], _ROLES[parts[2]]
         if owner and owner not in self._players:
             raise RefereeError(unknown("player", owner, self._players))

@@ -44,17 +44,18 @@ class RacingGame(Game):
         return Foul(move.t, Rule.WRONG_RANK, seat, move.card, onto)
 
     def _play(self, move: Move, seat: Seat, source: Place) -> list[Event]:
-        onto, earlier = self.table.top(move.target), self._last_on.get(move.target)
+        card, target = move.card, move.target
+        onto, earlier = self.table.top(target), self._last_on.get(target)
         is_on = not self.deal_is_over
         plays_on = is_on and self.must_put_back(seat, source)
         mismatch = self._carry(move, source)
-        fits, calls = self.fits(move.card, onto), list[Event]()
+        fits, calls = self.fits(card, onto), list[Event]()
         race = self._race(move, seat, earlier)
         if not fits and not move.overruled:
             sure = fits is False and onto is not None and is_on and not mismatch
             calls = race or self._call(move, self._wrong_rank(move, seat, onto), sure=sure)
         if plays_on and not calls:
-            calls = self._call(move, Foul(move.t, Rule.PLAYED_ON, seat, move.card, onto))
+            calls = self._call(move, Foul(move.t, Rule.PLAYED_ON, seat, card, onto))
         verdict = self._verdict(calls)
         self._last_was_illegal.discard(seat)
         if verdict is Verdict.ILLEGAL:
@@ -62,13 +63,11 @@ class RacingGame(Game):
         on_disputed = earlier is not None and earlier.verdict is not Verdict.LEGAL
         on_disputed |= move.overruled or bool(race) or not fits
         beneath = earlier if earlier and self._is_close(earlier.move, move) else None
-        self._last_on[move.target] = Landed(move, onto, verdict, on_disputed, beneath)
+        self._last_on[target] = Landed(move, onto, verdict, on_disputed, beneath)
         self.disputed = move if calls else None
         if move.two_hands and not self.rules.two_hands and is_on:
-            calls += self._call(move, Foul(move.t, Rule.TWO_HANDS, seat, move.card))
-        play = events.Play(
-            move.t, seat, move.card, onto, verdict, source=source, target=move.target
-        )
+            calls += self._call(move, Foul(move.t, Rule.TWO_HANDS, seat, card))
+        play = events.Play(move.t, seat, card, onto, verdict, source=source, target=target)
         return [*mismatch, play, *calls]
 
     def _put_back(self, move: Move, seat: Seat, source: Place) -> list[Event]:

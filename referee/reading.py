@@ -47,10 +47,8 @@ def parse_record(text: str) -> Record:
     start = next((n for n, line in enumerate(lines) if not head.takes(line, n + 1)), len(lines))
     record = head.record()
     players = words_for(record.players)
-    reader, t = (
-        ActionReader({name_key(_plain(w)): seat for w, seat in players.items()} | players),
-        -UNTIMED_STEP,
-    )
+    reader = ActionReader({name_key(_plain(w)): seat for w, seat in players.items()} | players)
+    t = -UNTIMED_STEP
     for number, line in enumerate(lines[start:], start + 1):
         try:
             actions = _actions(reader, line, t, record)
@@ -121,8 +119,6 @@ def seconds_in(word: str) -> float | None:
     if len(word) < 12 and word.replace(".", "", 1).isdecimal():
         return float(word)
     if clock := _CLOCK.fullmatch(word):
-        hours, minutes, seconds = (
-            float((part or "0").replace(",", ".")) for part in clock.groups()
-        )
+        hours, minutes, seconds = (float(part.replace(",", ".")) for part in clock.groups("0"))
         return 3600 * hours + 60 * minutes + seconds
     return None

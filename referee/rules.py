@@ -8,20 +8,11 @@ from dataclasses import Field, dataclass, field, fields, replace
 from typing import Any, Literal, Self, get_args
 
 from cardref.catalogue import tr
+from cardref.referee import forms
 from cardref.referee.cards import RANK_SPELLINGS, Rank, rank_text
 from cardref.referee.errors import RulesError
 from cardref.referee.events import Rule
-from cardref.referee.forms import (
-    ForEachPlayer,
-    Form,
-    Number,
-    OneOf,
-    Several,
-    Shares,
-    Switch,
-    Written,
-    normal,
-)
+from cardref.referee.forms import Form, Number, Shares, Written, normal
 from cardref.referee.table import Seat
 from cardref.referee.text import name_key, quoted, unknown
 
@@ -39,10 +30,9 @@ PRESETS: Mapping[str, Mapping[str, object]] = {
 }
 _BARE_VALUE = re.compile(r"^([\w -]+= *)(\w[^#\n\"\\]*?)(?= *(#|$))", re.MULTILINE)
 """People write `yes`, `four-piles` and `2,K` without the quotes that TOML wants."""
-_FOULS = Several("foul", {rule.value: rule for rule in Rule}, tr("rules.hint.fouls"))
-_RANKS = Several(
-    "rank", {rank_text(rank): rank for rank in Rank}, tr("rules.hint.ranks"), RANK_SPELLINGS
-)
+_FOULS = forms.Several("foul", {rule.value: rule for rule in Rule}, tr("rules.hint.fouls"))
+_RANK_NAMES = {rank_text(rank): rank for rank in Rank}
+_RANKS = forms.Several("rank", _RANK_NAMES, tr("rules.hint.ranks"), RANK_SPELLINGS)
 
 
 def _for(*games: GameName) -> Callable[..., Any]:
@@ -89,7 +79,7 @@ class HouseRules:
     foul_limit: int = _any_game(0, Number(range(1, 21), zero="none"))
     ignore: tuple[Rule, ...] = _any_game((), _FOULS)
     best_of: int = _any_game(1, Number(range(1, 16, 2)))
-    handicap: Shares = _any_game((), ForEachPlayer(Number(range(26))))
+    handicap: Shares = _any_game((), forms.ForEachPlayer(Number(range(26))))
     layout: Literal["five-piles", "four-piles", "row-of-four"] = _spit("five-piles")
     slap: Literal["winner", "both"] = _spit("winner")
     wrap: bool = _spit(True)
@@ -97,7 +87,7 @@ class HouseRules:
     play_equal: bool = _spit_and_speed(False)
     alternate_colours: bool = _spit(False)
     two_hands: bool = _spit_and_speed(False)
-    extra_time: Shares = _spit((), ForEachPlayer(Number(range(61))))
+    extra_time: Shares = _spit((), forms.ForEachPlayer(Number(range(61))))
     centre_stacks: int = _spite(3, Number(range(1, 13), zero="any"))
     side_stacks: int = _spite(4, Number(range(1, 13)))
     side_order: Literal["any", "descending"] = _spite("any")
@@ -113,9 +103,8 @@ class HouseRules:
     partners: bool = _spite(False)
 
     def __post_init__(self) -> None:
-        for each in fields(self):
-            value = _form(each).read(_name(each), getattr(self, each.name))
-            object.__setattr__(self, each.name, value)
+        for name, each in _FIELDS.items():
+            object.__setattr__(self, each.name, _form(each).read(name, getattr(self, each.name)))
 
     @property
     def wild_ranks(self) -> frozenset[Rank]:
@@ -128,14 +117,14 @@ class HouseRules:
         return Rank.JOKER in self.wild_ranks
 
     def settings(self) -> Iterator[Setting]:
-        for each in fields(self):
+        for name, each in _FIELDS.items():
             form, games = _form(each), each.metadata["games"]
             yield Setting(
-                _name(each),
+                name,
                 form.write(getattr(self, each.name)),
                 form.write(each.default),
                 None if games == GAME_NAMES else games[0],
-                form.choices if isinstance(form, OneOf) else (),
+                form.choices,
                 form.hint,
                 games,
             )
@@ -172,12 +161,11 @@ class HouseRules:
         preset = normal(typed.pop("preset", "standard"))
         if preset not in PRESETS:
             raise RulesError(unknown("preset", preset, PRESETS))
-        known = [_name(each) for each in fields(self)]
         changes: dict[str, Any] = {}
         for name, value in {**PRESETS[preset], **typed}.items():
-            if name not in known:
-                raise RulesError(unknown("setting", name, known))
-            changes[name.replace("-", "_")] = value
+            if name not in _FIELDS:
+                raise RulesError(unknown("setting", name, _FIELDS))
+            changes[_FIELDS[name].name] = value
         return replace(self, **changes)
 
     def with_typed(self, setting: str) -> Self:
@@ -196,13 +184,15 @@ class HouseRules:
             raise RulesError(tr("rules.no_toml", error=error)) from None
         if (version := settings.pop("version", 1)) not in (1, "1"):
             raise RulesError(tr("rules.version", version=quoted(version)))
-        known = [_name(each) for each in fields(self)]
         for name in [name for name, value in settings.items() if isinstance(value, dict)]:
             if normal(name) in GAME_NAMES:
                 settings |= settings.pop(name)
-            elif normal(name) not in known:
+            elif normal(name) not in _FIELDS:
                 raise RulesError(unknown("game", name, GAME_NAMES))
         return self.with_settings(settings)
+
+
+_FIELDS = {each.name.replace("_", "-"): each for each in fields(HouseRules)}
 
 
 def share_of(seat: Seat, shares: Shares) -> int:
@@ -210,10 +200,6 @@ def share_of(seat: Seat, shares: Shares) -> int:
     return dict(shares).get(seat, 0)
 
 
-def _name(setting: Field[Any]) -> str:
-    return setting.name.replace("_", "-")
-
-
 def _form(setting: Field[Any]) -> Form:
     form: Form | None = setting.metadata["form"]
-    return form or (Switch() if setting.type is bool else OneOf(get_args(setting.type)))
+    return form or (forms.Switch() if setting.type is bool else forms.OneOf(get_args(setting.type)))

@@ -1,7 +1,7 @@
 """One game as it is played: its record, its state and its events, kept in step."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from itertools import chain
 from math import inf
 from pathlib import Path
@@ -9,9 +9,8 @@ from pathlib import Path
 from cardref.referee.actions import Action, Deal, Move, Pause, Resume
 from cardref.referee.changes import logged
 from cardref.referee.events import Dealt, Event, Foul, GameOver, Race, RoundOver, Seen, TableEvent
-from cardref.referee.record import Record
+from cardref.referee.record import Record, Score
 from cardref.referee.rules import HouseRules
-from cardref.referee.score import Score
 from cardref.referee.table import Seat
 from cardref.referee.telling import dealt, piles_of, unsaid
 from cardref.referee.trails import corrections_of
@@ -27,8 +26,6 @@ FIXED_AT_THE_DEAL = (
 @dataclass(eq=False)
 class Scoresheet:
     record: Record
-    events: list[list[Event]] = field(default_factory=list)
-    """Those of each action in the record."""
     amendments: int = 0
     head_start: float | None = None
     """If it was resumed, the seconds by which its record's clock is ahead of this run's."""
@@ -43,6 +40,7 @@ class Scoresheet:
     def __post_init__(self) -> None:
         self.game = self.record.new_game()
         self.events = list(self.record.judged(self.game))
+        """Those of each action in the record."""
 
     @classmethod
     def resumed(cls, stored: Record, now: float) -> "Scoresheet":
@@ -183,9 +181,8 @@ def seats_now(before: Mapping[Seat, str], now: Mapping[Seat, str]) -> dict[Seat,
     """Where each seat's player sits now. One whose name is gone has had it spelt anew."""
     seats = {name: seat for seat, name in now.items() if name}
     moves = {seat: seats.pop(name) for seat, name in before.items() if name in seats}
-    moves |= {
-        seat: seat for seat in now if seat in before.keys() - moves.keys() - {*moves.values()}
-    }
+    unsettled = before.keys() - moves.keys() - {*moves.values()}
+    moves |= {seat: seat for seat in now if seat in unsettled}
     free = (seat for seat in now if seat not in moves.values())
     return moves | dict(zip((seat for seat in before if seat not in moves), free, strict=True))
 

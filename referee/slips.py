@@ -10,7 +10,7 @@ from cardref.referee.cards import Card, Rank, Suit
 from cardref.referee.events import Event, GameOver, PutBack, Reshuffle, RoundOver
 from cardref.referee.game import Game
 from cardref.referee.record import Record
-from cardref.referee.table import Role, Seat
+from cardref.referee.table import Place, Role, Seat
 
 
 class Checked(NamedTuple):
@@ -62,10 +62,11 @@ class _Proofreader:
 
     def after(self, action: Action, events: list[Event], line: int) -> list[str]:
         slips = [slip for card in _new_cards(action) if (slip := self._count(card, line))]
+        goes_out_of_sight = isinstance(action, Move) and action.target.role is Role.HAND
         for event in events:
             if isinstance(event, Reshuffle):
                 self._lines.clear()
-            elif isinstance(event, PutBack) and _goes_out_of_sight(action):
+            elif isinstance(event, PutBack) and goes_out_of_sight:
                 for name in {event.card, Card(event.card.rank)}:
                     del self._lines[name][-1:]
         return slips
@@ -84,16 +85,9 @@ class _Proofreader:
 def _new_cards(action: Action) -> list[Card]:
     """Those that nobody had seen before, as far as the line says."""
     cards: tuple[Card | None, ...] = ()
-    if isinstance(action, Deal):
-        cards = action.tops
-    elif isinstance(action, TurnUp) or (isinstance(action, Move) and _comes_into_sight(action)):
-        cards = (action.card,)
+    match action:
+        case Deal():
+            cards = action.tops
+        case TurnUp() | Move(source=Place(role=Role.STOCK | Role.HAND)):
+            cards = (action.card,)
     return [card for card in cards if card and card.rank not in {None, Rank.JOKER}]
-
-
-def _comes_into_sight(move: Move) -> bool:
-    return move.source is not None and move.source.role in {Role.STOCK, Role.HAND}
-
-
-def _goes_out_of_sight(action: Action) -> bool:
-    return isinstance(action, Move) and action.target.role is Role.HAND

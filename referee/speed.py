@@ -124,18 +124,14 @@ class Speed(RacingGame):
 
     def _gather(self, t: float, centre: Place) -> list[Event]:
         """A centre pile is shuffled to make new side piles."""
-        cards = len(self.table.face_up[centre])
-        self.table.gather(centre, SIDE_PILES)
-        self.fouls.forget(centre)
+        found = self._collect(t, centre, SIDE_PILES)
         self._last_on.pop(centre, None)
-        is_last = cards and not self.table.tops(Role.CENTRE)
-        collected = [events.Collect(t, None, cards, source=centre)] if cards else []
-        return [*collected, *([events.Reshuffle(t)] if is_last else [])]
+        is_last = found and not self.table.tops(Role.CENTRE)
+        return [*found, events.Reshuffle(t)] if is_last else found
 
     def _penalise(self, t: float, seat: Seat, cards: int) -> events.Penalty:
         source = draw_pile_of(self.opponent(seat))
-        cards = min(cards, self.table.face_down[source])
-        self.table.shift(source, draw_pile_of(seat), cards)
+        cards = self.table.shift(source, draw_pile_of(seat), cards)
         return events.Penalty(t, seat, cards, source)
 
     def _forfeit(self, t: float, seat: Seat, cause: Cause) -> list[Event]:

@@ -4,20 +4,8 @@ from collections import Counter
 from copy import deepcopy
 
 from cardref.catalogue import tr
-from cardref.referee import events
-from cardref.referee.actions import (
-    Action,
-    CallSpit,
-    Claim,
-    Count,
-    Deal,
-    Move,
-    Out,
-    SetTurn,
-    Take,
-    TurnUp,
-    Wait,
-)
+from cardref.referee import actions, events
+from cardref.referee.actions import Action, Claim, Deal, Move, Take, TurnUp, Wait
 from cardref.referee.cards import Card
 from cardref.referee.errors import ActionError
 from cardref.referee.events import Cause, Event, Foul, Rule, Verdict
@@ -93,7 +81,7 @@ class Spit(RacingGame):
         match action:
             case Deal():
                 return self._deal(action)
-            case CallSpit():
+            case actions.CallSpit():
                 if not self.exact or not self._any_play():
                     self._owe_a_flip, self.disputed = set(self.seats), None
                 return [events.Spit(action.t)]
@@ -103,11 +91,11 @@ class Spit(RacingGame):
                 return self._take(action)
             case Claim():
                 return self._claim(action)
-            case Out() if not self.round_end:
+            case actions.Out() if not self.round_end:
                 return self._end_round(action.t, action.seat)
-            case Count():
+            case actions.Count():
                 self.cards.recount(action.place, action.cards, is_sure=action.sure)
-            case SetTurn():
+            case actions.SetTurn():
                 raise ActionError(tr("referee.no_turns", game=self.name))
         return []
 
@@ -152,49 +140,40 @@ class Spit(RacingGame):
     def _find(self, move: Move) -> Place | None:
         if not move.seat:
             return None
-        tops = self.table.tops(Role.ROW, move.seat).items()
-        places = [place for place, top in tops if top == move.card]
-        places = places or [
-            place
-            for place, top in tops
-            if top.may_be(move.card) and not (top.suit and move.card.suit)
-        ]
+        card, tops = move.card, self.table.tops(Role.ROW, move.seat).items()
+        alike = [place for place, top in tops if top.may_be(card) and not (top.suit and card.suit)]
+        places = [place for place, top in tops if top == card] or alike
         if len(places) != 1:
             shown = " ".join(str(top) for _, top in sorted(tops)) or tr("referee.no_card_yet")
             key = "referee.twice_in_row" if places else "referee.not_in_row"
-            raise ActionError(tr(key, card=move.card, seat=move.seat, shown=shown))
+            raise ActionError(tr(key, card=card, seat=move.seat, shown=shown))
         return places[0]
 
     def _wrong_rank(self, move: Move, seat: Seat, onto: Card | None) -> Foul:
-        clashes = self.rules.alternate_colours and _are_one_colour(move.card, onto)
-        return Foul(move.t, Rule.WRONG_RANK, seat, move.card, onto, same_colour=clashes or None)
+        is_one_colour = onto and onto.suit and onto.is_red == move.card.is_red
+        clashes = True if self.rules.alternate_colours and is_one_colour else None
+        return Foul(move.t, Rule.WRONG_RANK, seat, move.card, onto, same_colour=clashes)
 
     def _within_row(self, move: Move, seat: Seat, source: Place) -> list[Event]:
-        onto = self.table.top(move.target) if source != move.target else None
+        card, target = move.card, move.target
+        onto = self.table.top(target) if source != target else None
         mismatch = self._carry(move, source)
         rule, sure = None, not mismatch
-        if onto and not (self.rules.stack_equal and move.card.may_be(onto)):
+        if onto and not (self.rules.stack_equal and card.may_be(onto)):
             rule = Rule.LAYOUT_STACK
-        elif not onto and move.target.number > self.cards.piles:
+        elif not onto and target.number > self.cards.piles:
             piles = len(self.table.tops(Role.ROW, seat))
             # The pile that it left may still hold face-down cards.
             if piles + self.cards.may_cover_more(source) > self.cards.piles:
                 rule = Rule.SIXTH_PILE
         undone = self._last_on.pop(source, None)
-        if undone and undone.move.card == move.card and undone.move.source == move.target:
-            return [
-                *mismatch,
-                events.PutBack(move.t, seat, move.card, source=source, target=move.target),
-            ]
+        if undone and undone.move.card == card and undone.move.source == target:
+            return [*mismatch, events.PutBack(move.t, seat, card, source=source, target=target)]
         calls: list[Event] = []
         if rule and not self.round_end:
-            self._last_on[move.target] = Landed(move, onto, Verdict.ILLEGAL, on_disputed=False)
-            calls = self._call(move, Foul(move.t, rule, seat, move.card, onto), sure=sure)
-        return [
-            *mismatch,
-            events.Fill(move.t, seat, move.card, source=source, target=move.target),
-            *calls,
-        ]
+            self._last_on[target] = Landed(move, onto, Verdict.ILLEGAL, on_disputed=False)
+            calls = self._call(move, Foul(move.t, rule, seat, card, onto), sure=sure)
+        return [*mismatch, events.Fill(move.t, seat, card, source=source, target=target), *calls]
 
     def _flip(self, move: Move, seen: Seat | None) -> list[Event]:
         seat = seen or max(sorted(self._owe_a_flip) or self.seats, key=self.cards.in_stock)
@@ -230,13 +209,10 @@ class Spit(RacingGame):
             raise ActionError(tr("referee.not_takeable", place=take.place))
         size = len(self.table.face_up[take.place])
         empty = [seat for seat in self.seats if not self.cards_left(seat)]
-        found = (
-            self._end_round(take.t, empty[0]) if empty and self.exact and not self.round_end else []
-        )
-        is_taken = take.seat and self.round_end
-        found.append(
-            events.Collect(take.t, take.seat, size, source=take.place if is_taken else None)
-        )
+        is_won = empty and self.exact and not self.round_end
+        found = self._end_round(take.t, empty[0]) if is_won else []
+        source = take.place if take.seat and self.round_end else None
+        found.append(events.Collect(take.t, take.seat, size, source=source))
         if not take.seat:
             return found
         if not self.round_end:  # the pile is put back, or the next deal shows otherwise
@@ -270,11 +246,8 @@ class Spit(RacingGame):
         cards = self.cards
         if not self.exact or self.round_end or self.disputed or not self._begun:
             return []
-        if (
-            player
-            and not self.table.face_down[cards.covered[player]]
-            and not cards.in_layout(player)
-        ):
+        is_uncovered = player and not self.table.face_down[cards.covered[player]]
+        if player and is_uncovered and not cards.in_layout(player):
             return self._end_round(t, player)
         if any(map(cards.in_stock, self.seats)) or self._any_play():
             return []
@@ -292,24 +265,19 @@ class Spit(RacingGame):
         out = seat or self._out_by_a_foul()
         if out and out in self._last_was_illegal:
             return self._forfeit(t, out, Cause.ILLEGAL_LAST_CARD)
-        has_none = seat is not None and self.cards.had_no_spit_cards(seat)
-        is_clear = seat is not None and has_none and not self.cards.penalty_of(seat)
-        had_no_cards = seat is not None and self.exact and not self._begun and not self._holds(seat)
-        return self._award(t, seat, wins_game=self.cards.refilled or is_clear or had_no_cards)
-
-    def _holds(self, seat: Seat) -> int:
-        return self.cards_left(seat) + self.cards.in_stock(seat)
+        if not seat:
+            return self._award(t, None, wins_game=False)
+        cards = self.cards
+        is_clear = cards.had_no_spit_cards(seat) and not cards.penalty_of(seat)
+        is_at_the_deal = self.exact and not self._begun
+        had_no_cards = is_at_the_deal and cards.in_layout(seat) + cards.in_stock(seat) == 0
+        return self._award(t, seat, wins_game=cards.refilled or is_clear or had_no_cards)
 
     def _award(self, t: float, seat: Seat | None, *, wins_game: bool) -> list[Event]:
         self._begun, self.round_end = True, events.RoundOver(t, seat)
-        if not seat:
-            return [self.round_end]
-        self.rounds_won[seat] += 1
+        if seat:
+            self.rounds_won[seat] += 1
         if not wins_game:
             return [self.round_end]
         self.outcome = events.GameOver(t, seat)
         return [self.round_end, self.outcome]
-
-
-def _are_one_colour(card: Card, onto: Card | None) -> bool:
-    return onto is not None and card.is_red is not None and card.is_red == onto.is_red

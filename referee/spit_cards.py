@@ -159,9 +159,7 @@ class SpitCards:
         if not self.refilled:
             self._penalties[seat] += cards
             return cards
-        cards = min(cards, self.in_stock(self.opponent[seat]))
-        self._table.shift(self.stock[self.opponent[seat]], self.stock[seat], cards)
-        return cards
+        return self._table.shift(self.stock[self.opponent[seat]], self.stock[seat], cards)
 
     def settle(self, end: RoundOver | None) -> None:
         """Gathers up a round. Unless it was seen otherwise, the chooser takes the smaller pile."""

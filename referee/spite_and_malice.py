@@ -10,7 +10,7 @@ from cardref.referee import events
 from cardref.referee.actions import Action, Count, Deal, Move, Out, See, SetTurn, Take
 from cardref.referee.cards import DECK, DECK_WITH_JOKERS, Card, Rank
 from cardref.referee.errors import ActionError
-from cardref.referee.events import Cause, Event, Foul, Rule
+from cardref.referee.events import Cause, Event, Foul, Rule, Verdict
 from cardref.referee.game import Game
 from cardref.referee.rules import HouseRules, share_of
 from cardref.referee.table import Place, Role, Seat
@@ -80,7 +80,7 @@ class SpiteAndMalice(Game):
         self.must_draw = False
         """The turn has only just begun, with a hand that is not full."""
         self.disputed = None
-        self._payoff_calls: dict[Seat, events.Verdict] = {}
+        self._payoff_calls: dict[Seat, Verdict] = {}
         """The verdict on the last card to leave each pay-off pile, unless it was legal."""
 
     @property
@@ -150,7 +150,7 @@ class SpiteAndMalice(Game):
         return self.table.face_down[payoff] + len(self.table.face_up[payoff])
 
     def last_card_is_illegal(self, seat: Seat) -> bool:
-        return self._payoff_calls.get(seat) is events.Verdict.ILLEGAL
+        return self._payoff_calls.get(seat) is Verdict.ILLEGAL
 
     def worth(self, pile: Sequence[Card]) -> int | None:
         """The rank that a centre stack has reached: 0 if it is empty or finished.
@@ -160,8 +160,8 @@ class SpiteAndMalice(Game):
         wilds = 0
         for card in reversed(pile):
             if not self.is_wild(card):
-                known = card.rank and card.rank is not Rank.JOKER
-                return (card.rank + wilds) % self.last_rank if card.rank and known else None
+                rank = None if card.rank is Rank.JOKER else card.rank
+                return (rank + wilds) % self.last_rank if rank else None
             wilds += 1
         return wilds % self.last_rank
 
@@ -204,7 +204,7 @@ class SpiteAndMalice(Game):
                 self.turn = self._starter()
                 return []
             case Take(place=Place(role=Role.CENTRE)):
-                return self._set_aside(action.t, action.place)
+                return self._collect(action.t, action.place, FINISHED)
             case Out(seat=Seat() as seat):
                 self.table.lose(self._payoff[seat], keep=0)
                 self.table.recount(self._payoff[seat], 0)
@@ -267,14 +267,8 @@ class SpiteAndMalice(Game):
     def _find(self, move: Move, seat: Seat) -> Place:
         for place, top in self.table.tops(seat=seat).items():
             if top == move.card:
-                raise ActionError(
-                    tr(
-                        "referee.pile_or_hand",
-                        card=move.card,
-                        place=place,
-                        own_place=place._replace(seat=None),
-                    )
-                )
+                own = place._replace(seat=None)
+                raise ActionError(tr("referee.pile_or_hand", card=top, place=place, own_place=own))
         return self._hand[seat]
 
     def _put_back(self, move: Move, seat: Seat, source: Place) -> list[Event]:
@@ -289,28 +283,23 @@ class SpiteAndMalice(Game):
             self.turn = seat
             self.turn_is_sure = self._was_handed_on = self.must_draw = False
         self.disputed = None
-        return [
-            *mismatch,
-            events.PutBack(move.t, seat, move.card, source=source, target=move.target),
-        ]
+        put_back = events.PutBack(move.t, seat, move.card, source=source, target=move.target)
+        return [*mismatch, put_back]
 
     def _advance(self, move: Move, seat: Seat, source: Place) -> list[Event]:
         t, target = move.t, move.target
         starts_centre = not target.seat and self.height(target) == 0
         calls = self._breach(move, seat, source, starts_centre=starts_centre)
-        found = self._set_aside(t, target) if starts_centre else []
+        found = self._collect(t, target, FINISHED) if starts_centre else []
         onto = self.table.top(target)
         found += self._carry(move, source)
         is_discard = source.role is Role.HAND and target.role is Role.SIDE
+        verdict, route = self._verdict(calls), {"source": source, "target": target}
         if not target.seat:
-            verdict, rank = self._verdict(calls), self._wild_rank(target)
-            found.append(
-                events.Play(
-                    t, seat, move.card, onto, verdict, stands_for=rank, source=source, target=target
-                )
-            )
+            rank = self._wild_rank(target)
+            found.append(events.Play(t, seat, move.card, onto, verdict, stands_for=rank, **route))
         elif is_discard:
-            found.append(events.Discard(t, seat, move.card, source=source, target=target))
+            found.append(events.Discard(t, seat, move.card, **route))
         found += calls
         if move.undrawn and self.must_draw and seat is self.turn:
             found += self._call(move, Foul(t, Rule.NO_DRAW, seat))
@@ -326,18 +315,18 @@ class SpiteAndMalice(Game):
         if is_discard:
             return found + self._begin_turn(t, self._next[seat])
         if source.seat and source.role is Role.PAYOFF:
-            found += self._payoff_card_left(t, source.seat, seat, self._verdict(calls))
+            found += self._payoff_card_left(t, source.seat, seat, verdict)
         return found if self.table.face_down[self._hand[seat]] else found + self._draw(t, seat)
 
     def _payoff_card_left(
-        self, t: float, owner: Seat, mover: Seat, verdict: events.Verdict
+        self, t: float, owner: Seat, mover: Seat, verdict: Verdict
     ) -> list[Event]:
         for seat in self.side(owner):
             self._payoff_calls.pop(seat, None)
-        if verdict is events.Verdict.LEGAL:
+        if verdict is Verdict.LEGAL:
             return self._win(t, owner) if self.exact else []
         # An opponent's foul is no fault of the owner's.
-        self._payoff_calls[owner] = verdict if mover in self.side(owner) else events.Verdict.UNSURE
+        self._payoff_calls[owner] = verdict if mover in self.side(owner) else Verdict.UNSURE
         return []
 
     def _breach(self, move: Move, seat: Seat, source: Place, *, starts_centre: bool) -> list[Event]:
@@ -397,9 +386,8 @@ class SpiteAndMalice(Game):
         for card in (*self.table.tops(seat=seat).values(), discard.card):
             if card.rank and card.rank in wanted and card.rank in owed:
                 centre = wanted[card.rank]
-                onto, wild = (
-                    (self.table.top(centre), self._wild_rank(centre)) if centre else (None, None)
-                )
+                onto = self.table.top(centre) if centre else None
+                wild = self._wild_rank(centre) if centre else None
                 foul = Foul(discard.t, Rule.MISSED_PLAY, seat, discard.card, onto, card)
                 return self._call(discard, replace(foul, onto_stands_for=wild))
         return []
@@ -425,21 +413,14 @@ class SpiteAndMalice(Game):
             return []
         for centre in table.tops(Role.CENTRE):
             if self.height(centre) == 0:
-                found += self._set_aside(t, centre)
+                found += self._collect(t, centre, FINISHED)
         if table.face_down[FINISHED]:
             table.gather(FINISHED, STOCK)
             return [*found, events.Reshuffle(t), *self._draw(t, seat)]
         return self._end(events.GameOver(t, None)) if self.exact else []
 
-    def _set_aside(self, t: float, centre: Place) -> list[Event]:
-        cards = len(self.table.face_up[centre])
-        self.table.gather(centre, FINISHED)
-        self.fouls.forget(centre)
-        return [events.Collect(t, None, cards, source=centre)] if cards else []
-
     def _penalise(self, t: float, seat: Seat, cards: int) -> events.Penalty:
-        cards = min(cards, self.table.face_down[STOCK])
-        self.table.shift(STOCK, self._payoff[seat], cards)
+        cards = self.table.shift(STOCK, self._payoff[seat], cards)
         return events.Penalty(t, seat, cards, STOCK)
 
     def _forfeit(self, t: float, seat: Seat, cause: Cause) -> list[Event]:

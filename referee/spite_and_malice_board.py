@@ -2,18 +2,11 @@
 
 from itertools import count
 
+from cardref.referee import spite_and_malice
 from cardref.referee.actions import Deal, Out, SetTurn, Take, TurnUp
 from cardref.referee.board import Board, BoardState, Choice
-from cardref.referee.cards import Card
 from cardref.referee.events import GameOver
-from cardref.referee.spite_and_malice import (
-    FINISHED,
-    MUST_PLAY,
-    STOCK,
-    SpiteAndMalice,
-    deck_of,
-    most_centres,
-)
+from cardref.referee.spite_and_malice import FINISHED, STOCK, SpiteAndMalice
 from cardref.referee.table import Place, Role, Seat, hand_of
 
 
@@ -25,7 +18,7 @@ class SpiteAndMaliceBoard(Board):
         return len(self.pile(_payoff(seat)))
 
     def _deal(self, state: BoardState) -> None:
-        state.piles[STOCK] = state.shuffled(deck_of(self.rules) * self._game.decks)
+        state.piles[STOCK] = state.shuffled(spite_and_malice.deck_of(self.rules) * self._game.decks)
         for seat in self.seats:
             state.shift(STOCK, _payoff(seat), self._game.cards_left(seat))
             state.shift(STOCK, hand_of(seat), self.rules.hand_size)
@@ -35,7 +28,7 @@ class SpiteAndMaliceBoard(Board):
     def _legal_moves(self, state: BoardState) -> list[Choice]:
         seat = state.turn or self.seats[0]
         plays, sides = self._plays(state, seat), self._sides(seat)
-        owed = MUST_PLAY[self.rules.must_play] - self.rules.wild_ranks
+        owed = spite_and_malice.MUST_PLAY[self.rules.must_play] - self.rules.wild_ranks
         due = [play for play in plays if play.card and play.card.rank in owed]
         if any(play.source in (_payoff(seat), *sides) for play in due):
             return plays
@@ -59,11 +52,8 @@ class SpiteAndMaliceBoard(Board):
             Choice(seat, card, source, centre)
             for source, card in cards
             for centre in centres
-            if self._fits(card, state.pile(centre))
+            if self._game.is_wild(card) or card.rank == len(state.pile(centre)) + 1
         ]
-
-    def _fits(self, card: Card, stack: tuple[Card, ...]) -> bool:
-        return self._game.is_wild(card) or card.rank == len(stack) + 1
 
     def _sides(self, seat: Seat) -> list[Place]:
         return [Place(Role.SIDE, number + 1, seat) for number in range(self.rules.side_stacks)]
@@ -71,7 +61,7 @@ class SpiteAndMaliceBoard(Board):
     def _centres(self, state: BoardState) -> list[Place]:
         """The stacks, and the first free place if there may be one more."""
         stacks = [at for at, pile in state.piles.items() if pile and at.role is Role.CENTRE]
-        if len(stacks) < most_centres(self.rules):
+        if len(stacks) < spite_and_malice.most_centres(self.rules):
             places = (Place(Role.CENTRE, number) for number in count(1))
             stacks.append(next(place for place in places if place not in stacks))
         return sorted(stacks)

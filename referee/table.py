@@ -91,11 +91,12 @@ class Table:
     def total(self) -> int:
         return self.count() + len(self.missing) + self.uncounted
 
-    def shift(self, source: Place, target: Place, cards: int) -> None:
-        """Move face-down cards: as many of them as there are."""
+    def shift(self, source: Place, target: Place, cards: int) -> int:
+        """Move face-down cards: as many of them as there are, which it returns."""
         cards = min(cards, self.face_down[source])
         self.face_down[source] -= cards
         self.face_down[target] += cards
+        return cards
 
     def recount(self, place: Place, cards: int) -> None:
         self.uncounted += self.face_down[place] - cards

@@ -51,10 +51,9 @@ def with_the_table(
     """Each action's events, for a whole record. `game` must move on as they are `judged`."""
     for index, action in enumerate(record.actions):
         before, is_a_deal = piles_of(game), isinstance(action, Deal)
-        # A record of Speed needs no line for its deal.
-        told: list[events.TableEvent] = (
-            [] if index or is_a_deal else [dealt(record, game, action.t)]
-        )
+        told: list[events.TableEvent] = []
+        if not index and not is_a_deal:  # a record of Speed needs no line for its deal
+            told.append(dealt(record, game, action.t))
         told += next(judged)
         if not is_a_deal:
             told += unsaid(before, told, game, action.t)

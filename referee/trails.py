@@ -1,20 +1,12 @@
 """Follows one physical card through the actions of a record."""
 
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple
 
 from cardref.referee.actions import Action, Deal, Edit, Move, See, TurnUp
 from cardref.referee.cards import Card
 from cardref.referee.changes import CARD, TOP, part_of
 from cardref.referee.record import Record
 from cardref.referee.table import Place
-
-
-class Mention(NamedTuple):
-    """Where a record names a card."""
-
-    action: int
-    part: str
 
 
 def whereabouts(record: Record, place: Place, card: Card) -> tuple[int, Place] | None:
@@ -32,8 +24,8 @@ def whereabouts(record: Record, place: Place, card: Card) -> tuple[int, Place] |
     return found
 
 
-def trail(actions: Sequence[Action], place: Place | None, card: Card) -> Iterator[Mention]:
-    """Each mention of the card that these actions leave on top of a place, the latest first."""
+def trail(actions: Sequence[Action], place: Place | None, card: Card) -> Iterator[tuple[int, str]]:
+    """Each mention of the card left on top of a place, latest first: the action, and its part."""
     covering = 0
     for index in reversed(range(len(actions))):
         action = actions[index]
@@ -42,9 +34,7 @@ def trail(actions: Sequence[Action], place: Place | None, card: Card) -> Iterato
         if isinstance(action, Deal) and place.seat in {None, action.seat}:
             number = place.number or 1
             dealt = action.tops[number - 1 : number] if place.seat and not covering else ()
-            yield from (
-                Mention(index, f"{TOP}{number}") for top in dealt if top and top.may_be(card)
-            )
+            yield from ((index, f"{TOP}{number}") for top in dealt if top and top.may_be(card))
             return
         if _pile_named_by(action) != place:
             covering += isinstance(action, Move) and action.source == place
@@ -53,17 +43,16 @@ def trail(actions: Sequence[Action], place: Place | None, card: Card) -> Iterato
         elif not (named := part_of(action, CARD)) or not named.may_be(card):
             return
         else:
-            yield Mention(index, CARD)
+            yield index, CARD
             place = place if isinstance(action, See) else getattr(action, "source", None)
 
 
 def corrections_of(actions: Sequence[Action], place: Place | None, card: Card) -> list[Edit]:
     """The players' corrections by which the top card of a place has this name."""
-    last = next(trail(actions, place, card), None)
-    if not last or part_of(actions[last.action], last.part) != card:
+    index, part = next(trail(actions, place, card), (0, None))
+    if not part or part_of(actions[index], part) != card:
         return []
-    edits = actions[last.action].edits
-    return [edit._replace(part=CARD) for edit in edits if edit.part == last.part]
+    return [edit._replace(part=CARD) for edit in actions[index].edits if edit.part == part]
 
 
 def corrected_cards(actions: Sequence[Action]) -> set[Card]:
