@@ -25,8 +25,7 @@ def routes(app: App, admit_phones: Callable[[], str]) -> Blueprint:
         match request.get_json():
             case {"admit": "phones"}:
                 address = admit_phones()
-                code = segno.make(address).png_data_uri(scale=6)
-                return jsonify(address=address, code=code)
+                return jsonify(address=address, code=segno.make(address).png_data_uri(scale=6))
             case {"make": "shortcut"}:
                 return jsonify(shortcut=make_shortcut().name)
             case {"quit": True}:

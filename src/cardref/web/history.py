@@ -52,9 +52,8 @@ def routes(app: App, uploads: Uploads) -> Blueprint:
         seconds = request.args.get("modified", 0.0, float)
         date = datetime.fromtimestamp(seconds) if 1e9 < seconds < LATEST_DATE else datetime.now()
         name = request.args.get("name") or tr("page.video.unnamed")
-        uploads.receive(
-            lambda: request.stream, name, Filmed(date, request.content_length or 0), app
-        )
+        film = Filmed(date, request.content_length or 0)
+        uploads.receive(lambda: request.stream, name, film, app)
         return jsonify(uploads.progress)
 
     @screen.post("/videos/cancel")
@@ -104,14 +103,13 @@ def _history() -> Json:
 
 def _game(saved: SavedGame) -> Json:
     game, script = saved.game, Script(saved.players)
-    rounds = rounds_won(game)
     return {
         "name": saved.path.stem,
         "date": game.date,
         "title": GAMES[game.game].title,
         "players": [(seat, script.name(seat)) for seat in saved.players],
         "result": game.result[0].upper() + game.result[1:],
-        "rounds": rounds if any(player.rounds_won for player in game.players) else None,
+        "rounds": rounds_won(game) if any(player.rounds_won for player in game.players) else None,
         "counts": saved.counts,
         "undo": saved.undo,
         "can_go_on": saved.can_go_on,

@@ -1,8 +1,9 @@
-"""Paces the camera's picture on the page, so that it costs a small share of the refereeing."""
+"""The routes of the game in play: its state, its picture, its calls and their corrections."""
 
 import io
 import time
 from dataclasses import replace
+from functools import partial
 from http import HTTPStatus
 
 from flask import Blueprint, Response, abort, jsonify, request, send_file
@@ -23,9 +24,13 @@ SERVING_SECONDS = 0.002
 """What a request costs besides its picture."""
 QUICKEST, SLOWEST = 0.12, 1.5
 MEMORY = 0.7
+PICTURE_WIDTH, SMALL_WIDTH = 960, 640
+LONGEST_POLL = 2.0
 
 
 class Pacer:
+    """Paces the camera's picture on the page, so that it costs a small share of the refereeing."""
+
     def __init__(self) -> None:
         self._clocks = time.monotonic(), time.process_time()
         self._load = 0.5
@@ -41,12 +46,8 @@ class Pacer:
         return min(max(rest, QUICKEST), SLOWEST)
 
 
-PICTURE_WIDTH, SMALL_WIDTH = 960, 640
-LONGEST_POLL = 2.0
-
-
 def routes(app: App) -> Blueprint:
-    screen, pacer = Blueprint("play", __name__), Pacer()
+    screen = Blueprint("play", __name__)
 
     @screen.get("/state")
     def shown() -> Response:
@@ -59,8 +60,8 @@ def routes(app: App) -> Blueprint:
     def control() -> Response:
         wanted = request.get_json()
         with app.game.lock:
-            if query := _query(app, wanted):
-                return jsonify(query=query)
+            if place := _place_to_query(app, wanted):
+                return jsonify(query=str(place))
             _control(app, wanted)
         return jsonify(state(app))
 
@@ -71,11 +72,9 @@ def routes(app: App) -> Blueprint:
             has_replay = app.game.replay_of(found) is not None
             return jsonify(call_in_full(app, found) | {"has_replay": has_replay})
 
-    screen.get("/calls/<int:action>/replay.mp4", endpoint="replay")(
-        lambda action: _replay(app, action)
-    )
-    screen.get("/picture.jpg", endpoint="picture")(lambda: _picture(app, pacer))
-    screen.get("/report", endpoint="report")(lambda: _report(app))
+    screen.get("/calls/<int:action>/replay.mp4", endpoint="replay")(partial(_replay, app))
+    screen.get("/picture.jpg", endpoint="picture")(partial(_picture, app, Pacer()))
+    screen.get("/report", endpoint="report")(partial(_report, app))
     return screen
 
 
@@ -95,11 +94,8 @@ def _picture(app: App, pacer: Pacer) -> Response:
 
 
 def _replay(app: App, action: int) -> Response:
-    live = app.game
-    with live.lock:
-        mp4 = live.replay_of(_call(app, action))
-    if not mp4:
-        abort(HTTPStatus.NOT_FOUND)
+    with app.game.lock:
+        mp4 = app.game.replay_of(_call(app, action)) or abort(HTTPStatus.NOT_FOUND)
     return send_file(io.BytesIO(mp4()), "video/mp4", conditional=True)
 
 
@@ -107,8 +103,7 @@ def _report(app: App) -> Response:
     """Of the game that has been won, or else of the one that is being played."""
     live = app.game
     with live.lock:
-        if not (sheet := live.finished or live.sheet):
-            abort(HTTPStatus.NOT_FOUND)
+        sheet = live.finished or live.sheet or abort(HTTPStatus.NOT_FOUND)
         record = replace(sheet.stored, actions=list(sheet.stored.actions))
     return responses.report(record, sheet.saved_as)
 
@@ -165,12 +160,11 @@ def _correct(app: App, wanted: object) -> None:
             abort(HTTPStatus.BAD_REQUEST)
 
 
-def _query(app: App, wanted: object) -> str | None:
+def _place_to_query(app: App, wanted: object) -> Place | None:
     """Where a card lies already, if a correction that is not `sure` would make a second of it."""
     match wanted:
         case {"correct": str(), "card": str(card), "was": str(was), "sure": False} if card != was:
-            place = app.corrections.place_of(_card(card))
-            return str(place) if place else None
+            return app.corrections.place_of(_card(card))
     return None
 
 

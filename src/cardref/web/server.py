@@ -91,14 +91,8 @@ class _Site:
         """Returns its address here, and at each `home` address. Those need a token."""
         token, host = (token_urlsafe(16), EVERYWHERE) if home else ("", LOOPBACK)
         site = make_site(self._screens, {LOOPBACK, "localhost", *home}, token)
-        server = _Server(
-            (host, USUAL_PORT),
-            site,
-            THREADS,
-            request_queue_size=THREADS,
-            timeout=TIME_OUT,
-            shutdown_timeout=1,
-        )
+        server = _Server((host, USUAL_PORT), site, THREADS, timeout=TIME_OUT, shutdown_timeout=1)
+        server.request_queue_size = THREADS
         try:
             server.prepare()
         except OSError:
@@ -118,17 +112,13 @@ class _Site:
 
 def home_addresses() -> list[str]:
     """This computer's private addresses, the likeliest first."""
-    found = [
-        # On Windows an adapter has its maker's description, and its address the familiar name.
-        (
-            any(map(VIRTUAL_ADAPTER.search, (adapter.nice_name, ip.nice_name))),
-            not ip.ip.startswith("192.168."),
-            ip.ip,
-        )
-        for adapter in ifaddr.get_adapters()
-        for ip in adapter.ips
-        if isinstance(ip.ip, str) and _is_home(IPv4Address(ip.ip))
-    ]
+    found = []
+    for adapter in ifaddr.get_adapters():
+        for ip in adapter.ips:
+            # On Windows an adapter has its maker's description, and its address the familiar name.
+            is_virtual = any(map(VIRTUAL_ADAPTER.search, (adapter.nice_name, ip.nice_name)))
+            if isinstance(ip.ip, str) and _is_home(IPv4Address(ip.ip)):
+                found.append((is_virtual, not ip.ip.startswith("192.168."), ip.ip))
     return [address for *_, address in sorted(found)]
 
 

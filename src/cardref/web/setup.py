@@ -35,10 +35,8 @@ from cardref.web import responses
 
 THUMBNAIL_WIDTH, WARM_UP_FRAMES = 480, 8
 HOLD_SECONDS = 1.5
-ABOUT_THE_DEAL = frozenset(
-    {Advice.NOT_A_DEAL, Advice.FACE_DOWN, Advice.UNKNOWN_DECK}
-    | {game.no_deal for game in GAMES.values()}
-)
+NO_DEAL = frozenset(game.no_deal for game in GAMES.values())
+ABOUT_THE_DEAL = NO_DEAL | {Advice.NOT_A_DEAL, Advice.FACE_DOWN, Advice.UNKNOWN_DECK}
 
 
 def routes(app: App) -> Blueprint:
@@ -62,7 +60,7 @@ def routes(app: App) -> Blueprint:
 
 def _shown(app: App) -> Json:
     app.is_asked_for_cameras = True
-    setup, settings, script = app.setup, load_settings(), app.announcer.script
+    setup, voice, script = app.setup, load_settings().voice, app.announcer.script
     return {
         "camera": shown_name(app.camera) if app.uses(app.camera) else None,
         "cameras": [
@@ -72,26 +70,23 @@ def _shown(app: App) -> Json:
         "names": setup.names,
         "game": setup.game,
         "games": [(name, game.title) for name, game in GAMES.items()],
-        "presets": [
-            (
-                name,
-                tr(f"preset.{name}"),
-                setup.rules == HouseRules().with_settings({"preset": name}),
-            )
-            for name in PRESETS
-        ],
+        "presets": [(name, tr(f"preset.{name}"), setup.rules == _preset(name)) for name in PRESETS],
         "questions": questions(setup.rules),
         "changed_rules": [in_words(setting, {}) for setting in setup.rules.changed()],
         "voice": {
             "has_speaker": app.announcer.voice is not None,
             "is_muted": not app.announcer.aloud,
-            "volume": settings.voice.volume,
-            "speed": settings.voice.speed,
-            "countdown": settings.voice.countdown,
+            "volume": voice.volume,
+            "speed": voice.speed,
+            "countdown": voice.countdown,
             "coach": script.coach,
             "say_turns": script.say_turns,
         },
     }
+
+
+def _preset(name: str) -> HouseRules:
+    return HouseRules().with_settings({"preset": name})
 
 
 def _aim(app: App) -> Json:
@@ -157,7 +152,7 @@ def _change(app: App, wanted: object) -> None:
         case {"game": str(game)}:
             app.look_for(next((name for name in GAMES if name == game), None))
         case {"preset": str(name)}:
-            app.change_rules(lambda _: HouseRules().with_settings({"preset": name}))
+            app.change_rules(lambda _: _preset(name))
         case {"rules": dict(settings)}:
             app.change_rules(lambda rules: rules.with_settings(settings))
         case _:

@@ -23,13 +23,11 @@ HEADERS = {
     "X-Content-Type-Options": "nosniff",
     "Cache-Control": "no-store",
 }
-SCRIPT_TYPE, STYLE_TYPE = (
-    {"Content-Type": f"text/{kind}; charset=utf-8"} for kind in ("javascript", "css")
-)
+SCRIPT_TYPE, STYLE_TYPE = "text/javascript", "text/css"
 LARGEST_REQUEST = 10_000
 
-for _suffix, _type in {".js": "text/javascript", ".css": "text/css"}.items():
-    mimetypes.add_type(_type, _suffix)  # Windows' registry may say otherwise
+mimetypes.add_type(SCRIPT_TYPE, ".js")  # Windows' registry may say otherwise
+mimetypes.add_type(STYLE_TYPE, ".css")
 
 
 def make_site(screens: Iterable[Blueprint], hosts: Collection[str], token: str = "") -> Flask:
@@ -39,9 +37,10 @@ def make_site(screens: Iterable[Blueprint], hosts: Collection[str], token: str =
     site.config["MAX_CONTENT_LENGTH"] = LARGEST_REQUEST
     _guard(site, hosts, base)
     site.jinja_env.globals["tr"] = tr
-    site.get(f"{base}/", endpoint="page")(lambda: render_template("index.html"))
-    site.get(f"{base}/table.js", endpoint="script")(lambda: (script("page"), SCRIPT_TYPE))
-    site.get(f"{base}/table.css", endpoint="style")(lambda: (STYLE, STYLE_TYPE))
+    route = site.add_url_rule
+    route(f"{base}/", "page", lambda: render_template("index.html"))
+    route(f"{base}/table.js", "script", lambda: Response(script("page"), mimetype=SCRIPT_TYPE))
+    route(f"{base}/table.css", "style", lambda: Response(STYLE, mimetype=STYLE_TYPE))
     for screen in screens:
         site.register_blueprint(screen, url_prefix=base)
     for kind in (InputError, RefereeError, RefusalError):
@@ -60,9 +59,8 @@ def _guard(site: Flask, hosts: Collection[str], base: str) -> None:
     def admit() -> None:
         """Another site must not reach the camera by DNS rebinding, nor press the buttons."""
         origin = request.headers.get("Origin")
-        from_this_page = origin == f"http://{request.host}" or (
-            origin is None and request.method == "GET"
-        )
+        is_plain_get = origin is None and request.method == "GET"
+        from_this_page = is_plain_get or origin == f"http://{request.host}"
         has_token = compare_digest(request.path[: len(base)].encode(), base.encode())
         if request.host.rpartition(":")[0] not in hosts or not from_this_page or not has_token:
             abort(HTTPStatus.FORBIDDEN)

@@ -107,12 +107,8 @@ def _game(live: LiveGame, umpire: Umpire) -> Json:
             "cannot_save": not live.is_saved,
         },
         "amendments": [
-            {
-                "number": change.number,
-                "name": change.kind.words("name"),
-                "at": _at(sheet.stored_time(change.t)),
-            }
-            for change in reversed(changes_in(sheet.record))
+            {"number": e.number, "name": e.kind.words("name"), "at": _at(sheet.stored_time(e.t))}
+            for e in reversed(changes_in(sheet.record))
         ],
         "calls": [_call(live, sheet, c) for c in live.call_list.calls if c.action not in too_old],
     }
@@ -156,8 +152,5 @@ def _win(sheet: Scoresheet, _version: tuple[int, int]) -> Json:
         if isinstance(remark, MatchOver)
         or (isinstance(remark, Standing) and remark.of is not Measure.ROUNDS)
     ]
-    return {
-        "headline": summary.headline,
-        "sentences": [*summary.sentences, *remarks],
-        "picture": summary.picture,
-    }
+    sentences = [*summary.sentences, *remarks]
+    return {"headline": summary.headline, "sentences": sentences, "picture": summary.picture}

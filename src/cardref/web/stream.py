@@ -56,9 +56,8 @@ class EventLog:
     def _after(self, number: int) -> list[tuple[int, Json]] | None:
         """Returns the later events, after waiting a while for one. None once there are no more."""
         with self._changed:
-            self._changed.wait_for(
-                lambda: self._count > number or self._is_closed, HEARTBEAT_SECONDS
-            )
+            if self._count <= number and not self._is_closed:
+                self._changed.wait(HEARTBEAT_SECONDS)
             news = [each for each in self._events if each[0] > number]
             return None if self._is_closed and not news else news
 
