@@ -12,10 +12,7 @@ from cardref.games.umpire import Umpire
 from cardref.referee import Card, Game, HouseRules, Place, Role, Seat
 from cardref.referee.events import Foul
 from cardref.referee.rules import GameName
-from cardref.referee.scoresheet import Scoresheet
 from cardref.tracking.layout import Layout
-from cardref.tracking.track import CardTrack
-from cardref.tracking.tracker import CardTracker
 
 
 class Position(Protocol):
@@ -49,8 +46,8 @@ class Display(ABC):
     def __init__(self, game: Game) -> None:
         self.game = game
 
-    @abstractmethod
-    def score(self, seat: Seat) -> int: ...
+    def score(self, seat: Seat) -> int:
+        return self.game.cards_left(seat)
 
     @abstractmethod
     def own_places(self, seat: Seat) -> list[Place]:
@@ -112,15 +109,13 @@ class Description:
     name: GameName
     layouts: Callable[[Spread, HouseRules], Iterable[Layout | Advice]]
     """Each way to read a table as this game, or what keeps it from being one."""
-    umpire: Callable[[Scoresheet, Layout, CardTracker, Iterable[CardTrack], float], Umpire]
+    umpire: type[Umpire]
     display: Callable[[Game], Display]
     tactics: Callable[[Game], Tactics] = Tactics
     no_deal: Advice
     has_hidden_hands: bool
     has_rounds: bool
     """A new deal goes on with the same game."""
-    takes_turns: bool
-    """If not, the players race, and it is their reactions that are timed."""
     deal_tells_piles: bool
     """Later in the game, one kind of pile looks like another."""
     custom_in: Callable[[Foul, HouseRules], Custom | None] = lambda _foul, _rules: None
@@ -131,6 +126,10 @@ class Description:
     """The house rules as they apply to this many players."""
     objection: Callable[[HouseRules, int], str | None] = lambda _rules, _players: None
     """Why this many players cannot play by these house rules, if they cannot."""
+
+    @property
+    def takes_turns(self) -> bool:
+        return self.umpire.takes_turns
 
     @property
     def title(self) -> str:

@@ -6,37 +6,26 @@ from itertools import combinations
 from math import exp, inf, log, prod
 
 from cardref.events import Advice, Measure
+from cardref.games import racing
 from cardref.games.description import Description, Display
-from cardref.games.racing import (
-    FLIPPED_FROM,
-    LATE_FLIP,
-    ON_ITS_WAY,
-    ONE_PAIR,
-    RacingMoves,
-    leniency_for,
-)
+from cardref.games.racing import FLIPPED_FROM, LATE_FLIP, ON_ITS_WAY, ONE_PAIR
 from cardref.games.spread import PlacedPile, Spread, as_point
 from cardref.games.umpire import Phase, Umpire
 from cardref.referee import HouseRules, Place, Role, Seat
 from cardref.referee.actions import Count, Deal, Move, Out, Take
 from cardref.referee.events import Rule
 from cardref.referee.racing import CENTRES
-from cardref.referee.scoresheet import Scoresheet
 from cardref.referee.speed import HAND_SIZE, Speed, draw_pile_of
 from cardref.referee.table import hand_of
 from cardref.tracking.decisions import AGREED, LIKELY, Decision
 from cardref.tracking.hands import BLINK
 from cardref.tracking.layout import Layout
-from cardref.tracking.moves import Ruling
+from cardref.tracking.moves import HAND, Ruling
 from cardref.tracking.state import Kind, State, Step
 from cardref.tracking.tokens import Token
 from cardref.tracking.touches import nearness
 from cardref.tracking.track import CardTrack
-from cardref.tracking.tracker import CardTracker
 from cardref.tracking.weights import WEIGHTS
-
-HAND = Place(Role.HAND)
-"""Either player's."""
 
 # How the table looks: four piles in a line, and a draw pile on each side of that.
 PITCH_MM, PITCH_SPREAD, OFF_LINE_MM = 100, 0.3, 30
@@ -107,11 +96,8 @@ def _layout(
     draw_piles = len(roles) - len(centres) - len(sides)
     fit = sum(IN_THE_LINE - pile.strayness / 2 for pile in centres) + sum(sides.values())
     is_fresh = not any(pile.track.is_crowded for pile in centres)
-    others = (
-        pile
-        for pile in (*spread.faces, *spread.backs)
-        if pile.track.let_go and pile not in roles.values() and not pile.track.is_crowded
-    )
+    lying = (p for p in (*spread.faces, *spread.backs) if p.track.let_go and not p.track.is_crowded)
+    others = (pile for pile in lying if pile not in roles.values())
     prior = prod(A_STRAY if p.strayness or not p.track.reading else ANOTHER_FACE for p in others)
     if len(sides) < len(CENTRES):  # unless both draw piles show, it may be another game's stock
         prior *= JOINED if draw_piles == len(seats) else ONE_SIDE_PILE
@@ -127,7 +113,7 @@ def _layout(
     )
 
 
-class SpeedMoves(RacingMoves):
+class SpeedMoves(racing.RacingMoves):
     own_role = Role.HAND
     face_down_roles = frozenset[Role]()
 
@@ -171,9 +157,8 @@ class SpeedMoves(RacingMoves):
             return exp(-2 * (max(t - flipped_at, 0) / ONE_PAIR) ** 2)
 
         seen_without = still_to_come(state.piles[centre].track.last_on_top)
-        return max(still_to_come(now), WEIGHTS.lone_flip) * max(
-            seen_without, WEIGHTS.flip_overlooked
-        )
+        overlooked = max(seen_without, WEIGHTS.flip_overlooked)
+        return max(still_to_come(now), WEIGHTS.lone_flip) * overlooked
 
     def _approach(self, track: CardTrack) -> float:
         """Millimetres that a card came from the first seat's side, since it was first seen."""
@@ -208,10 +193,8 @@ class SpeedMoves(RacingMoves):
         elif source == FLIPPED_FROM:
             came = self._approach(move.track) if move.is_seen else 0
             along_the_line = max(exp(-((came / WOBBLE_MM) ** 2) / 2), WEIGHTS.flip_off_the_line)
-            yield Ruling(
-                self._flipping(state, move) * along_the_line * self._by_a_side_pile(state, move),
-                state,
-            )
+            prior = self._flipping(state, move) * along_the_line
+            yield Ruling(prior * self._by_a_side_pile(state, move), state)
         elif source == HAND and move.onto:
             seats = self.layout.seats
             sight = move.track if move.is_seen else card.held
@@ -270,28 +253,17 @@ def _has_lain_for_a_lull(top: Token, t: float) -> float:
 
 
 class SpeedUmpire(Umpire):
-    takes_turns = False
+    game: Speed
+    moves: SpeedMoves
+    moves_type = SpeedMoves
 
-    def __init__(
-        self,
-        sheet: Scoresheet,
-        layout: Layout,
-        tracker: CardTracker,
-        strays: Iterable[CardTrack],
-        now: float,
-    ) -> None:
-        assert isinstance(sheet.game, Speed)
-        self._game = sheet.game
-        self._speed = SpeedMoves(sheet.game, layout, tracker)
-        super().__init__(sheet, self._speed, strays, now)
+    def _set_up(self) -> None:
         self._last_play: dict[Seat, float] = {}
-        self._landed_at = now
-        self._opening = {
-            centre: self._speed.touches.release(layout.roles[0][centre].first)
-            for centre in (CENTRES if layout.is_fresh else ())
-        }
+        self._landed_at = self.now
+        tops, centres = self.layout.roles[0], CENTRES if self.layout.is_fresh else ()
+        self._opening = {at: self.moves.touches.release(tops[at].first) for at in centres}
         """How each of the first two cards was turned up, which was before the game was found."""
-        self._is_counted = layout.is_fresh
+        self._is_counted = self.layout.is_fresh
         """Every card so far was plainly seen, and so was its player."""
         self._written_off: dict[Seat, int] = {}
         """For each draw pile that seems to be gone, the cards that were taken off its count."""
@@ -299,40 +271,36 @@ class SpeedUmpire(Umpire):
     def _deals(self) -> list[Deal]:
         flipped = (release.t for release in self._opening.values())
         t, joined = round(min([self._dealt.moved_at, *flipped]), 2), not self.layout.is_fresh
-        return [Deal(t, seat, (None,), joined) for seat in self._game.seats]
+        return [Deal(t, seat, (None,), joined) for seat in self.game.seats]
 
     def _begin(self) -> None:
         if self.sheet.is_resuming:
-            self._catch_up(self._dealt)
+            self._catch_up()
             return
-        self.phase = Phase.PLAYING
-        for deal in self._deals():
-            self.apply(deal)
-        self._tell_the_deal()
+        self._record_the_deal()
         for centre, seat in self._openers().items():
             if top := self._dealt.top(centre):
                 t = round(self._opening[centre].t, 2)
                 self.apply(Move(t, seat, top.card, FLIPPED_FROM._replace(seat=seat), centre))
-        for centre in () if self.layout.is_fresh else CENTRES:
-            if top := self._dealt.top(centre):
-                self._see(self.began_at, centre, top.card, quietly=True)
         if not self.layout.is_fresh:
+            for centre in CENTRES:
+                if top := self._dealt.top(centre):
+                    self._see(self.began_at, centre, top.card, quietly=True)
             self.say_once(Advice.JOINED)
 
     def _openers(self) -> dict[Place, Seat]:
         """Who turned each of the first cards, in the order that they did. Each turned one."""
         centres = sorted(self._opening, key=lambda centre: self._opening[centre].t)
-        seats = self._game.seats
+        seats = self.game.seats
         ways = (dict(zip(CENTRES, each, strict=True)) for each in (seats, seats[::-1]))
         best = max(ways, key=lambda way: prod(self._opening[at].makers[way[at]] for at in centres))
         return {centre: best[centre] for centre in centres}
 
     def _must_wait(self, step: Step) -> bool:
         """Holds back a flip that has no partner yet, which may prove to be from a hand."""
-        is_alone = step.source == FLIPPED_FROM and self._speed.awaited_flip(
-            self.belief.best, self.now
-        )
-        return bool(is_alone and self.now - step.t < LATE_FLIP / 2) or super()._must_wait(step)
+        is_new_flip = step.source == FLIPPED_FROM and self.now - step.t < LATE_FLIP / 2
+        is_alone = is_new_flip and self.moves.awaited_flip(self.belief.best, self.now)
+        return bool(is_alone) or super()._must_wait(step)
 
     def _follow(self, decision: Decision) -> None:
         step, seat = decision.step, decision.step.seat
@@ -350,9 +318,9 @@ class SpeedUmpire(Umpire):
             else:
                 self.apply(back)
         elif step.source == FLIPPED_FROM:
-            if not step.onto and self._game.table.top(step.target):
+            if not step.onto and self.game.table.top(step.target):
                 self.apply(Take(t, None, step.target))
-            release = self._speed.touches.release(step.track)
+            release = self.moves.touches.release(step.track)
             is_plain = step.is_seen and release.seat_probability > LIKELY
             flipper = release.seat if is_plain else None
             self._move(decision, flipper, FLIPPED_FROM._replace(seat=flipper))
@@ -368,10 +336,10 @@ class SpeedUmpire(Umpire):
         if self.phase is not Phase.PLAYING or not self.is_settled:
             return
         self._ask_about_the_centre()
-        for centre in self._game.table.tops(Role.CENTRE):
+        for centre in self.game.table.tops(Role.CENTRE):
             if self.gone(centre) > AGREED:
                 self.apply(Take(round(self.still_since, 2), None, centre))
-        for seat in self._game.seats:
+        for seat in self.game.seats:
             self._watch_draw_pile(seat)
             self._watch_for_the_win(seat)
 
@@ -386,7 +354,7 @@ class SpeedUmpire(Umpire):
         If it shows again, it was only overlooked, and the correction is undone.
         """
         place, is_gone = draw_pile_of(seat), self._draw_pile_is_gone(seat)
-        counted = cards = self._game.table.face_down[place]
+        counted = cards = self.game.table.face_down[place]
         if is_gone and seat not in self._written_off:
             cards = 0 if counted <= MISCOUNT or not self.layout.is_fresh else counted
             self._written_off[seat] = counted - cards
@@ -397,7 +365,7 @@ class SpeedUmpire(Umpire):
 
     def _watch_for_the_win(self, seat: Seat) -> None:
         """Ends the game by the count, once play has come to a stop."""
-        game, played_at = self._game, self._last_play.get(seat, -inf)
+        game, played_at = self.game, self._last_play.get(seat, -inf)
         last = [each for each, t in self._last_play.items() if self._landed_at - t <= ON_ITS_WAY]
         if seat not in last or self._draw_pile_is_gone(seat) is False:
             return
@@ -421,9 +389,6 @@ class SpeedUmpire(Umpire):
 class SpeedDisplay(Display):
     measure = Measure.CARDS
 
-    def score(self, seat: Seat) -> int:
-        return self.game.cards_left(seat)
-
     def own_places(self, seat: Seat) -> list[Place]:
         return [draw_pile_of(seat)]
 
@@ -443,7 +408,6 @@ DESCRIPTION = Description(
     no_deal=Advice.NOT_SPEED,
     has_hidden_hands=True,
     has_rounds=False,
-    takes_turns=SpeedUmpire.takes_turns,
     deal_tells_piles=False,
-    leniency_for=leniency_for,
+    leniency_for=racing.leniency_for,
 )

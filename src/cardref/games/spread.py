@@ -1,6 +1,6 @@
 """The piles on a table, measured on its plane, and the rows that they form."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import combinations
@@ -61,15 +61,25 @@ class Row:
     def fit(self) -> float:
         return sum(self.gains.values())
 
+    def of(self, piles: Iterable[PlacedPile]) -> "Row":
+        """With only these of its piles."""
+        return Row({pile: self.gains[pile] for pile in piles}, self.axis)
+
     def of_one_deck(self) -> "Row":
         """Of two that are plainly one card, the other is where it just lay, or is the box."""
         order = sorted(self.gains, key=lambda pile: (-pile.track.last_seen, -self.gains[pile]))
-        return Row({pile: self.gains[pile] for pile in suppressed(order, _are_twins)}, self.axis)
+        return self.of(suppressed(order, _are_twins))
 
     def best(self, piles: int) -> "Row":
         """Without the piles beyond this many that belong least, and are farthest out."""
         order = sorted(self.gains, key=lambda pile: abs(pile.at - self.at) / 100 - self.gains[pile])
-        return Row({pile: self.gains[pile] for pile in order[:piles]}, self.axis)
+        return self.of(order[:piles])
+
+    def is_part_of(self, whole: "Row") -> bool:
+        rest = whole.gains.keys() - self.gains.keys()
+        is_aligned = abs(np.angle((self.axis / whole.axis) ** 2)) / 2 < MOST_SKEW
+        is_inside = self.gains.keys() <= whole.gains.keys()
+        return is_aligned and is_inside and not all(pile.strayness for pile in rest)
 
 
 @dataclass(frozen=True)
@@ -87,14 +97,10 @@ class Facing:
 
     def between(self, piles: Sequence[PlacedPile], reach: float) -> list[PlacedPile]:
         """Those in the centre, within `reach` of its middle, with the nearest first."""
-        inside = [
-            pile
-            for pile in piles
-            if abs(self.offset(pile).real) < 0.55 * abs(self.outward)
-            and abs(self.offset(pile).imag) < reach
-            and not any(pile in row.gains for row in self.rows)
-        ]
-        return sorted(inside, key=lambda pile: abs(self.offset(pile)))
+        depth, in_rows = 0.55 * abs(self.outward), self.rows[0].gains | self.rows[1].gains
+        offsets = {pile: self.offset(pile) for pile in piles if pile not in in_rows}
+        inside = (p for p, at in offsets.items() if abs(at.real) < depth and abs(at.imag) < reach)
+        return sorted(inside, key=lambda pile: abs(offsets[pile]))
 
 
 class Spread:
@@ -120,7 +126,7 @@ class Spread:
                 self.faces.append(pile)
 
     def seats(self, middle: complex, outward: Sequence[complex]) -> dict[Seat, Millimetres]:
-        ways = [np.array([way.real, way.imag]) for way in outward]
+        ways = [as_point(way) for way in outward]
         return seated(self.plane, as_point(middle), ways, mirrored=self.mirrored)
 
     def from_the_left(self, piles: Sequence[PlacedPile], way: Millimetres) -> list[PlacedPile]:
@@ -137,15 +143,11 @@ class Spread:
         best: dict[frozenset[PlacedPile], Row] = {}
         for row in sorted(self._bands(), key=lambda row: row.fit):
             best[frozenset(row.gains)] = row
-            if plain := {pile: gain for pile, gain in row.gains.items() if not pile.strayness}:
-                best[frozenset(plain)] = Row(plain, row.axis)
+            if plain := [pile for pile in row.gains if not pile.strayness]:
+                best[frozenset(plain)] = row.of(plain)
         rows = sorted(best.values(), key=lambda row: -row.fit)
         # A row that is only a part of a better one would crowd out the short row opposite.
-        wholes = [
-            row
-            for n, row in enumerate(rows)
-            if not any(_is_part(row, better) for better in rows[:n])
-        ]
+        wholes = [row for n, row in enumerate(rows) if not any(map(row.is_part_of, rows[:n]))]
         return wholes[:MOST_ROWS]
 
     def _bands(self) -> Iterator[Row]:
@@ -155,9 +157,8 @@ class Spread:
         offsets = (at - at[:, None]) / across
         twists = np.abs(np.angle((axes / across) ** 2)) / 2
         # Cards mostly point at their player, but a row may be dealt sideways.
-        pointing = np.maximum(
-            -((twists / ROW_TWIST) ** 2) / 2, -1.2 - ((np.pi / 2 - twists) / ROW_TWIST) ** 2 / 2
-        )
+        sideways = -1.2 - ((np.pi / 2 - twists) / ROW_TWIST) ** 2 / 2
+        pointing = np.maximum(-((twists / ROW_TWIST) ** 2) / 2, sideways)
         gains = IN_A_ROW + pointing - (offsets.real / ROW_SPREAD_MM) ** 2 / 2
         gains -= np.array([pile.strayness for pile in self.faces]) * (gains > ON_A_BOX / 2) / 2
         gains[(gains < 0) | (np.abs(offsets.imag) > ROW_REACH_MM)] = 0
@@ -174,13 +175,6 @@ def as_point(at: complex) -> Millimetres:
 
 def _are_twins(pile: PlacedPile, other: PlacedPile) -> bool:
     return pile.track.is_plain and other.track.is_plain and pile.track.is_same_card(other.track)
-
-
-def _is_part(row: Row, whole: Row) -> bool:
-    rest = whole.gains.keys() - row.gains.keys()
-    is_aligned = abs(np.angle((row.axis / whole.axis) ** 2)) / 2 < MOST_SKEW
-    is_inside = row.gains.keys() <= whole.gains.keys()
-    return is_aligned and is_inside and not all(pile.strayness for pile in rest)
 
 
 def _facing(first: Row, second: Row) -> Facing | None:

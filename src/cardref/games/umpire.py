@@ -9,7 +9,7 @@ from math import inf
 from typing import ClassVar
 
 from cardref.events import Advice, AnyEvent, Challenge, Chore, NoRemedy, Notice, Reminder
-from cardref.games.recalling import recalled
+from cardref.games.reconciling import changed_places, cover_of, index_in_record, is_news, recalled
 from cardref.referee import Card, Game, Place, Record, Role, Seat
 from cardref.referee.actions import Action, Alternative, Deal, Move, See, Take, TurnUp, Wait
 from cardref.referee.cards import JOKER
@@ -20,11 +20,13 @@ from cardref.referee.telling import Piles, dealt, piles_of, unsaid
 from cardref.tracking.belief import Belief
 from cardref.tracking.decisions import AGREED, LIKELY, Decision, Decisions
 from cardref.tracking.grounds import CALLS, Assertion, Charge, Grounds
+from cardref.tracking.layout import Layout
 from cardref.tracking.moves import Moves
 from cardref.tracking.second_look import is_confirmed
 from cardref.tracking.state import Beneath, Kind, Pile, State, Step
 from cardref.tracking.tokens import Token
 from cardref.tracking.track import TOUCHING_MM, CardTrack, Shows
+from cardref.tracking.tracker import CardTracker
 
 ADOPT_WAIT = 1.0
 """Seconds of stillness after which the table is believed over the game."""
@@ -62,13 +64,22 @@ class Phase(Enum):
 class Umpire(ABC):
     """Follows one deal, in one layout."""
 
-    takes_turns: ClassVar[bool]
+    takes_turns: ClassVar[bool] = False
+    """If not, the players race, and it is their reactions that are timed."""
+    moves_type: ClassVar[Callable[..., Moves]]
+    """It is given the game, the layout and the tracker."""
 
     def __init__(
-        self, sheet: Scoresheet, moves: Moves, strays: Iterable[CardTrack], now: float
+        self,
+        sheet: Scoresheet,
+        layout: Layout,
+        tracker: CardTracker,
+        strays: Iterable[CardTrack],
+        now: float,
     ) -> None:
-        self.sheet, self.moves, self.layout, self.now = sheet, moves, moves.layout, now
-        self.belief = Belief(moves, strays, now)
+        self.sheet, self.game, self.layout, self.now = sheet, sheet.game, layout, now
+        self.moves = type(self).moves_type(sheet.game, layout, tracker)
+        self.belief = Belief(self.moves, strays, now)
         self._dealt = self.belief.best
         """The table before the first move."""
         self.phase = Phase.DEALT
@@ -81,7 +92,7 @@ class Umpire(ABC):
         self.found: list[Decision] = []
         """What the last update told."""
         self.decisions = Decisions(self.belief, self._is_warranted, in_order=self.takes_turns)
-        self.breaks = moves.tracker.breaks
+        self.breaks = tracker.breaks
         self._said: set[Notice | Advice] = set()
         self._events: list[AnyEvent] = []
         self._follows_on = False
@@ -89,6 +100,7 @@ class Umpire(ABC):
         if sheet.is_resuming:
             self._amend(lambda state: recalled(state, sheet, now))
             self._paused_until = now + TO_GET_READY  # a card may be on its way from anywhere
+        self._set_up()
 
     def update(self, opened: Sequence[CardTrack], now: float) -> list[AnyEvent]:
         self.now, self.found = now, []
@@ -99,7 +111,7 @@ class Umpire(ABC):
 
     def _watch(self, opened: Sequence[CardTrack], now: float) -> None:
         self.belief.update(opened, now)
-        before, told = piles_of(self.sheet.game), len(self._events)
+        before, told = piles_of(self.game), len(self._events)
         if self._follows_on:
             self.stand_by(now)
             self._follows_on, self._ended_at = not self._has_play_stopped(), now
@@ -114,7 +126,7 @@ class Umpire(ABC):
         if self.phase is Phase.PLAYING:
             self._challenge()
         if self._follows_on:
-            self._events[told:] = unsaid(before, [], self.sheet.game, now)
+            self._events[told:] = unsaid(before, [], self.game, now)
         if self.phase is Phase.PLAYING and self.still_for >= ADOPT_WAIT and self.is_settled:
             self._adopt_table()
             self._ask_for_cards_back()
@@ -137,7 +149,7 @@ class Umpire(ABC):
         self.belief.amend(amended)
 
     def _has_play_stopped(self) -> bool:
-        centres = self.sheet.game.table.tops(Role.CENTRE)
+        centres = self.game.table.tops(Role.CENTRE)
         faces = sum(pile.top is not None for pile in self.belief.best.piles.values())
         is_cleared = faces < 2 or any(self.gone(centre) > LIKELY for centre in centres)
         is_out_of_sight = self.now - self.moves.tracker.saw_cards_at > IN_VIEW + ADOPT_WAIT
@@ -153,12 +165,11 @@ class Umpire(ABC):
     def follow_the_record(self, before: Piles) -> None:
         """The players have amended it, which may have ended the deal or undone its end."""
         self.allow_time(TO_GET_READY)
-        game = self.sheet.game
-        self._events += unsaid(before, self._events, game, self.now)
+        self._events += unsaid(before, self._events, self.game, self.now)
         if self.phase is not Phase.DEALT:
             taken = self.belief.best.taken
             self.moves.supplies = {at: n + taken.get(at, 0) for at, n in self._counts().items()}
-            is_over = game.deal_is_over or game.outcome is not None
+            is_over = self.game.deal_is_over or self.game.outcome is not None
             self._follows_on = is_over and self.is_following
             self._ended_at = self.now if self.is_watching else self._ended_at
             self.phase = Phase.OVER if is_over else Phase.PLAYING
@@ -177,16 +188,14 @@ class Umpire(ABC):
     @property
     def shown_game(self) -> Game:
         record = self.shown_record
-        return self.sheet.game if record is self.sheet.record else Scoresheet(record).game
+        return self.game if record is self.sheet.record else Scoresheet(record).game
 
     @property
     def face_down(self) -> list[Place]:
         """The game's piles that show a back."""
-        return [
-            place
-            for place, pile in self.belief.best.piles.items()
-            if not pile.top and pile.beneath is Beneath.BACKS and place.role is not Role.ASIDE
-        ]
+        piles = self.belief.best.piles
+        backs = (at for at, pile in piles.items() if not pile.top and pile.beneath is Beneath.BACKS)
+        return [place for place in backs if place.role is not Role.ASIDE]
 
     def allow_time(self, seconds: float) -> None:
         """No wait runs for so long, or until play goes on: the players attend to the referee."""
@@ -194,11 +203,8 @@ class Umpire(ABC):
 
     def follows(self, face: CardTrack) -> bool:
         """Whether it has a pile of the game where a card lies."""
-        return any(
-            place.role is not Role.ASIDE and face.distance(pile.track) < TOUCHING_MM
-            for place, pile in self.belief.best.piles.items()
-            if not pile.is_gone
-        )
+        piles = (pile for at, pile in self.belief.best.piles.items() if at.role is not Role.ASIDE)
+        return any(not pile.is_gone and face.distance(pile.track) < TOUCHING_MM for pile in piles)
 
     @property
     def is_following(self) -> bool:
@@ -248,11 +254,11 @@ class Umpire(ABC):
 
     @property
     def is_settled(self) -> bool:
-        return not self.untold
+        return not self.decisions.untold
 
-    @property
-    def untold(self) -> list[Step]:
-        return self.decisions.untold
+    @abstractmethod
+    def _set_up(self) -> None:
+        """Begins what this game's umpire keeps track of."""
 
     @abstractmethod
     def _deals(self) -> list[Deal]:
@@ -275,7 +281,7 @@ class Umpire(ABC):
 
     def _must_wait(self, step: Step) -> bool:
         """Whether what happens next decides how a step is called."""
-        plays_on = step.seat is not None and self.sheet.game.must_put_back(step.seat, step.source)
+        plays_on = step.seat is not None and self.game.must_put_back(step.seat, step.source)
         return plays_on and self.now - step.track.first_seen < PLAIN_SECONDS
 
     def has_grounds(
@@ -288,7 +294,8 @@ class Umpire(ABC):
         now, events = self.now, chain(*self.sheet.events)
         grounds = Grounds.of(probability, self.decisions.guesswork(now), events, now)
         if step:
-            if self._is_stray(step.card) or not self.are_confirmed(self._incriminating(step)):
+            is_stray = step.card.card == JOKER and not self.game.rules.has_jokers
+            if is_stray or not self.are_confirmed(self._incriminating(step)):
                 return False
             grounds = grounds.against(step, now)
         return CALLS.warrants(Charge(kind, seat, t, grounds))
@@ -308,13 +315,17 @@ class Umpire(ABC):
     def apply(self, action: Action, rule: Rule | None = None) -> None:
         """It accuses only of `rule`: the referee and the belief must agree."""
         self._events += self.sheet.apply(action, lambda foul: foul.rule is rule)
-        if self.phase is Phase.PLAYING and self.sheet.game.deal_is_over:
+        if self.phase is Phase.PLAYING and self.game.deal_is_over:
             self.phase, self._ended_at = Phase.OVER, self.now
 
     def _tell_the_deal(self) -> None:
-        self._events.append(
-            dealt(self.sheet.record, self.sheet.game, self.sheet.record.actions[-1].t)
-        )
+        self._events.append(dealt(self.sheet.record, self.game, self.sheet.record.actions[-1].t))
+
+    def _record_the_deal(self) -> None:
+        self.phase = Phase.PLAYING
+        for deal in self._deals():
+            self.apply(deal)
+        self._tell_the_deal()
 
     def accuse(
         self, action: Deal | Move | Take | Wait, rule: Rule, probability: float,
@@ -346,15 +357,15 @@ class Umpire(ABC):
     def _move(self, decision: Decision, seat: Seat | None, source: Place | None) -> None:
         step, card = decision.step, decision.step.card
         t = round(max(step.t, 0), 2)
-        cover = self._cover_of(step)
-        if cover and (index := self._index_in_record(cover)) is not None:
+        cover = cover_of(step, self.belief.best)
+        if cover and (index := index_in_record(cover, self.sheet)) is not None:
             # It lay beneath, so its time cannot change the order. That order may still be a guess.
             within = None if self.decisions.is_late(cover) else RACE_SECONDS
             late = Move(t, seat, card.card, source, step.target, sure=False, within=within)
             self._events += self.sheet.insert(index, late)
             return
         self._see(t, step.target, step.onto.card if step.onto else None, quietly=True)
-        if source and self.sheet.game.table.top(source):
+        if source and self.game.table.top(source):
             self._see(t, source, card.card, quietly=True)
         is_excused = self._is_excused(step)
         may_be_first = card.disputed and not step.foul and not decision.is_late
@@ -362,109 +373,59 @@ class Umpire(ABC):
         error = RACE_SECONDS if is_vague else step.error
         move = Move(
             t, seat, card.card, source, step.target,
+            sure=bool(step.foul or decision.is_sure) and not is_excused,
             two_hands=step.foul is Rule.TWO_HANDS,
             undrawn=step.foul is Rule.NO_DRAW,
             odds=round(card.rank_probability, 4),
             within=round(error, 2) or None,
         )  # fmt: skip
         if step.foul:
-            move = replace(move, sure=not is_excused)
             self.accuse(move, step.foul, decision.probability, decision.alternative, step)
+        elif seat and step.is_seen and self.game.must_put_back(seat, source):
+            # It is a foul after all, since the house wanted an illegal card back first.
+            self.accuse(move, Rule.PLAYED_ON, decision.probability, Alternative.UNSEEN_MOVE)
         else:
-            self._fair_move(replace(move, sure=decision.is_sure and not is_excused), decision)
-        may_stay = not (step.lies_in(self.belief.best) or self.sheet.game.rules.must_put_back)
+            self.apply(move)
+        may_stay = not (step.lies_in(self.belief.best) or self.game.rules.must_put_back)
         if may_stay and any(map(_sends_a_card_back, self.sheet.events[-1])):
             self._events.append(NoRemedy(t))
 
     def _challenge(self) -> None:
-        is_counted = Rule.WRONG_RANK not in self.sheet.game.rules.ignore
+        is_counted = Rule.WRONG_RANK not in self.game.rules.ignore
         for step in self.decisions.challenges(self.now) if is_counted else ():
             if not self._was_in_a_pause(step.t):
                 onto = step.onto.card if step.onto else None
                 self._events.append(Challenge(step.t, Rule.WRONG_RANK, step.card.card, onto))
 
-    def _fair_move(self, move: Move, decision: Decision) -> None:
-        """It is a foul after all, if the house wanted an illegal card back first."""
-        if (
-            move.seat
-            and decision.step.is_seen
-            and self.sheet.game.must_put_back(move.seat, move.source)
-        ):
-            self.accuse(move, Rule.PLAYED_ON, decision.probability, Alternative.UNSEEN_MOVE)
-        else:
-            self.apply(move)
-
     def _ask_for_cards_back(self) -> None:
-        game = self.sheet.game
-        for seat in game.seats if self.still_for >= PUT_BACK_WAIT else ():
-            if game.must_put_back(seat):
+        for seat in self.game.seats if self.still_for >= PUT_BACK_WAIT else ():
+            if self.game.must_put_back(seat):
                 self.say_once(Reminder(self.still_since, seat, Chore.TAKE_BACK))
 
     def waits_for_last_card(self, seat: Seat, played_at: float) -> bool:
         """Whether a last card that is in dispute may still go back. In time, it asks for that."""
         waited = self.now - max(played_at, self._held_until)
-        if waited >= PUT_BACK_WAIT and self.sheet.game.last_card_is_illegal(seat):
+        if waited >= PUT_BACK_WAIT and self.game.last_card_is_illegal(seat):
             self.say_once(Reminder(played_at, seat, Chore.TAKE_BACK_LAST))
         return waited < LAST_CARD_WAIT
 
-    def _catch_up(self, state: State) -> None:
+    def _catch_up(self) -> None:
         """Goes on with a game that was resumed, from the table as it lies."""
         self.phase = Phase.PLAYING
-        for place in self._changed_since_recorded(state):
-            top = state.top(place)
+        for place in changed_places(self._dealt, self.game):
+            top = self._dealt.top(place)
             self._see(self.now, place, top.card if top else None)
 
-    def _changed_since_recorded(self, state: State) -> list[Place]:
-        tops = {at: pile.top.card for at, pile in state.piles.items() if pile.top}
-        known = self.sheet.game.table.tops()
-        return [
-            place
-            for place in {**known, **tops}
-            if place.role is not Role.ASIDE
-            and not (place in known and place in tops and tops[place].may_be(known[place]))
-        ]
-
-    def _cover_of(self, step: Step) -> Step | None:
-        """The next card to land on this one."""
-        steps = self.belief.best.steps
-        later = steps[steps.index(step) + 1 :]
-        return next((s for s in later if s.target == step.target and s.changes_table), None)
-
-    def _index_in_record(self, cover: Step) -> int | None:
-        """Of a move that has been told already, if another can still be put before it."""
-        actions = self.sheet.record.actions
-        for index in reversed(range(max(len(actions) - 6, 0), len(actions))):
-            action = actions[index]
-            if action.probability is not None:  # the players have heard of what follows
-                return None
-            if isinstance(action, Move) and action.target == cover.target:
-                is_cover = action.card.rank is cover.card.card.rank and abs(action.t - cover.t) < 1
-                return index if is_cover and action.seat is cover.seat else None
-        return None
-
-    def _is_stray(self, card: Token) -> bool:
-        return card.card == JOKER and not self.sheet.game.rules.has_jokers
-
-    def _turn_up(self, decision: Decision) -> None:
-        step = decision.step
-        if (
-            self.sheet.game.table.top(step.target)
-            or step.target.role not in self.moves.face_down_roles
-        ):
+    def _turn_up(self, step: Step) -> None:
+        if self.game.table.top(step.target) or step.target.role not in self.moves.face_down_roles:
             self._see(step.t, step.target, step.card.card, quietly=True)
         else:
             self.apply(TurnUp(round(step.t, 2), step.card.card, step.target))
 
     def _see(self, t: float, place: Place, card: Card | None, *, quietly: bool = False) -> None:
         """Makes the game's top card this one, if that is news."""
-        known = self.sheet.game.table.top(place)
-        if card and known:
-            is_news = card.rank not in {None, known.rank} or (
-                card.rank is not None and card.suit is not None and card.is_red != known.is_red
-            )
-        else:
-            is_news = card is not known
-        if is_news:
+        known = self.game.table.top(place)
+        if is_news(card, known):
             self.apply(See(round(t, 2), card, place))
             if known and not (quietly or (card and card.may_be(known))):
                 self.say_once(Advice.LOST_TRACK)
@@ -476,7 +437,7 @@ class Umpire(ABC):
             if place.role in {Role.STOCK, Role.ASIDE} or place in away:
                 continue
             card = pile.top.card if pile.top else None
-            if card != self.sheet.game.table.top(place) and self._agreement(place) >= AGREED:
+            if card != self.game.table.top(place) and self._agreement(place) >= AGREED:
                 self._see(self.still_since, place, card)
 
     def _agreement(self, place: Place) -> float:

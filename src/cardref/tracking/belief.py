@@ -9,8 +9,7 @@ from cardref.referee.table import Place, Role
 from cardref.tracking.blanks import SAME_PILE_MM, explain_blank
 from cardref.tracking.evidence import Evidence, has_settled, stays_on_top
 from cardref.tracking.faces import FAINTEST, FaceExplainer
-from cardref.tracking.landings import Explanation
-from cardref.tracking.moves import Moves
+from cardref.tracking.moves import Explanation, Moves
 from cardref.tracking.state import Beneath, Pile, State
 from cardref.tracking.tokens import Token, probabilities
 from cardref.tracking.track import AIMING_FRAMES, CardTrack, Shows
@@ -61,15 +60,9 @@ class Belief:
     def __init__(self, moves: Moves, strays: Iterable[CardTrack], t: float) -> None:
         self._moves = moves
         aside = {Place(Role.ASIDE, n): track for n, track in enumerate(strays, 1)}
-        starts = [
-            State(
-                {place: self._pile(place, track) for place, track in {**aside, **roles}.items()},
-                t,
-                turn=moves.first_turn,
-            )
-            for roles in moves.layout.roles
-        ]
-        self._beam: Beam = [(1 / len(starts), state) for state in starts]
+        tops = ({**aside, **roles} for roles in moves.layout.roles)
+        tables = [{place: _pile(place, track) for place, track in each.items()} for each in tops]
+        self._beam = [(1 / len(tables), State(each, t, turn=moves.first_turn)) for each in tables]
         self._open: list[_Scored] = []
         self._closed_evidence = 0.0
         self.beam = self._beam
@@ -114,23 +107,12 @@ class Belief:
         """How likely it is that what a state awaits has not come yet."""
         return state.survival(t) * self._moves.waiting(state, t)
 
-    def _pile(self, place: Place, track: CardTrack) -> Pile:
-        if not track.reading:
-            return Pile(track, beneath=Beneath.BACKS)
-        is_single = place.role is Role.ASIDE
-        card = Token(probabilities(track.reading), track)
-        return Pile(track, (card,), Beneath.TABLE if is_single else Beneath.UNKNOWN)
-
     def _score(self, scored: _Scored, now: float) -> None:
         track, moves = scored.track, self._moves
         scored.before, scored.sharpness = self._beam, _sharpness(track, now)
         scored.firmness = _firmness(track)
-        seen = Evidence(
-            track,
-            moves.tracker.hands,
-            is_flat=track.shows is Shows.BACK or moves.layout.plane.holds(track.quad),
-            blind_at=scored.blind_at,
-        )
+        is_flat = track.shows is Shows.BACK or moves.layout.plane.holds(track.quad)
+        seen = Evidence(track, moves.tracker.hands, is_flat=is_flat, blind_at=scored.blind_at)
         if track.shows is Shows.BARE or (track.previous and track.shows is Shows.FACE):
             states = [_seen_again(state, seen) for _, state in self._beam]
             scored.is_plain = all(states)
@@ -142,9 +124,8 @@ class Belief:
         for prior, earlier in self._beam:
             weight, state = _aged(prior, earlier, seen.t)
             if track.shows is Shows.FACE:
-                explanations = FaceExplainer(
-                    state, seen, moves, best * FAINTEST / weight
-                ).explanations()
+                least = best * FAINTEST / weight
+                explanations = FaceExplainer(state, seen, moves, least).explanations()
             else:
                 explanations = list(explain_blank(state, seen, moves))
             for likelihood, after in explanations:
@@ -155,6 +136,13 @@ class Belief:
         total = sum(weight for weight, _ in beam)
         scored.evidence = 0 if track.is_repeat or not track.reading else log(total)
         self._beam = [(weight / total, state) for weight, state in beam]
+
+
+def _pile(place: Place, track: CardTrack) -> Pile:
+    if not track.reading:
+        return Pile(track, beneath=Beneath.BACKS)
+    card = Token(probabilities(track.reading), track)
+    return Pile(track, (card,), Beneath.TABLE if place.role is Role.ASIDE else Beneath.UNKNOWN)
 
 
 def _seen_again(state: State, seen: Evidence) -> State | None:
@@ -191,7 +179,7 @@ def _aged(weight: float, state: State, t: float) -> Explanation:
     for flight in state.air:
         if flight.unseen_for(t) > (KEEP_FLIGHT if flight.source else KEEP_CARRIED):
             weight *= flight.survival(t)
-            state = state.with_air(tuple(other for other in state.air if other is not flight))
+            state = state.without(flight)
     return weight, state
 
 

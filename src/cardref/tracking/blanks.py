@@ -1,12 +1,11 @@
 """The explanations of a track that shows no face: a card's back, or the bare table."""
 
-from collections.abc import Iterator
 from dataclasses import replace
 
 from cardref.referee.table import Place, Role
 from cardref.tracking.evidence import Evidence
-from cardref.tracking.landings import Explanation, lifts, unseen_landings
-from cardref.tracking.moves import Moves, free_place
+from cardref.tracking.landings import covered, lifts
+from cardref.tracking.moves import Explanations, Moves, free_place
 from cardref.tracking.state import Beneath, Pile, State
 from cardref.tracking.track import Shows
 from cardref.tracking.tracker import OVERLAP_MM
@@ -17,10 +16,10 @@ PLAINLY_LYING = 0.003
 """The likelihood of a hold, below which a back may begin a pile."""
 
 
-def explain_blank(state: State, seen: Evidence, moves: Moves) -> Iterator[Explanation]:
+def explain_blank(state: State, seen: Evidence, moves: Moves) -> Explanations:
     place, distance = next(iter(seen.nearby(state).items()), (None, 0))
     if seen.track.shows is Shows.BARE:
-        is_on_pile = place and distance < SAME_PILE_MM
+        is_on_pile = distance < SAME_PILE_MM
         yield from _bare(state, place, seen, moves) if place and is_on_pile else [(1, state)]
     elif place and distance < OVERLAP_MM:
         yield from _back(state, place, seen, moves)
@@ -28,7 +27,7 @@ def explain_blank(state: State, seen: Evidence, moves: Moves) -> Iterator[Explan
         yield from _new_back(state, seen, moves)
 
 
-def _bare(state: State, place: Place, seen: Evidence, moves: Moves) -> Iterator[Explanation]:
+def _bare(state: State, place: Place, seen: Evidence, moves: Moves) -> Explanations:
     pile, track = state.piles[place], seen.track
     if not seen.has_left(pile.top.track if pile.top else pile.track):
         yield 1, state
@@ -54,17 +53,13 @@ def _bare(state: State, place: Place, seen: Evidence, moves: Moves) -> Iterator[
         yield WEIGHTS.own_pile_lifted, _taken(state, place, seen)
 
 
-def _centre_taken(
-    state: State, centre: Place, seen: Evidence, moves: Moves
-) -> Iterator[Explanation]:
+def _centre_taken(state: State, centre: Place, seen: Evidence, moves: Moves) -> Explanations:
     """With or without a last card that was never seen on it."""
     prior = moves.taking(state, centre)
     yield prior, _taken(state, centre, seen)
     if prior == 1:
         return
-    for weight, after in unseen_landings(
-        state, centre, seen, moves, prior / 10, only_from_air=False
-    ):
+    for weight, after in covered(state, centre, seen, moves, prior / 10, only_from_air=False):
         if moves.taking(after, centre) == 1:
             yield weight, _taken(after, centre, seen)
 
@@ -75,7 +70,7 @@ def _taken(state: State, place: Place, seen: Evidence) -> State:
     return state.lifted(place, cards, seen.t).with_pile(place, Pile(seen.track))
 
 
-def _back(state: State, place: Place, seen: Evidence, moves: Moves) -> Iterator[Explanation]:
+def _back(state: State, place: Place, seen: Evidence, moves: Moves) -> Explanations:
     pile, backs = state.piles[place], Pile(seen.track, beneath=Beneath.BACKS)
     if not pile.top:
         after = state.with_pile(place, backs)
@@ -96,7 +91,7 @@ def _back(state: State, place: Place, seen: Evidence, moves: Moves) -> Iterator[
             yield prior, _taken(state, place, seen)
 
 
-def _new_back(state: State, seen: Evidence, moves: Moves) -> Iterator[Explanation]:
+def _new_back(state: State, seen: Evidence, moves: Moves) -> Explanations:
     """A pile that seemed gone, a stock that was overlooked, or nothing of the game's."""
     backs = Pile(seen.track, beneath=Beneath.BACKS)
     yield max(seen.held, WEIGHTS.stray_back), state

@@ -68,12 +68,9 @@ class Decisions:
     @property
     def untold(self) -> list[Step]:
         steps = self._belief.best.steps
-        self._settled = {
-            step
-            for step in steps
-            if step in self._settled or not step.changes_table or self._was_told(step)
-        }
-        untold = [step for step in steps if step not in self._settled]
+        fresh = (step for step in steps if step not in self._settled and step.changes_table)
+        untold = [step for step in fresh if not self._was_told(step)]
+        self._settled = set(steps).difference(untold)
         for successor in list(filter(_takes_a_cards_place, untold)):
             # The card that lay there may have been seen to land only afterwards.
             later = untold[untold.index(successor) :]
@@ -127,9 +124,8 @@ class Decisions:
         return any(step.is_like(told) or _is_same_landing(step, told) for told in self._told)
 
     def _comes_before(self, step: Step, later: Step) -> bool:
-        return self._in_order or bool(
-            {step.source, step.target} & {later.source, later.target} - {None}
-        )
+        shared = {step.source, step.target} & {later.source, later.target} - {None}
+        return self._in_order or bool(shared)
 
     def _is_due(self, step: Step, now: float) -> bool:
         belief, age = self._belief, now - step.track.first_seen
@@ -141,28 +137,26 @@ class Decisions:
             return not step.may_have_lost_a_race or age > PATIENCE / 2 or self.is_late(step)
         if is_sure:
             return age > PATIENCE / 2 or self._is_plain_what_it_covers(step)
-        happened = belief.probability(lambda state: any(map(step.is_like, state.steps)))
         if step.track.last_seen == now and not step.track.let_go:
             return False
-        by_them = belief.probability(
-            lambda state: any(step.is_like(s) and s.seat is step.seat for s in state.steps)
-        )
-        return happened > 0.5 and age > (
-            PATIENCE if by_them > 0.8 * happened else PATIENCE_FOR_SEAT
-        )
+        happened = self._of_a_step(step.is_like)
+        by_them = self._of_a_step(lambda other: step.is_like(other) and other.seat is step.seat)
+        patience = PATIENCE if by_them > 0.8 * happened else PATIENCE_FOR_SEAT
+        return happened > 0.5 and age > patience
+
+    def _of_a_step(self, holds: Callable[[Step], object]) -> float:
+        """The probability that there has been such a step."""
+        return self._belief.probability(lambda state: any(map(holds, state.steps)))
 
     def _is_plain_what_it_covers(self, step: Step) -> bool:
         """A call names both cards, and a card that is in the air may yet prove to lie between."""
-        is_in_the_air = any(
-            each.source and each.source.seat and each.since < step.t
-            for each in self._belief.best.air
-        )
+        is_in_the_air = any(each.seat and each.since < step.t for each in self._belief.best.air)
         return bool(step.target.seat) or not is_in_the_air
 
     def _decision(self, step: Step) -> Decision:
-        belief = self._belief
-        rival = next((state for _, state in belief.beam if not _agrees(state, step)), None)
-        steps = tuple(s for s in rival.steps if s.track is step.track) if rival else ()
+        agrees, states = partial(_agrees, step), (state for _, state in self._belief.beam)
+        rival = next((state.steps for state in states if not any(map(agrees, state.steps))), ())
+        steps = tuple(other for other in rival if other.track is step.track)
         alternative, is_late = _alternative(step, steps), self.is_late(step)
         probability = self._probability(step)
         is_sure = self._is_sure(step, probability)
@@ -174,9 +168,7 @@ class Decisions:
             return 1
         understood = probability
         if not (self._in_order or step.foul):
-            understood = self._belief.probability(
-                lambda state: any(s.source == step.source and step.is_like(s) for s in state.steps)
-            )
+            understood = self._of_a_step(lambda s: s.source == step.source and step.is_like(s))
         doubt = 1 - understood if understood < LIKELY else 0
         return doubt if step.is_seen or step.target.role is Role.HAND else max(doubt, 0.5)
 
@@ -192,16 +184,19 @@ class Decisions:
         return self._is_warranted(Assertion.RACE, step, self._goes_back(step, {step.seat}))
 
     def _goes_back(self, step: Step, seats: Container[Seat | None]) -> float:
-        return self._belief.probability(partial(_has_to_go_back, step, seats))
+        """The probability that its card came by a foul or a lost race, from one of these seats."""
+
+        def is_disputed(other: Step) -> bool:
+            return other.kind is Kind.MOVE and other.card.disputed and other.seat in seats
+
+        return self._of_a_step(lambda other: step.is_like(other) and is_disputed(other))
 
     def _probability(self, step: Step) -> float:
         """Of a foul, it is that the player is at fault, so long as the rule is fairly plain."""
-        agreed = self._belief.probability(lambda state: _agrees(state, step))
+        agreed = self._of_a_step(partial(_agrees, step))
         if not step.foul:
             return agreed
-        named = self._belief.probability(
-            lambda state: any(s.foul is step.foul and _is_about(s, step) for s in state.steps)
-        )
+        named = self._of_a_step(lambda other: other.foul is step.foul and _agrees(step, other))
         return agreed if named > LIKELY * agreed else named
 
 
@@ -226,14 +221,13 @@ def _makes_way(move: Step, successor: Step) -> bool:
     return move.source == successor.target and move.lifted_at <= successor.t
 
 
-def _agrees(state: State, step: Step) -> bool:
+def _agrees(step: Step, other: Step) -> bool:
+    """With a foul, any foul of that player agrees if it is about the same track or card."""
+    if other.seat is not step.seat or bool(other.foul) != bool(step.foul):
+        return False
     if step.foul:
-        return any(other.foul and _is_about(other, step) for other in state.steps)
-    return any(
-        (other.foul, other.seat, other.source) == (None, step.seat, step.source)
-        and step.is_like(other)
-        for other in state.steps
-    )
+        return other.track is step.track or step.is_like(other)
+    return other.source == step.source and step.is_like(other)
 
 
 def _shows_both_cards(step: Step, state: State) -> bool:
@@ -241,18 +235,6 @@ def _shows_both_cards(step: Step, state: State) -> bool:
     track, onto = step.track, step.onto
     was_plain = not onto or (onto.track is not None and onto.track.last_plain > -inf)
     return step.is_seen and track.is_plain and track.is_left and was_plain and step.lies_in(state)
-
-
-def _has_to_go_back(step: Step, seats: Container[Seat | None], state: State) -> bool:
-    """Whether the card of a step came by a foul or a lost race, from one of these players."""
-    return any(
-        other.kind is Kind.MOVE and other.card.disputed and other.seat in seats
-        for other in filter(step.is_like, state.steps)
-    )
-
-
-def _is_about(other: Step, foul: Step) -> bool:
-    return other.seat is foul.seat and (other.track is foul.track or foul.is_like(other))
 
 
 def _alternative(step: Step, instead: tuple[Step, ...]) -> Alternative:

@@ -1,6 +1,6 @@
 """What one track says, before any explanation of it."""
 
-from functools import cache, cached_property
+from functools import cache, cached_property, partial
 from math import inf
 
 import numpy as np
@@ -19,9 +19,8 @@ STILL = 0.01
 """The error in the corners of a card that has not moved, in shares of the card."""
 SCATTER_MM = 18.0
 """How far from a pile's middle its cards land."""
-_ON_STRAYS = np.array(
-    [card.rank is Rank.JOKER or card == Card(Rank.ACE, Suit.SPADES) for card in CARDS], float
-)
+_ACE_OF_SPADES = Card(Rank.ACE, Suit.SPADES)
+_ON_STRAYS = np.array([card.rank is Rank.JOKER or card == _ACE_OF_SPADES for card in CARDS], float)
 
 
 class Evidence:
@@ -37,9 +36,10 @@ class Evidence:
         self.missed_hands = hands.missed
         self.carry_of = cache(hands.carry_of)
         self.nearest_approach = cache(hands.nearest_approach)
+        self.likeness = cache(partial(Token.likeness, read=self.read))
+        self.of = cache(partial(Token.seen_again, track=track, read=self.read))
+        """A known card, as this track shows it."""
         self._distances: dict[Pile, float] = {}
-        self._likenesses: dict[Token, float] = {}
-        self._tokens: dict[Token, Token] = {}
         self._stillnesses: dict[CardTrack, float] = {}
 
     @cached_property
@@ -49,10 +49,8 @@ class Evidence:
         each_frame = WEIGHTS.frame_let_go if self._is_flat else WEIGHTS.frame_let_go_tilted
         against = track.let_go * each_frame + has_settled(track) * WEIGHTS.has_settled
         against += self.rests_under_a_finger * WEIGHTS.rests_under_a_finger
-        unseen_hand = max(
-            self.missed_hands * WEIGHTS.held_by_a_missed_hand,
-            0 if track.came_by_hand else WEIGHTS.held_with_no_hand_near,
-        )
+        with_no_hand = 0 if track.came_by_hand else WEIGHTS.held_with_no_hand_near
+        unseen_hand = max(self.missed_hands * WEIGHTS.held_by_a_missed_hand, with_no_hand)
         floor = WEIGHTS.held_floor if track.is_left else max(unseen_hand, WEIGHTS.held_floor)
         return max(WEIGHTS.held * decay(against), floor)
 
@@ -64,9 +62,8 @@ class Evidence:
     @property
     def rests_under_a_finger(self) -> bool:
         """Whether one card has lain flat and still for longer than any is held out."""
-        return (
-            self._is_flat and not self.track.is_crowded and self.track.frames >= 2 * AIMING_FRAMES
-        )
+        has_lasted = self.track.frames >= 2 * AIMING_FRAMES
+        return self._is_flat and has_lasted and not self.track.is_crowded
 
     @cached_property
     def buried(self) -> float:
@@ -101,11 +98,6 @@ class Evidence:
         """The card, if it has not been seen before."""
         return Token(self.read, self.track)
 
-    def likeness(self, card: Token) -> float:
-        if card not in self._likenesses:
-            self._likenesses[card] = card.likeness(self.read)
-        return self._likenesses[card]
-
     def rereading(self, card: Token) -> float:
         """The likeness of a card that is read again where it lies, and so repeats its errors."""
         likeness = self.likeness(card)
@@ -113,12 +105,6 @@ class Evidence:
         if {was.rank, now.rank} <= COURTS and was.is_red == now.is_red:
             return max(likeness, WEIGHTS.court_read_as_another)
         return likeness * min(1, likeness / 2)
-
-    def of(self, card: Token) -> Token:
-        """A known card, as this track shows it."""
-        if card not in self._tokens:
-            self._tokens[card] = card.seen_again(self.track, self.read)
-        return self._tokens[card]
 
     def stillness(self, card: Token) -> float:
         """How likely these corners are if the card lay there already."""
@@ -157,9 +143,8 @@ class Evidence:
 
     def has_left(self, earlier: CardTrack | None) -> bool:
         """Whether what an earlier track showed can have gone by now."""
-        return (
-            not earlier or earlier.last_seen < self.t + (self.track.shows is not Shows.FACE) * 0.1
-        )
+        margin = 0 if self.track.shows is Shows.FACE else 0.1
+        return not earlier or earlier.last_seen < self.t + margin
 
     def gap(self, pile: Pile | None) -> float:
         """The seconds for which a pile was not seen before this track."""

@@ -6,22 +6,11 @@ from functools import cached_property
 
 from cardref.referee.cards import DECK
 from cardref.referee.table import Place, Role
-from cardref.tracking import staying
+from cardref.tracking import landings, staying
 from cardref.tracking.blanks import SAME_PILE_MM
 from cardref.tracking.evidence import Evidence, has_settled, unseen
-from cardref.tracking.landings import (
-    LEAST_LIKENESS,
-    Departure,
-    Explanation,
-    hidden_departures,
-    known_departures,
-    laid,
-    landings,
-    landings_beneath,
-    lifts,
-    unseen_landings,
-)
-from cardref.tracking.moves import Moves
+from cardref.tracking.landings import Departure, hidden_departures, known_departures, lifts
+from cardref.tracking.moves import Explanation, Explanations, Moves
 from cardref.tracking.state import Beneath, Kind, Pile, State, Step
 from cardref.tracking.surroundings import Surroundings
 from cardref.tracking.weights import WEIGHTS
@@ -46,11 +35,7 @@ class FaceExplainer:
     def explanations(self) -> list[Explanation]:
         state, seen, moves = self._state, self._seen, self._moves
         around = Surroundings(state, seen)
-        found = [
-            each
-            for place in around.distances
-            for each in staying.already_there(state, place, seen, around, moves)
-        ]
+        found = [e for at in around.distances for e in staying.already_there(around, at, moves)]
         may_be_twin = not (moves.one_deck or seen.track.is_repeat)
         if any(weight > KNOWN * (KNOWN if may_be_twin else 1) for weight, _ in found):
             return found
@@ -61,12 +46,12 @@ class FaceExplainer:
         is_passing = sum(weight for weight, _ in turned) > self._novelty / 2
         novelty = self._novelty * (WEIGHTS.passes_over_a_back if is_passing else 1)
         by_a_hand = self._by_a_hand() if has_settled(seen.track) else 1
-        found += [*turned, staying.ignored(state, seen, around)]
+        found += [*turned, staying.ignored(around)]
         found += _times(by_a_hand, staying.held(state, nearest, seen, moves, novelty))
         if has_settled(seen.track):
             laid_here = around.on_top * by_a_hand
             self._add_landings(found, [(near * laid_here, place) for near, place in targets])
-            found += _times(by_a_hand, staying.set_aside(state, seen, around, moves, nearness))
+            found += _times(by_a_hand, staying.set_aside(around, moves, nearness))
             found += _times(by_a_hand, [self._unknown(nearness, nearest)])
         return found
 
@@ -97,7 +82,7 @@ class FaceExplainer:
         twin = max(map(self._seen.likeness, known), default=0) / KNOWN
         return max(1 - 1.05 * twin, WEIGHTS.duplicate_card)
 
-    def _turned(self, prior: float, place: Place, state: State) -> Iterator[Explanation]:
+    def _turned(self, prior: float, place: Place, state: State) -> Explanations:
         """The card was in the pile, and shows for the first time."""
         seen, pile = self._seen, state.piles.get(place)
         if not pile or pile.cards:
@@ -113,7 +98,7 @@ class FaceExplainer:
         prior *= WEIGHTS.turned_up
         yield prior * self._novelty * max([1, *carried.values()]), after.with_step(step)
 
-    def _arrivals(self, prior: float, place: Place, state: State) -> Iterator[Explanation]:
+    def _arrivals(self, prior: float, place: Place, state: State) -> Explanations:
         """The card lands on a pile, or goes back to it."""
         seen = self._seen
         for each in self._departures(state, place):
@@ -122,19 +107,19 @@ class FaceExplainer:
             home = state.piles.get(each.source) if each.source else None
             is_back = each.source == place and each.lifted_at <= seen.t
             if each.source and (is_back or self._has_slid(each, place)):
-                after = replace(laid(each.state, each.source, each.cards, seen), moved_at=seen.t)
+                after = each.state.laid(each.source, each.cards, seen.track)
                 how = WEIGHTS.put_back_in_place if is_back else WEIGHTS.pile_slid
-                yield prior * each.weight * how, after
+                yield prior * each.weight * how, replace(after, moved_at=seen.t)
             elif each.source != place and len(each.cards) == 1:
                 if home and seen.distance(home) < SAME_PILE_MM:
                     continue
-                for weight, after in landings(each, place, seen, self._moves, self._least / prior):
-                    yield prior * weight, after
+                least = self._least / prior
+                yield from _times(prior, landings.on_top(each, place, seen, self._moves, least))
 
     def _departures(self, state: State, target: Place) -> Iterator[Departure]:
         """Wherever the card that is seen can have come from, weighed by its likeness."""
         seen, card, novelty = self._seen, self._seen.new, self._novelty
-        for each in known_departures(state, seen, self._moves, LEAST_LIKENESS):
+        for each in known_departures(state, seen, self._moves, landings.LEAST_LIKENESS):
             likeness, again = seen.likeness(each.cards[-1]), seen.of(each.cards[-1])
             if each.source:
                 yield each._replace(weight=each.weight * likeness, cards=(*each.cards[:-1], again))
@@ -152,7 +137,7 @@ class FaceExplainer:
         is_alike = (source.role, source.seat) == (target.role, target.seat)
         return is_alike and all(at not in piles or piles[at].is_gone for at in (source, target))
 
-    def _replacements(self, nearness: float, place: Place) -> Iterator[Explanation]:
+    def _replacements(self, nearness: float, place: Place) -> Explanations:
         """The pile's top card left before this one came."""
         seen, pile = self._seen, self._state.piles.get(place)
         if not pile or not pile.top or not seen.has_left(pile.top.track):
@@ -163,7 +148,7 @@ class FaceExplainer:
                 yield from self._turned(prior * weight, place, after)
                 yield from self._arrivals(prior * weight, place, after)
 
-    def _winners(self, nearness: float, centre: Place) -> Iterator[Explanation]:
+    def _winners(self, nearness: float, centre: Place) -> Explanations:
         """The card lay beneath the top one, which has lost a race to it and goes back."""
         seen, pile = self._seen, self._state.piles.get(centre)
         if not pile or len(pile.cards) < 2 or not seen.has_left(pile.cards[-1].track):
@@ -171,11 +156,9 @@ class FaceExplainer:
         if seen.t - pile.cards[-1].landed_at < GOING_BACK_SECONDS:
             for each in self._departures(self._state, centre):
                 if each.source != centre and len(each.cards) == 1:
-                    yield from _times(nearness, landings_beneath(each, centre, seen, self._moves))
+                    yield from _times(nearness, landings.beneath(each, centre, seen, self._moves))
 
-    def _after_unseen(
-        self, nearness: float, centre: Place, *, is_puzzling: bool
-    ) -> Iterator[Explanation]:
+    def _after_unseen(self, nearness: float, centre: Place, *, is_puzzling: bool) -> Explanations:
         """Other cards landed first. Only those in the air are tried, unless more are needed."""
         seen, moves, least = self._seen, self._moves, self._least / KNOWN
         chains = [(nearness, self._state)]
@@ -183,7 +166,7 @@ class FaceExplainer:
             longer = [
                 (prior * weight, after)
                 for prior, before in chains
-                for weight, after in unseen_landings(
+                for weight, after in landings.covered(
                     before, centre, seen, moves, least / prior, only_from_air=not is_puzzling
                 )
             ]
@@ -202,7 +185,7 @@ class FaceExplainer:
         step = Step(Kind.UNKNOWN, seen.track, card, place, seen.t)
         prior = WEIGHTS.unknown_where_it_lay if seen.has_lain else WEIGHTS.unknown_step
         prior = WEIGHTS.unknown_after_a_break if was_blind else prior
-        return prior * nearness, laid(state, place, (card,), seen).with_step(step)
+        return prior * nearness, state.laid(place, (card,), seen.track).with_step(step)
 
 
 def _times(factor: float, explanations: Iterable[Explanation]) -> list[Explanation]:

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from enum import StrEnum, auto
 from importlib.resources import files
 from math import log, log1p, sqrt
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 from cardref.referee.events import Event, Mismatch, Rule
 from cardref.referee.table import Seat
@@ -43,9 +43,7 @@ class Grounds(NamedTuple):
     bias: float = 1
 
     @classmethod
-    def of(
-        cls, probability: float, guesswork: float, events: Iterable[Event], now: float
-    ) -> "Grounds":
+    def of(cls, probability: float, guesswork: float, events: Iterable[Event], now: float) -> Self:
         odds = (probability + LEAST_DOUBT) / (1 - probability + LEAST_DOUBT)
         mismatches = sum(isinstance(e, Mismatch) and now - e.t < MEMORY_SECONDS for e in events)
         return cls(log(odds), log1p(guesswork), log1p(mismatches))

@@ -118,7 +118,7 @@ class HandTracks:
 
     @property
     def in_view(self) -> list[HandTrack]:
-        return [hand_track for hand_track in self._tracks if hand_track.last.t == self.now]
+        return [hand for hand in self._tracks if hand.last.t == self.now]
 
     @property
     def missed(self) -> float:
@@ -127,14 +127,10 @@ class HandTracks:
 
     def nearest(self, track: CardTrack, within: float = HOLDING_MM) -> HandTrack | None:
         """The hand whose grip is at a card now."""
-        gaps = {
-            hand_track: track.reach_to(hand_track.last.grip)
-            for hand_track in self._tracks
-            if self.now - hand_track.last.t < BLINK
-        }
-        return min(
-            (each for each in gaps if gaps[each] < within), key=gaps.__getitem__, default=None
-        )
+        present = (hand for hand in self._tracks if self.now - hand.last.t < BLINK)
+        gaps = {hand: track.reach_to(hand.last.grip) for hand in present}
+        hand = min(gaps, key=gaps.__getitem__, default=None)
+        return hand if hand and gaps[hand] < within else None
 
     def nearest_approach(self, track: CardTrack, start: float, end: float) -> float:
         """The fewest millimetres from any grip to a spot."""
@@ -143,16 +139,7 @@ class HandTracks:
 
     def clearance(self, track: CardTrack) -> float:
         """The same in the last few frames. A hand that is lost is taken to be where it was."""
-        alive = (
-            hand_track
-            for hand_track in self._tracks
-            if self.now - hand_track.last.t <= UNSEEN_SECONDS
-        )
-        poses = (
-            pose
-            for hand_track in alive
-            for pose in hand_track.during(hand_track.last.t - BLINK, inf)
-        )
+        poses = (pose for hand in self._alive() for pose in hand.during(hand.last.t - BLINK, inf))
         return min((track.reach_to(pose.grip) for pose in poses), default=inf)
 
     def top_speed(self, since: float) -> float:
@@ -194,12 +181,7 @@ class HandTracks:
         aloft = [seen for seen in scene.sightings if self._is_aloft(seen)]
         poses = [self._pose(hand, _load(hand, aloft, scene)) for hand in scene.hands]
         self._sightings = scene.sightings
-        alive = [
-            hand_track
-            for hand_track in self._tracks
-            if self.now - hand_track.last.t <= UNSEEN_SECONDS
-        ]
-        for pose, hand_track in zip(poses, self._assigned(poses, alive, scene), strict=True):
+        for pose, hand_track in zip(poses, self._assigned(poses, scene), strict=True):
             if hand_track:
                 hand_track.poses.append(pose)
             elif pose.score >= PLAIN_SCORE:
@@ -216,17 +198,17 @@ class HandTracks:
     def _millimetres(self, pixels: float) -> float:
         return float(pixels * quads.CARD_MM.max() / (self._card_length or inf))
 
-    def _assigned(
-        self, poses: Sequence[HandPose], hand_tracks: Sequence[HandTrack], scene: Scene
-    ) -> list[HandTrack | None]:
-        if not poses or not hand_tracks:
+    def _alive(self) -> list[HandTrack]:
+        return [hand for hand in self._tracks if self.now - hand.last.t <= UNSEEN_SECONDS]
+
+    def _assigned(self, poses: Sequence[HandPose], scene: Scene) -> list[HandTrack | None]:
+        alive = self._alive()
+        if not poses or not alive:
             return [None] * len(poses)
         length = self._card_length or max(scene.size) / 10
-        costs = np.array(
-            [[hand_track.cost_of(pose, length) for hand_track in hand_tracks] for pose in poses]
-        )
+        costs = np.array([[hand.cost_of(pose, length) for hand in alive] for pose in poses])
         _, chosen, _ = lap.lapjv(costs, extend_cost=True, cost_limit=FARTHEST_STEP)
-        return [hand_tracks[number] if number >= 0 else None for number in chosen]
+        return [alive[number] if number >= 0 else None for number in chosen]
 
     def _is_aloft(self, seen: Sighting) -> bool:
         """The reader says so, or it has a finger on it and is not where any card just was."""
@@ -253,9 +235,8 @@ def _load(hand: HandSighting, aloft: Sequence[Sighting], scene: Scene) -> Load:
     def is_held(seen: Sighting) -> bool:
         centre = complex(*seen.centre)
         gap = abs(hand.grip - centre)
-        return gap < quads.length(seen.quad) and all(
-            abs(other.grip - centre) >= gap for other in scene.hands
-        )
+        others = (abs(other.grip - centre) for other in scene.hands)
+        return gap < quads.length(seen.quad) and gap <= min(others)
 
     held = list(filter(is_held, aloft))
     if len(held) >= FEWEST_IN_A_FAN:

@@ -3,31 +3,19 @@
 from collections.abc import Iterator
 from dataclasses import replace
 from math import inf
-from typing import NamedTuple, TypeAlias
+from typing import NamedTuple
 
 from cardref.referee.table import Place, Role
 from cardref.tracking.evidence import Evidence, unseen
 from cardref.tracking.hands import FLIGHT_SECONDS
-from cardref.tracking.moves import Moves
+from cardref.tracking.moves import Explanations, Moves
 from cardref.tracking.releases import CARRYING_SECONDS
-from cardref.tracking.state import (
-    AIR_SECONDS,
-    DEEPEST_PILE,
-    Beneath,
-    Flight,
-    Kind,
-    Pile,
-    State,
-    Step,
-)
+from cardref.tracking.state import AIR_SECONDS, Beneath, Flight, Kind, Pile, State, Step
 from cardref.tracking.tokens import ANY_CARD, Token
 from cardref.tracking.touches import FRAME_SECONDS
 from cardref.tracking.track import LAPPING_MM, CardTrack, Shows
 from cardref.tracking.weights import WEIGHTS
 from cardref.vision.sighting import BEYOND_DOUBT
-
-Explanation: TypeAlias = tuple[float, State]
-"""A state, and how likely it makes a track: its steps' priors times the track's likelihood."""
 
 LEAST_LIKENESS = 0.01
 SECOND_THOUGHTS = 6.0
@@ -51,7 +39,7 @@ class Departure(NamedTuple):
     lifted_at: float = inf
 
 
-def lifts(state: State, place: Place, seen: Evidence, moves: Moves) -> Iterator[Explanation]:
+def lifts(state: State, place: Place, seen: Evidence, moves: Moves) -> Explanations:
     """The top card of a pile is in the air, or back in its player's hand."""
     card = state.piles[place].cards[-1]
     after, home = state.lifted(place, 1, seen.t), card.came_from
@@ -73,9 +61,8 @@ def known_departures(
     for flight in state.air:
         if seen.likeness(flight.cards[-1]) < likeness:
             continue
-        rest = tuple(other for other in state.air if other is not flight)
         prior = flight.survival(seen.t - AIR_SECONDS)  # it may have landed out of sight
-        yield Departure(prior, state.with_air(rest), flight.cards, flight.source, flight.since)
+        yield Departure(prior, state.without(flight), flight.cards, flight.source, flight.since)
     for place, pile in state.piles.items():
         if pile.top and seen.has_left(pile.top.track) and seen.likeness(pile.top) >= likeness:
             prior = _leaving(pile.top, place, seen.t)
@@ -96,11 +83,8 @@ def hidden_departures(
         if place != target and place.role in moves.face_down_roles and len(pile.cards) < 2
     }
     carry = card.track and seen.carry_of(card.track)
-    carried_from = {
-        place
-        for place, pile in piles.items()
-        if carry and not pile.top and carry.first.distance(pile.track) < LAPPING_MM
-    }
+    blanks = {place: pile.track for place, pile in piles.items() if not pile.top}
+    carried_from = {at for at in blanks if carry and carry.first.distance(blanks[at]) < LAPPING_MM}
     was_seen_to_leave = any(not piles[place].is_gone for place in carried_from)
     elsewhere = WEIGHTS.carried_from_elsewhere if was_seen_to_leave else 1
     for source in moves.hidden_sources(target):
@@ -113,10 +97,8 @@ def hidden_departures(
             prior = 1 if pile.beneath is not Beneath.TABLE else WEIGHTS.carried_from_a_bare_pile
         else:  # another back may show already, or the bare table
             is_fresh = seen.t - pile.track.first_seen < FLIGHT_SECONDS and not pile.is_gone
-            prior = elsewhere * max(
-                has_left * unseen(gap) * (not pile.is_gone),
-                is_fresh * WEIGHTS.from_under_a_fresh_back,
-            )
+            unnoticed = has_left * unseen(gap) * (not pile.is_gone)
+            prior = elsewhere * max(unnoticed, is_fresh * WEIGHTS.from_under_a_fresh_back)
         if prior > LEAST_PRIOR:
             after = state.lifted(place, 1, seen.t) if pile.top else state
             if has_left and not pile.is_gone:
@@ -124,27 +106,25 @@ def hidden_departures(
             yield Departure(prior, after, (card,), place)
 
 
-def landings(
+def on_top(
     departure: Departure, target: Place, seen: Evidence, moves: Moves, least: float
-) -> Iterator[Explanation]:
+) -> Explanations:
     """Each way that the game has to understand a card's landing on a pile."""
     state, card, source = departure.state, departure.cards[-1], departure.source
     pile = state.piles.get(target)
     if pile and pile.is_gone:
         pile = None
     earliest, t, error = _times(departure, pile, seen, moves)
-    is_blind = seen.was_blind(earliest)
+    onto, is_blind = pile.top if pile else None, seen.was_blind(earliest)
     is_unsettled = any(each.source == target and not target.seat for each in state.air)
-    is_adopted = pile and pile.top and pile.top.disputed and not pile.top.came_from
+    is_adopted = onto and onto.disputed and not onto.came_from
     can_accuse = card.track and not is_adopted and not is_blind and not is_unsettled
     move = Step(
-        Kind.MOVE, seen.track, card, target, t, earliest, source, pile.top if pile else None,
-        departure.lifted_at, error=error,
+        Kind.MOVE, seen.track, card, target, t, earliest, source, onto, departure.lifted_at,
+        error=error,
     )  # fmt: skip
     for ruling in moves.rulings(state, move):
-        share = 1 if ruling.cards is None else float(card.read.dot(ruling.cards))
-        if card.corrected and ruling.cards is not None:
-            share = float(card.believed.dot(ruling.cards))
+        share = ruling.share(card.believed if card.corrected else card.read)
         weight = departure.weight * ruling.prior * share
         if ruling.foul and card.read is ANY_CARD:  # nothing at all speaks for it
             weight *= WEIGHTS.unread_foul
@@ -153,22 +133,20 @@ def landings(
         landed = Token(
             card.read, card.track, ruling.cards, card.corrections, source, ruling.seat, t,
             disputed=ruling.disputed or ruling.foul is not None or is_blind,
-            foul=ruling.foul, height=move.onto.height + 1 if move.onto else 1, earlier=card.earlier,
+            foul=ruling.foul, height=onto.height + 1 if onto else 1, earlier=card.earlier,
         )  # fmt: skip
         step = Step(
-            move.kind, move.track, landed, target, t, earliest, source, move.onto, move.lifted_at,
+            move.kind, move.track, landed, target, t, earliest, source, onto, move.lifted_at,
             ruling.seat, ruling.foul if can_accuse else None, error,
         )  # fmt: skip
-        after = laid(ruling.state, target, (*departure.cards[:-1], landed), seen)
+        after = ruling.state.laid(target, (*departure.cards[:-1], landed), seen.track)
         yield weight, after.with_step(step)
         if step.foul and pile and not target.seat:  # the top card may have changed meanwhile
             stale = min(seen.gap(pile) / WEIGHTS.stale_seconds, 1) ** 3 * WEIGHTS.stale_top
             yield weight * stale, after.with_step(replace(step, foul=None))
 
 
-def landings_beneath(
-    departure: Departure, centre: Place, seen: Evidence, moves: Moves
-) -> Iterator[Explanation]:
+def beneath(departure: Departure, centre: Place, seen: Evidence, moves: Moves) -> Explanations:
     """The card won a race unseen, and shows now that the loser's is taken off it."""
     state, card, source = departure.state, departure.cards[-1], departure.source
     pile = state.piles[centre]
@@ -189,14 +167,13 @@ def landings_beneath(
         steps.insert(index, replace(move, card=winner, seat=ruling.seat))
         raced = state.with_pile(centre, Pile(seen.track, (*below, winner, beaten), pile.beneath))
         raced = replace(raced.with_step(steps[index]), steps=tuple(steps))  # counted, and in order
-        share = 1 if ruling.cards is None else float(card.read.dot(ruling.cards))
         for prior, after in lifts(raced, centre, seen, moves):
-            yield departure.weight * ruling.prior * share * prior, after
+            yield departure.weight * ruling.prior * ruling.share(card.read) * prior, after
 
 
-def unseen_landings(
+def covered(
     state: State, centre: Place, seen: Evidence, moves: Moves, least: float, *, only_from_air: bool
-) -> Iterator[Explanation]:
+) -> Explanations:
     """A move to a centre pile, whose card was covered before it was seen there."""
     pile = state.piles.get(centre)
     gap = min(seen.gap(pile), AIR_SECONDS / 4 if not pile or pile.is_gone else inf)
@@ -213,28 +190,20 @@ def unseen_landings(
         and (each.lifted_at < inf or not only_from_air)
     ]
     for flight in state.air:  # seen on its way from a hand or from under a back
-        track = flight.cards[0].track
-        if (
-            not flight.source
-            and _was_held_over(track, pile)
-            and not _is_seen(flight.cards[0], seen)
-        ):
-            rest = state.with_air(tuple(other for other in state.air if other is not flight))
-            departures += hidden_departures(rest, flight.cards[0], centre, seen, moves)
+        card = flight.cards[0]
+        if not flight.source and _was_held_over(card.track, pile) and not _is_seen(card, seen):
+            departures += hidden_departures(state.without(flight), card, centre, seen, moves)
     if not only_from_air:
         departures += hidden_departures(state, Token(ANY_CARD), centre, seen, moves)
     for departure in departures:
-        last_track = departure.cards[0].track
-        held = last_track if _was_held_over(last_track, pile) else None
-        card = replace(
-            departure.cards[0], track=None, held=held, earlier=departure.cards[0].readings
-        )
+        card = departure.cards[0]
+        held = card.track if _was_held_over(card.track, pile) else None
         prior = WEIGHTS.unseen_after_a_hold if held else by_a_hand * _going_unseen(departure, gap)
         if prior * departure.weight < least / 20:
             continue
-        for weight, after in landings(
-            departure._replace(cards=(card,)), centre, seen, moves, least / prior
-        ):
+        card = replace(card, track=None, held=held, earlier=card.readings)
+        hidden = departure._replace(cards=(card,))
+        for weight, after in on_top(hidden, centre, seen, moves, least / prior):
             yield weight * prior, after
 
 
@@ -264,13 +233,6 @@ def _may_be_covered(pile: Pile, seen: Evidence) -> bool:
     since = max(top.track.last_plain, top.landed_at + CARRYING_SECONDS)
     gap = seen.nearest_approach(pile.track, since, seen.t - 2 * CARRYING_SECONDS)
     return gap < THROW_MM
-
-
-def laid(state: State, place: Place, cards: tuple[Token, ...], seen: Evidence) -> State:
-    """With cards put on top of a pile, or on the bare table."""
-    pile = state.piles.get(place) or Pile(seen.track)
-    track = cards[-1].track or pile.track
-    return state.with_pile(place, Pile(track, (*pile.cards, *cards)[-DEEPEST_PILE:], pile.beneath))
 
 
 def _leaving(card: Token, place: Place, t: float) -> float:

@@ -60,9 +60,8 @@ class Layout:
         offset = complex(*(self.plane.to_table(np.array([track.x, track.y])) - self.middle))
         turned = {seat: offset / complex(*row) for seat, row in self.rows.items()}
         seat = max(turned, key=lambda seat: turned[seat].real)
-        return Whereabouts(
-            seat, turned[seat].real, turned[seat].imag * abs(complex(*self.rows[seat]))
-        )
+        row_mm = abs(complex(*self.rows[seat]))
+        return Whereabouts(seat, turned[seat].real, turned[seat].imag * row_mm)
 
 
 def seated(
@@ -79,11 +78,8 @@ def seated(
         gaps = np.array([BEARINGS[name] for name in names]) - bearings[order]
         return float((((gaps + 180) % 360 - 180) ** 2).sum())
 
-    namings = (
-        chosen[turn:] + chosen[:turn]
-        for chosen in combinations(seats, len(rows))
-        for turn in range(len(rows))
-    )
+    choices = combinations(seats, len(rows))
+    namings = (chosen[turn:] + chosen[:turn] for chosen in choices for turn in range(len(rows)))
     named = dict(zip(min(namings, key=error), order, strict=True))
     first, *others = (seat for seat in Seat if seat in named)
     return {seat: rows[named[seat]] for seat in (first, *others[:: -1 if mirrored else 1])}

@@ -22,6 +22,12 @@ from cardref.vision.types import Floats
 DEPTH_SPREAD = 0.22
 """Of the piles of a row, or of the centre, in shares of the way from the middle to a row."""
 FARTHEST_DEPTH, FARTHEST_ASIDE_MM = 2.3, 480
+HAND = Place(Role.HAND)
+"""Whichever player's: the ruling says."""
+
+Explanation = tuple[float, State]
+"""A state, and how likely it makes a track: its steps' priors times the track's likelihood."""
+Explanations = Iterator[Explanation]
 
 
 class Ruling(NamedTuple):
@@ -39,6 +45,10 @@ class Ruling(NamedTuple):
 
     def times(self, factor: float) -> "Ruling":
         return self._replace(prior=self.prior * factor)
+
+    def share(self, card: Floats) -> float:
+        """The probability that it holds for a card."""
+        return 1 if self.cards is None else float(card.dot(self.cards))
 
 
 class Moves(ABC):
@@ -91,9 +101,9 @@ class Moves(ABC):
         """The odds that a card which is lifted goes back to the hand that it has just left."""
         return not any(step.kind is Kind.MOVE and step.t > card.landed_at for step in state.steps)
 
-    def handled(self, state: State, stock: CardTrack) -> Iterable[tuple[float, State]]:  # noqa: ARG002
+    def handled(self, state: State, stock: CardTrack) -> Explanations:  # noqa: ARG002
         """What it may mean that a hand has been on a stock."""
-        return [(1, state)]
+        yield 1, state
 
     def waiting(self, state: State, now: float) -> float:  # noqa: ARG002
         """How likely it is that what must follow a state's last steps has not come yet."""

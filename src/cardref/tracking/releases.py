@@ -4,7 +4,7 @@ It is a conditional logit model. `python -m training.releases` fits its weights.
 """
 
 import json
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from functools import cache
 from importlib.resources import files
 from typing import NamedTuple
@@ -68,15 +68,13 @@ class ReleaseWeights(NamedTuple):
 @cache
 def fitted_weights() -> ReleaseWeights:
     named = json.loads((files("cardref.models") / "releases.json").read_bytes())
-    return ReleaseWeights(
-        *(np.array([named[n] for n in kind._fields]) for kind in (Approach, Clues))
-    )
+    approach, clues = (np.array([named[n] for n in kind._fields]) for kind in (Approach, Clues))
+    return ReleaseWeights(approach, clues)
 
 
 def visits(hand_tracks: Iterable[HandTrack], track: CardTrack) -> list[Visit]:
     """Each hand that came near enough to have laid the card, or thrown it."""
-    found = (_visit(hand_track, track) for hand_track in hand_tracks)
-    return [visit for visit in found if visit]
+    return [visit for hand_track in hand_tracks if (visit := _visit(hand_track, track))]
 
 
 def odds(
@@ -93,9 +91,7 @@ def odds(
 
 def _visit(hand_track: HandTrack, track: CardTrack) -> Visit | None:
     t = track.first_seen
-    gaps: Mapping[HandPose, float] = {
-        pose: track.reach_to(pose.grip) for pose in hand_track.during(t - BEFORE, t + AFTER)
-    }
+    gaps = {pose: track.reach_to(pose.grip) for pose in hand_track.during(t - BEFORE, t + AFTER)}
 
     def remoteness(pose: HandPose) -> float:
         too_early = max(track.hidden_since - pose.t, 0)
@@ -110,13 +106,8 @@ def _visit(hand_track: HandTrack, track: CardTrack) -> Visit | None:
     distance, lag = max(gaps[nearest] - PINCH_MM, 0) / 100, abs(t - nearest.t) / 0.5
     advance = min((came_from - gaps[nearest]) / 100, 1) if len(way) > 1 else 0.5
     misaim = abs(float(np.angle(aim)))
-    approach = Approach(
-        distance,
-        min(max(track.hidden_since - nearest.t, 0) / 0.3, 2),
-        lag,
-        advance,
-        misaim,
-        load=any(pose.load is not Load.NOTHING for pose in way),
-        throw=distance * advance * max(1 - lag - misaim, 0),
-    )
+    earliness = min(max(track.hidden_since - nearest.t, 0) / 0.3, 2)
+    load = any(pose.load is not Load.NOTHING for pose in way)
+    throw = distance * advance * max(1 - lag - misaim, 0)
+    approach = Approach(distance, earliness, lag, advance, misaim, load, throw)
     return Visit(hand_track, nearest, approach)

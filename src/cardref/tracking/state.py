@@ -55,11 +55,8 @@ class Pile:
     def footprint(self) -> tuple[tuple[float, float], ...]:
         """Its top card's middle, and the middle of its last few, in the steady picture."""
         tracks = [card.track for card in self.cards[-4:] if card.track] or [self.track]
-        middle = (
-            sum(track.x for track in tracks) / len(tracks),
-            sum(e.y for e in tracks) / len(tracks),
-        )
-        return (tracks[-1].x, tracks[-1].y), middle
+        xs, ys = [track.x for track in tracks], [track.y for track in tracks]
+        return (xs[-1], ys[-1]), (sum(xs) / len(xs), sum(ys) / len(ys))
 
 
 @dataclass(frozen=True, eq=False)
@@ -71,6 +68,11 @@ class Flight:
     """None for a card that was first seen in the air."""
     since: float
     """When it was known to have left."""
+
+    @property
+    def seat(self) -> Seat | None:
+        """The player whose pile it has left."""
+        return self.source.seat if self.source else None
 
     def unseen_for(self, t: float) -> float:
         """The seconds since it left, or since it last showed in a hand."""
@@ -190,6 +192,9 @@ class State:
     def with_turn(self, turn: Hashable) -> "State":
         return State(self.piles, self.moved_at, self.air, turn, self.steps, self.taken)
 
+    def without(self, flight: Flight) -> "State":
+        return self.with_air(tuple(other for other in self.air if other is not flight))
+
     def with_beneath(self, place: Place, beneath: Beneath) -> "State":
         return self.with_pile(place, replace(self.piles[place], beneath=beneath))
 
@@ -212,23 +217,23 @@ class State:
 
     def _with_tokens(self, named: Callable[..., Token]) -> "State":
         """`named` is given each token, and the places where it lies or has just been."""
-        piles = {
-            at: replace(pile, cards=tuple(named(token, at) for token in pile.cards))
-            for at, pile in self.piles.items()
-        }
-        air = tuple(
-            replace(flight, cards=tuple(named(token, flight.source) for token in flight.cards))
-            for flight in self.air
-        )
-        steps = tuple(
-            replace(
-                step,
-                card=named(step.card, step.source, step.target),
-                onto=step.onto and named(step.onto, step.target),
-            )
-            for step in self.steps
-        )
-        return replace(self, piles=piles, air=air, steps=steps)
+
+        def cards(holder: Pile | Flight, place: Place | None) -> tuple[Token, ...]:
+            return tuple(named(token, place) for token in holder.cards)
+
+        def renamed(step: Step) -> Step:
+            onto = step.onto and named(step.onto, step.target)
+            return replace(step, card=named(step.card, step.source, step.target), onto=onto)
+
+        piles = {at: replace(pile, cards=cards(pile, at)) for at, pile in self.piles.items()}
+        air = tuple(replace(flight, cards=cards(flight, flight.source)) for flight in self.air)
+        return replace(self, piles=piles, air=air, steps=tuple(map(renamed, self.steps)))
+
+    def laid(self, place: Place, cards: tuple[Token, ...], track: CardTrack) -> "State":
+        """With cards put on top of a pile, or on the bare table where `track` is."""
+        pile = self.piles.get(place) or Pile(track)
+        kept = (*pile.cards, *cards)[-DEEPEST_PILE:]
+        return self.with_pile(place, Pile(cards[-1].track or pile.track, kept, pile.beneath))
 
     def lifted(self, place: Place, cards: int, t: float) -> "State":
         """With the top cards of a pile in the air, as one."""

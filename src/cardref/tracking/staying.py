@@ -1,13 +1,12 @@
 """The explanations of a face by which no card has landed."""
 
-from collections.abc import Iterator
 from dataclasses import replace
 from math import inf
 
 from cardref.referee.table import Place, Role
 from cardref.tracking.evidence import Evidence, unseen
-from cardref.tracking.landings import LEAST_LIKENESS, Explanation, known_departures, lifts
-from cardref.tracking.moves import Moves, free_place
+from cardref.tracking.landings import LEAST_LIKENESS, known_departures, lifts
+from cardref.tracking.moves import Explanation, Explanations, Moves, free_place
 from cardref.tracking.state import Flight, Kind, Pile, State, Step
 from cardref.tracking.surroundings import Surroundings
 from cardref.tracking.tokens import Token
@@ -21,16 +20,13 @@ VAGUE = 0.35
 """A face whose rank is less sure than this, on the bare table, may be no card."""
 
 
-def already_there(
-    state: State, place: Place, seen: Evidence, around: Surroundings, moves: Moves
-) -> Iterator[Explanation]:
+def already_there(around: Surroundings, place: Place, moves: Moves) -> Explanations:
     """It is the pile's top card, or a lower one: uncovered, or only peeping out."""
+    state, seen = around.state, around.seen
     pile, is_on_it = state.piles[place], around.distances[place] <= TOUCHING_MM
     for depth, card in enumerate(reversed(pile.cards)):
-        is_alike = seen.likeness(card) >= LEAST_LIKENESS
-        if not (is_alike or (is_on_it and not depth)) or not (
-            is_on_it or seen.has_left(card.track)
-        ):
+        may_be_it = (is_on_it and not depth) or seen.likeness(card) >= LEAST_LIKENESS
+        if not may_be_it or not (is_on_it or seen.has_left(card.track)):
             continue
         weight = around.nearness(place) * seen.stillness(card)
         weight *= seen.likeness(card) if depth else seen.rereading(card)
@@ -46,13 +42,11 @@ def already_there(
         peeping = max(seen.buried, shows)
         yield weight * peeping, _noted(state, Kind.STAY, card, place, seen)
         if not is_overlaid and depth <= DEEPEST_UNCOVERED:
-            for prior, after in _uncovered(state, place, depth, seen, moves):
+            for prior, after in _lifted(state, place, depth, seen, moves):
                 yield weight * prior, _with_top_seen(after, place, seen)
 
 
-def held(
-    state: State, over: Place, seen: Evidence, moves: Moves, novelty: float
-) -> Iterator[Explanation]:
+def held(state: State, over: Place, seen: Evidence, moves: Moves, novelty: float) -> Explanations:
     """It is in a hand. `novelty` is its likelihood if it has lain on no pile."""
     known = list(known_departures(state, seen, moves, 1))
     in_a_hand = seen.held if over.role in moves.face_down_roles else seen.held_out
@@ -72,9 +66,9 @@ def held(
         yield weight, _noted(after, Kind.HELD, seen.of(card), over, seen)
 
 
-def ignored(state: State, seen: Evidence, around: Surroundings) -> Explanation:
+def ignored(around: Surroundings) -> Explanation:
     """It is no card, or one that lies buried and was never known."""
-    reading = seen.track.reading
+    state, seen, reading = around.state, around.seen, around.seen.track.reading
     if reading and reading.rank_probability < VAGUE and around.is_apart:
         return WEIGHTS.phantom, state
     if seen.track.is_plain and around.is_clear:
@@ -83,10 +77,9 @@ def ignored(state: State, seen: Evidence, around: Surroundings) -> Explanation:
     return seen.buried * (WEIGHTS.unknown_card_shows if has_no_room else 1), state
 
 
-def set_aside(
-    state: State, seen: Evidence, around: Surroundings, moves: Moves, in_play: float
-) -> Iterator[Explanation]:
+def set_aside(around: Surroundings, moves: Moves, in_play: float) -> Explanations:
     """It is no part of the game. `in_play` is how well its position suits a pile that is."""
+    state, seen = around.state, around.seen
     if not around.is_apart or not seen.track.let_go:
         return
     strays = {at: seen.distance(pile) for at, pile in state.piles.items() if at.role is Role.ASIDE}
@@ -107,14 +100,12 @@ def set_aside(
             yield weight, each.state.with_pile(place, stray)
 
 
-def _uncovered(
-    state: State, place: Place, cards: int, seen: Evidence, moves: Moves
-) -> Iterator[Explanation]:
+def _lifted(state: State, place: Place, cards: int, seen: Evidence, moves: Moves) -> Explanations:
     for prior, after in lifts(state, place, seen, moves):
         if cards == 1:
             yield prior, after
             continue
-        for more, last in _uncovered(after, place, cards - 1, seen, moves):
+        for more, last in _lifted(after, place, cards - 1, seen, moves):
             yield prior * more * unseen(seen.gap(state.piles[place])), last
 
 

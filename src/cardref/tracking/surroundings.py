@@ -16,7 +16,7 @@ _NO_TARGETS = frozenset({Role.STOCK, Role.ASIDE})
 
 class Surroundings:
     def __init__(self, state: State, seen: Evidence) -> None:
-        self._state, self._seen = state, seen
+        self.state, self.seen = state, seen
         self.distances = seen.nearby(state)
         self._piles = {at: mm for at, mm in self.distances.items() if at.role not in _NO_TARGETS}
         self._nearest = min(self._piles.values(), default=4 * TOUCHING_MM)
@@ -28,15 +28,14 @@ class Surroundings:
     @property
     def are_all_known(self) -> bool:
         """Whether it lies on piles of which every card has been seen to land."""
-        piles = [self._state.piles[at] for at, mm in self._piles.items() if mm < LAPPING_MM]
-        return not self.is_apart and all(
-            pile.beneath is Beneath.TABLE and len(pile.cards) < DEEPEST_PILE for pile in piles
-        )
+        piles = [self.state.piles[at] for at, mm in self._piles.items() if mm < LAPPING_MM]
+        known = (pile.beneath is Beneath.TABLE and len(pile.cards) < DEEPEST_PILE for pile in piles)
+        return not self.is_apart and all(known)
 
     @property
     def on_top(self) -> float:
         """How likely the track is if the card is on top of its pile, beside one that plainly is."""
-        if self._seen.track.on_top > 0.3 * self._seen.track.frames:
+        if self.seen.track.on_top > 0.3 * self.seen.track.frames:
             return 1
         has_neighbour = sum(mm < LAPPING_MM for mm in self._piles.values()) > 1
         return WEIGHTS.lands_lapped if has_neighbour else WEIGHTS.lands_buried
@@ -53,25 +52,25 @@ class Surroundings:
         """The piles, old and new, that it may have landed on, with the likeliest first."""
         old = [(self.nearness(place) * self._aim(place), place) for place in self._piles]
         apart = self._apart()
-        new = [(apart * w, place) for w, place in moves.new_piles(self._state, self._seen.track)]
+        new = [(apart * w, place) for w, place in moves.new_piles(self.state, self.seen.track)]
         best, *others = sorted(old + new, key=lambda target: -target[0])
         return [best, *(target for target in others if target[0] > LEAST_NEARNESS)]
 
     def _aim(self, place: Place) -> float:
         """Cards are thrown at the centre, but they are put on a player's own piles."""
         wide = max(self._piles[place] - TOUCHING_MM, 0) / SCATTER_MM
-        old, new = self._state.piles[place].track, self._seen.track
+        old, new = self.state.piles[place].track, self.seen.track
         # The old top card stays in view if the new one falls off it, or is no card at all.
         is_suspect = wide > 1 or (old.is_plain and not new.is_plain)
-        still_shows = is_suspect and old.last_on_top >= self._seen.t
+        still_shows = is_suspect and old.last_on_top >= self.seen.t
         covers = WEIGHTS.old_top_still_shows if still_shows else 1
         return covers * (decay(wide * WEIGHTS.wide_of_an_own_pile) if place.seat else 1)
 
     def _apart(self) -> float:
         """How far it looks like the first card of a pile: clear of others, alone and let go."""
-        track, edge = self._seen.track, SCATTER_MM / 2
+        track, edge = self.seen.track, SCATTER_MM / 2
         clear = exp(-((max(TOUCHING_MM + edge - self._nearest, 0) / edge) ** 2))
         is_fan = track.is_crowded and self._nearest > 2 * TOUCHING_MM
         let_go = min(track.let_go / 2, 1) ** 2 + WEIGHTS.first_card_held
-        let_go = max(let_go, self._seen.rests_under_a_finger)
+        let_go = max(let_go, self.seen.rests_under_a_finger)
         return clear * let_go * (WEIGHTS.first_card_in_a_fan if is_fan else 1)

@@ -3,7 +3,7 @@
 from cmath import phase
 from dataclasses import dataclass, replace
 from enum import StrEnum, auto
-from functools import lru_cache
+from functools import lru_cache, partial
 from itertools import chain, groupby
 from math import cos, exp
 
@@ -93,9 +93,8 @@ class Touches:
 
     def since(self, t: float) -> list[Touch]:
         """Every touch of the last few seconds whose hand was seen, in order."""
-        tracks = (
-            track for track in self._tracker.recent if track.first_seen > t and not track.is_repeat
-        )
+        later = (track for track in self._tracker.recent if track.first_seen > t)
+        tracks = (track for track in later if not track.is_repeat)
         made = [*map(self._as_it_proved, tracks), *chain(*self._slaps.values())]
         plain = (touch for touch in made if touch.seen > 0.5 and touch.t > t - HIDING_SECONDS)
         return sorted(plain, key=lambda touch: touch.t)
@@ -115,32 +114,27 @@ class Touches:
     def slap(self, pile: CardTrack, since: float) -> list[Touch]:
         """Each hand that has come to rest on a pile, with the first first."""
         found = []
-        for hand_track in self.hand_tracks:
-            poses = hand_track.during(since, self.hand_tracks.now)
+        for hand in self.hand_tracks:
+            poses = hand.during(since, self.hand_tracks.now)
             for is_on_it, group in groupby(poses, lambda pose: _palm_to(pile, pose) < PALM_MM):
                 run = list(group)
                 if is_on_it and run[-1].t - run[0].t >= SLAP_SECONDS:
-                    makers = self._makers(self._owners(hand_track, run[0].t), UNSEEN_HAND)
-                    found.append(
-                        Touch(
-                            TouchKind.SLAP, pile.at, hand_track, run[0].t, FRAME_SECONDS, makers, 1
-                        )
-                    )
+                    t = run[0].t
+                    makers = self._makers(self._owners(hand, t), UNSEEN_HAND)
+                    found.append(Touch(TouchKind.SLAP, pile.at, hand, t, FRAME_SECONDS, makers, 1))
                     break
         self._slaps[pile] = sorted(found, key=lambda touch: touch.t)
         return self._slaps[pile]
 
     def reach(self, seat: Seat, spot: CardTrack, start: float, end: float) -> float:
         """How plainly a hand of one player was at a spot between two times, from 0 to 1."""
-        return max(
-            (
-                nearness(spot.reach_to(pose.grip)) * self.seating.of(hand_track, pose.t)[seat]
-                for hand_track in self.hand_tracks
-                if (poses := hand_track.during(start, end))
-                for pose in [min(poses, key=lambda each: spot.reach_to(each.grip))]
-            ),
-            default=0,
-        )
+        plainest = 0.0
+        for hand in self.hand_tracks:
+            if poses := hand.during(start, end):
+                pose = min(poses, key=lambda each: spot.reach_to(each.grip))
+                is_theirs = self.seating.of(hand, pose.t)[seat]
+                plainest = max(plainest, nearness(spot.reach_to(pose.grip)) * is_theirs)
+        return plainest
 
     def takers(self, top: CardTrack, bare: CardTrack) -> dict[Seat, float]:
         """For each player, how likely the hands are if that player took a pile away.
@@ -150,10 +144,8 @@ class Touches:
         later = (track for track in self._tracker.recent if track.first_seen > top.last_seen)
         places = [self._layout.position(track) for track in later if track.is_same_card(top)]
         towards = {place.seat for place in places if place.depth > DRAGGED_DEPTH}
-        return {
-            seat: odds * (UNSEEN_HAND if towards - {seat} else 1)
-            for seat, odds in self.pick(bare).makers.items()
-        }
+        makers = self.pick(bare).makers
+        return {seat: makers[seat] * (UNSEEN_HAND if towards - {seat} else 1) for seat in makers}
 
     def _as_it_proved(self, track: CardTrack) -> Touch:
         """A hand that brings a face may only hold it there, or may have pushed it from nearby."""
@@ -220,11 +212,8 @@ class Touches:
         visits = releases.visits(self.hand_tracks, track)
         approaches = np.array([visit.approach for visit in visits])
         owners = np.array([self._owners(visit.hand, visit.nearest.t) for visit in visits])
-        return (
-            visits,
-            approaches.reshape(-1, len(Approach._fields)),
-            owners.reshape(-1, len(self._layout.seats)),
-        )
+        seats = len(self._layout.seats)
+        return visits, approaches.reshape(-1, len(Approach._fields)), owners.reshape(-1, seats)
 
     def _pick(self, track: CardTrack) -> Touch:
         """It was made by a hand that was at the spot while that was hidden."""
@@ -234,29 +223,16 @@ class Touches:
         def fit(pose: HandPose) -> float:
             return nearness(_palm_to(track, pose)) * exp(-abs(t - pose.t) / PICK_SECONDS)
 
-        nearest = {
-            hand_track: max(poses, key=fit)
-            for hand_track in self.hand_tracks
-            if (poses := hand_track.during(since, t + FRAME_SECONDS))
-        }
-        weights = {hand_track: fit(pose) for hand_track, pose in nearest.items()}
-        by_seat = sum(
-            (
-                weights[hand_track] * self._owners(hand_track, pose.t)
-                for hand_track, pose in nearest.items()
-            ),
-            np.zeros(len(self._layout.seats)),
-        )
-        makers = self._makers(by_seat, UNSEEN_HAND)
+        paths = {hand: hand.during(since, t + FRAME_SECONDS) for hand in self.hand_tracks}
+        nearest = {hand: max(poses, key=fit) for hand, poses in paths.items() if poses}
+        weights = {hand: fit(pose) for hand, pose in nearest.items()}
+        by_hand = (weights[hand] * self._owners(hand, pose.t) for hand, pose in nearest.items())
+        makers = self._makers(sum(by_hand, np.zeros(len(self._layout.seats))), UNSEEN_HAND)
         hand = max(weights, key=weights.__getitem__, default=None)
+        picked = partial(Touch, TouchKind.PICK, track.at)
         if not hand or weights[hand] < UNSEEN_HAND:
-            return Touch(
-                TouchKind.PICK, track.at, None, (since + t) / 2, (t - since) / 2, makers, 0
-            )
-        seen = min(2 * weights[hand], 1)
-        return Touch(
-            TouchKind.PICK, track.at, hand, nearest[hand].t, 2 * FRAME_SECONDS, makers, seen
-        )
+            return picked(None, (since + t) / 2, (t - since) / 2, makers, 0)
+        return picked(hand, nearest[hand].t, 2 * FRAME_SECONDS, makers, min(2 * weights[hand], 1))
 
     def _clues(self, track: CardTrack, seat: Seat) -> Clues:
         if not (carry := self.hand_tracks.carry_of(track)):
@@ -274,10 +250,8 @@ class Touches:
 
     def _makers(self, by_seat: Floats, unseen: float) -> dict[Seat, float]:
         shares = ((by_seat + unseen) / (by_seat.max() + unseen)).tolist()
-        return {
-            seat: max(share**WEIGHTS.hand_evidence, WEIGHTS.wrong_hand)
-            for seat, share in zip(self._layout.seats, shares, strict=True)
-        }
+        likelihoods = (max(share**WEIGHTS.hand_evidence, WEIGHTS.wrong_hand) for share in shares)
+        return dict(zip(self._layout.seats, likelihoods, strict=True))
 
 
 def nearness(millimetres: float) -> float:

@@ -139,9 +139,8 @@ class CardTrack:
             self.readings.append(reading)
         if reading and self.reading:
             if weight >= ON_TOP:
-                self.has_dimmed = (
-                    reading.rank_probability < NAMED_RANK < self.reading.rank_probability
-                )
+                was_named = self.reading.rank_probability > NAMED_RANK
+                self.has_dimmed = was_named and reading.rank_probability < NAMED_RANK
             agrees = reading.ranks.argmax() == self.reading.ranks.argmax()
             if agrees and self.is_plain and not reading.beyond_doubt:
                 weight *= OBSTRUCTED

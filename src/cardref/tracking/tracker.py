@@ -55,12 +55,22 @@ class _Spot:
         """It is open, or it is bare and an earlier track has said so."""
         return self.is_open or (self.track.shows is Shows.BARE and self.track.is_repeat)
 
+    @property
+    def is_a_top(self) -> bool:
+        return self.is_open and not self.covered_by and self.track.shows is not Shows.BARE
+
+    @property
+    def is_cleared(self) -> bool:
+        return self.covered_by is not None and self.covered_by.shows is Shows.BARE
+
+    @property
+    def is_still_held(self) -> bool:
+        return self.grip_mm is not None and not self.track.is_left
+
     def begin_again(self, t: float) -> CardTrack:
         """Begins a new track at the same thing, which opens only if it lasts."""
-        self.track, self.is_open = (
-            CardTrack(t, self.track.quad, self.track.shows, self.track),
-            False,
-        )
+        self.track = CardTrack(t, self.track.quad, self.track.shows, self.track)
+        self.is_open = False
         self.covered_by, self.was_covered_by = None, self.covered_by
         return self.track
 
@@ -94,7 +104,7 @@ class CardTracker:
         """The tracks that open with this scene, with those that show a card gone first."""
         before, self.now = self.now, scene.t
         sightings = [seen for seen in scene.sightings if _is_credible(seen)]
-        known = [spot.track for spot in self._spots if self._is_a_top(spot)]
+        known = [spot.track for spot in self._spots if spot.is_a_top]
         is_blind = len(sightings) <= len(known) // 6 or scene.is_frozen()
         self.breaks.note_frame(scene, scene.t - before, is_blind=is_blind)
         if is_blind:
@@ -104,11 +114,9 @@ class CardTracker:
         self.saw_cards_at = scene.t
         self._follow_camera(known, sightings)
         self.hands.update(scene)
+        old = self._associations
         self._associations = {
-            seen: self._associations[seen]
-            if seen in self._associations
-            else self._associate(seen, scene)
-            for seen in sightings
+            seen: old[seen] if seen in old else self._associate(seen, scene) for seen in sightings
         }
         for seen, association in self._associations.items():
             if association:
@@ -122,11 +130,8 @@ class CardTracker:
 
     def tops(self, seconds: float) -> list[CardTrack]:
         """The cards that have lain on top in the last few seconds, and may do still."""
-        return [
-            spot.track
-            for spot in self._spots
-            if self._is_a_top(spot) and self.now - spot.track.last_seen <= seconds
-        ]
+        tops = (spot.track for spot in self._spots if spot.is_a_top)
+        return [track for track in tops if self.now - track.last_seen <= seconds]
 
     def glares(self, track: CardTrack) -> bool:
         scene = self._last_scene
@@ -134,30 +139,17 @@ class CardTracker:
 
     def forget_the_past(self) -> None:
         """Forgets the cards that were cleared away: a new deal may put one back just there."""
-        self._spots = [
-            spot
-            for spot in self._spots
-            if not (spot.covered_by and spot.covered_by.shows is Shows.BARE)
-        ]
-        self._forget_lost_associations()
+        self._forget({spot for spot in self._spots if spot.is_cleared})
 
-    def _forget_lost_associations(self) -> None:
-        kept = set(self._spots)
-        self._associations = {
-            s: m for s, m in self._associations.items() if not m or m.spot in kept
-        }
-
-    @staticmethod
-    def _is_a_top(spot: _Spot) -> bool:
-        track = spot.track
-        return spot.is_open and not spot.covered_by and track.shows is not Shows.BARE
+    def _forget(self, lost: set[_Spot]) -> None:
+        self._spots = [spot for spot in self._spots if spot not in lost]
+        pairs = self._associations.items()
+        self._associations = {seen: it for seen, it in pairs if not (it and it.spot in lost)}
 
     def _follow_camera(self, known: list[CardTrack], sightings: list[Sighting]) -> None:
         if 3 * sum(seen in self._associations for seen in sightings) > len(sightings):
             return
-        landmarks = [
-            (track.reading, track.quad) for track in known if track.reading and track.let_go
-        ]
+        landmarks = [(top.reading, top.quad) for top in known if top.reading and top.let_go]
         if self.camera.follow(landmarks, sightings):
             self._associations = {}
 
@@ -169,10 +161,8 @@ class CardTracker:
             if on_top <= 0.1 and not self._may_be_the_top(seen, scene):
                 return None
             spot = _Spot(CardTrack(self.now, quad, Shows.FACE if seen.reading else Shows.BACK))
-            spot.track.is_crowded = any(
-                other.reading and other is not seen and _overlap(seen, other)
-                for other in scene.sightings
-            )
+            faces = (other for other in scene.sightings if other.reading and other is not seen)
+            spot.track.is_crowded = any(_overlap(seen, other) for other in faces)
             spot.track.came_by_hand = _has_hand_near(seen.quad, self._last_scene or scene)
             if seen.reading and (holder := self.hands.nearest(spot.track, FINGERTIPS_MM)):
                 spot.grip_mm, spot.gripped_at = spot.track.reach_to(holder.last.grip), self.now
@@ -183,11 +173,8 @@ class CardTracker:
         touched = seen.is_handled or scene.arms.within(seen.quad, outside=0) > TRACE
         spot.track.is_sudden &= not touched
         # The eye looks again only where the picture has changed.
-        if (
-            spot.track.frames > 2
-            and not (touched or _is_still_held(spot))
-            and quads.distance(spot.track.quad, quad) < SAME_SPOT / 2
-        ):
+        is_free = spot.track.frames > 2 and not (touched or spot.is_still_held)
+        if is_free and quads.distance(spot.track.quad, quad) < SAME_SPOT / 2:
             spot.track.is_left = True
         spot.track.read(quad, seen.reading, on_top * (0.05 if touched else 1))
         return _Association(spot, on_top, touched)
@@ -223,17 +210,16 @@ class CardTracker:
     @staticmethod
     def _may_be_the_top(seen: Sighting, scene: Scene) -> bool:
         """Whether a card that seems buried is named, and nothing better was found on it."""
-        return bool(seen.reading and seen.reading.rank_probability > 0.99) and not any(
-            other.score > seen.score and _overlap(seen, other) for other in scene.sightings
-        )
+        is_named = seen.reading is not None and seen.reading.rank_probability > 0.99
+        better = (other for other in scene.sightings if other.score > seen.score)
+        return is_named and not any(_overlap(seen, other) for other in better)
 
     def _see(self, association: _Association, seen: Sighting, before: float) -> None:
         spot, track = association.spot, association.spot.track
         # A back that a hand has been on may be another back.
         is_handled = track.shows is Shows.BACK and -inf < track.held_at < before
-        was_away = track.last_seen < before and (
-            self._opened_at > track.last_seen or before - track.last_seen > BLINK
-        )
+        was_overtaken = track.last_seen < min(before, self._opened_at)
+        was_away = was_overtaken or before - track.last_seen > BLINK
         if spot.covered_by:
             is_new = association.on_top >= ON_TOP and not self._is_in_view(spot.covered_by)
         else:
@@ -246,7 +232,9 @@ class CardTracker:
         self._watch_holder(spot, seen)
         if seen.reading and spot.track.frames < LONGEST_FEINT:
             spot.track.clearance_mm = max(spot.track.clearance_mm, self.hands.clearance(spot.track))
-        spot.track.see(self.now, association.on_top, 0 if association.touched else _freedom(spot))
+        # Fingers get missed, so a frame with none in it says little while a grip is still near.
+        free = NEAR_A_HAND if spot.is_still_held and spot.track.let_go <= PLAINLY_LET_GO else 1
+        spot.track.see(self.now, association.on_top, 0 if association.touched else free)
 
     def _watch_holder(self, spot: _Spot, seen: Sighting) -> None:
         """A card that stays while its hand draws back has been let go."""
@@ -264,23 +252,20 @@ class CardTracker:
             spot.grip_mm = None
 
     def _is_in_view(self, track: CardTrack) -> bool:
-        return any(
-            association and association.spot.track is track
-            for association in self._associations.values()
-        )
+        return any(each and each.spot.track is track for each in self._associations.values())
 
     def _see_what_is_not_read(self, scene: Scene) -> None:
         """Asks the detector's maps about bare spots, backs, and hands near them."""
         for spot in list(self._spots):
             track = spot.track
-            if track.shows is Shows.BACK and self._is_a_top(spot):
+            if track.shows is Shows.BACK and spot.is_a_top:
                 self._watch_back(track, scene)
             if track.last_seen == self.now or (spot.covered_by and not track.let_go):
                 continue
             if track.shows is Shows.BARE and track.last_seen - track.lain_since > BARE_SECONDS:
                 continue
             cover = spot.covered_by
-            if cover and (cover.shows is Shows.BARE or cover.last_seen == self.now):
+            if spot.is_cleared or (cover and cover.last_seen == self.now):
                 continue
             if not self._is_bare(track, scene) or (cover and track.shows is Shows.BARE):
                 continue
@@ -314,12 +299,8 @@ class CardTracker:
         )
 
     def _bare_near(self, track: CardTrack) -> bool:
-        return any(
-            spot.track.shows is Shows.BARE
-            and not spot.covered_by
-            and spot.track.distance(track) < OVERLAP_MM / 2
-            for spot in self._spots
-        )
+        bare = (s.track for s in self._spots if s.track.shows is Shows.BARE and not s.covered_by)
+        return any(each.distance(track) < OVERLAP_MM / 2 for each in bare)
 
     def _open(self) -> list[CardTrack]:
         """Hands on the tracks that have lasted, and lets go of those that have not."""
@@ -333,8 +314,7 @@ class CardTracker:
             elif self.now - track.last_seen > BLINK and track.previous:
                 spot.go_back_to(track.previous)
             elif self.now - track.last_seen > BLINK:
-                self._spots.remove(spot)
-                self._forget_lost_associations()
+                self._forget({spot})
                 opened += [track] if self._was_only_sight(track) else []
             elif track.first_seen == self.now and track.reading and not track.is_repeat:
                 self.hands.note_face(track)
@@ -347,27 +327,19 @@ class CardTracker:
 
     def _cover_with(self, top: _Spot) -> None:
         top.depth = 0
-        under = [
-            spot
-            for spot in self._spots
-            if spot is not top and spot.is_known and top.track.distance(spot.track) < OVERLAP_MM
-        ]
+        known = (spot for spot in self._spots if spot is not top and spot.is_known)
+        under = [spot for spot in known if top.track.distance(spot.track) < OVERLAP_MM]
         # A card that was in the pile before may only have been uncovered.
-        is_new_card = top.track.reading is not None and not (
-            top.track.is_repeat or any(top.track.is_same_card(spot.track) for spot in under)
-        )
+        was_there = top.track.is_repeat or any(top.track.is_same_card(spot.track) for spot in under)
+        is_new_card = top.track.reading is not None and not was_there
         lies_on_top = top.track.on_top >= ON_TOP * top.track.frames
         for spot in under:
             is_built_on = is_new_card and lies_on_top and self.now - spot.track.last_seen < 0.5
             spot.track.is_left |= is_built_on and spot.track.frames > 3
             spot.covered_by = top.track
             spot.depth += DEEPEST if spot.track.shows is Shows.BARE else not top.track.is_repeat
-        self._spots = [
-            spot
-            for spot in self._spots
-            if spot.depth < DEEPEST or (spot.track.reading and spot.track.last_seen == self.now)
-        ]
-        self._forget_lost_associations()
+        deep = (spot for spot in self._spots if spot.depth >= DEEPEST)
+        self._forget({s for s in deep if not (s.track.reading and s.track.last_seen == self.now)})
 
 
 def _is_credible(seen: Sighting) -> bool:
@@ -381,15 +353,6 @@ def _is_plain(seen: Sighting) -> bool:
 
 def _overlap(seen: Sighting, other: Sighting) -> bool:
     return seen.near(other) and quads.overlap(seen.quad, other.quad) > 0.3
-
-
-def _freedom(spot: _Spot) -> float:
-    """How far a frame with no finger in it says that the card is free. Fingers get missed."""
-    return NEAR_A_HAND if _is_still_held(spot) and spot.track.let_go <= PLAINLY_LET_GO else 1
-
-
-def _is_still_held(spot: _Spot) -> bool:
-    return spot.grip_mm is not None and not spot.track.is_left
 
 
 def _has_hand_near(quad: Quad, scene: Scene) -> bool:

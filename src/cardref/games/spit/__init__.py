@@ -41,7 +41,6 @@ DESCRIPTION = Description(
     no_deal=Advice.NOT_SPIT,
     has_hidden_hands=False,
     has_rounds=True,
-    takes_turns=SpitUmpire.takes_turns,
     deal_tells_piles=False,
     custom_in=_custom_in,
     leniency_for=leniency_for,

@@ -44,11 +44,8 @@ class Census:
 
     def spit_cards(self, seat: Seat) -> int:
         """Both flip together while they can, whoever seemed to make each flip."""
-        own, others = (
-            self.stocks[each] + self.flips[each]
-            for each in sorted(self.stocks, key=lambda each: each is not seat)
-        )
-        total = sum(self.flips.values())
+        total, own = sum(self.flips.values()), self.stocks[seat] + self.flips[seat]
+        others = sum(self.stocks.values()) + total - own
         share = min(max(self.flips[seat], total // 2), total - total // 2)
         return max(own - max(share, total - others), 0)
 

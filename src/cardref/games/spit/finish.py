@@ -50,9 +50,8 @@ class Finish:
                     self._umpire.say_once(Advice.DEAD_HEAT)
                     return None
                 self._last_plays = {}
-                return Out(
-                    round(last[winner].t, 2), winner, probability=CALLS.frequencies[Assertion.END]
-                )
+                t = round(last[winner].t, 2)
+                return Out(t, winner, probability=CALLS.frequencies[Assertion.END])
         return None
 
     def _may_be_undone(self, seat: Seat, t: float) -> bool:
@@ -60,7 +59,7 @@ class Finish:
         umpire, rival = self._umpire, self._game.opponent(seat)
         is_due = umpire.now - t > ON_ITS_WAY + RACE_WAIT
         has_lost = is_due and not self._rows.is_bare(umpire.belief.best, rival)
-        return any(step.seat is not rival or not has_lost for step in umpire.untold)
+        return any(step.seat is not rival or not has_lost for step in umpire.decisions.untold)
 
     def _last_card(self, seat: Seat) -> LastCard | None:
         """When a row that is bare lost its last card to the centre, seen there or not."""
@@ -70,7 +69,7 @@ class Finish:
             return None
         card = self._last_plays[seat]
         for flight in best.air:
-            if flight.source and flight.source.seat is seat and flight.since > card.t:
+            if flight.seat is seat and flight.since > card.t:
                 if flight.unseen_for(umpire.now) < AIR_SECONDS:
                     return None
                 card = LastCard(flight.since + AIR_SECONDS / 2, card.t, umpire.now)
@@ -90,12 +89,8 @@ class Finish:
 
     def _is_dead_heat(self, last: dict[Seat, LastCard]) -> bool:
         """Whether both went out fairly, and neither was seen to before the other."""
-        game = self._game
-        if (
-            len(last) < len(game.seats)
-            or game.disputed
-            or any(map(game.last_card_is_illegal, last))
-        ):
+        game, are_both_out = self._game, len(last) == len(self._game.seats)
+        if not are_both_out or game.disputed or any(map(game.last_card_is_illegal, last)):
             return False
         first, second = sorted(last.values())
         return second.earliest < first.latest and second.t - first.t < RACE_SECONDS
@@ -109,7 +104,7 @@ class Finish:
         has_more = game.cards_left(seat) > 0
         if has_more and rivals_card.t > t + ON_ITS_WAY:  # play goes on, so a pile was overlooked
             return True
-        in_the_air = any(each.source and each.source.seat for each in umpire.belief.best.air)
+        in_the_air = any(flight.seat for flight in umpire.belief.best.air)
         is_raced = game.disputed or in_the_air or abs(t - rivals_card.t) <= RACE_SECONDS
         is_in_doubt = has_more or is_raced or umpire.still_for < SPIT_WAIT / 2
         wait = PUT_BACK_WAIT if has_more and game.cards.refilled else ON_ITS_WAY

@@ -6,7 +6,7 @@ from itertools import pairwise
 
 from cardref.events import Advice
 from cardref.games.spread import ROW_SPREAD_MM, Facing, PlacedPile, Row, Spread, as_point
-from cardref.referee import HouseRules, Place, Role, Seat
+from cardref.referee import HouseRules, Place, Role
 from cardref.referee.racing import CENTRES
 from cardref.referee.spit_cards import piles_in_row
 from cardref.tracking.layout import Layout
@@ -40,10 +40,7 @@ def _of_one_deal(rows: Sequence[Row]) -> list[Row]:
     """Without what may be the box or a joker, and lay there long before any other card."""
     laid = [pile.track.lain_since for row in rows for pile in row.gains if not pile.strayness]
     began_at = min(laid, default=0) - DEALING
-    return [
-        Row({p: gain for p, gain in row.gains.items() if p.track.lain_since > began_at}, row.axis)
-        for row in rows
-    ]
+    return [row.of(pile for pile in row.gains if pile.track.lain_since > began_at) for row in rows]
 
 
 def _readings(spread: Spread, facing: Facing, rules: HouseRules) -> Iterator[Layout | Advice]:
@@ -57,9 +54,8 @@ def _readings(spread: Spread, facing: Facing, rules: HouseRules) -> Iterator[Lay
         prior = 1 if sizes == [full, full] else _odd_deal(facing, full)
         yield replace(_layout(spread, facing, [], prior), names_the_game=is_telling)
     if centres and sizes[1] <= full:
-        twins = len(spread.faces) - len(
-            {str(p.track.reading.likeliest()) for p in spread.faces if p.track.reading}
-        )
+        names = {str(p.track.reading.likeliest()) for p in spread.faces if p.track.reading}
+        twins = len(spread.faces) - len(names)
         # Spit keeps its rows full for as long as it can, and has one deck.
         prior = 0.1 * 0.45 ** (2 * full - sum(sizes)) * 0.2**twins * 0.01 ** (len(centres) > 2)
         joined = _layout(spread, facing, centres[: len(CENTRES)], prior)
@@ -89,26 +85,16 @@ def _has_unturned(spread: Spread, row: Row, full: int) -> bool:
 def _layout(spread: Spread, facing: Facing, centres: Sequence[PlacedPile], prior: float) -> Layout:
     seats = spread.seats(facing.middle, [facing.outward, -facing.outward])
     stocks = [back for back in spread.backs if abs(facing.offset(back)) < STOCK_REACH_MM]
-    groups: dict[tuple[Role, Seat | None], list[PlacedPile]] = {
-        (Role.CENTRE, None): spread.from_the_left(centres, next(iter(seats.values()))),
-        (Role.STOCK, None): stocks,
-    }
+    in_order = spread.from_the_left(centres, next(iter(seats.values())))
+    roles = {Place(Role.CENTRE, number): pile.track for number, pile in enumerate(in_order, 1)}
+    roles |= {Place(Role.STOCK, number): pile.track for number, pile in enumerate(stocks, 1)}
     for seat, way in seats.items():
-        row = facing.rows[complex(*way) != facing.outward]
-        groups |= {(Role.ROW, seat): spread.from_the_left(list(row.gains), way)}
-    roles = {
-        Place(role, number, seat): pile.track
-        for (role, seat), piles in groups.items()
-        for number, pile in enumerate(piles, 1)
-    }
+        row = spread.from_the_left(list(facing.rows[complex(*way) != facing.outward].gains), way)
+        roles |= {Place(Role.ROW, number, seat): pile.track for number, pile in enumerate(row, 1)}
     shift = ((facing.rows[0].at - facing.middle) / facing.outward).imag * abs(facing.outward) * 2
     fit = sum(row.fit for row in facing.rows) - (shift / ROW_SHIFT_MM) ** 2 / 2
-    fit += sum(
-        IN_THE_CENTRE
-        - 1.5 * pile.strayness
-        - (abs(facing.offset(pile)) / CENTRE_SPREAD_MM) ** 2 / 2
-        for pile in centres
-    )
+    errors = {pile: abs(facing.offset(pile)) / CENTRE_SPREAD_MM for pile in centres}
+    fit += sum(IN_THE_CENTRE - 1.5 * pile.strayness - errors[pile] ** 2 / 2 for pile in centres)
     fit += 1.5 * min(len(stocks), 2)
     middle = as_point(facing.middle)
     return Layout("spit", spread.plane, middle, seats, [roles], fit, prior, is_fresh=not centres)

@@ -63,9 +63,8 @@ class Lulls:
 
     def has_spit_cards(self) -> bool:
         cards, seats = self._game.cards, self._game.seats
-        if any(
-            map(self._umpire.is_in_view, self._umpire.belief.best.standing(Role.STOCK).values())
-        ):
+        stocks = self._umpire.belief.best.standing(Role.STOCK).values()
+        if any(map(self._umpire.is_in_view, stocks)):
             return True
         return not all(map(cards.layout_is_counted, seats)) or any(map(cards.in_stock, seats))
 
@@ -103,16 +102,13 @@ class Lulls:
             return PUT_BACK_WAIT
         best = umpire.belief.best
         may_fill = any(self._rows.has_space(best, seat) for seat in self._game.seats)
-        return (
-            UNCERTAIN_WAIT if may_fill or self._moves.awaited_flip(best, umpire.now) else SPIT_WAIT
-        )
+        may_go_on = may_fill or self._moves.awaited_flip(best, umpire.now)
+        return UNCERTAIN_WAIT if may_go_on else SPIT_WAIT
 
     def _call_missed_play(self, seat: Seat) -> None:
         umpire = self._umpire
-        seconds = self._game.time_to_play(seat)
-        wait = Wait(
-            round(umpire.still_since, 2), seat, None if seconds == TIME_TO_PLAY else seconds
-        )
+        t, seconds = round(umpire.still_since, 2), self._game.time_to_play(seat)
+        wait = Wait(t, seat, None if seconds == TIME_TO_PLAY else seconds)
         if wait in self._waited or self._can_play(seat, umpire.belief.best) < 0.5:
             return
         can_play = umpire.belief.probability(partial(self._can_play, seat))

@@ -42,9 +42,8 @@ class SpitMoves(RacingMoves):
 
     def stuck(self, state: State) -> float:
         """The probability that no card in either row fits."""
-        return prod(
-            1 - fit for seat in self.layout.seats for fit in self.plays(state, seat).values()
-        )
+        fits = (fit for seat in self.layout.seats for fit in self.plays(state, seat).values())
+        return prod(1 - fit for fit in fits)
 
     def awaited_flip(self, state: State, t: float) -> Place | None:
         flips = (step for step in state.steps if step.source == FLIPPED_FROM)
@@ -61,7 +60,7 @@ class SpitMoves(RacingMoves):
 
     def taking(self, state: State, centre: Place) -> float:  # noqa: ARG002
         showing = {place.seat for place, pile in state.piles.items() if pile.top}
-        holding = {flight.source.seat for flight in state.air if flight.source}
+        holding = {flight.seat for flight in state.air}
         return 1 if set(self.layout.seats) - showing - holding else WEIGHTS.centre_taken_early
 
     def new_piles(self, state: State, track: CardTrack) -> Iterator[tuple[float, Place]]:
@@ -185,17 +184,15 @@ class SpitMoves(RacingMoves):
         elif move.target in row:
             is_space = row[move.target].beneath is Beneath.UNKNOWN
             prior = is_free * (1 if is_space else WEIGHTS.laid_on_a_back)
-            yield Ruling(
-                prior, state.with_beneath(move.target, Beneath.TABLE) if is_space else state, seat
-            )
+            after = state.with_beneath(move.target, Beneath.TABLE) if is_space else state
+            yield Ruling(prior, after, seat)
         elif len(row) < self._piles:
             yield Ruling(is_free, state, seat)
         else:  # one too many, unless a pile whose fate is unknown has gone
             unknown = [at for at, p in row.items() if not p.top and p.beneath is Beneath.UNKNOWN]
             for place in unknown:
-                yield Ruling(
-                    WEIGHTS.pile_gone_unseen, state.with_beneath(place, Beneath.TABLE), seat
-                )
+                after = state.with_beneath(place, Beneath.TABLE)
+                yield Ruling(WEIGHTS.pile_gone_unseen, after, seat)
             for place in unknown:
                 state = state.with_beneath(place, Beneath.BACKS)
             yield Ruling(WEIGHTS.foul, state, seat, Rule.SIXTH_PILE)

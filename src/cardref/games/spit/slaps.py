@@ -53,7 +53,7 @@ class Slaps:
     def watch(self) -> None:
         umpire = self._umpire
         end = self._game.round_end if umpire.phase is Phase.OVER else None
-        if end and self._is_open_to_both(end):
+        if end and self._game.rules.slap == "both" and self._awaits_a_choice(end):
             self._judge_first_hand(end)
         self._follow_piles()
         census = self._counting.census
@@ -81,9 +81,6 @@ class Slaps:
         piles = self._game.table.tops(Role.CENTRE)
         return bool(self.taken) or any(self._umpire.gone(centre) > LIKELY for centre in piles)
 
-    def _is_open_to_both(self, end: RoundOver) -> bool:
-        return self._game.rules.slap == "both" and self._awaits_a_choice(end)
-
     def _awaits_a_choice(self, end: RoundOver) -> bool:
         has_two = all(map(self._game.table.top, CENTRES))
         return has_two and end.seat is not None and not self._is_chosen and not self._game.outcome
@@ -108,11 +105,8 @@ class Slaps:
     def _gone(self) -> dict[Place, CardTrack]:
         """The centre piles that have gone, each with the sight of its bare spot."""
         piles = self._umpire.belief.best.piles
-        return {
-            centre: piles[centre].track
-            for centre in CENTRES
-            if centre in piles and piles[centre].is_gone and self._umpire.gone(centre) > LIKELY
-        }
+        bare = (centre for centre in CENTRES if centre in piles and piles[centre].is_gone)
+        return {at: piles[at].track for at in bare if self._umpire.gone(at) > LIKELY}
 
     def _follow_piles(self) -> None:
         umpire = self._umpire
@@ -171,7 +165,7 @@ class Slaps:
         best, game, in_view = self._umpire.belief.best, self._game, self._umpire.is_in_view
         rows = [best.standing(Role.ROW, seat).values() for seat in game.seats]
         rows_stand = all(any(pile.top and in_view(pile) for pile in row) for row in rows)
-        is_on_its_way = any(each.source and each.source.seat for each in best.air)
+        is_on_its_way = any(flight.seat for flight in best.air)
         has_other = game.cards.has_one_centre or bool(best.standing(Role.CENTRE))
         can_go_on = any(map(game.plays, game.seats)) or self._has_spit_cards()
         return rows_stand and has_other and can_go_on and not is_on_its_way

@@ -1,12 +1,12 @@
 """Umpires one round of Spit: its deal, its moves and its end."""
 
-from collections.abc import Iterable
 from dataclasses import replace
 from functools import partial
 from math import inf, prod
 
 from cardref.events import Advice, Chore, Reminder
 from cardref.games.racing import FLIPPED_FROM, ON_ITS_WAY, ONE_PAIR
+from cardref.games.reconciling import changed_places
 from cardref.games.spit.counting import Counting
 from cardref.games.spit.finish import Finish
 from cardref.games.spit.flippers import Flippers
@@ -18,14 +18,10 @@ from cardref.games.umpire import REMINDER_WAIT, Phase, Umpire
 from cardref.referee import Place, Role, Seat
 from cardref.referee.actions import Alternative, Count, Deal, Move, Wait
 from cardref.referee.events import Rule
-from cardref.referee.scoresheet import Scoresheet
 from cardref.referee.spit import Spit
 from cardref.referee.spit_cards import SpitCards
 from cardref.tracking.decisions import LIKELY, Decision
-from cardref.tracking.layout import Layout
 from cardref.tracking.state import Step
-from cardref.tracking.track import CardTrack
-from cardref.tracking.tracker import CardTracker
 
 OPENING_WAIT = 1.2
 """Seconds for which a full deal has lain still, before the first "Spit!"."""
@@ -36,24 +32,16 @@ MOST_CHANGED = 2
 
 
 class SpitUmpire(Umpire):
-    takes_turns = False
+    game: Spit
+    moves: SpitMoves
+    moves_type = SpitMoves
 
-    def __init__(
-        self,
-        sheet: Scoresheet,
-        layout: Layout,
-        tracker: CardTracker,
-        strays: Iterable[CardTrack],
-        now: float,
-    ) -> None:
-        assert isinstance(sheet.game, Spit)
-        game, moves = sheet.game, SpitMoves(sheet.game, layout, tracker)
-        super().__init__(sheet, moves, strays, now)
-        self._game, self._rows = game, Rows(game)
-        self._lulls = Lulls(self, moves, self._rows)
+    def _set_up(self) -> None:
+        game, self._rows = self.game, Rows(self.game)
+        self._lulls = Lulls(self, self.moves, self._rows)
         winner = game.round_end.seat if game.round_end else None
-        self._flippers = Flippers(moves, winner and game.cards.opponent[winner])
-        self._dealt_from = len(sheet.record.actions)
+        self._flippers = Flippers(self.moves, winner and game.cards.opponent[winner])
+        self._dealt_from = len(self.sheet.record.actions)
         self._objected: set[Seat] = set()
         self._counting = Counting(self, game)
         self._slaps = Slaps(self, game, self._counting, self._lulls.has_spit_cards)
@@ -63,10 +51,10 @@ class SpitUmpire(Umpire):
         """If both flip, the foul is that of the player who had the play."""
         if step.foul is not Rule.EARLY_SPIT or self.now - step.t > ONE_PAIR:
             return super()._must_wait(step)
-        return not self._game.plays(self._flippers.who(step, self.belief.best)[0])
+        return not self.game.plays(self._flippers.who(step, self.belief.best)[0])
 
     def _follow(self, decision: Decision) -> None:
-        step, end = decision.step, self._game.round_end
+        step, end = decision.step, self.game.round_end
         source, target = step.source, step.target
         if self.phase is Phase.DEALT and not target.seat:
             self.open_the_record()
@@ -76,7 +64,7 @@ class SpitUmpire(Umpire):
                 self._move(decision, step.seat, source)
             return
         if target.seat and source in {None, FLIPPED_FROM}:
-            self._turn_up(decision)
+            self._turn_up(step)
         elif source == FLIPPED_FROM:
             self._flip(decision)
         elif source:
@@ -91,7 +79,7 @@ class SpitUmpire(Umpire):
             self._rows.unsourced += is_a_guess or not source
 
     def _flip(self, decision: Decision) -> None:
-        step, best, game = decision.step, self.belief.best, self._game
+        step, best, game = decision.step, self.belief.best, self.game
         if not step.foul and step.onto and decision.is_sure and not game.cards.refilled:
             for seat in filter(partial(self._rows.has_space, best), game.seats):
                 # Those who spit with a space in their row know that it cannot be filled.
@@ -109,12 +97,8 @@ class SpitUmpire(Umpire):
         self._move(decision, known, Place(Role.STOCK, 0, known))
 
     def _is_answered(self, flip: Step) -> bool:
-        return any(
-            step.source == FLIPPED_FROM
-            and step.target != flip.target
-            and 0 <= step.t - flip.t < ONE_PAIR
-            for step in self.belief.best.steps
-        )
+        flips = (step for step in self.belief.best.steps if step.source == FLIPPED_FROM)
+        return any(step.target != flip.target and 0 <= step.t - flip.t < ONE_PAIR for step in flips)
 
     def _call(self) -> None:
         if self.phase is Phase.DEALT:
@@ -136,12 +120,12 @@ class SpitUmpire(Umpire):
 
     def _counts(self) -> dict[Place, int]:
         """The flips that can still be made in pairs."""
-        cards = self._game.cards
-        pairs = min(map(cards.in_stock, self._game.seats))
+        cards = self.game.cards
+        pairs = min(map(cards.in_stock, self.game.seats))
         return {FLIPPED_FROM: 2 * pairs} if cards.counted else {}
 
     def _open(self) -> None:
-        taken_from = {each.source.seat for each in self.belief.best.air if each.source}
+        taken_from = {flight.seat for flight in self.belief.best.air}
         if taken_from & self._objected and self.still_for >= UNCERTAIN_WAIT:
             self._amend(lambda state: state.with_air(()))  # a card too many has left the table
         best = self.belief.best
@@ -149,14 +133,13 @@ class SpitUmpire(Umpire):
             self._dealt = best
         if self.standing < LIKELY:
             return
+        is_still = self.still_for >= OPENING_WAIT and best is self._dealt
         if not self.layout.is_fresh:
             self.open_the_record()
-        elif (
-            self.still_for >= OPENING_WAIT and best is self._dealt and not self._lulls.is_held_up()
-        ):
+        elif is_still and not self._lulls.is_held_up():
             deals = self._deals()
             is_counted = not self.sheet.is_resuming  # or the cards may have changed hands unseen
-            wrong = [deal for deal in deals if is_counted and self._game.would_be_misdeal(deal)]
+            wrong = [deal for deal in deals if is_counted and self.game.would_be_misdeal(deal)]
             for deal in wrong if self.still_for >= REMINDER_WAIT else ():
                 self._object(deal)
             if not wrong and all(map(self._is_finished, deals)):
@@ -170,9 +153,9 @@ class SpitUmpire(Umpire):
         if self.still_for < UNCERTAIN_WAIT:
             return False
         laid = [track.lain_since for track in self.layout.faces]
-        was_found_so = not self._game.history and max(laid) - min(laid) < ONE_GLANCE
+        was_found_so = not self.game.history and max(laid) - min(laid) < ONE_GLANCE
         is_counted = self.sheet.unaccounted < inf
-        return was_found_so or (is_counted and _fits_the_count(deal, self._game.gathered()))
+        return was_found_so or (is_counted and _fits_the_count(deal, self.game.gathered()))
 
     def _object(self, deal: Deal) -> None:
         """A short row may only be unfinished, until the players begin."""
@@ -188,14 +171,14 @@ class SpitUmpire(Umpire):
         self._objected.add(deal.seat)
 
     def _begin(self) -> None:
-        is_mid_round = not self.layout.is_fresh and not self._game.round_end
-        changed = self._changed_since_recorded(self._dealt)
+        is_mid_round = not self.layout.is_fresh and not self.game.round_end
+        changed = changed_places(self._dealt, self.game)
         if self.sheet.is_resuming and is_mid_round and len(changed) <= MOST_CHANGED:
-            self._catch_up(self._dealt)
+            self._catch_up()
             self.sheet.unaccounted += len(changed)
             self._counting.begin(self._dealt)
             return
-        deals, gathered = self._deals(), self._game.gathered()
+        deals, gathered = self._deals(), self.game.gathered()
         if gathered.counted:  # the players have given it
             self.sheet.unaccounted = 0
         if not all(_fits_the_count(deal, gathered) for deal in deals):
@@ -207,7 +190,7 @@ class SpitUmpire(Umpire):
                 self.apply(deal)
         self._tell_the_deal()
         self.phase = Phase.PLAYING
-        held = {seat: gathered.in_stock(seat) for seat in self._game.seats}
+        held = {seat: gathered.in_stock(seat) for seat in self.game.seats}
         self._counting.shorten_layouts(round(self._dealt.moved_at, 2), held)
         self._counting.begin(self._dealt)
         if not self.layout.is_fresh:
@@ -215,14 +198,12 @@ class SpitUmpire(Umpire):
 
     def _name_the_lone_flipper(self, winner: Seat) -> None:
         """A player who goes out with no spit cards wins the game, so it matters whose they were."""
-        if not self._game.cards.has_one_centre:
+        if not self.game.cards.has_one_centre:
             return
         seat, probability = self._flippers.lone_flipper()
-        short = [
-            deal.seat for deal in self._deals() if self._rows.is_short(deal) and not deal.joined
-        ]
-        if short or self._game.cards_left(winner) > 1:  # so that row had too few cards
-            seat, probability = self._game.cards.opponent[short[0] if short else winner], 1
+        short = [d.seat for d in self._deals() if self._rows.is_short(d) and not d.joined]
+        if short or self.game.cards_left(winner) > 1:  # so that row had too few cards
+            seat, probability = self.game.cards.opponent[short[0] if short else winner], 1
         stock = Place(Role.STOCK, 0, seat)
         for index, flip in list(enumerate(self.sheet.record.actions))[self._dealt_from :]:
             if probability > LIKELY and isinstance(flip, Move) and flip.source == FLIPPED_FROM:

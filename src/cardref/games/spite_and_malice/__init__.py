@@ -30,9 +30,6 @@ class SpiteAndMaliceDisplay(Display):
     measure = Measure.PAYOFF
     tallies = (*Display.tallies, Tally("buried", buried))
 
-    def score(self, seat: Seat) -> int:
-        return self.game.cards_left(seat)
-
     def own_places(self, seat: Seat) -> list[Place]:
         sides = self._places(Role.SIDE, seat, fewest=self.game.rules.side_stacks)
         return [Place(Role.PAYOFF, 0, seat), *sides]
@@ -108,7 +105,6 @@ DESCRIPTION = Description(
     no_deal=Advice.NOT_SPITE,
     has_hidden_hands=True,
     has_rounds=False,
-    takes_turns=SpiteAndMaliceUmpire.takes_turns,
     deal_tells_piles=True,
     custom_in=_custom_in,
     leniency_for=lambda foul, _: LENIENCIES.get(foul.rule),

@@ -119,24 +119,18 @@ def _in_progress(
 
 def _centres(spread: Spread, rows: Sequence[Row], ring: Ring) -> list[PlacedPile]:
     """The piles in the middle of the table, with the nearest to it first."""
-    inside = [
-        pile
-        for pile in spread.faces
-        if ring.depth(pile) < CENTRE_DEPTH
-        and abs(pile.at - ring.middle) < (STRAY_REACH_MM if pile.strayness else REACH_MM)
-        and not any(pile in row.gains for row in rows)
-    ]
-    return sorted(inside, key=lambda pile: abs(pile.at - ring.middle))
+    free = (pile for pile in spread.faces if not any(pile in row.gains for row in rows))
+    gaps = {pile: abs(pile.at - ring.middle) for pile in free if ring.depth(pile) < CENTRE_DEPTH}
+    near = (pile for pile in gaps if gaps[pile] < (STRAY_REACH_MM if pile.strayness else REACH_MM))
+    return sorted(near, key=gaps.__getitem__)
 
 
 def _centre_roles(centres: Sequence[PlacedPile]) -> list[dict[Place, CardTrack]]:
     """An ace of spades that nobody was seen to play may be a stack, or the picture on the box."""
     stacks = {Place(Role.CENTRE, n): pile for n, pile in enumerate(centres, 1)}
-    ways = [stacks]
-    if any(pile.strayness for pile in centres):  # the strays that are sure count up from 1
-        ways += [
-            {Place(Role.ASIDE, -at.number) if p.strayness else at: p for at, p in stacks.items()}
-        ]
+    # The strays that are sure count up from 1.
+    aside = {Place(Role.ASIDE, -at.number) if p.strayness else at: p for at, p in stacks.items()}
+    ways = [stacks] if aside == stacks else [stacks, aside]
     return [{place: pile.track for place, pile in way.items()} for way in ways]
 
 
@@ -146,15 +140,11 @@ def _centres_in(rules: HouseRules) -> int:
 
 def _row_roles(seat: Seat, row: list[PlacedPile]) -> list[tuple[tuple[Place, CardTrack], ...]]:
     """Either end of a row may be its pay-off pile."""
+    payoff = Place(Role.PAYOFF, 0, seat)
+    sides = {Place(Role.SIDE, n, seat): pile for n, pile in enumerate(row, 1)}
     return [
-        tuple(
-            (
-                Place(Role.PAYOFF, 0, seat) if pile is payoff else Place(Role.SIDE, n, seat),
-                pile.track,
-            )
-            for n, pile in enumerate(row, 1)
-        )
-        for payoff in (row[0], row[-1])
+        tuple((payoff if pile is end else side, pile.track) for side, pile in sides.items())
+        for end in (row[0], row[-1])
     ]
 
 
@@ -165,13 +155,9 @@ def _depth_fit(ways: Sequence[complex]) -> float:
 
 def _stock(spread: Spread, ring: Ring) -> tuple[PlacedPile | None, float, float]:
     """The back nearest the middle, its log-odds, and how usual it is to see these backs."""
-    depths = {
-        back: ring.depth(back)
-        for back in spread.backs
-        if back.track.let_go
-        and not back.is_cut_off
-        and abs(back.at - ring.middle) < REACH_MM + abs(ring.ways[0])
-    }
+    reach = REACH_MM + abs(ring.ways[0])
+    lying = (back for back in spread.backs if back.track.let_go and not back.is_cut_off)
+    depths = {back: ring.depth(back) for back in lying if abs(back.at - ring.middle) < reach}
     stock = min(depths, key=depths.__getitem__, default=None)
     # A player's hand lies behind the row.
     behind = 1 + BEHIND_MM / abs(ring.ways[0])

@@ -7,12 +7,12 @@ from statistics import fmean
 from cardref.games.spite_and_malice import turns
 from cardref.games.spite_and_malice.layouts import CROWDED_CENTRE
 from cardref.games.spite_and_malice.stacks import Stacks, unchanged
-from cardref.games.spite_and_malice.turns import HAND, TurnState, shaken, turn_of
+from cardref.games.spite_and_malice.turns import TurnState, shaken, turn_of
 from cardref.referee import Place, Role, Seat
 from cardref.referee.events import Rule
 from cardref.referee.spite_and_malice import FORBIDDEN_ROUTES, SpiteAndMalice
 from cardref.tracking.layout import Layout
-from cardref.tracking.moves import Moves, Ruling
+from cardref.tracking.moves import HAND, Explanations, Moves, Ruling
 from cardref.tracking.state import AIR_SECONDS, LONGEST_FLIGHT, Beneath, Flight, State, Step
 from cardref.tracking.track import TOUCHING_MM, CardTrack
 from cardref.tracking.tracker import CardTracker
@@ -61,7 +61,7 @@ class SpiteAndMaliceMoves(Moves):
         is_early = place.role is Role.PAYOFF and self.cards_left(state, place) > 1
         return min(super().running_out(state, place), WEIGHTS.payoff_dealt_short if is_early else 1)
 
-    def handled(self, state: State, stock: CardTrack) -> Iterable[tuple[float, State]]:
+    def handled(self, state: State, stock: CardTrack) -> Explanations:
         seat = turn_of(state).seat
         return turns.draws(state, self.makers(stock), seat and self._rulebook.after(seat))
 
@@ -152,9 +152,7 @@ class SpiteAndMaliceMoves(Moves):
         """
         moves = (step.t for step in state.steps if step.source)
         since, stocks = max(moves, default=-inf) - AIR_SECONDS, state.standing(Role.STOCK).values()
-        reaches = (
-            self.touches.reach(seat, pile.track, since, t - turns.PASSING) for pile in stocks
-        )
+        reaches = (self.touches.reach(seat, p.track, since, t - turns.PASSING) for p in stocks)
         return WEIGHTS.reached_for_the_stock * max(reaches, default=0)
 
     def _may_pass(self, state: State, seat: Seat | None) -> bool:
@@ -175,9 +173,8 @@ class SpiteAndMaliceMoves(Moves):
         elif rule := FORBIDDEN_ROUTES.get((source.role, move.target.role)):
             left = state.piles[source]
             if source.role is Role.SIDE and not move.onto and not left.top:  # the stack has slid
-                yield Ruling(
-                    WEIGHTS.side_stack_slid, state.with_beneath(source, Beneath.TABLE), seat
-                )
+                after = state.with_beneath(source, Beneath.TABLE)
+                yield Ruling(WEIGHTS.side_stack_slid, after, seat)
             yield Ruling(WEIGHTS.foul, shaken(state), seat, rule)
         elif source == HAND:
             yield from self._discarded(state, move, seat)
@@ -202,10 +199,8 @@ class SpiteAndMaliceMoves(Moves):
             yield Ruling(WEIGHTS.foul, shaken(state), seat, rule, disputed=True)
             return
         may_be_a_fan = not move.onto and move.track.is_crowded
-        turn = TurnState(
-            self._rulebook.after(seat), not may_be_a_fan, turn.undrawn | {seat}, turn.draws_show
-        )
-        t = move.track.first_seen
+        following, t = self._rulebook.after(seat), move.track.first_seen
+        turn = TurnState(following, not may_be_a_fan, turn.undrawn | {seat}, turn.draws_show)
         owed = self._stacks.owed(state, t)
         innocent = (1 - owed) * prod(
             1 - float(pile.top.believed.dot(owed)) * unchanged(pile, t)
@@ -222,5 +217,4 @@ class SpiteAndMaliceMoves(Moves):
 def _is_carried_during(flight: Flight, move: Step) -> bool:
     """A player with one card in the air seldom moves another, but may have done so before."""
     may_follow = not move.is_seen and flight.since > move.earliest
-    is_from_a_row = flight.source is not None and flight.source.seat is not None
-    return is_from_a_row and not may_follow and move.t - flight.since < LONGEST_FLIGHT
+    return bool(flight.seat) and not may_follow and move.t - flight.since < LONGEST_FLIGHT

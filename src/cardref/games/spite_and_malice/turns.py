@@ -1,18 +1,17 @@
 """Whose turn of Spite and Malice it is, and who has drawn, within one explanation."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from dataclasses import replace
 from math import inf
 from typing import NamedTuple
 
-from cardref.referee import Place, Role, Seat
+from cardref.referee import Role, Seat
 from cardref.tracking.evidence import unseen
+from cardref.tracking.moves import HAND, Explanations
 from cardref.tracking.state import Kind, State, Step
 from cardref.tracking.tokens import Token
 from cardref.tracking.weights import WEIGHTS
 
-HAND = Place(Role.HAND)
-"""Whichever player's: the ruling says."""
 PASSING = 0.6
 """Seconds before a card lands in which its own arm may cross the stock. A draw takes longer."""
 
@@ -41,9 +40,7 @@ def shaken(state: State) -> State:
     return state.with_turn(turn_of(state)._replace(is_firm=False))
 
 
-def draws(
-    state: State, makers: Mapping[Seat, float], next_seat: Seat | None
-) -> Iterator[tuple[float, State]]:
+def draws(state: State, makers: Mapping[Seat, float], next_seat: Seat | None) -> Explanations:
     """What it may mean that a hand has been on the stock."""
     turn = turn_of(state)._replace(draws_show=True)
     # An arm may only have passed over it, or one draw may take several reaches.

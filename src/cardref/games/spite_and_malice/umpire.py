@@ -5,20 +5,17 @@ from math import inf
 
 from cardref.events import Advice, Chore, Reminder, Unreadable
 from cardref.games.spite_and_malice.moves import SpiteAndMaliceMoves
-from cardref.games.spite_and_malice.turns import HAND, taken_by
+from cardref.games.spite_and_malice.turns import taken_by
 from cardref.games.umpire import Phase, Umpire
 from cardref.referee import Place, Role, Seat
 from cardref.referee.actions import Deal, Move, Out, Take
 from cardref.referee.events import Rule
-from cardref.referee.scoresheet import Scoresheet
 from cardref.referee.spite_and_malice import FINISHED, STOCK, SpiteAndMalice
 from cardref.tracking.decisions import AGREED, LIKELY, Decision
 from cardref.tracking.grounds import CALLS, Assertion
-from cardref.tracking.layout import Layout
+from cardref.tracking.moves import HAND
 from cardref.tracking.state import Beneath, Step
 from cardref.tracking.tokens import Token
-from cardref.tracking.track import CardTrack
-from cardref.tracking.tracker import CardTracker
 
 THINKING_WAIT = 5.0
 """Seconds of stillness before a reminder."""
@@ -30,25 +27,17 @@ NEARLY_OUT = 10
 
 
 class SpiteAndMaliceUmpire(Umpire):
+    game: SpiteAndMalice
     takes_turns = True
+    moves_type = SpiteAndMaliceMoves
 
-    def __init__(
-        self,
-        sheet: Scoresheet,
-        layout: Layout,
-        tracker: CardTracker,
-        strays: Iterable[CardTrack],
-        now: float,
-    ) -> None:
-        assert isinstance(sheet.game, SpiteAndMalice)
-        self._game = sheet.game
-        super().__init__(sheet, SpiteAndMaliceMoves(sheet.game, layout, tracker), strays, now)
+    def _set_up(self) -> None:
         self._payoff_played_at: dict[Seat, float] = {}
         self._in_dispute: set[Seat] = set()
         """Whose pay-off card last left by what seemed a foul."""
 
     def follow_the_turn(self) -> None:
-        if seat := self._game.turn:
+        if seat := self.game.turn:
             self.belief.amend(lambda state: taken_by(state, seat))
 
     def _follow(self, decision: Decision) -> None:
@@ -58,16 +47,14 @@ class SpiteAndMaliceUmpire(Umpire):
         if not self.is_following:
             return
         if not source or not seat:
-            self._turn_up(decision)
+            self._turn_up(step)
             return
-        hand = HAND._replace(seat=seat)
+        t, hand = round(step.t, 2), HAND._replace(seat=seat)
         if target == HAND:
-            self.apply(
-                Move(round(step.t, 2), seat, step.card.card, source, hand, sure=decision.is_sure)
-            )
+            self.apply(Move(t, seat, step.card.card, source, hand, sure=decision.is_sure))
             return
-        if not target.seat and not step.onto and self._game.table.top(target):
-            self.apply(Take(round(step.t, 2), None, target))
+        if not target.seat and not step.onto and self.game.table.top(target):
+            self.apply(Take(t, None, target))
         self._move(decision, seat, hand if source == HAND else source)
         if source.seat and source.role is Role.PAYOFF:
             self._payoff_played_at[source.seat] = step.t
@@ -76,33 +63,27 @@ class SpiteAndMaliceUmpire(Umpire):
 
     def _begin(self) -> None:
         if self.sheet.is_resuming:
-            self._catch_up(self._dealt)
+            self._catch_up()
             return
-        self.phase, state = Phase.PLAYING, self._dealt
-        for deal in self._deals():
-            self.apply(deal)
-        self._tell_the_deal()
-        for place, pile in state.piles.items():
+        self._record_the_deal()
+        for place, pile in self._dealt.piles.items():
             if pile.top and place.role not in {Role.PAYOFF, Role.ASIDE}:
-                self._see(state.moved_at, place, pile.top.card, quietly=True)
+                self._see(self._dealt.moved_at, place, pile.top.card, quietly=True)
 
     def _counts(self) -> dict[Place, int]:
-        seats = self._game.seats
-        return {Place(Role.PAYOFF, 0, seat): self._game.cards_left(seat) for seat in seats}
+        seats = self.game.seats
+        return {Place(Role.PAYOFF, 0, seat): self.game.cards_left(seat) for seat in seats}
 
     def _incriminating(self, step: Step) -> Iterable[Token | None]:
         if step.foul is not Rule.MISSED_PLAY or not step.seat:
             return super()._incriminating(step)
-        plays = self._game.plays(step.seat)
+        plays = self.game.plays(step.seat)
         return [self.belief.best.top(plays[0][0]) or step.card if plays else step.card]
 
     def _deals(self) -> list[Deal]:
         t, joined = round(self._dealt.moved_at, 2), not self.layout.is_fresh
-        return [
-            Deal(t, place.seat, (pile.top.card,), joined)
-            for place, pile in self._dealt.piles.items()
-            if place.seat and place.role is Role.PAYOFF and pile.top
-        ]
+        tops = {at.seat: self._dealt.top(at) for at in self._dealt.piles if at.role is Role.PAYOFF}
+        return [Deal(t, seat, (top.card,), joined) for seat, top in tops.items() if seat and top]
 
     def _call(self) -> None:
         if self.phase is Phase.DEALT and not self.layout.is_fresh and self.standing > LIKELY:
@@ -110,10 +91,10 @@ class SpiteAndMaliceUmpire(Umpire):
         if self.phase is not Phase.PLAYING or not self.is_settled:
             return
         self._ask_about_the_centre()
-        for centre in self._game.table.tops(Role.CENTRE):
-            if self._game.height(centre) == 0 and self.gone(centre) > AGREED:
+        for centre in self.game.table.tops(Role.CENTRE):
+            if self.game.height(centre) == 0 and self.gone(centre) > AGREED:
                 self.apply(Take(round(self.still_since, 2), None, centre))
-        for seat in self._game.seats:
+        for seat in self.game.seats:
             self._watch_payoff(seat)
         if self.still_for >= THINKING_WAIT:
             self._ask_about_unread_cards()
@@ -147,16 +128,13 @@ class SpiteAndMaliceUmpire(Umpire):
             gone = self.gone(payoff) * self.standing
             # The players may have dealt fewer than the rules say, or the pile may be overlooked.
             is_plain = pile.track.last_seen - pile.track.lain_since > UNCOUNTED_WAIT
-            if gone > LIKELY and (is_plain or not self._game.cards_left(seat)):
+            if gone > LIKELY and (is_plain or not self.game.cards_left(seat)):
                 del self._payoff_played_at[seat]
-                self.apply(
-                    Out(round(played_at, 2), seat, probability=CALLS.frequencies[Assertion.END])
-                )
+                stated = CALLS.frequencies[Assertion.END]
+                self.apply(Out(round(played_at, 2), seat, probability=stated))
 
     def _is_drawn(self) -> bool:
-        table, stock = self._game.table, self.belief.best.piles.get(STOCK)
+        table, stock = self.game.table, self.belief.best.piles.get(STOCK)
         is_gone = stock and stock.is_gone and self.now - stock.track.first_seen > DRAW_WAIT
         is_spent = table.face_down[STOCK] <= NEARLY_OUT and not table.face_down[FINISHED]
-        return (
-            bool(is_gone) and is_spent and self.still_for > DRAW_WAIT and self._game.hand_is_short
-        )
+        return bool(is_gone) and is_spent and self.still_for > DRAW_WAIT and self.game.hand_is_short

@@ -1,16 +1,52 @@
-"""Gives a table that has been found again what its record knows, and a track does not show."""
+"""Compares the table as it is believed with the record, and finds what each has yet to learn."""
 
 from dataclasses import replace
 
-from cardref.referee import Card, Place, Role
+from cardref.referee import Card, Game, Place, Role
+from cardref.referee.actions import Move
 from cardref.referee.scoresheet import Scoresheet
 from cardref.referee.trails import corrections_of
-from cardref.tracking.state import State
+from cardref.tracking.state import State, Step
 from cardref.tracking.tokens import Token, probabilities
 from cardref.vision.sighting import BEYOND_DOUBT, Reading
 
 
+def is_news(card: Card | None, known: Card | None) -> bool:
+    """Whether a top card has another rank or colour than the one that the record has there."""
+    if not (card and known):
+        return card is not known
+    has_other_colour = card.suit is not None and card.is_red != known.is_red
+    return card.rank is not None and (card.rank is not known.rank or has_other_colour)
+
+
+def changed_places(state: State, game: Game) -> list[Place]:
+    tops = {at: pile.top.card for at, pile in state.piles.items() if pile.top}
+    known = game.table.tops()
+    same = {at for at in tops if at in known and tops[at].may_be(known[at])}
+    return [at for at in known | tops if at.role is not Role.ASIDE and at not in same]
+
+
+def cover_of(step: Step, state: State) -> Step | None:
+    """The next card to land on this one."""
+    later = state.steps[state.steps.index(step) + 1 :]
+    return next((s for s in later if s.target == step.target and s.changes_table), None)
+
+
+def index_in_record(cover: Step, sheet: Scoresheet) -> int | None:
+    """Of a move that has been told already, if another can still be put before it."""
+    actions = sheet.record.actions
+    for index in reversed(range(len(actions))[-6:]):
+        action = actions[index]
+        if action.probability is not None:  # the players have heard of what follows
+            return None
+        if isinstance(action, Move) and action.target == cover.target:
+            is_cover = action.card.rank is cover.card.card.rank and abs(action.t - cover.t) < 1
+            return index if is_cover and action.seat is cover.seat else None
+    return None
+
+
 def recalled(state: State, sheet: Scoresheet, now: float) -> State:
+    """A table that has been found again, with what its record knows and a track does not show."""
     return _with_heights(_with_dispute(_with_corrections(state, sheet), sheet, now), sheet)
 
 
