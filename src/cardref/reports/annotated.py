@@ -17,16 +17,8 @@ from cardref.console import progress_bar
 from cardref.errors import InputError
 from cardref.games import display_of
 from cardref.referee.rules import GameName
+from cardref.reports import secrecy
 from cardref.reports.hands import HandMark, hand_marks, with_hands
-from cardref.reports.secrecy import (
-    HINDSIGHT_FRAMES,
-    Screening,
-    Spot,
-    at_rest,
-    by_place,
-    has_secrets,
-    spots_of,
-)
 from cardref.session.session import Session
 from cardref.sources.timing import FRAMES_PER_SECOND
 from cardref.sources.video import Recording
@@ -54,7 +46,7 @@ class _Overlay:
     caption: str
     hands: list[HandMark]
     game: GameName | None
-    screening: Screening | None = None
+    screening: secrecy.Screening | None = None
 
 
 class Annotator:
@@ -66,19 +58,19 @@ class Annotator:
         self.path, self._draws_hands = path, hands
         self._caption, self._shown_until = "", -inf
         self._overlays: list[_Overlay] = []
-        self._unscreened: deque[tuple[_Overlay, Scene, list[Spot]]] = deque()
+        self._unscreened: deque[tuple[_Overlay, Scene, list[secrecy.Spot]]] = deque()
 
     def add(self, scene: Scene, session: Session, words: str) -> None:
         if words:
             self._caption = words
-            seconds = max(CAPTION_SECONDS, len(self._caption) / LETTERS_A_SECOND)
-            self._shown_until = scene.t + seconds
+            self._shown_until = scene.t + max(CAPTION_SECONDS, len(words) / LETTERS_A_SECOND)
         caption = self._caption if scene.t < self._shown_until else ""
         hands = hand_marks(session) if self._draws_hands else []
         overlay = _Overlay(scene.t, scoreboard(session), caption, hands, session.known_game)
         self._overlays.append(overlay)
-        self._unscreened.append((overlay, scene, spots_of(session) if session.is_watching else []))
-        if len(self._unscreened) >= HINDSIGHT_FRAMES:
+        spots = secrecy.spots_of(session) if session.is_watching else []
+        self._unscreened.append((overlay, scene, spots))
+        if len(self._unscreened) >= secrecy.HINDSIGHT_FRAMES:
             self._screen_the_oldest()
 
     def film(self, video: Recording, start: float, end: float, file: Path) -> None:
@@ -97,7 +89,7 @@ class Annotator:
     def _screen_the_oldest(self) -> None:
         spots = [spot for *_, known in self._unscreened for spot in known]
         overlay, scene, _ = self._unscreened.popleft()
-        overlay.screening = by_place(scene, spots) if spots else at_rest(scene)
+        overlay.screening = secrecy.by_place(scene, spots) if spots else secrecy.at_rest(scene)
 
     def _name_the_deals(self) -> None:
         """What comes just before a game is known is part of that game."""
@@ -112,7 +104,7 @@ class Annotator:
 def _drawn(frame: Frame, overlay: _Overlay) -> Image:
     assert overlay.screening
     picture = fitted(frame.picture, ANNOTATED_SIDE)
-    picture = overlay.screening.drawn_on(picture, blurs=has_secrets(overlay.game))
+    picture = overlay.screening.drawn_on(picture, blurs=secrecy.has_secrets(overlay.game))
     if overlay.hands:
         picture = with_hands(picture, overlay.hands, picture.shape[1] / frame.picture.shape[1])
     return _lettered(picture, overlay.heading, overlay.caption)
@@ -136,11 +128,10 @@ def _lettered(picture: Image, heading: str, caption: str) -> Image:
     above, below = wrap(heading, LETTERS_A_LINE), wrap(caption, LETTERS_A_LINE)
     for lines, top in ((above, 0), (below, height - len(below) * line_height)):
         for number, line in enumerate(lines):
-            middle = width / 2, top + (number + 0.5) * line_height
-            reach = font.getlength(line) / 2 + line_height / 2, line_height / 2
-            corners = np.subtract(middle, reach).tolist() + np.add(middle, reach).tolist()
-            pen.rectangle(corners, (0, 0, 0, 170))
-            pen.text(middle, line, "white", font, anchor="mm")
+            x, y = width / 2, top + (number + 0.5) * line_height
+            across, up = font.getlength(line) / 2 + line_height / 2, line_height / 2
+            pen.rectangle((x - across, y - up, x + across, y + up), (0, 0, 0, 170))
+            pen.text((x, y), line, "white", font, anchor="mm")
     return np.asarray(canvas)
 
 

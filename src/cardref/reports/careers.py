@@ -10,7 +10,7 @@ from cardref.referee.cards import rank_text
 from cardref.referee.rules import GameName
 from cardref.referee.text import name_key
 from cardref.reports.digests import PastGame, PlayerResult
-from cardref.reports.figures import Figures, Reaction
+from cardref.reports.figures import Figures
 
 RECENT_GAMES = 5
 FEWEST_REACTIONS = 5
@@ -125,20 +125,15 @@ def _trend(figures: Sequence[Figures]) -> Trend | None:
         return None
     before, lately = figures[:-recent], figures[-recent:]
     earlier, later = (round(sum(e.fouls for e in part) / len(part), 1) for part in (before, lately))
-    return Trend(
-        recent,
-        (_pace(before), _pace(lately)),
-        (_reaction(before), _reaction(lately)),
-        (earlier, later),
-    )
+    paces, reactions = (_pace(before), _pace(lately)), (_reaction(before), _reaction(lately))
+    return Trend(recent, paces, reactions, (earlier, later))
 
 
 def _bests(played: Sequence[tuple[PastGame, PlayerResult]]) -> dict[str, Best]:
     def best(value_of: Callable[[Figures], float | None], sign: int = 1) -> Best | None:
-        values = [
-            Best(value, game.date) for game, own in played if (value := value_of(own.figures))
-        ]
-        return max(values, key=lambda each: sign * each.value, default=None)
+        values = ((value_of(own.figures), game.date) for game, own in played)
+        found = (Best(value, date) for value, date in values if value)
+        return max(found, key=lambda each: sign * each.value, default=None)
 
     bests = {
         "plays_a_minute": best(lambda each: _pace([each])),
@@ -152,21 +147,18 @@ def _habits(figures: Sequence[Figures]) -> Habits:
     reactions = [reaction for each in figures for reaction in each.timed_plays]
     turning = [seconds for each in figures for seconds in each.turning]
     return Habits(
-        _slowest(reactions, lambda each: rank_text(each.rank)),
-        _slowest(reactions, lambda each: each.pile),
+        _slowest((rank_text(each.rank), each.seconds) for each in reactions),
+        _slowest((each.pile, each.seconds) for each in reactions),
         _median(turning),
         _median([sum(each.turning) for each in figures if each.turning]),
     )
 
 
-def _slowest(
-    reactions: Sequence[Reaction], key_of: Callable[[Reaction], Key]
-) -> tuple[Key, float] | None:
+def _slowest(reactions: Iterable[tuple[Key, float]]) -> tuple[Key, float] | None:
     """None unless there are at least two to compare."""
     groups: defaultdict[Key, list[float]] = defaultdict(list)
-    for reaction in reactions:
-        groups[key_of(reaction)].append(reaction.seconds)
-    medians = [
-        (key, round(median(s), 2)) for key, s in groups.items() if len(s) >= FEWEST_REACTIONS
-    ]
+    for key, seconds in reactions:
+        groups[key].append(seconds)
+    enough = {key: times for key, times in groups.items() if len(times) >= FEWEST_REACTIONS}
+    medians = [(key, round(median(times), 2)) for key, times in enough.items()]
     return max(medians, key=lambda pair: pair[1]) if len(medians) > 1 else None

@@ -1,7 +1,7 @@
 """Each player's costliest moments, found by searching the plays that the visible cards allowed."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from itertools import pairwise
 from typing import TypeAlias
 
@@ -19,6 +19,7 @@ STEPS_FOR_A_SEARCH, STEPS_FOR_A_GAME = 20_000, 500_000
 """Cards that may be tried. Many wild cards allow more orders than could ever be searched."""
 Stack: TypeAlias = tuple[tuple[Card, int], ...]
 """Cards with their worth, from the bottom."""
+Tops: TypeAlias = tuple[Card | None, ...]
 
 
 @dataclass(frozen=True)
@@ -62,9 +63,7 @@ class Search:
         centres = [pile for at, pile in moment.piles.items() if at.role is Role.CENTRE]
         return self._best((*own, ((held, 1),) if held else ()), tactics.tops(centres), {})
 
-    def _best(
-        self, piles: tuple[Stack, ...], centres: tuple[Card | None, ...], known: dict[object, Line]
-    ) -> Line:
+    def _best(self, piles: tuple[Stack, ...], centres: Tops, known: dict[object, Line]) -> Line:
         if (best := known.get((piles, centres))) is not None:
             return best
         best = Line()
@@ -72,10 +71,11 @@ class Search:
             if not pile or self.was_cut_short:
                 continue
             self.steps_left -= len(centres) or 1
-            for onto, after in _placings(self.tactics, pile[-1][0], centres):
+            card, worth = pile[-1]
+            for onto, after in _placings(self.tactics, card, centres):
                 rest = self._best((*piles[:n], pile[:-1], *piles[n + 1 :]), after, known)
-                if pile[-1][1] + rest.worth > best.worth:
-                    best = Line(((pile[-1][0], onto), *rest.steps), pile[-1][1] + rest.worth)
+                if worth + rest.worth > best.worth:
+                    best = Line(((card, onto), *rest.steps), worth + rest.worth)
         known[piles, centres] = best
         return best
 
@@ -85,41 +85,34 @@ def mistakes(story: Story) -> dict[Seat, list[Mistake]]:
     search = Search(tactics_of(story.game))
     for index, (before, after) in enumerate(pairwise(story.moments)):
         move, made = after.action, after.first(Play) or after.first(Discard)
-        if (
-            not made
-            or search.steps_left <= 0
-            or not isinstance(move, Move)
-            or (isinstance(made, Play) and made.verdict is not Verdict.LEGAL)
-        ):
-            continue
-        mistake = _mistake(search, before, after, move, made)
-        if mistake.cost > 0:
-            found[made.seat].append(replace(mistake, moment=index))
+        is_legal = not isinstance(made, Play) or made.verdict is Verdict.LEGAL
+        if made and is_legal and isinstance(move, Move) and search.steps_left > 0:
+            better, cost = _loss(search, before, after, move, made)
+            if cost > 0:
+                found[made.seat].append(Mistake(index, made, better, cost))
     return {
         seat: sorted(each, key=lambda mistake: -mistake.cost)[:MOST_MISTAKES]
         for seat, each in found.items()
     }
 
 
-def _mistake(
+def _loss(
     search: Search, before: Moment, after: Moment, move: Move, made: Play | Discard
-) -> Mistake:
-    """The best line before a move, against that move and the best line after it."""
+) -> tuple[Line, int]:
+    """The best line before a move, and its worth beyond that move and the best line after it."""
     was_in_view = any(
         before.top(at) == move.card for at in before.piles if at.seat and move.source in {None, at}
     )
     seat, held = made.seat, None if was_in_view else move.card
     better = search.best_line(seat, before, held)
     if isinstance(made, Discard):
-        return Mistake(0, made, better, better.worth)
+        return better, better.worth
     cost = better.worth - search.tactics.worth(move.source) - search.best_line(seat, after).worth
     is_excused = cost < search.tactics.least_cost or search.was_cut_short
-    return Mistake(0, made, better, 0 if is_excused else cost)
+    return better, 0 if is_excused else cost
 
 
-def _placings(
-    tactics: Tactics, card: Card, centres: tuple[Card | None, ...]
-) -> Iterator[tuple[Card | None, tuple[Card | None, ...]]]:
+def _placings(tactics: Tactics, card: Card, centres: Tops) -> Iterator[tuple[Card | None, Tops]]:
     """Each top that a card can go on, and the tops after that."""
     for onto in dict.fromkeys(centres):
         if tactics.game.fits(card, onto) and (not onto or onto.rank):

@@ -14,7 +14,6 @@ import msgspec
 from cardref.catalogue import tr
 from cardref.referee import Record, Seat
 from cardref.referee.corrections import changes_in, with_results_logged
-from cardref.referee.events import RoundOver
 from cardref.referee.record import FOLLOWS
 from cardref.referee.rules import GameName
 from cardref.reports.figures import Figures, figures
@@ -44,18 +43,13 @@ class PastGame:
     @classmethod
     def of(cls, record: Record, date: str) -> "PastGame":
         story, script = Story.of(record), Script(record.players)
-        outcome, ends = story.outcome, story.all(RoundOver)
-        own = figures(story)
+        end, own = story.outcome, figures(story)
+        winners, rounds = {end.seat, *end.seats} if end else set(), story.rounds_won
         players = tuple(
-            PlayerResult(
-                script.name(seat),
-                outcome is not None and seat in {outcome.seat, *outcome.seats},
-                sum(end.seat is seat for end in ends),
-                own[seat],
-            )
+            PlayerResult(script.name(seat), seat in winners, rounds[seat], own[seat])
             for seat in record.players
         )
-        return cls(record.game, date, players, outcome is not None)
+        return cls(record.game, date, players, end is not None)
 
     @property
     def winners(self) -> list[str]:
@@ -88,18 +82,15 @@ class SavedGame:
 def digest_of(path: Path) -> SavedGame:
     """A cache that is stale, damaged or full costs only time."""
     status, kept = path.stat(), _file(path)
-    stamp = (
-        f"{_code_version()} {status.st_mtime_ns} {status.st_ctime_ns} {status.st_size}\n".encode()
-    )
+    stamp = f"{_code_version()} {status.st_mtime_ns} {status.st_ctime_ns} {status.st_size}"
     with suppress(OSError, ValueError, msgspec.DecodeError):
-        if (stored := kept.read_bytes()).startswith(stamp):
-            return msgspec.json.decode(
-                stored[len(stamp) :], type=SavedGame, dec_hook=lambda *_: path
-            )
+        head, _, body = kept.read_bytes().partition(b"\n")
+        if head == stamp.encode():
+            return msgspec.json.decode(body, type=SavedGame, dec_hook=lambda *_: path)
     saved = _worked_out(path, datetime.fromtimestamp(status.st_mtime))
     with suppress(OSError, ValueError):
         kept.parent.mkdir(parents=True, exist_ok=True)
-        kept.write_bytes(stamp + msgspec.json.encode(saved, enc_hook=lambda _: ""))
+        kept.write_bytes(f"{stamp}\n".encode() + msgspec.json.encode(saved, enc_hook=lambda _: ""))
     return saved
 
 

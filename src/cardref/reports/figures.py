@@ -59,11 +59,9 @@ def figures(story: Story) -> dict[Seat, Figures]:
         found[foul.seat].fouls += 1
         found[foul.seat].missed_chances += foul.rule is Rule.MISSED_PLAY
     _count_plays(story, found)
-    if story.record.timed and GAMES[story.record.game].takes_turns:
-        _time_turns(story, found)
-    elif story.record.timed:
-        _time_reactions(story, found)
     if story.record.timed:
+        time_plays = _time_turns if GAMES[story.record.game].takes_turns else _time_reactions
+        time_plays(story, found)
         _time_turning(story, found)
     return found
 

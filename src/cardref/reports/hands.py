@@ -41,15 +41,10 @@ def hand_marks(session: Session) -> list[HandMark]:
     def pixels(*points: complex) -> Pixels:
         return session.camera.in_picture(np.array([[at.real, at.imag] for at in points]))
 
-    for hand_track in hands.in_view:
-        pose, seat = (
-            hand_track.last,
-            touches.seating.likeliest(hand_track, hands.now) if touches else None,
-        )
+    for track in hands.in_view:
+        pose, seat = track.last, touches.seating.likeliest(track, hands.now) if touches else None
         elbow = pose.wrist + pose.forearm * abs(pose.grip - pose.wrist)
-        trail = pixels(
-            *(each.grip for each in hand_track.during(hands.now - TRAIL_SECONDS, hands.now))
-        )
+        trail = pixels(*(each.grip for each in track.during(hands.now - TRAIL_SECONDS, hands.now)))
         label = f"{seat or 'nobody'}{'' if pose.load is Load.NOTHING else f': {pose.load}'}"
         marks.append(HandMark(label, colours[seat], pixels(pose.grip, pose.wrist, elbow), trail))
     recent = touches.since(hands.now - TOUCH_SECONDS) if touches else ()
@@ -66,10 +61,8 @@ def with_hands(picture: Image, marks: Iterable[HandMark], scale: float) -> Image
             cv2.circle(drawn, (x, y), 16, colour, 2, cv2.LINE_AA)
             _label(drawn, label, [x + 18, y], colour)
         else:
-            cv2.polylines(
-                drawn, [(trail * scale).round().astype(int)], False, colour, 1, cv2.LINE_AA
-            )
-            cv2.polylines(drawn, [arm], False, colour, 2, cv2.LINE_AA)
+            for line, weight in (((trail * scale).round().astype(int), 1), (arm, 2)):
+                cv2.polylines(drawn, [line], False, colour, weight, cv2.LINE_AA)
             cv2.circle(drawn, (x, y), 5, colour, -1, cv2.LINE_AA)
             _label(drawn, label, arm[1].tolist(), colour)
     return drawn

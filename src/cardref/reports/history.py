@@ -13,13 +13,8 @@ _COLUMNS = (
 
 
 def game_row(game: PastGame) -> tuple[str, ...]:
-    names = listed(player.name for player in game.players)
-    return (
-        game.date,
-        GAMES[game.game].title,
-        rounds_won(game) if GAMES[game.game].has_rounds else names,
-        game.result,
-    )
+    kind, names = GAMES[game.game], listed(player.name for player in game.players)
+    return game.date, kind.title, rounds_won(game) if kind.has_rounds else names, game.result
 
 
 def rounds_won(game: PastGame) -> str:
@@ -29,9 +24,7 @@ def rounds_won(game: PastGame) -> str:
 def career_notes(career: Career) -> dict[str, str]:
     """What stands out in it, under each heading that has something."""
     parts = {
-        "history.heading.rivals": [
-            tr("history.rivalry", **vars(each)) for each in career.head_to_head
-        ],
+        "history.heading.rivals": [tr("history.rivalry", **vars(e)) for e in career.head_to_head],
         "history.heading.lately": _trend(career.trend) if career.trend else [],
         "history.heading.best": [
             tr(f"history.best.{name}", value=best.value, date=best.date[:10])
@@ -48,11 +41,8 @@ def careers_text(careers: Sequence[Career]) -> Iterator[str]:
     yield from table_text([heads, *(["-" if v is None else str(v) for v in row] for row in rows)])
     for career in careers:
         if lines := [f"  {heading}: {words}" for heading, words in career_notes(career).items()]:
-            yield from (
-                "",
-                tr("history.career", name=career.player, game=GAMES[career.game].title),
-                *lines,
-            )
+            title = tr("history.career", name=career.player, game=GAMES[career.game].title)
+            yield from ("", title, *lines)
 
 
 def table_text(rows: Sequence[Sequence[str]]) -> list[str]:

@@ -9,7 +9,7 @@ from cardref.referee.cards import rank_text
 from cardref.referee.events import Rule
 from cardref.referee.forms import NONE, Written
 from cardref.referee.rules import Setting
-from cardref.voice.script import Script
+from cardref.voice.script import Script, rank_name
 
 USUAL_NUMBERS: Mapping[str, Sequence[Written]] = {
     "best-of": range(1, 16, 2),
@@ -64,9 +64,7 @@ def _answers(setting: Setting) -> dict[Written, str]:
     if setting.name == "ignore":
         return {rule.value: tr(f"foul.name.{rule}") for rule in Rule}
     if setting.name == "wild":
-        return {
-            rank_text(each): tr(f"voice.rank.{each.name.lower()}").capitalize() for each in Rank
-        }
+        return {rank_text(rank): rank_name(rank).capitalize() for rank in Rank}
     if setting.name == "best-of":
         return {games: tr("answer.best_of", count=games) for games in USUAL_NUMBERS["best-of"]}
     if setting.choices:

@@ -17,7 +17,7 @@ from cardref.reports.coaching import mistakes
 from cardref.reports.figures import figures
 from cardref.reports.house_rules import rules_in_force
 from cardref.reports.pictures import Illustrator, Picture
-from cardref.reports.story import Moment, Story, refuse_if_too_long, with_hindsight
+from cardref.reports.story import Moment, Story, with_hindsight
 from cardref.reports.summary import Summary
 from cardref.reports.timeline import event_words, race_words, timeline
 from cardref.sources.video import Recording
@@ -49,8 +49,6 @@ def report_html(
     saved_as: Path | None = None,
 ) -> bytes:
     """`saved_as` is the record's file, for which replays may have been kept."""
-    for record in records:
-        refuse_if_too_long(record)
     hindsights = [with_hindsight(record) for record in records]
     stories = [Story.of(record) for record, _ in hindsights]
     calls = sum(len(story.all(Foul)) + len(story.all(Race)) for story in stories)
@@ -76,7 +74,8 @@ def report_html(
 def _game(story: Story, settled: dict[int, str], illustrator: Illustrator) -> Json:
     record, script = story.record, Script(story.record.players, coach=True)
     names, own = {seat: script.name(seat) for seat in story.game.seats}, figures(story)
-    moments, line = list(enumerate(story.moments)), timeline(story, script)
+    indices, excused = range(len(story.moments)), story.excused()
+    unsure = (_doubt(n, story.moments[n], script, settled.get(n)) for n in indices)
     return {
         "title": GAMES[record.game].title,
         "date": record.details.get("date", ""),
@@ -87,16 +86,11 @@ def _game(story: Story, settled: dict[int, str], illustrator: Illustrator) -> Js
         "span": charts.span(story),
         "lines": charts.lines(story),
         "bars": charts.bars(own),
-        "fouls": [entry for n, _ in moments for entry in _fouls(story, n, script, illustrator)],
-        "races": [entry for n, _ in moments for entry in _races(story, n, script, illustrator)],
-        "unsure": [
-            entry
-            for n, moment in moments
-            for entry in _doubts(n, moment, script, settled.get(n))
-            if not story.is_excused(n)
-        ],
+        "fouls": [entry for n in indices for entry in _fouls(story, n, script, illustrator)],
+        "races": [entry for n in indices for entry in _races(story, n, script, illustrator)],
+        "unsure": [entry for entry in unsure if entry and entry.moment not in excused],
         "mistakes": mistakes(story),
-        "timeline": {"names": names, "moments": line},
+        "timeline": {"names": names, "moments": timeline(story, script)},
     }
 
 
@@ -118,35 +112,27 @@ def _fouls(story: Story, index: int, script: Script, illustrator: Illustrator) -
 def _races(story: Story, index: int, script: Script, illustrator: Illustrator) -> Iterator[Entry]:
     moment = story.moments[index]
     if (race := moment.first(Race)) and isinstance(moment.action, Move):
-        pictures = illustrator.around(
-            story, race.t - race.margin, {moment.action.card}, race.margin
-        )
+        first_landed = race.t - race.margin
+        pictures = illustrator.around(story, first_landed, {moment.action.card}, race.margin)
         yield Entry(index, race_words(race, script), (tr("report.no_foul"),), pictures=pictures)
 
 
-def _doubts(index: int, moment: Moment, script: Script, hindsight: str | None) -> Iterator[Entry]:
+def _doubt(index: int, moment: Moment, script: Script, hindsight: str | None) -> Entry | None:
     doubt = moment.first(Doubt)
-    if doubt or hindsight or moment.first(Unexplained):
-        heading = " ".join(
-            filter(None, (event_words(each, script) for each in moment.events))
-        ) or tr("report.not_seen")
-        why = tr("report.may_have_broken", rule=doubt.rule.sentence) if doubt else ""
-        later = tr("report.hindsight", hindsight=hindsight) if hindsight else tr("report.unsettled")
-        yield Entry(index, heading, tuple(filter(None, (why, later))))
+    if not (doubt or hindsight or moment.first(Unexplained)):
+        return None
+    heading = " ".join(filter(None, (event_words(each, script) for each in moment.events)))
+    why = [tr("report.may_have_broken", rule=doubt.rule.sentence)] if doubt else []
+    later = tr("report.hindsight", hindsight=hindsight) if hindsight else tr("report.unsettled")
+    return Entry(index, heading or tr("report.not_seen"), (*why, later))
 
 
 def _sureness(action: Action, *, exact: bool) -> str:
     """How far a foul can be trusted. Older and typed records have no probability."""
     if action.probability is not None:
-        clause, probability = (
-            action.alternative and action.alternative.clause,
-            min(action.probability, 0.9999),
-        )
-        return tr(
-            "report.sure.or_else" if clause else "report.sure.stated",
-            probability=probability,
-            alternative=clause,
-        )
+        clause = action.alternative and action.alternative.clause
+        key = "report.sure.or_else" if clause else "report.sure.stated"
+        return tr(key, probability=min(action.probability, 0.9999), alternative=clause)
     if not exact and isinstance(action, Move) and action.odds:
         return tr("report.sure.of_card", odds=min(action.odds, 0.999))
     return tr("report.sure.typed" if exact else "report.sure.seen")

@@ -16,7 +16,6 @@ from cardref.reports.story import Moment, Story
 from cardref.sources.timing import FRAMES_PER_SECOND
 from cardref.sources.video import Recording
 from cardref.storage import replays
-from cardref.storage.replays import cards_in, climax, kept_replay
 from cardref.storage.videos import mp4_of
 from cardref.vision.drawing import fitted, jpeg_of
 from cardref.vision.eye import Eye
@@ -53,7 +52,7 @@ class Illustrator:
         """The replay that was kept, or else one from the video, if that shows this game."""
         if self._room_for_clips <= 0:
             return None
-        mp4 = kept_replay(self._saved_as, foul.t) if self._saved_as else None
+        mp4 = replays.kept_replay(self._saved_as, foul.t) if self._saved_as else None
         if not mp4 and self._video and is_this_game:
             mp4 = filmed_replay(self._video, story, moment, foul)
         self._room_for_clips -= len(mp4 or b"")
@@ -96,10 +95,8 @@ class Illustrator:
         if faces := [mark.quad for mark in tops if mark.card]:
             corners = np.concatenate(faces)
             margin = MARGIN * np.ptp(corners, axis=0).max()
-            (left, top), (right, bottom) = (
-                (corners.min(axis=0) - margin).clip(0),
-                corners.max(axis=0) + margin,
-            )
+            left, top = (corners.min(axis=0) - margin).clip(0)
+            right, bottom = corners.max(axis=0) + margin
             drawn = drawn[int(top) : int(bottom), int(left) : int(right)]
         side = PROOF_SIDE
         while True:
@@ -112,7 +109,7 @@ class Illustrator:
 
 def filmed_replay(video: Recording, story: Story, moment: Moment, foul: Foul) -> bytes | None:
     """The seconds around a foul, as an MP4."""
-    start = max(climax(moment.action) - replays.BEFORE, 0)
+    start = max(replays.climax(moment.action) - replays.BEFORE, 0)
     end, blurs = start + replays.BEFORE + replays.AFTER, has_secrets(story.record.game)
     small: list[Frame] = []
 
@@ -123,7 +120,7 @@ def filmed_replay(video: Recording, story: Story, moment: Moment, foul: Foul) ->
 
     screenings = _screenings(video, frames(), story)
     drawn = [
-        Frame(frame.t, screening.drawn_on(frame.picture, cards_in(foul), blurs=blurs))
+        Frame(frame.t, screening.drawn_on(frame.picture, replays.cards_in(foul), blurs=blurs))
         for frame, screening in zip(small, screenings, strict=True)
     ]
     with writing(tr("file.temporary_folder")):

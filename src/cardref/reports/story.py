@@ -1,6 +1,7 @@
 """A record as a run of moments, each with the table as it then lay."""
 
 from bisect import bisect_left
+from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -10,7 +11,7 @@ from typing import NamedTuple, TypeVar
 from cardref.catalogue import tr
 from cardref.referee import Card, Game, Place, Record, RecordError, Seat
 from cardref.referee.actions import Action, Deal, Move, Pause, See
-from cardref.referee.events import Doubt, Event, GameOver, PutBack, Rule
+from cardref.referee.events import Doubt, Event, GameOver, PutBack, RoundOver, Rule
 from cardref.referee.slips import checked
 from cardref.voice.script import card_text
 
@@ -56,23 +57,22 @@ class Story:
 
     @classmethod
     def of(cls, record: Record) -> "Story":
-        refuse_if_too_long(record)
-        game = record.new_game()
-        moments = [
-            Moment(
-                action,
-                events,
-                {
-                    place: tuple(pile[-DEEPEST_PILE:])
-                    for place, pile in game.table.face_up.items()
-                    if pile
-                },
-                {seat: game.cards_left(seat) for seat in game.seats},
-                {seat: game.plays(seat) for seat in game.seats},
-            )
-            for action, (events, _) in zip(record.actions, checked(record, game), strict=True)
-        ]
+        _refuse_if_too_long(record)
+        game, moments = record.new_game(), []
+        for action, (events, _) in zip(record.actions, checked(record, game), strict=True):
+            face_up = game.table.face_up.items()
+            piles = {place: tuple(pile[-DEEPEST_PILE:]) for place, pile in face_up if pile}
+            left = {seat: game.cards_left(seat) for seat in game.seats}
+            plays = {seat: game.plays(seat) for seat in game.seats}
+            moments.append(Moment(action, events, piles, left, plays))
         return cls(record, game, moments)
+
+    def all(self, kind: type[E]) -> list[E]:
+        return [e for moment in self.moments for e in moment.events if isinstance(e, kind)]
+
+    @property
+    def rounds_won(self) -> Counter[Seat | None]:
+        return Counter(end.seat for end in self.all(RoundOver))
 
     @property
     def outcome(self) -> GameOver | None:
@@ -87,12 +87,8 @@ class Story:
         pause = self._last_pause_before(t)
         return pause is not None and t <= pause.end
 
-    def is_excused(self, index: int) -> bool:
-        """Whether an action was made in a pause, or takes away a card that came in one."""
-        return index in self._excused
-
-    @cached_property
-    def _excused(self) -> set[int]:
+    def excused(self) -> set[int]:
+        """By index, the actions that were made in a pause, or take away a card that came in one."""
         excused, came_in_a_pause = set(), dict[Place | None, bool]()
         for index, action in enumerate(self.record.actions):
             is_paused = self.is_paused_at(action.t)
@@ -117,13 +113,8 @@ class Story:
             lost += end - start
         return stops
 
-    def all(self, kind: type[E]) -> list[E]:
-        return [
-            event for moment in self.moments for event in moment.events if isinstance(event, kind)
-        ]
 
-
-def refuse_if_too_long(record: Record) -> None:
+def _refuse_if_too_long(record: Record) -> None:
     if len(record.actions) > MOST_ACTIONS:
         raise RecordError(tr("record.too_long_to_analyse", most=MOST_ACTIONS))
 
@@ -134,8 +125,8 @@ LOOK_AHEAD = 40
 
 def with_hindsight(record: Record) -> tuple[Record, dict[int, str]]:
     """The record with its unread cards named, and what settled each move, by its index."""
-    actions, settled = list(record.actions), {}
-    judged = list(record.judged())
+    _refuse_if_too_long(record)
+    actions, judged, settled = list(record.actions), list(record.judged()), {}
     for index, move in enumerate(actions):
         if not isinstance(move, Move) or (later := _next_at_its_pile(actions, index, move)) is None:
             continue

@@ -1,7 +1,6 @@
 """A game's result in a few sentences: who won, why, and when they took the lead for good."""
 
 from collections import Counter
-from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import takewhile
 
@@ -25,11 +24,9 @@ class TurningPoint:
 
 def turning_point(story: Story) -> TurningPoint | None:
     """When the winner, or the last round's, took the lead for good."""
-    ends = [
-        (n, over) for n, moment in enumerate(story.moments) if (over := moment.first(RoundOver))
-    ]
-    last = ends[-1][0] if ends else len(story.moments) - 1
-    end = ends[-1][1] if ends else story.outcome
+    ends = [n for n, moment in enumerate(story.moments) if moment.first(RoundOver)]
+    last = ends[-1] if ends else len(story.moments) - 1
+    end = story.moments[last].first(RoundOver) if ends else story.outcome
     # A game that was forfeited or awarded was not won by taking a lead.
     was_given = any(map(_gives, story.moments[last if ends else 0 :]))
     if not end or not (winner := end.seat) or was_given:
@@ -68,18 +65,20 @@ class Summary:
     """A sentence on the turning point, and its moment."""
     rounds: list[str]
     picture: Json
-    """What `saveResult` in diagram/result.js draws."""
+    """What `saveResult` in templates/result.js draws."""
 
     @classmethod
     def of(cls, story: Story) -> "Summary":
         script, turn = Script(story.record.players), turning_point(story)
         ends = [moment for moment in story.moments if moment.first(RoundOver)]
-        headline = _headline(story, script)
-        sentences = [*_why(story, script), *_score_of_rounds(story, script)]
+        headline, why = _headline(story, script), _why(story, script)
+        sentences = [why] if why else []
+        if won := story.rounds_won:
+            counts = ((seat, won[seat]) for seat in story.game.seats)
+            sentences.append(" ".join(script.standing(Measure.ROUNDS, counts)))
         lead = (_lead(turn, len(ends), script), turn.moment) if turn else None
         rounds = [_round(n, end, script) for n, end in enumerate(ends, 1)]
-        picture = _picture(story, headline, script)
-        return cls(headline, sentences, lead, rounds, picture)
+        return cls(headline, sentences, lead, rounds, _picture(story, headline, script))
 
 
 def _headline(story: Story, script: Script) -> str:
@@ -91,23 +90,17 @@ def _headline(story: Story, script: Script) -> str:
     return tr("report.no_winner_yet", count=len(ends)) if ends else tr("report.unfinished")
 
 
-def _why(story: Story, script: Script) -> Iterator[str]:
+def _why(story: Story, script: Script) -> str | None:
     last = next((each for each in reversed(story.moments) if each.first(GameOver)), None)
     if not last or not (end := story.outcome):
-        return
+        return None
     if isinstance(last.action, Result):
-        yield tr("report.result_given")
-    elif forfeit := last.first(Forfeit):
-        yield event_words(forfeit, script)
-    elif end.seat:
-        yield tr(f"game.{story.record.game}.won", name=script.name(end.seat))
-    else:
-        yield tr("report.cards_ran_out")
-
-
-def _score_of_rounds(story: Story, script: Script) -> Iterator[str]:
-    if won := Counter(end.seat for end in story.all(RoundOver)):
-        yield " ".join(script.standing(Measure.ROUNDS, ((s, won[s]) for s in story.game.seats)))
+        return tr("report.result_given")
+    if forfeit := last.first(Forfeit):
+        return event_words(forfeit, script)
+    if end.seat:
+        return tr(f"game.{story.record.game}.won", name=script.name(end.seat))
+    return tr("report.cards_ran_out")
 
 
 def _lead(turn: TurningPoint, rounds: int, script: Script) -> str:
@@ -124,13 +117,11 @@ def _round(number: int, end: Moment, script: Script) -> str:
 
 
 def _picture(story: Story, headline: str, script: Script) -> Json:
-    display, record = display_of(story.game), story.record
+    display, record, seats = display_of(story.game), story.record, story.game.seats
     fouls = Counter(foul.seat for foul in story.all(Foul))
     return {
         "headline": headline,
         "about": ", ".join(filter(None, (GAMES[record.game].title, record.details.get("date")))),
         "columns": [display.score_title, tr("report.fouls")],
-        "players": [
-            (script.name(seat), display.score(seat), fouls[seat]) for seat in story.game.seats
-        ],
+        "players": [(script.name(seat), display.score(seat), fouls[seat]) for seat in seats],
     }

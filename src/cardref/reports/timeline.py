@@ -19,16 +19,12 @@ def event_words(event: Event, script: Script) -> str:
     name = script.name(seat) if (seat := getattr(event, "seat", None)) else None
     match event:
         case events.Play():
-            key = (
-                "report.move.unsure"
-                if event.verdict is events.Verdict.UNSURE
-                else "report.move.play"
-            )
+            is_unsure = event.verdict is events.Verdict.UNSURE
+            key = "report.move.unsure" if is_unsure else "report.move.play"
             return tr(key, name=name, card=card_text(event.card), onto=card_text(event.onto))
         case _ if isinstance(event, events.CARD_MOVES):
-            return tr(
-                f"report.move.{type(event).__name__.lower()}", name=name, card=card_text(event.card)
-            )
+            key = f"report.move.{type(event).__name__.lower()}"
+            return tr(key, name=name, card=card_text(event.card))
         case Foul():
             return tr("report.foul", accusation=" ".join(script.accusation(event)))
         case Spit() | events.Penalty() | events.Forfeit() | events.Slap():
@@ -46,9 +42,8 @@ def event_words(event: Event, script: Script) -> str:
 
 def race_words(race: Race, script: Script) -> str:
     key = "report.close_race" if race.too_close else "report.race"
-    return tr(
-        key, winner=script.name(race.winner), loser=script.name(race.seat), margin=race.margin
-    )
+    winner, loser = script.name(race.winner), script.name(race.seat)
+    return tr(key, winner=winner, loser=loser, margin=race.margin)
 
 
 def timeline(story: Story, script: Script) -> list[Json]:

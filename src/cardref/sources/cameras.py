@@ -32,11 +32,8 @@ class Camera:
     def __init__(self, wanted: str) -> None:
         self._capture = _opened(find_camera(wanted))
         if not self._capture.isOpened():
-            remedy = this_system().remedy("camera")
-            raise InputError(
-                tr("camera.named", camera=wanted),
-                tr("camera.cannot_open", remedy=remedy.rstrip(".")),
-            )
+            cause = tr("camera.cannot_open", remedy=this_system().remedy("camera").rstrip("."))
+            raise InputError(tr("camera.named", camera=wanted), cause)
         self._capture.set(cv2.CAP_PROP_FRAME_WIDTH, WIDTH)
         self._capture.set(cv2.CAP_PROP_FRAME_HEIGHT, HEIGHT)
         self._capture.set(cv2.CAP_PROP_FOURCC, cv2.VideoWriter.fourcc(*"MJPG"))  # raw HD is slow
@@ -86,10 +83,8 @@ def find_camera(wanted: str) -> int:
         if str(camera.index) == wanted if wanted.isdecimal() else by_name:
             return int(camera.index)
     names = listed(f"{index} ({name})" for index, name in attached().items())
-    raise InputError(
-        tr("camera.named", camera=wanted),
-        tr("camera.unknown", cameras=names or tr("camera.no_others")),
-    )
+    cause = tr("camera.unknown", cameras=names or tr("camera.no_others"))
+    raise InputError(tr("camera.named", camera=wanted), cause)
 
 
 def lasting_name(wanted: str) -> str:

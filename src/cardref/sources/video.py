@@ -27,6 +27,8 @@ FIRST_LEAD = 4.0
 """Seconds by which a seek that has gone too far is tried earlier."""
 SHORTFALL = 1.5
 """Seconds by which an undamaged file's pictures may end before the length that it states."""
+_Frames = Generator[Frame, None, None]
+_Timed = Iterator[tuple[float, av.VideoFrame]]
 
 
 class NoVideoError(InputError):
@@ -46,41 +48,33 @@ class VideoFile:
     The file is open only while it is read, so this can be sent to another process.
     """
 
-    def __init__(self, name: str) -> None:
+    def __init__(self, name: str, damage: set[Damage] | None = None) -> None:
+        """It adds to `damage` as it is read."""
         if load_photo(name):
             raise InputError(name, tr("video.is_a_picture"))
-        self.name, self._zero = name, 0.0
+        self.name, self._zero, self._damage = name, 0.0, set() if damage is None else damage
         with suppress(av.FFmpegError), decoding.open_media(name) as file:
             stream = decoding.pictures_of(file)
             if stream and stream.codec_context.name not in TEXT_CODECS:
                 self._measure(file, stream)
-                if first := next(self._decoded(0, None, set()), None):
+                if first := next(self._decoded(0, None), None):
                     self._zero = self._stamp(first[1]) or 0
                     return
-        raise NoVideoError(
-            name, tr("video.is_a_record" if name.endswith(".txt") else "video.unplayable")
-        )
+        key = "video.is_a_record" if name.endswith(".txt") else "video.unplayable"
+        raise NoVideoError(name, tr(key))
 
-    def frames(
-        self,
-        per_second: float,
-        start: float = 0,
-        end: float = inf,
-        damage: set[Damage] | None = None,
-    ) -> Generator[Frame, None, None]:
-        """Times are from the file's first frame, wherever `start` is. It adds to `damage`."""
+    def frames(self, per_second: float, start: float = 0, end: float = inf) -> _Frames:
+        """Times are from the file's first frame, wherever `start` is."""
         sampler, converter, t = Sampler(per_second, start), decoding.Converter(), 0.0
-        damage = set() if damage is None else damage
-        for t, frame in self._decoded_from_before(start, sampler, damage):
+        for t, frame in self._decoded_from_before(start, sampler):
             if t > min(end, MOST_HOURS * 3600):
                 return
             if sampler.wants(t):
                 yield Frame(t, converter.picture(frame))
         # A length that is not the pictures' own may be that of a longer sound.
-        if (
-            t + self._interval if self._is_indexed else self._last_stamp
-        ) < self._stated - SHORTFALL:
-            damage.add(Damage(self.name, True, t))
+        reached = t + self._interval if self._is_indexed else self._last_stamp
+        if reached < self._stated - SHORTFALL:
+            self._damage.add(Damage(self.name, True, t))
 
     def keyframes(self, every: float) -> Iterator[float]:
         """The time of one near each multiple of so many seconds, if the file can be sought."""
@@ -94,15 +88,11 @@ class VideoFile:
 
     def _measure(self, file: InputContainer, stream: av.VideoStream) -> None:
         if stream.width * stream.height > decoding.MOST_MEGAPIXELS * 1e6:
-            size = f"{stream.width}x{stream.height}"
-            raise InputError(
-                self.name, tr("video.too_large", size=size, most=decoding.MOST_MEGAPIXELS)
-            )
+            size, most = f"{stream.width}x{stream.height}", decoding.MOST_MEGAPIXELS
+            raise InputError(self.name, tr("video.too_large", size=size, most=most))
         self._index, self._is_avi = stream.index, file.format.name == "avi"
-        self._unit, self._interval = (
-            float(stream.time_base or 1),
-            1 / float(stream.guessed_rate or 30),
-        )
+        self._unit = float(stream.time_base or 1)
+        self._interval = 1 / float(stream.guessed_rate or 30)
         self._is_indexed = 0 < stream.frames < UNKNOWN_FRAMES
         """Its header lists every frame, as a finished MP4, MOV or AVI's does."""
         self._stated = (stream.duration or 0) * self._unit or (file.duration or 0) / av.time_base
@@ -128,27 +118,23 @@ class VideoFile:
         self._is_steady = clock.is_steady
         self._last_stamp = self._last_stamp if clock.is_steady else inf
 
-    def _decoded_from_before(
-        self, t: float, sampler: Sampler, damage: set[Damage]
-    ) -> Iterator[tuple[float, av.VideoFrame]]:
+    def _decoded_from_before(self, t: float, sampler: Sampler) -> _Timed:
         lead = 0.0
         while self._is_steady and lead < t:
-            frames = self._decoded(t - lead, sampler, damage)
+            frames = self._decoded(t - lead, sampler)
             if (first := next(frames, None)) and first[0] <= t + self._interval:
                 return chain([first], frames)
             lead = 2 * lead + FIRST_LEAD
-        return self._decoded(0, sampler, damage)
+        return self._decoded(0, sampler)
 
-    def _decoded(
-        self, near: float, sampler: Sampler | None, damage: set[Damage]
-    ) -> Iterator[tuple[float, av.VideoFrame]]:
+    def _decoded(self, near: float, sampler: Sampler | None) -> _Timed:
         """Each frame with its time, from where a seek lands."""
         t = 0.0
 
         def note_damage() -> None:
             """A file that was cut from another may begin, or end, with a part of a frame."""
             if SHORTFALL < t < self.seconds - SHORTFALL:
-                damage.add(Damage(self.name, False, t))
+                self._damage.add(Damage(self.name, False, t))
 
         def may_be_wanted(stamp: int | None) -> bool:
             is_timed = self._is_indexed and clock.is_steady and not self._is_avi
@@ -186,7 +172,7 @@ class Recording:
         """In what has been read."""
         self.seconds = 0.0
         for name in names:
-            file = VideoFile(str(name))
+            file = VideoFile(str(name), self.damage)
             self.parts.append(Part(file, self.seconds, self.seconds + file.seconds))
             self.seconds += file.seconds
             if self.seconds > MOST_HOURS * 3600:
@@ -194,16 +180,13 @@ class Recording:
 
     def frames(
         self, per_second: float = FRAMES_PER_SECOND, start: float = 0, end: float = inf
-    ) -> Generator[Frame, None, None]:
-        for part in self.parts:
-            is_last = part is self.parts[-1]
-            if part.start <= end and (start < part.end or is_last):
-                span = (
-                    max(start - part.start, 0),
-                    (end if is_last else min(end, part.end)) - part.start,
-                )
-                for frame in part.file.frames(per_second, *span, self.damage):
-                    yield Frame(part.start + frame.t, frame.picture)
+    ) -> _Frames:
+        for file, begins, ends in self.parts:
+            until = inf if file is self.parts[-1].file else ends
+            if begins <= end and start < until:
+                span = max(start - begins, 0), min(end, until) - begins
+                for frame in file.frames(per_second, *span):
+                    yield Frame(begins + frame.t, frame.picture)
 
     def frames_at(self, times: Sequence[float]) -> list[Frame]:
         """The first from each of these times on, as far as there are any."""
@@ -215,9 +198,8 @@ class Recording:
 
     def damage_notes(self, name: str) -> list[str]:
         """A sentence for each damaged file. `name` is what to call one that is the only part."""
-        first = {
-            each.name: each for each in sorted(self.damage, key=lambda e: (e.is_the_end, -e.t))
-        }
+        gravest_last = sorted(self.damage, key=lambda each: (each.is_the_end, -each.t))
+        first = {each.name: each for each in gravest_last}
         return [
             tr(
                 "video.breaks_off" if each.is_the_end else "video.frames_lost",

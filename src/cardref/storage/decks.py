@@ -34,9 +34,8 @@ def deck_file(name: str, subject: str) -> Path:
 
 
 def save_deck(path: Path, faces: Image) -> None:
-    sheet = (
-        faces.reshape(ROWS, COLUMNS, HEIGHT, WIDTH, 3).swapaxes(1, 2).reshape(ROWS * HEIGHT, -1, 3)
-    )
+    grid = faces.reshape(ROWS, COLUMNS, HEIGHT, WIDTH, 3)
+    sheet = grid.swapaxes(1, 2).reshape(ROWS * HEIGHT, -1, 3)
     about, png = PngInfo(), io.BytesIO()
     about.add_text(VERSION_KEY, VERSION)
     PIL.Image.fromarray(sheet[..., ::-1]).save(png, "PNG", pnginfo=about)
@@ -77,6 +76,5 @@ def load_deck(path: Path) -> Image:
             sheet = np.asarray(stored.convert("RGB"))[..., ::-1]
     except (*PILLOW_ERRORS, PIL.Image.DecompressionBombError):
         raise InputError(path, tr("deck.damaged")) from None
-    return (
-        sheet.reshape(ROWS, HEIGHT, COLUMNS, WIDTH, 3).swapaxes(1, 2).reshape(-1, HEIGHT, WIDTH, 3)
-    )
+    grid = sheet.reshape(ROWS, HEIGHT, COLUMNS, WIDTH, 3)
+    return grid.swapaxes(1, 2).reshape(-1, HEIGHT, WIDTH, 3)

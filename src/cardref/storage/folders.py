@@ -45,10 +45,6 @@ def saved_games(warn: Callable[[str], None] = lambda _: None) -> list[Path]:
             elif not path.name.startswith("."):
                 times[path] = path.stat().st_mtime
         except OSError as error:
-            warn(
-                tr(
-                    "file.left_out",
-                    error=InputError(path, tr("file.unreadable", why=error.strerror)),
-                )
-            )
+            cause = tr("file.unreadable", why=error.strerror)
+            warn(tr("file.left_out", error=InputError(path, cause)))
     return sorted(times, key=lambda path: (times[path], path))

@@ -2,10 +2,9 @@
 
 import shutil
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import AbstractContextManager, ExitStack, contextmanager, suppress
 from pathlib import Path
 from secrets import token_hex
-from typing import Self
 
 from filelock import FileLock, Timeout
 
@@ -19,14 +18,13 @@ class InUseError(InputError):
     """A running cardref is writing this file."""
 
 
-class Lock:
+class Lock(AbstractContextManager["Lock", None]):
     """It is held from when it is made until it is released, or its process ends in any way."""
 
     def __init__(self, path: Path, wait: float = 0) -> None:
         """Raises InUseError if another still holds it after `wait` seconds."""
-        self._lock = FileLock(
-            data_folder() / "locks" / f"{name_for(path)}.lock", thread_local=False
-        )
+        file = data_folder() / "locks" / f"{name_for(path)}.lock"
+        self._lock = FileLock(file, thread_local=False)
         with suppress(OSError):  # where no lock can be made, nobody else holds one
             try:
                 self._lock.acquire(timeout=wait)
@@ -35,9 +33,6 @@ class Lock:
 
     def release(self) -> None:
         self._lock.release()
-
-    def __enter__(self) -> Self:
-        return self
 
     def __exit__(self, *_: object) -> None:
         self.release()

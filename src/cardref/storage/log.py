@@ -8,7 +8,6 @@ import threading
 from contextlib import suppress
 from importlib.metadata import version
 from logging.handlers import RotatingFileHandler
-from types import TracebackType
 
 from cardref.catalogue import tr
 from cardref.console import note_privately
@@ -64,8 +63,6 @@ def installation() -> str:
     return f"{versions}, Python {platform.python_version()}, {platform.platform()}"
 
 
-def _report_fault(
-    kind: type[BaseException], error: BaseException | None, _: TracebackType | None
-) -> None:
+def _report_fault(kind: type[BaseException], error: BaseException | None, _: object) -> None:
     _log.error("%s, with %s", kind.__name__, installation(), exc_info=error)
     note_privately(tr("terminal.fault", kind=kind.__name__, file=log_file().resolve()))

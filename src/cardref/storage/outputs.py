@@ -112,9 +112,7 @@ def is_own_record(path: Path) -> bool:
     with suppress(InputError):
         record, lines = load_record(path), path.read_text("utf-8", "replace").splitlines()
         is_bare = not any("#" in line for line in lines if '"' not in line)
-        is_changed = any(
-            each.edits or each.overruled for each in with_results_logged(record).actions
-        )
+        is_changed = any(e.edits or e.overruled for e in with_results_logged(record).actions)
         is_saved = "date" in record.details and path.resolve().parent == games_folder().resolve()
         is_ours = FIRST_LINE.fullmatch(lines[0]) and not record.exact and not record.cut_short
         return bool(is_ours and is_bare and not is_changed and not is_saved)

@@ -87,9 +87,8 @@ class SavedRecord:
         if (stamp := stamp_of(self.path)) != self._stamp:
             self._stamp, self._sheet = stamp, None
             with suppress(InputError), blamed_on(self.path):
-                self._sheet = Scoresheet(
-                    with_results_logged(load_record(self.path)), saved_as=self.path
-                )
+                record = with_results_logged(load_record(self.path))
+                self._sheet = Scoresheet(record, saved_as=self.path)
         return self._sheet
 
     @property

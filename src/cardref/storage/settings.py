@@ -99,9 +99,8 @@ def stored_settings() -> Settings:
     try:
         stored = json.loads(small_text(path))
         if isinstance(stored, dict) and msgspec.convert(stored.get("version", 1), int) > VERSION:
-            raise ForeignSettingsError(
-                path, tr("file.newer", version=quoted(stored["version"]), newest=VERSION)
-            )
+            cause = tr("file.newer", version=quoted(stored["version"]), newest=VERSION)
+            raise ForeignSettingsError(path, cause)
         rules = HouseRules().with_settings(msgspec.convert(stored, _Head).rules)
         settings = msgspec.convert(stored | {"rules": {}}, Settings)
     except (FileNotFoundError, NotADirectoryError):

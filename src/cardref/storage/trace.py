@@ -29,11 +29,7 @@ def trace_line(decision: Decision, touches: Touches) -> str:
         "look": _evidence(decision.step.track),
         "runner_up": [_step(step) for step in decision.runner_up],
         "alternative": decision.alternative,
-        "hands": [
-            _hand(hand_track, since, touches)
-            for hand_track in touches.hand_tracks
-            if hand_track.last.t > since
-        ],
+        "hands": [_hand(e, since, touches) for e in touches.hand_tracks if e.last.t > since],
         "touches": [_touch(touch) for touch in touches.since(since)],
     }
     return f"{json.dumps(line)}\n"
@@ -78,18 +74,12 @@ def _step(step: Step) -> dict[str, object]:
 
 
 def _hand(hand_track: HandTrack, since: float, touches: Touches) -> dict[str, object]:
-    poses = hand_track.during(since, hand_track.last.t)
     return {
         "hand": hand_track.number,
         "seat": touches.seating.likeliest(hand_track, hand_track.last.t),
         "path": [
-            {
-                "t": round(pose.t, 2),
-                "grip": _pixel(pose.grip),
-                "wrist": _pixel(pose.wrist),
-                "load": pose.load,
-            }
-            for pose in poses
+            {"t": round(e.t, 2), "grip": _pixel(e.grip), "wrist": _pixel(e.wrist), "load": e.load}
+            for e in hand_track.during(since, hand_track.last.t)
         ],
     }
 

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing, suppress
 from dataclasses import dataclass
 from fractions import Fraction
-from itertools import groupby
+from itertools import chain, groupby
 from pathlib import Path
 from queue import Full, Queue
 from tempfile import TemporaryDirectory
@@ -42,14 +42,9 @@ class Encoding:
     container: dict[str, str]
 
 
-ENCODINGS = {
-    ".mp4": Encoding(
-        "libx264", "aac", {"preset": "veryfast", "crf": "26"}, {"movflags": "faststart"}
-    ),
-    ".webm": Encoding(
-        "libvpx", "libopus", {"deadline": "realtime", "cpu-used": "8", "b": "2M"}, {}
-    ),
-}
+MP4 = Encoding("libx264", "aac", {"preset": "veryfast", "crf": "26"}, {"movflags": "faststart"})
+WEBM = Encoding("libvpx", "libopus", {"deadline": "realtime", "cpu-used": "8", "b": "2M"}, {})
+ENCODINGS = {".mp4": MP4, ".webm": WEBM}
 CRASH_PROOF = Encoding(
     "libx264",
     "aac",
@@ -130,13 +125,8 @@ def is_signed(path: Path) -> bool:
 def _sounds(parts: Sequence[Part], start: float) -> Iterator[av.AudioFrame]:
     """A recording's sound from `start` on, timed from there."""
     position = 0
-    wanted = (
-        (t, heard)
-        for part in parts
-        if part.end > start
-        for t, heard in _heard_in(part)
-        if t >= start
-    )
+    every = chain.from_iterable(_heard_in(part) for part in parts if part.end > start)
+    wanted = ((t, heard) for t, heard in every if t >= start)
     for _, alike in groupby(wanted, key=lambda timed: _form_of(timed[1])):
         resampler = av.AudioResampler("fltp", "stereo", SAMPLE_RATE)
         for t, heard in alike:
@@ -175,24 +165,21 @@ RESERVE_BYTES = 100_000_000
 """Left free for the game record."""
 
 
-class Film:
-    """An .mkv whose times are the game's. Raises OSError if the disk refuses it."""
+class Film(Clip):
+    """An .mkv whose times are the game's."""
 
     def __init__(self, path: Path) -> None:
+        super().__init__(path, encoding=CRASH_PROOF)
         self.path = path
-        self._clip = Clip(path, encoding=CRASH_PROOF)
         self._last_t: float | None = None
 
     def add(self, frame: Frame) -> None:
         if self._last_t is None and frame.t > 0:  # a file's times count from its first frame
-            self._clip.add(Frame(0, np.zeros_like(frame.picture)))
+            super().add(Frame(0, np.zeros_like(frame.picture)))
         elif self._last_t is not None and frame.t - self._last_t > LONGEST_HOLD:
-            self._clip.add(Frame(self._last_t + 1 / RATE, np.zeros_like(frame.picture)))
-        self._clip.add(frame)
+            super().add(Frame(self._last_t + 1 / RATE, np.zeros_like(frame.picture)))
+        super().add(frame)
         self._last_t = frame.t
-
-    def close(self) -> None:
-        self._clip.close()
 
 
 class Recorder:

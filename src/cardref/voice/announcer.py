@@ -137,20 +137,14 @@ class Announcer:
         if not isinstance(event, events.Play | events.Discard):
             return ""
         name, card = self.script.name(event.seat), card_text(event.card)
-        line = tr("terminal.discard", name=name, card=card)
-        if isinstance(event, events.Play):
+        if isinstance(event, events.Discard):
+            line = tr("terminal.discard", name=name, card=card)
+        else:
             key = "terminal.play_on" if event.onto else "terminal.play"
-            rank = event.stands_for and rank_text(event.stands_for)
-            line = tr(
-                f"{key}_as" if rank else key,
-                name=name,
-                card=card,
-                onto=card_text(event.onto),
-                rank=rank,
-            )
-            line = (
-                tr("terminal.unsure", move=line) if event.verdict is events.Verdict.UNSURE else line
-            )
+            rank, onto = event.stands_for and rank_text(event.stands_for), card_text(event.onto)
+            line = tr(f"{key}_as" if rank else key, name=name, card=card, onto=onto, rank=rank)
+            if event.verdict is events.Verdict.UNSURE:
+                line = tr("terminal.unsure", move=line)
         return f"{clock(event.t)}    {line}"
 
 

@@ -65,13 +65,10 @@ def load(path: Path) -> Samples | None:
 
 
 def _synthesis(request: dict[str, object]) -> str:
+    asked = json.dumps(request).encode()
     try:
         done = subprocess.run(
-            SYNTHESIS,
-            input=json.dumps(request).encode(),
-            capture_output=True,
-            timeout=SYNTHESIS_SECONDS,
-            check=False,
+            SYNTHESIS, input=asked, capture_output=True, timeout=SYNTHESIS_SECONDS, check=False
         )
     except subprocess.TimeoutExpired:
         return ""

@@ -8,17 +8,10 @@ import numpy as np
 from cardref.catalogue import tr
 from cardref.referee.text import name_key
 from cardref.storage.settings import VoiceSettings
+from cardref.voice import sound
 from cardref.voice.clips import bare, bundled_file, load, synthesised_files
 from cardref.voice.script import Phrases, fixed_phrases, spoken
-from cardref.voice.sound import (
-    SHOUT_LEVEL,
-    SPEECH_LEVEL,
-    Samples,
-    foul_signal,
-    levelled,
-    paced,
-    silence,
-)
+from cardref.voice.sound import Samples, silence
 
 PAUSES = {",": 0.15, ":": 0.15, ".": 0.22, "!": 0.22, "?": 0.22}
 """Seconds, by the mark that ends a phrase."""
@@ -34,23 +27,18 @@ class Diction:
 
     def learn(self, wanted: Sequence[str], cache: Path) -> bool:
         """Has the speech engine say these, which takes seconds. Returns whether it could."""
-        spellings = {name_key(name): sound for name, sound in self.settings.pronunciations.items()}
-        sounds = {phrase: spellings.get(name_key(phrase), phrase) for phrase in wanted}
-        files = synthesised_files(sounds.values(), cache, self.settings.voice)
-        self._files |= {
-            bare(each): files[sound] for each, sound in sounds.items() if sound in files
-        }
-        return files.keys() >= set(sounds.values())
+        spellings = {name_key(name): said for name, said in self.settings.pronunciations.items()}
+        spelt = {phrase: spellings.get(name_key(phrase), phrase) for phrase in wanted}
+        files = synthesised_files(spelt.values(), cache, self.settings.voice)
+        self._files |= {bare(each): files[said] for each, said in spelt.items() if said in files}
+        return files.keys() >= set(spelt.values())
 
     def can_say(self, call: Phrases) -> bool:
         return all(bare(word) in self._files for phrase in call for word in _words(phrase))
 
     def sound(self, call: Phrases) -> Samples:
-        parts = (
-            [foul_signal(), silence(AFTER_SIGNAL)]
-            if call[:1] == spoken("voice.foul", accusation=())
-            else []
-        )
+        is_foul = call[:1] == spoken("voice.foul", accusation=())
+        parts = [sound.foul_signal(), silence(AFTER_SIGNAL)] if is_foul else []
         if call == spoken("voice.spit") and self.settings.countdown:
             parts += map(self._on_the_beat, "321")
         for phrase in call:
@@ -65,8 +53,8 @@ class Diction:
         samples = load(self._files[bare(phrase)])
         if samples is None:  # the cache has been emptied since
             return silence(0)
-        level = SHOUT_LEVEL if phrase == tr("voice.spit") else SPEECH_LEVEL
-        return levelled(paced(samples, self.settings.speed), level)
+        level = sound.SHOUT_LEVEL if phrase == tr("voice.spit") else sound.SPEECH_LEVEL
+        return sound.levelled(sound.paced(samples, self.settings.speed), level)
 
 
 def _words(phrase: str) -> Phrases:

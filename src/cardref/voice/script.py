@@ -34,7 +34,7 @@ def fixed_phrases() -> list[str]:
     """Every phrase that a call can be made of, but for the players' names."""
     forms = (template(key, count) for key in section("voice") for count in (1, 2))
     parts = (words for form in forms for words, *_ in Formatter().parse(form))
-    ranks = (_rank_name(rank).capitalize() for rank in Rank)
+    ranks = (rank_name(rank).capitalize() for rank in Rank)
     numbers = map(str, range(100))
     return list(dict.fromkeys(chain(*map(_phrases_in, parts), ranks, numbers)))
 
@@ -100,7 +100,7 @@ class Script:
         elif foul.rule is Rule.MISSED_PLAY and foul.card:
             kind = "had_a_play"
         if hint and foul.rule is Rule.MISSED_PLAY:
-            card = _on("voice.card_on", hint, onto) if onto else _rank_name(hint)
+            card = _on("voice.card_on", hint, onto) if onto else rank_name(hint)
             return self._to(foul.seat, f"voice.accusation.{kind}_named", card=card)
         return self._to(foul.seat, f"voice.accusation.{kind}", misfit=_misfit(foul.card, onto))
 
@@ -194,20 +194,20 @@ def card_text(card: Card | None) -> str:
     return rank_text(card.rank) + ("♠♥♦♣"[list(Suit).index(card.suit)] if card.suit else "")
 
 
-def _rank_name(rank: Rank) -> str:
+def rank_name(rank: Rank) -> str:
     return tr(f"voice.rank.{rank.name.lower()}")
 
 
 def _on(key: str, rank: Rank, onto: Rank) -> Phrases:
     """The two cards are apart: in one breath, "ten on" is heard as "turn on"."""
-    return spoken(key, card=_rank_name(rank), on=tr(f"voice.on.{onto.name.lower()}"))
+    return spoken(key, card=rank_name(rank), on=tr(f"voice.on.{onto.name.lower()}"))
 
 
 def _misfit(card: Card | None, onto: Rank | None) -> Phrases:
     if not card or not card.rank:
         return ()
     if not onto:
-        return spoken("voice.no_ace", card=_rank_name(card.rank))
+        return spoken("voice.no_ace", card=rank_name(card.rank))
     return _on("voice.misfit", card.rank, onto)
 
 
