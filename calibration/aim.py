@@ -31,7 +31,7 @@ class Fault:
 
 def fault_in(scene: Scene, cards: Sequence[Quad]) -> Fault | None:
     """The worst fault in the view of these cards."""
-    has_faces = any(seen.reading and seen.reading.named.rank for seen in scene.sightings)
+    has_faces = any(seen.rank for seen in scene.sightings)
     is_fixed = scene.unchanged_for >= STAND_BY_SECONDS and not scene.has_moved
     if is_fixed and scene.brightness > BLACK and not has_faces:  # as an idle virtual camera shows
         return Fault(Advice.STAND_BY)

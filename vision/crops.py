@@ -23,19 +23,16 @@ class View:
         (left, top), (right, bottom), (width, height) = self.start, self.end, self.size
         across, along = (hypot(*side) for side in sides(quad).tolist())
         # Large cards are cut large and then averaged down, or fine print would alias.
-        wider, taller = (
-            min(max(int(pixels + 0.6), 1), 6)
-            for pixels in (across * (right - left) / width, along * (bottom - top) / height)
-        )
-        size = width * wider, height * taller
+        pixels = max(across * (right - left) / width, along * (bottom - top) / height)
+        excess = min(max(int(pixels + 0.6), 1), 6)
+        size = width * excess, height * excess
         x, y = (right - left) / size[0], (bottom - top) / size[1]
         window = np.array([[x, 0, left + x / 2], [0, y, top + y / 2], [0, 0, 1]])
         matrix = card_to_picture(quad[[1, 0, 3, 2]] if mirrored else quad) @ window
         crop = cv2.warpPerspective(
             picture, matrix, size, flags=cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
         )
-        method = cv2.INTER_AREA if max(wider, taller) > 2 else cv2.INTER_LINEAR  # the same, sooner
-        return crop if size == self.size else cv2.resize(crop, self.size, interpolation=method)
+        return cv2.resize(crop, self.size, interpolation=cv2.INTER_AREA) if excess > 1 else crop
 
 
 WHOLE_CARD = View((72, 104), (-0.1, -0.08), (1.1, 1.08))
@@ -73,6 +70,6 @@ def as_input(pictures: list[Image], level: int | None = None) -> Image:
     """A batch for any of the networks, each picture scaled by its brightest part or by `level`."""
     batch = np.empty((len(pictures), *pictures[0].shape[:2], 4), np.uint8)
     for pixels, picture in zip(batch, pictures, strict=True):
-        brightened = cv2.convertScaleAbs(picture, alpha=gain_for(level or brightest(picture)))
-        cv2.cvtColor(brightened, cv2.COLOR_BGR2BGRA, pixels)
+        cv2.cvtColor(picture, cv2.COLOR_BGR2BGRA, pixels)
+        cv2.convertScaleAbs(pixels, pixels, gain_for(level or brightest(picture)))
     return batch

@@ -18,7 +18,6 @@ from cardref.vision.repeats import distinct
 from cardref.vision.scanner import Scan, Scanner
 from cardref.vision.sighting import CoverMap, Frame, Scene, Sighting
 from cardref.vision.types import Floats, Image
-from cardref.vision.wobble import Wobble
 
 REREAD_SECONDS, DOUBTFUL_SECONDS, HANDLED_SECONDS = 4.0, 1.0, 0.4
 MIRROR_SECONDS = 1.0
@@ -43,7 +42,7 @@ class _Memory:
         old = self.sighting
         if not (old and old.reading and seen and seen.reading):
             return False
-        is_alike = old.reading.named.rank is seen.reading.named.rank and old.near(seen)
+        is_alike = old.rank is seen.rank and old.near(seen)
         return is_alike and quads.distance(old.quad, seen.quad) < SAME_POSE
 
 
@@ -55,7 +54,7 @@ class Eye:
         self._user_models = user_models or UserModels()
         self._reader = self._user_models.reader(quick=True)
         self._scanner, self._recall = Scanner(), Recall()
-        self._grain, self._focus, self._wobble = Grain(), Focus(), Wobble()
+        self._grain, self._focus = Grain(), Focus()
         self._grey: Image = np.empty(0)
         self._mirror_checked_at = -inf
         self._memories: list[_Memory] = []
@@ -63,15 +62,13 @@ class Eye:
         self._cover: Floats = np.empty(0)
 
     def see(self, frame: Frame) -> Scene:
-        last, self._grey = self._grey, thinned(frame.picture)
-        frame = Frame(frame.t, self._wobble.undone(frame.picture))
         scan = self._scanner.scan(frame)
-        cell = scan.changed.cell
+        cell, last, self._grey = scan.changed.cell, self._grey, thinned(frame.picture)
         if scan.changed.shares.any() or any(frame.t >= memory.until for memory in self._memories):
             self._cover = sigmoid(scan.grid[: outputs.FIT.start])
             self._cover[self._cover < HAZE] = 0
             self._read(scan)
-        self._focus.note(frame, self._sightings)
+        self._focus.note(scan.frame, self._sightings)
         scene = Scene(
             frame.t,
             self._sightings,
@@ -99,9 +96,7 @@ class Eye:
             self._remembered(scan, outline, seen, tops)
             for outline, seen in zip(unknown, sightings, strict=True)
         ]
-        self._sightings = distinct(
-            [memory.sighting for memory in self._memories if memory.sighting]
-        )
+        self._sightings = distinct([each.sighting for each in self._memories if each.sighting])
         if self._sightings and t - self._mirror_checked_at >= MIRROR_SECONDS:
             self._mirror_checked_at = t
             if self._reader.notice_mirror(picture, self._sightings):
@@ -187,4 +182,4 @@ def _covers(top: Sighting, outline: Outline) -> bool:
 
 
 def _is_doubtful(seen: Sighting | None) -> bool:
-    return bool(seen and seen.reading and not seen.buried and not seen.reading.beyond_doubt)
+    return bool(seen and seen.reading and not seen.buried and not seen.is_plain)

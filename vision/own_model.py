@@ -85,21 +85,13 @@ class OwnModel:
 
     def revise(self, picture: Image, sightings: list[Sighting], reader: Reader) -> list[Sighting]:
         detections = self.detections(picture)
-        outlines = [
-            Outline(detection.quad, detection.score, 1)
-            for detection in detections
-            if not detection.card
-        ]
+        outlines = [Outline(each.quad, each.score, 1) for each in detections if not each.card]
         revised = distinct([*sightings, *filter(None, reader.read(picture, outlines))])
         named: set[int] = set()
         for detection in detections:
             if detection.card:
-                _name(
-                    revised,
-                    named,
-                    detection,
-                    Reading.of(detection.card, min(0.5 + detection.score / 2, 0.995)),
-                )
+                reading = Reading.of(detection.card, min(0.5 + detection.score / 2, 0.995))
+                _name(revised, named, detection, reading)
         return revised
 
     def detections(self, picture: Image) -> list[Detection]:
@@ -176,14 +168,11 @@ def _name(
     under = [n for n, seen in enumerate(sightings) if gap(seen) < 0.25]
     if under:
         n = min(under, key=lambda n: gap(sightings[n]))
-        own = sightings[n].reading
         if n not in named:
-            agreed = (
-                own.confirmed_by(reading) if own and own.likeliest() == detection.card else reading
-            )
-            sightings[n] = replace(
-                sightings[n], reading=agreed, score=max(sightings[n].score, detection.score)
-            )
+            seen = sightings[n]
+            if seen.reading and seen.reading.likeliest() == detection.card:
+                reading = seen.reading.confirmed_by(reading)
+            sightings[n] = replace(seen, reading=reading, score=max(seen.score, detection.score))
             named.add(n)
     elif all(not seen.reading or seen.reading.likeliest() != detection.card for seen in sightings):
         named.add(len(sightings))

@@ -1,6 +1,7 @@
 """Finds the cards in one picture, with nothing known about their size."""
 
 from dataclasses import dataclass, replace
+from operator import attrgetter
 
 from cardref.vision import detector, quads
 from cardref.vision.appearance import DeckAppearance
@@ -77,17 +78,12 @@ def _is_covered(seen: Sighting, cards: list[Sighting]) -> bool:
     if any(other.broken < seen.broken for other in others):
         return seen.broken + ONE_IS_ON_TOP > 0
     # A neighbour's broken print speaks for this card only if no third card accounts for it.
-    covers = (min([seen, *_overlapping(other, cards)], key=_broken) for other in others)
+    covers = (
+        min([seen, *_overlapping(other, cards)], key=attrgetter("broken")) for other in others
+    )
     return seen.broken - ONE_IS_ON_TOP > 0 if seen in covers else seen.under_card
 
 
-def _broken(seen: Sighting) -> float:
-    return seen.broken
-
-
 def _overlapping(seen: Sighting, cards: list[Sighting]) -> list[Sighting]:
-    return [
-        other
-        for other in cards
-        if other is not seen and quads.overlap(seen.quad, other.quad) > OVERLAP
-    ]
+    others = (other for other in cards if other is not seen)
+    return [other for other in others if quads.overlap(seen.quad, other.quad) > OVERLAP]

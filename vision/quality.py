@@ -66,10 +66,8 @@ def difference_of(grey: Image, last: Image) -> Difference | None:
         return None
     levels = cv2.absdiff(last, grey)
     # Noise is sought in the quieter blocks, so that a hand that moves is not taken for it.
-    shares = np.sort(
-        cv2.resize(levels.clip(max=1).astype(np.float32), BLOCKS, interpolation=cv2.INTER_AREA),
-        None,
-    )
+    has_changed = (levels > 0).astype(np.float32)
+    shares = np.sort(cv2.resize(has_changed, BLOCKS, interpolation=cv2.INTER_AREA), None)
     return Difference(
         bool(np.count_nonzero(levels > POLISH) >= FEWEST_PIXELS),
         bool(np.count_nonzero(levels > MOVEMENT) > LEAST_MOVED * levels.size),

@@ -59,9 +59,8 @@ class Reader:
         self._turn_sideways(picture, outlines, corners, answers)
         if self.quick:
             self._look_for_tops(picture, outlines, known, corners, answers)
-        found = list(
-            zip(map(_sighting, corners, answers, outlines), corners, outlines, strict=True)
-        )
+        first_read = map(_sighting, corners, answers, outlines)
+        found = list(zip(first_read, corners, outlines, strict=True))
         for seen, quad, outline in found:
             is_face = outline.score > PLAIN_OUTLINE and _uncovered_reading(seen) is not None
             self.appearance.note_card(picture, quad, is_face=is_face, mirrored=self.mirrored)
@@ -87,7 +86,7 @@ class Reader:
         if self.quick:  # a card in a hand will be read again when it is let go
             again = ~_is_plain(_with_benefit_of_doubt(answers), shifts)
             again &= ~(_is_handled(answers) & (shifts < FAR_OFF))
-            again &= ~np.array(list(map(_repeats_the_last, answers, outlines)))
+            again &= ~np.array(list(map(_is_still_covered, answers, outlines)))
             again &= ~(is_a_guess & (answers[:, outputs.UNDER_CARD] > PLAINLY_UNDER))
         if (astray := again & (shifts > (2 * FAR_OFF if self.quick else FAR_OFF))).any():
             corners[astray], answers[astray] = self._look(picture, corners[astray])
@@ -144,7 +143,7 @@ class Reader:
         for n, outline in enumerate(outlines):
             if not _is_muddle(answers[n], outline) or _lies_beneath(outline, [*outlines, *known]):
                 continue
-            if not outline.is_still and _repeats_the_last(answers[n], outline):
+            if not outline.is_still and _is_still_covered(answers[n], outline):
                 continue
             if any(dist(each.centre, outline.centre) < outline.length / 3 for each in settled):
                 continue
@@ -185,14 +184,11 @@ class Reader:
     def _look(self, picture: Image, corners: Quad) -> tuple[Quad, Floats]:
         """Better corners, and the network's answers."""
         order = [1, 0, 3, 2] if self.mirrored else [0, 1, 2, 3]
-        answers = network.run(
-            "reader", as_input([WHOLE_CARD.cut(picture, quad) for quad in corners[:, order]])
-        )
-        targets = (
-            quads.UNIT_SQUARE + answers[:, outputs.SHIFTS].reshape(-1, 4, 2) * outputs.SHIFT_UNIT
-        )
+        crops = [WHOLE_CARD.cut(picture, quad) for quad in corners[:, order]]
+        answers = network.run("reader", as_input(crops))
+        shifts = answers[:, outputs.SHIFTS].reshape(-1, 4, 2) * outputs.SHIFT_UNIT
         matrices = map(quads.card_to_picture, corners[:, order])
-        moved = np.array(list(map(quads.transform, matrices, targets)))[:, order]
+        moved = np.array(list(map(quads.transform, matrices, quads.UNIT_SQUARE + shifts)))[:, order]
         return np.where(quads.is_convex(moved)[:, None, None], moved, corners), answers
 
     def _index_evidence(self, picture: Image, corners: Quad) -> Floats:
@@ -218,7 +214,7 @@ def _uncovered_reading(seen: Sighting | None) -> Reading | None:
 def _may_be_a_back(seen: Sighting | None, outline: Outline) -> bool:
     """An unusual back can pass for a joker, for a face that cannot be named, or for no card."""
     if seen and seen.reading:
-        return seen.reading.named.rank in {None, Rank.JOKER}
+        return seen.rank in {None, Rank.JOKER}
     return outline.score > PLAIN_OUTLINE
 
 
@@ -246,14 +242,13 @@ def _is_plain(answers: Floats, shifts: Floats, rank: float = SETTLED_RANK) -> Ma
     return np.asarray(named | (kinds[:, Kind.FACE] < 1 - PLAIN_KIND))
 
 
-def _repeats_the_last(answer: Floats, outline: Outline) -> bool:
-    """Whether it plainly shows what the last frame did, which then serves as a second look."""
+def _is_still_covered(answer: Floats, outline: Outline) -> bool:
+    """Whether it is the lower card that the last frame showed, and so needs no more looks."""
     last = outline.last
-    if not (last and last.reading) or last.under_card != (answer[outputs.UNDER_CARD] > 0):
+    if not (last and last.reading and last.under_card and answer[outputs.UNDER_CARD] > 0):
         return False
     same_rank = _softmax(answer[outputs.RANK])[last.reading.ranks.argmax()]
-    is_a_face = answer[outputs.KIND].argmax() == Kind.FACE
-    return bool(is_a_face and same_rank > (NAMED_RANK if last.under_card else PLAIN_RANK))
+    return bool(answer[outputs.KIND].argmax() == Kind.FACE and same_rank > NAMED_RANK)
 
 
 def _is_handled(answers: Floats) -> Mask:
@@ -266,10 +261,8 @@ def _is_muddle(answer: Floats, outline: Outline) -> bool:
     if kind == Kind.BACK or (kind == Kind.NOT_A_CARD and not outline.is_still):
         return False
     is_vague = _softmax(answer[outputs.RANK]).max() < MUDDLED_RANK
-    return bool(
-        not _is_handled(answer)
-        and (kind == Kind.NOT_A_CARD or is_vague or answer[outputs.UNDER_CARD] > 0)
-    )
+    is_hard = kind == Kind.NOT_A_CARD or is_vague or answer[outputs.UNDER_CARD] > 0
+    return bool(is_hard and not _is_handled(answer))
 
 
 def _lies_beneath(outline: Outline, others: list[Outline]) -> bool:

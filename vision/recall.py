@@ -50,17 +50,19 @@ class Snapshot:
         left, top = np.clip(corners.min(axis=0), 0, (width - 1, height - 1)).tolist()
         right, bottom = np.maximum(corners.max(axis=0), (left, top)).tolist()
         window = np.s_[top : bottom + 1, left : right + 1]
-        pixels = _softened(scan.small[window])
+        pixels = scan.small[window].astype(np.float32)
         inside = np.zeros(pixels.shape[:2], np.uint8)
         cv2.fillConvexPoly(inside, corners - (left, top), (255,))
         return cls(outline, seen, until, _view(scan), window, inside, pixels, _light(pixels))
 
     def changes(self, scan: Scan) -> Image:
         """A mask of the card's pixels that differ by more than a shadow explains."""
-        pixels = _softened(scan.small[self.window])
+        pixels = scan.small[self.window].astype(np.float32)
         shade = np.clip(_light(pixels) / self.light, DEEPEST_SHADOW, 1 / DEEPEST_SHADOW)
-        errors = cv2.absdiff(pixels / shade[..., None], self.pixels)
-        same = cv2.inRange(errors, (0, 0, 0), (DIFFERENT * 255 * scan.brightness,) * 3)
+        errors, most = pixels / shade[..., None] - self.pixels, DIFFERENT * 255 * scan.brightness
+        if scan.has_wobbled:  # the part of a pixel that was not undone changes every edge
+            cv2.GaussianBlur(errors, (3, 3), 0, errors)
+        same = cv2.inRange(errors, (-most,) * 3, (most,) * 3)
         return cv2.subtract(self.inside, same)
 
 
@@ -101,11 +103,6 @@ class Recall:
 
 def _view(scan: Scan) -> tuple[float, tuple[int, ...]]:
     return scan.scale, scan.small.shape
-
-
-def _softened(part: Image) -> Floats:
-    """Half a pixel's wobble would otherwise change every edge."""
-    return cv2.GaussianBlur(part, (3, 3), 0).astype(np.float32)
 
 
 def _light(pixels: Floats) -> Floats:

@@ -41,14 +41,14 @@ def with_panels(sightings: list[Sighting]) -> list[Sighting]:
 
 
 def _is_panel_of(panel: Sighting, card: Sighting) -> bool:
-    has_pips = panel.reading is not None and panel.reading.named.rank not in {None, *COURTS}
+    has_pips = panel.rank not in {None, *COURTS}
     is_in_the_middle = dist(panel.centre, card.centre) < OFF_CENTRE * quads.length(card.quad)
     share = quads.area(panel.quad) / quads.area(card.quad)
     return has_pips and is_in_the_middle and bool(PANEL_SHARES[0] < share < PANEL_SHARES[1])
 
 
 def _is_whole(seen: Sighting) -> bool:
-    is_named = not seen.reading or seen.reading.named.rank is not None
+    is_named = not seen.reading or seen.rank is not None
     return is_named and not seen.buried and seen.score >= LEAST_SCORE
 
 

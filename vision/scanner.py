@@ -20,6 +20,7 @@ from cardref.vision.hands import find_hands
 from cardref.vision.photo import find_cards
 from cardref.vision.sighting import CoverMap, Frame, HandSighting, Sighting
 from cardref.vision.types import Floats, Image, Quad
+from cardref.vision.wobble import Wobble
 
 BEST_SIZE = 44
 """The root of a card's area, in pixels, at which the detector is both quick and exact."""
@@ -40,6 +41,8 @@ BURNT_OUT = 250
 @dataclass(frozen=True, eq=False)
 class Scan:
     frame: Frame
+    """With any wobble undone."""
+    has_wobbled: bool
     small: Image
     """The picture as the detector sees it."""
     scale: float
@@ -67,9 +70,10 @@ class Scanner:
         self._changes: Changes | None = None
         self._grid: Floats = np.empty(0)
         self._hands: list[HandSighting] = []
-        self._has_changed = True
+        self._has_changed, self._wobble = True, Wobble()
 
     def scan(self, frame: Frame) -> Scan:
+        frame = Frame(frame.t, self._wobble.undone(frame.picture))
         if not self._scale or (self._has_changed and frame.t - self._focused_at >= REFOCUS_SECONDS):
             self._focus(frame)
         small = detector.shrink(frame.picture, self._scale)
@@ -86,6 +90,7 @@ class Scanner:
         burnt = cv2.inRange(patches[::2, ::2], (BURNT_OUT,) * 3, (255,) * 3)
         return Scan(
             frame,
+            self._wobble.has_wobbled,
             small,
             self._scale,
             self._grid,

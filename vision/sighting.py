@@ -54,12 +54,8 @@ class Reading:
         """With the rest of the probability spread evenly."""
 
         def spread(names: Sequence[object], name: object) -> Floats:
-            return np.array(
-                [
-                    probability if each is name else (1 - probability) / (len(names) - 1)
-                    for each in names
-                ]
-            )
+            rest = (1 - probability) / (len(names) - 1)
+            return np.array([probability if each is name else rest for each in names])
 
         suits = spread(SUITS, card.suit) if card.suit else np.full(len(SUITS), 1 / len(SUITS))
         return cls(spread(RANKS, card.rank), suits)
@@ -152,6 +148,16 @@ class Sighting:
     """It is held or in flight, and does not lie on the table."""
 
     @property
+    def rank(self) -> Rank | None:
+        """If it is a face, and that can be named."""
+        return self.reading.named.rank if self.reading else None
+
+    @property
+    def is_plain(self) -> bool:
+        """Whether it is a face that is read beyond doubt."""
+        return self.reading is not None and self.reading.beyond_doubt
+
+    @property
     def is_handled(self) -> bool:
         return self.under_hand or self.lifted
 
@@ -201,9 +207,8 @@ class CoverMap:
     def within(self, quad: Quad, outside: float = 1) -> float:
         """The share of `quad` that is covered. By default, so is all beyond the picture."""
         points = (_PROBES @ quad / self.cell - 0.5).astype(np.float32)
-        return float(
-            cv2.mean(cv2.remap(self.shares, points, None, cv2.INTER_LINEAR, borderValue=outside))[0]
-        )
+        shares = cv2.remap(self.shares, points, None, cv2.INTER_LINEAR, borderValue=outside)
+        return float(cv2.mean(shares)[0])
 
     def touches(self, quads: Sequence[Quad]) -> list[bool]:
         """For each, whether any of it is covered."""
@@ -257,7 +262,7 @@ def nameable(sightings: list[Sighting], *, unread: bool = False) -> list[Sightin
     """
 
     def is_kept(seen: Sighting) -> bool:
-        is_named = not seen.reading or seen.reading.named.rank not in {None, Rank.JOKER}
+        is_named = not seen.reading or seen.rank not in {None, Rank.JOKER}
         return seen.score >= NAMED_SCORE and (is_named or (unread and not seen.buried))
 
     return sorted(filter(is_kept, sightings), key=lambda seen: seen.centre[0])

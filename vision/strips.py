@@ -35,19 +35,12 @@ def with_strips(sightings: list[Sighting], picture: Image, reader: Reader) -> li
             break
         searched += strips
         beside = reader.read(picture, [each for quad in strips for each in _outlines_beside(quad)])
-        sightings = sightings + [
-            seen for seen in beside if seen and seen.under_card and _is_beyond_doubt(seen)
-        ]
+        sightings = sightings + [e for e in beside if e and e.under_card and e.is_plain]
     return _all_weighed(sightings)
 
 
 def _is_strip(seen: Sighting) -> bool:
-    has_rank = seen.reading is not None and seen.reading.named.rank is not None
-    return has_rank and seen.buried and seen.score > LEAST_SCORE + NAMED_BESIDE_A_CARD / 2
-
-
-def _is_beyond_doubt(seen: Sighting) -> bool:
-    return seen.reading is not None and seen.reading.beyond_doubt
+    return bool(seen.rank and seen.buried) and seen.score > LEAST_SCORE + NAMED_BESIDE_A_CARD / 2
 
 
 def _outlines_beside(quad: Quad) -> list[Outline]:

@@ -17,6 +17,8 @@ _SHIFTS = np.mgrid[-REACH : REACH + 1, -REACH : REACH + 1].reshape(2, -1).T
 
 class Wobble:
     def __init__(self) -> None:
+        self.has_wobbled = False
+        """Since the frame before."""
         self._shape: tuple[int, ...] = ()
         self._shift = np.zeros(2, int)
         self._edges: Indices = np.empty(0, int)
@@ -43,12 +45,12 @@ class Wobble:
             levels = picture.take(self._edges + shifts @ [[3 * picture.shape[1]], [3]])
             return np.asarray(np.abs(levels - self._levels).clip(max=COVERED).mean(axis=-1))
 
+        self.has_wobbled = False
         if (unmoved := errors(self._shift)) < SAME:
             return True
-        shifted = errors(_SHIFTS)
-        if is_found := bool(shifted.min() < PLAINLY_BETTER * unmoved):
-            self._shift = _SHIFTS[shifted.argmin()]
-        return is_found
+        if (shifted := errors(_SHIFTS)).min() < PLAINLY_BETTER * unmoved:
+            self._shift, self.has_wobbled = _SHIFTS[shifted.argmin()], True
+        return self.has_wobbled
 
 
 def _edges_in(picture: Image) -> Indices:

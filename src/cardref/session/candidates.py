@@ -86,16 +86,14 @@ class Candidates:
 class Tentative:
     """Follows in silence a table that may be no game at all."""
 
-    def __init__(self, candidates: Candidates) -> None:
-        self.candidates = candidates
+    def __init__(self, umpires: Sequence[Umpire]) -> None:
+        self.candidates = Candidates(umpires)
         self._events: defaultdict[Umpire, list[AnyEvent]] = defaultdict(list)
 
     @property
     def withheld(self) -> list[AnyEvent]:
         """The leader's moves. It is too late for anything else."""
-        return [
-            each for each in self._events[self.candidates.leader] if isinstance(each, CARD_MOVES)
-        ]
+        return [e for e in self._events[self.candidates.leader] if isinstance(e, CARD_MOVES)]
 
     def is_passed(self, opened: Sequence[CardTrack], now: float) -> bool:
         events = self.candidates.update(opened, now)

@@ -168,9 +168,7 @@ class Session:
 
     def _in_a_pause(self, events: Sequence[AnyEvent]) -> list[AnyEvent]:
         """Moves are told, a result waits, and the rest is dropped."""
-        self._results_in_pause += [
-            each for each in events if isinstance(each, RoundOver | GameOver)
-        ]
+        self._results_in_pause += [e for e in events if isinstance(e, RoundOver | GameOver)]
         return [e for e in events if isinstance(e, TableEvent) and e not in self._results_in_pause]
 
     @contextmanager
@@ -236,9 +234,8 @@ class Session:
     @property
     def open_sheets(self) -> list[Scoresheet]:
         """The games that are followed, or waited for, and have no result."""
-        rivals = filter(
-            None, (self._candidates, self._tentative.candidates if self._tentative else None)
-        )
+        on_trial = self._tentative.candidates if self._tentative else None
+        rivals = filter(None, (self._candidates, on_trial))
         followed = [umpire.sheet for candidates in rivals for umpire in candidates.umpires]
         sheets = dict.fromkeys(filter(None, (*followed, self.awaited)))
         return [sheet for sheet in sheets if not sheet.game.outcome]
@@ -363,7 +360,7 @@ class Session:
             elif self._is_evident(found[0]):
                 return self._begin(found, tops)
             elif not self._tentative or self._is_new(found[0], self._tentative.candidates.leader):
-                self._tentative = Tentative(self._new_candidates(found, tops))
+                self._tentative = Tentative([self._umpire_for(each, tops) for each in found])
             return []
         self._found = self._found if scene.t - self._found_last <= BLINK else None
         self._problems.append(found)
@@ -419,19 +416,15 @@ class Session:
 
         It may even have been the first cards of another game's deal.
         """
-        candidates = self._candidates
-        if (
-            not candidates
-            or candidates.leader.phase is Phase.OVER
-            or candidates.leader.sheet.was_resumed
-        ):
+        candidates, umpire = self._candidates, self.umpire
+        if not candidates or not umpire or umpire.phase is Phase.OVER or umpire.sheet.was_resumed:
             return
-        followed = candidates.leader.layout
+        followed = umpire.layout
         is_settled = all(self._now - face.lain_since >= ACCOUNTED_SECONDS for face in layout.faces)
         is_plainer_deal = layout.is_fresh and layout.score > followed.score
         is_rival = is_settled if layout.game == followed.game else is_plainer_deal
         if is_rival and GAMES[followed.game].deal_tells_piles and candidates.lacks(layout):
-            candidates.admit(self._umpire_for(layout, tops, Scoresheet(self._new_record(layout))))
+            candidates.admit(self._umpire_for(layout, tops))
 
     def _begin(self, layouts: list[Layout], tops: list[CardTrack]) -> list[AnyEvent]:
         last, best = self.umpire, layouts[0]
@@ -441,7 +434,7 @@ class Session:
         elif last and goes_on:
             candidates = Candidates([self._umpire_for(best, tops, last.sheet)])
         else:
-            candidates = self._new_candidates(layouts, tops)
+            candidates = Candidates([self._umpire_for(each, tops) for each in layouts])
             if self.left_off and best.is_fresh and best.game == self.left_off.game.name:
                 self._dealt_over = self.left_off.game
         if not last or last.phase is Phase.OVER:
@@ -456,20 +449,17 @@ class Session:
             return [Advice.OTHER_TABLE]
         return [Advice.READY] if is_first else []
 
-    def _new_candidates(self, layouts: list[Layout], tops: list[CardTrack]) -> Candidates:
-        return Candidates(
-            [self._umpire_for(e, tops, Scoresheet(self._new_record(e))) for e in layouts]
-        )
-
-    def _umpire_for(self, layout: Layout, tops: list[CardTrack], sheet: Scoresheet) -> Umpire:
-        used = set(layout.roles[0].values())
+    def _umpire_for(
+        self, layout: Layout, tops: list[CardTrack], sheet: Scoresheet | None = None
+    ) -> Umpire:
+        """With no `sheet`, it begins a new game."""
+        game, used = GAMES[layout.game], set(layout.roles[0].values())
+        if not sheet:
+            players = names_by_seat(self.setup.names, layout.seats)
+            rules = game.rules_for(self.setup.rules, len(players)).seated(players)
+            sheet = Scoresheet(Record(layout.game, players, rules, exact=False))
         strays = [top for top in tops if top.reading and top not in used]
-        return GAMES[layout.game].umpire(sheet, layout, self._tracker, strays, self._now)
-
-    def _new_record(self, layout: Layout) -> Record:
-        rules = GAMES[layout.game].rules_for(self.setup.rules, len(layout.seats))
-        players = names_by_seat(self.setup.names, layout.seats)
-        return Record(layout.game, players, rules.seated(players), exact=False)
+        return game.umpire(sheet, layout, self._tracker, strays, self._now)
 
     def _advise(self, advice: Advice) -> list[AnyEvent]:
         is_new = advice not in self._advised
