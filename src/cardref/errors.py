@@ -13,7 +13,7 @@ class InputError(Exception):
     """Input that cannot be used. The message is one line that names it and the cause."""
 
     def __init__(self, subject: object, cause: object) -> None:
-        super().__init__(printable(f"{subject}: {cause}"))
+        super().__init__(printable(tr("list.labelled", label=subject, text=cause)))
         self.cause = printable(str(cause))
 
 

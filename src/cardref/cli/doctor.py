@@ -72,7 +72,8 @@ def doctor_command(camera: str | None, *, strict: bool, as_json: bool) -> None:
         name, is_well = each.check.replace(" ", "_"), is_well and each.ok
         remedy = "" if each.ok else each.remedy or tr(f"doctor.remedy.{name}")
         verdict = tr("doctor.ok" if each.ok else "doctor.fix")
-        text = f"{verdict:5}{tr(f'doctor.check.{name}'):11}{each.found}. {remedy}"
+        found = tr("list.sentence", text=each.found)
+        text = f"{verdict:5}{tr(f'doctor.check.{name}'):11}{found} {remedy}"
         show(json.dumps(each._asdict() | {"remedy": remedy}) if as_json else text.rstrip())
     if strict and not is_well:
         sys.exit(FOUND_A_FAULT)

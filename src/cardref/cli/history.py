@@ -82,7 +82,9 @@ def _change(saved: SavedGame, winner: str | None, *, undo: bool) -> None:
         if name_key(winner) not in seats:
             raise InputError("--winner", unknown("player", winner, [*names, DRAW]))
         archive.give_result(saved.path, seats[name_key(winner)])
-    note(f"{saved.path.name}: {archive.opened(saved.path, note).game.result}.")
+    note(
+        tr("list.remark", label=saved.path.name, text=archive.opened(saved.path, note).game.result)
+    )
 
 
 def _say_that_there_are_none() -> None:

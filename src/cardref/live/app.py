@@ -202,7 +202,7 @@ class App:
         try:
             frames = opened()
         except InputError as error:
-            self.trouble = f"{shown_name(self.camera)}: {error.cause}."
+            self.trouble = tr("list.remark", label=shown_name(self.camera), text=error.cause)
             if not is_address(self.camera) and not attached():
                 self.trouble = tr("camera.none")
             note(self.trouble)

@@ -116,7 +116,7 @@ def scoreboard(session: Session) -> str:
     script, game = Script(session.umpire.sheet.record.players), session.umpire.shown_game
     display = display_of(game)
     scores = " ".join(script.counts((seat, display.score(seat)) for seat in game.seats))
-    return f"{display.score_title}: {scores}"
+    return tr("list.labelled", label=display.score_title, text=scores)
 
 
 def _lettered(picture: Image, heading: str, caption: str) -> Image:

@@ -32,7 +32,8 @@ def career_notes(career: Career) -> dict[str, str]:
         ],
         "history.heading.habits": list(_habits(career.habits)),
     }
-    return {tr(heading): f"{'; '.join(words)}." for heading, words in parts.items() if words}
+    joined = {tr(heading): tr("list.semicolon").join(words) for heading, words in parts.items()}
+    return {heading: tr("list.sentence", text=text) for heading, text in joined.items() if text}
 
 
 def careers_text(careers: Sequence[Career]) -> Iterator[str]:
@@ -40,7 +41,8 @@ def careers_text(careers: Sequence[Career]) -> Iterator[str]:
     heads = [tr(f"history.column.{column}") for column in _COLUMNS]
     yield from table_text([heads, *(["-" if v is None else str(v) for v in row] for row in rows)])
     for career in careers:
-        if lines := [f"  {heading}: {words}" for heading, words in career_notes(career).items()]:
+        notes = career_notes(career).items()
+        if lines := ["  " + tr("list.labelled", label=label, text=text) for label, text in notes]:
             title = tr("history.career", name=career.player, game=GAMES[career.game].title)
             yield from ("", title, *lines)
 

@@ -65,9 +65,11 @@ def is_address(text: str) -> bool:
 
 def parsed(address: str) -> SplitResult:
     """It is taken as HTTP if it has no scheme. Raises InputError if it is malformed."""
-    scheme, _, rest = address.partition(":") if _has_scheme(address) else ("http", ":", address)
+    scheme, rest = "http", address.strip().removeprefix("//")
+    if _has_scheme(address):
+        scheme, rest = re.split(r":\s*/*", address.strip(), maxsplit=1)
     with suppress(ValueError):
-        parts = urlsplit(f"{scheme.strip()}://{rest.strip().removeprefix('//')}")
+        parts = urlsplit(f"{scheme}://{rest}")
         # With a bare `/`, `?` or `#` in a password, the login would be taken for the host.
         before_a_value = "".join(parts[2:]).partition("=")[0]
         if parts.hostname and parts.port != 0 and "@" not in before_a_value:

@@ -48,6 +48,8 @@ def keep_log() -> None:
     _log.setLevel(logging.INFO)
     sys.excepthook = _report_fault
     threading.excepthook = lambda it: _report_fault(it.exc_type, it.exc_value, it.exc_traceback)
+    # Such as the last flush to a browser that has gone. Nothing is lost, so nobody is troubled.
+    sys.unraisablehook = lambda it: _log.info("Ignored: %r", it.exc_value)
 
 
 def last_fault() -> str | None:

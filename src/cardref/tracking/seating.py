@@ -35,7 +35,7 @@ class Seating:
         """The probability of each seat. What is left over is that of an onlooker."""
         poses = hand_track.during(t - BEFORE, t + AFTER)[::-2] or [hand_track.last]
         weights = np.array([pose.score * min(abs(pose.forearm), 1) for pose in poses])
-        mean = weights @ [self._log_likelihoods(pose) for pose in poses] / weights.sum()
+        mean = weights @ [self._log_likelihoods(pose) for pose in poses] / (weights.sum() or 1)
         odds = np.exp(mean * min(1 + weights.sum(), INDEPENDENT_POSES))
         shares = odds / (odds.sum() + ONLOOKER)
         return dict(zip(self._layout.seats, shares.tolist(), strict=True))

@@ -51,7 +51,9 @@ def make_site(screens: Iterable[Blueprint], hosts: Collection[str], token: str =
 
 
 def _refusal(error: object) -> tuple[Response, int]:
-    return jsonify(error=f"{str(error).removesuffix('.')}."), HTTPStatus.BAD_REQUEST
+    return jsonify(
+        error=tr("list.sentence", text=str(error).removesuffix("."))
+    ), HTTPStatus.BAD_REQUEST
 
 
 def _guard(site: Flask, hosts: Collection[str], base: str) -> None:

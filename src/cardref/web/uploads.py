@@ -87,7 +87,7 @@ class Uploads:
                     self._keep_replays(session.video, Story.of(record), film.path_of(record))
                     self.progress.games.append(film.path_of(record).stem)
         except InputError as error:
-            self.progress.remarks.append(f"{name}: {error.cause}.")
+            self.progress.remarks.append(tr("list.remark", label=name, text=error.cause))
         except Exception:
             self.progress.remarks.append(tr("page.video.fault"))
             raise
