@@ -19,7 +19,14 @@ from benchmarks.soak import filmed, productions
 from cardref.referee.cards import Card
 from cardref.vision import quads
 from cardref.vision.sighting import COURTS, Scene, Sighting
-from training.simulator.eye_errors import ARM_PARTS, BLURRED, CardErrors, EyeErrors, Plight, plights
+from training.simulator.eye_errors import (
+    ARM_PARTS,
+    BLURRED,
+    CardErrors,
+    EyeErrors,
+    Visibility,
+    visibilities,
+)
 from training.simulator.sightlines import View
 
 SAME_PLACE = 0.3
@@ -31,7 +38,7 @@ class Tally:
     """Compares scenes with what really showed."""
 
     def __init__(self) -> None:
-        self._cards = {plight: defaultdict[str, list[float]](list) for plight in Plight}
+        self._cards = {visibility: defaultdict[str, list[float]](list) for visibility in Visibility}
         self._arms = defaultdict[tuple[str, bool], list[float]](list)
         self._hands = defaultdict[str, list[float]](list)
         self._phantoms: list[Sighting] = []
@@ -46,19 +53,19 @@ class Tally:
                 self._phantoms.append(seen)
             else:
                 found[card] = seen
-        for card, plight in enumerate(plights(view)):
-            self._cards[plight]["sighted"].append(card in found)
+        for card, visibility in enumerate(visibilities(view)):
+            self._cards[visibility]["sighted"].append(card in found)
             if card in found:
-                self._add_sighting(self._cards[plight], view, card, found[card])
+                self._add_sighting(self._cards[visibility], view, card, found[card])
         self._add_arms(view, scene)
         self._add_hands(view, scene)
 
-    def sightings(self, plight: Plight) -> int:
-        return len(self._cards[plight]["score"])
+    def sightings(self, visibility: Visibility) -> int:
+        return len(self._cards[visibility]["score"])
 
     def errors(self) -> EyeErrors:
-        def rates(plight: Plight) -> CardErrors:
-            samples = self._cards[plight]
+        def rates(visibility: Visibility) -> CardErrors:
+            samples = self._cards[visibility]
             means = {each.name: _mean(samples[each.name]) for each in fields(CardErrors)}
             return CardErrors(**means | {"jitter": round(median(samples["jitter"] or [0]), 3)})
 
@@ -66,7 +73,11 @@ class Tally:
             return _mean(cover > ON_THE_MAP for cover in self._arms[part, blurred])
 
         return EyeErrors(
-            {plight: rates(plight) for plight in Plight if plight is not Plight.HIDDEN},
+            {
+                visibility: rates(visibility)
+                for visibility in Visibility
+                if visibility is not Visibility.HIDDEN
+            },
             {part: (found(part, blurred=False), found(part, blurred=True)) for part in ARM_PARTS},
             (_mean(self._hands["slow"]), _mean(self._hands["blurred"])),
             round(median(self._hands["grip"] or [0]), 3),
@@ -140,9 +151,14 @@ def main(seed: int, plays: int, pixels: bool) -> None:
         for view, scene in zip(game.views(), scenes, strict=False):
             tally.add(view, scene)
     errors = tally.errors()
-    print(f"{tally.frames} frames\nplight  sightings", *(each.name for each in fields(CardErrors)))
-    for plight, rates in errors.cards.items():
-        print(f"{plight.name:8}{tally.sightings(plight):8}", *(f"{r:.4f}" for r in astuple(rates)))
+    print(
+        f"{tally.frames} frames\nvisibility  sightings", *(each.name for each in fields(CardErrors))
+    )
+    for visibility, rates in errors.cards.items():
+        print(
+            f"{visibility.name:8}{tally.sightings(visibility):8}",
+            *(f"{r:.4f}" for r in astuple(rates)),
+        )
     for name in (
         "arms",
         "hands",

@@ -16,18 +16,15 @@ def round_of_spit() -> Path:
     return video
 
 
-def repeated(times: int) -> Path:
-    return _derived(f"round-{times}.mp4", f"-stream_loop {times - 1}", "-c copy")
-
-
 def still_table() -> Path:
     """The deal's first second, with its sensor noise, for half a minute."""
-    return _derived("still.mp4", "", "-vf trim=end=1,loop=29:30,setpts=N/30/TB -crf 23")
-
-
-def _derived(name: str, reading: str, writing: str) -> Path:
-    video = WORK / "benchmarks" / name
+    video = WORK / "benchmarks" / "still.mp4"
     if not video.exists():
-        source = [*reading.split(), "-i", str(round_of_spit())]
-        subprocess.run(["ffmpeg", "-v", "error", *source, *writing.split(), video], check=True)
+        converted(round_of_spit(), video, "", "-vf trim=end=1,loop=29:30,setpts=N/30/TB -crf 23")
     return video
+
+
+def converted(source: Path, target: Path, reading: str, writing: str) -> None:
+    """With these options of FFmpeg's."""
+    options = [*reading.split(), "-i", str(source), *writing.split()]
+    subprocess.run(["ffmpeg", "-v", "error", *options, target], check=True)

@@ -47,7 +47,7 @@ def refereed(frames, setup=None):
 
 
 def go_live(table, record, names=(), rules=None, *, replays=False):
-    """Puts a hand-played table, not yet looked at, in front of a Station."""
+    """Puts a hand-played table, not yet looked at, in front of an App."""
     setup = Setup(None, HouseRules().with_settings(rules or {}), names)
     table.session, announcer = Session(setup), Announcer(names=names, aloud=False)
     live = LiveGame(table.session, announcer, RecordKeeper(record))

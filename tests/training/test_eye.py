@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from benchmarks.eye_errors import Tally
-from training.simulator.eye_errors import MEASURED, Plight, plights
+from training.simulator.eye_errors import MEASURED, Visibility, visibilities
 from training.simulator.habits import COMMON
 from training.simulator.production import Production
 
@@ -34,7 +34,7 @@ def test_a_seed_gives_the_same_scenes():
 def test_a_tidy_deal_shows_its_tops_and_hides_the_rest():
     production = Production(0, view="overhead")
     view, game = next(production.views()), production.played()
-    showing = (plights(view) == Plight.CLEAR) & view.face_up
+    showing = (visibilities(view) == Visibility.CLEAR) & view.face_up
     assert showing.sum() == 10
     assert all(game.props[n].pose(0).tilt == 0 for n in np.flatnonzero(showing))
 
@@ -65,8 +65,8 @@ def test_it_errs_as_often_as_it_is_told_to():
     for view, scene in watched():
         tally.add(view, scene)
     errors = tally.errors()
-    for plight in (Plight.CLEAR, Plight.FLYING, Plight.HANDLED, Plight.SLIVER):
-        assert errors.cards[plight].sighted == pytest.approx(
-            MEASURED.cards[plight].sighted, abs=0.15
+    for visibility in (Visibility.CLEAR, Visibility.FLYING, Visibility.HANDLED, Visibility.SLIVER):
+        assert errors.cards[visibility].sighted == pytest.approx(
+            MEASURED.cards[visibility].sighted, abs=0.15
         )
     assert errors.arms["hand"] == pytest.approx(MEASURED.arms["hand"], abs=0.15)

@@ -28,8 +28,8 @@ from training.simulator.eye_errors import (
     MEASURED,
     CardErrors,
     EyeErrors,
-    Plight,
-    plights,
+    Visibility,
+    visibilities,
 )
 from training.simulator.sightlines import View
 
@@ -77,14 +77,14 @@ class SimulatedEye:
         self._card_map: tuple[Floats, CoverMap] | None = None
 
     def look(self, view: View) -> Scene:
-        plight = plights(view)
-        states = np.where(plight, view.poses * len(Plight) + plight, 0)
+        visibility = visibilities(view)
+        states = np.where(visibility, view.poses * len(Visibility) + visibility, 0)
         if not self._states.size:
             self._states, self._due = np.zeros_like(states), np.full(len(states), np.inf)
         self._read_again()
         has_changed = states != self._states
         for card in np.flatnonzero(has_changed | (self._due <= view.t)).tolist():
-            self._look_at(view, card, Plight(plight[card]), has_changed=has_changed[card])
+            self._look_at(view, card, Visibility(visibility[card]), has_changed=has_changed[card])
         self._states = states
         self._imagine(view)
         sightings = sorted([*self._seen.values(), *self._phantoms], key=lambda seen: -seen.score)
@@ -95,8 +95,8 @@ class SimulatedEye:
             view.t, sightings, self._hands(view), arms, uncovered, glare, BRIGHTNESS, view.size
         )
 
-    def _look_at(self, view: View, card: int, plight: Plight, *, has_changed: bool) -> None:
-        rng, errors = self._rng, self._errors.cards.get(plight)
+    def _look_at(self, view: View, card: int, visibility: Visibility, *, has_changed: bool) -> None:
+        rng, errors = self._rng, self._errors.cards.get(visibility)
         self._due[card] = view.t + rng.exponential(SECOND_LOOK) if errors else np.inf
         if not errors or not chance(rng, errors.sighted):
             self._seen.pop(card, None)
@@ -156,7 +156,9 @@ class SimulatedEye:
             return
         in_picture = ((view.quads > 0) & (view.quads < view.size)).all(axis=(1, 2))
         if hidden := np.flatnonzero(in_picture & ~view.face_up & (view.visible == 0)).tolist():
-            quad = self._jittered(view.quads[pick(rng, hidden)], errors.cards[Plight.SLIVER].jitter)
+            quad = self._jittered(
+                view.quads[pick(rng, hidden)], errors.cards[Visibility.SLIVER].jitter
+            )
             self._phantoms.append(replace(phantom, quad=quad))
 
     def _cards(self, view: View) -> CoverMap:

@@ -1,4 +1,4 @@
-"""How often the real eye errs, by the plight that a card is in."""
+"""How often the real eye errs, by the visibility that a card is in."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -15,7 +15,7 @@ ARM_PARTS = {"hand": [0, 1, 2, 3, 6, 7, 8, 9], "forearm": [3, 4, 5, 6]}
 """Which points of an arm's outline go round each part."""
 
 
-class Plight(IntEnum):
+class Visibility(IntEnum):
     """The first of these that is true of a card."""
 
     HIDDEN = 0
@@ -38,8 +38,8 @@ class Plight(IntEnum):
     CLEAR = auto()
 
 
-def plights(view: View) -> Floats:
-    """The `Plight` of each card."""
+def visibilities(view: View) -> Floats:
+    """The `Visibility` of each card."""
     tests = [
         (view.visible < 0.1) | (view.thickness < 8),
         view.speeds > BLURRED,
@@ -80,7 +80,7 @@ class CardErrors:
 
 @dataclass(frozen=True)
 class EyeErrors:
-    cards: Mapping[Plight, CardErrors]
+    cards: Mapping[Visibility, CardErrors]
     arms: Mapping[str, tuple[float, float]]
     """The share of frames in which each part is on the hand map: when slow, and when blurred."""
     hands: tuple[float, float]
@@ -100,20 +100,30 @@ class EyeErrors:
 
 
 _CARDS = {
-    Plight.FLYING: CardErrors(
+    Visibility.FLYING: CardErrors(
         0.279, 0.18, 0.69, 0.683, 0.721, 0.29, 0.004, 0.119, 0.086, 0.34, 0.68
     ),
-    Plight.MOVING: CardErrors(0.45, 0.29, 0.53, 0.542, 0.468, 0.19, 0, 0.073, 0.095, 0.39, 0.65),
-    Plight.HANDLED: CardErrors(0.554, 0.07, 0.63, 0.379, 0.454, 0.17, 0, 0.023, 0.052, 0.42, 0.8),
-    Plight.SLIVER: CardErrors(
+    Visibility.MOVING: CardErrors(
+        0.45, 0.29, 0.53, 0.542, 0.468, 0.19, 0, 0.073, 0.095, 0.39, 0.65
+    ),
+    Visibility.HANDLED: CardErrors(
+        0.554, 0.07, 0.63, 0.379, 0.454, 0.17, 0, 0.023, 0.052, 0.42, 0.8
+    ),
+    Visibility.SLIVER: CardErrors(
         0.316, 0.96, 0.24, 0.807, 0.582, 0.21, 0.002, 0.133, 0.105, 0.3, 0.33
     ),
-    Plight.COVERED: CardErrors(0.633, 0.32, 0.11, 0.283, 0.512, 0.11, 0, 0.008, 0.097, 0.36, 0.56),
-    Plight.TOUCHED: CardErrors(0.718, 0.05, 0.71, 0.319, 0.487, 0.11, 0, 0.022, 0.06, 0.49, 0.84),
-    Plight.BOX: CardErrors(0.095, 0.65, 0.03, 0.058, 0, 0, 0, 0.224, 0.099, 0.29, 0.23),
-    Plight.LAPPED: CardErrors(0.818, 0.17, 0.12, 0.145, 0.112, 0.07, 0, 0.006, 0.08, 0.42, 0.73),
-    Plight.FAR: CardErrors(0.936, 0.01, 0.1, 0.078, 0.313, 0.1, 0, 0, 0.024, 0.4, 0.98),
-    Plight.CLEAR: CardErrors(0.972, 0.02, 0.04, 0.051, 0.03, 0.16, 0, 0.003, 0.026, 0.6, 1.05),
+    Visibility.COVERED: CardErrors(
+        0.633, 0.32, 0.11, 0.283, 0.512, 0.11, 0, 0.008, 0.097, 0.36, 0.56
+    ),
+    Visibility.TOUCHED: CardErrors(
+        0.718, 0.05, 0.71, 0.319, 0.487, 0.11, 0, 0.022, 0.06, 0.49, 0.84
+    ),
+    Visibility.BOX: CardErrors(0.095, 0.65, 0.03, 0.058, 0, 0, 0, 0.224, 0.099, 0.29, 0.23),
+    Visibility.LAPPED: CardErrors(
+        0.818, 0.17, 0.12, 0.145, 0.112, 0.07, 0, 0.006, 0.08, 0.42, 0.73
+    ),
+    Visibility.FAR: CardErrors(0.936, 0.01, 0.1, 0.078, 0.313, 0.1, 0, 0, 0.024, 0.4, 0.98),
+    Visibility.CLEAR: CardErrors(0.972, 0.02, 0.04, 0.051, 0.03, 0.16, 0, 0.003, 0.026, 0.6, 1.05),
 }
 MEASURED = EyeErrors(
     _CARDS,
