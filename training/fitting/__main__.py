@@ -17,7 +17,7 @@ from pathlib import Path
 import click
 
 from benchmarks.soak import productions
-from cardref.tracking.grounds import Calibration
+from cardref.tracking.grounds import CallModel
 from cardref.tracking.weights import WEIGHTS
 from training.fitting import calls, weights
 from training.fitting.games import Source
@@ -39,16 +39,16 @@ def fit_weights(pool: Executor, videos: list[Path], rounds: int) -> dict[str, fl
 
 def calibrate(
     pool: Executor, fitted: dict[str, float], games: list[Source], held_out: list[Path]
-) -> Calibration:
+) -> CallModel:
     model = calls.fitted_model([*chain(*pool.map(partial(calls.cases, fitted), games))])
     cases = [*chain(*pool.map(partial(calls.cases, fitted), held_out))]
-    calibration = calls.with_thresholds_for(model, cases)
+    call_model = calls.with_thresholds_for(model, cases)
     made = sum(
-        pool.map(partial(calls.calls_made, fitted, calibration), held_out), Counter[calls.Outcome]()
+        pool.map(partial(calls.calls_made, fitted, call_model), held_out), Counter[calls.Outcome]()
     )
     for kind in sorted({kind for kind, _ in made}):
         print(f"{kind}: {made[kind, True]} right, {made[kind, False]} wrong")
-    return Calibration(calibration.weights, calibration.thresholds, calls.frequencies(made))
+    return CallModel(call_model.weights, call_model.thresholds, calls.frequencies(made))
 
 
 @click.command(help=__doc__, context_settings={"show_default": True})
@@ -67,8 +67,8 @@ def main(
     with ProcessPoolExecutor(jobs) as pool:
         fitted = vars(WEIGHTS) if keep_weights else fit_weights(pool, fitted_on, rounds)
         simulated = productions(SIMULATED_SEED, plays, deals=1)
-        calibration = calibrate(pool, fitted, [*fitted_on, *simulated], held_out)
-    for name, content in (("weights", fitted), ("calls", vars(calibration))):
+        call_model = calibrate(pool, fitted, [*fitted_on, *simulated], held_out)
+    for name, content in (("weights", fitted), ("calls", vars(call_model))):
         (MODELS / f"{name}.json").write_text(f"{json.dumps(content, indent=2)}\n")
 
 

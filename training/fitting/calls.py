@@ -12,7 +12,7 @@ import numpy as np
 from benchmarks.refereeing import events_of
 from benchmarks.scoring import SAME_MOMENT, calls_by_kind, is_deserved
 from cardref.referee.events import Rule
-from cardref.tracking.grounds import CALLS, Assertion, Calibration, Charge, Grounds
+from cardref.tracking.grounds import CALLS, Assertion, CallModel, Charge, Grounds
 from cardref.tracking.weights import WEIGHTS
 from training.fitting.games import Game, Source
 from training.fitting.loglinear import Choice, Choices
@@ -88,7 +88,7 @@ def without_the_harmless(
     ]
 
 
-def fitted_model(examples: Iterable[Case]) -> Calibration:
+def fitted_model(examples: Iterable[Case]) -> CallModel:
     """Each kind has an offset of its own, which goes into its threshold."""
     choices = []
     for case in examples:
@@ -98,14 +98,14 @@ def fitted_model(examples: Iterable[Case]) -> Calibration:
     expected = np.array([*EXPECTED, *[0] * len(BLAME)])
     spreads = np.array([*SPREADS, *[KIND_SPREAD] * len(BLAME)])
     weights, offsets = np.split(Choices(choices).fitted(expected, spreads), [len(EXPECTED)])
-    return Calibration(
+    return CallModel(
         dict(zip(Grounds._fields, weights.round(2).tolist(), strict=True)),
         dict(zip(BLAME, (log(FALSE_CALL_COST) - offsets).tolist(), strict=True)),
         dict.fromkeys([*Rule, *Assertion], 0.5),
     )
 
 
-def with_thresholds_for(model: Calibration, examples: Iterable[Case]) -> Calibration:
+def with_thresholds_for(model: CallModel, examples: Iterable[Case]) -> CallModel:
     """Each threshold is moved to where its false calls and its misses cost least."""
     costs = {kind: FALSE_CALL_COST * np.abs(THRESHOLD_SHIFTS) for kind in model.thresholds}
     for case in examples:
@@ -121,11 +121,11 @@ def with_thresholds_for(model: Calibration, examples: Iterable[Case]) -> Calibra
 
 
 def calls_made(
-    weights: Mapping[str, float], calibration: Calibration, source: Source
+    weights: Mapping[str, float], call_model: CallModel, source: Source
 ) -> Counter[Outcome]:
     """The calls of each kind that are right and wrong, when a game is refereed in earnest."""
     game = Game.of(source)
-    with patch.dict(vars(WEIGHTS), weights), patch.dict(vars(CALLS), vars(calibration)):
+    with patch.dict(vars(WEIGHTS), weights), patch.dict(vars(CALLS), vars(call_model)):
         events = events_of(game.scenes, game.truth[0]["rules"])
     return Counter((call.kind, call.is_right) for call in calls_by_kind(game.truth, events))
 

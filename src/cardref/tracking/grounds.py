@@ -76,7 +76,7 @@ class Charge(NamedTuple):
 
 
 @dataclass
-class Calibration:
+class CallModel:
     weights: Mapping[str, float]
     thresholds: Mapping[str, float]
     """For each kind of blame, the least score at which it is spoken."""
@@ -90,4 +90,4 @@ class Calibration:
         return self.score(charge.grounds) >= self.thresholds[charge.kind]
 
 
-CALLS = Calibration(**json.loads((files("cardref.models") / "calls.json").read_bytes()))
+CALLS = CallModel(**json.loads((files("cardref.models") / "calls.json").read_bytes()))
