@@ -58,6 +58,8 @@ def test_the_released_routes_answer_as_they_did(app, record):
         ("/setup", {"rules": {"payoff": 0}}, 400),
         ("/setup", {"preset": "wild west"}, 400),
         ("/setup", {"volume": 101}, 400),
+        ("/setup", {"volume": "\ud800"}, 400),
+        ("/setup", {"volume": 50, "\ud800": 1}, 400),
         ("/setup", {"stream": "/videos/game.mp4"}, 400),
         ("/setup", {"stream": "file:///game.mp4"}, 400),
     ],

@@ -45,7 +45,7 @@ def make_site(screens: Iterable[Blueprint], hosts: Collection[str], token: str =
         site.register_blueprint(screen, url_prefix=base)
     for kind in (InputError, RefereeError, RefusalError):
         site.register_error_handler(kind, _refusal)
-    for unreadable in (BadRequest, RecursionError, msgspec.ValidationError):
+    for unreadable in (BadRequest, RecursionError, UnicodeError, msgspec.ValidationError):
         site.register_error_handler(unreadable, lambda _: _refusal(tr("page.senseless")))
     return site
 
