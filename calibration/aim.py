@@ -8,7 +8,7 @@ import numpy as np
 from cardref.events import Advice
 from cardref.vision import quads
 from cardref.vision.sighting import BLACK, Scene
-from cardref.vision.types import Quad
+from cardref.vision.types import Quad, in_pixels
 
 DARK = 0.12
 STAND_BY_SECONDS = 1.5
@@ -72,8 +72,9 @@ def _glare(scene: Scene) -> Fault | None:
     y, x = np.nonzero(burnt)
     third = int(3 * x.mean() / burnt.shape[1])
     advice = (Advice.GLARE_LEFT, Advice.GLARE_MIDDLE, Advice.GLARE_RIGHT)[third]
-    return Fault(advice, [_box(x.min(), y.min(), x.max() + 1, y.max() + 1) * scene.glare.cell])
+    box = _box(*map(float, (x.min(), y.min(), x.max() + 1, y.max() + 1)))
+    return Fault(advice, [box * scene.glare.cell])
 
 
 def _box(left: float, top: float, right: float, bottom: float) -> Quad:
-    return np.array([(left, top), (right, top), (right, bottom), (left, bottom)], float)
+    return in_pixels([(left, top), (right, top), (right, bottom), (left, bottom)])

@@ -23,7 +23,7 @@ from cardref.vision.reader import Reader
 from cardref.vision.repeats import distinct
 from cardref.vision.sighting import Reading, Sighting
 from cardref.vision.suppression import suppressed
-from cardref.vision.types import Floats, Image, Quad
+from cardref.vision.types import Floats, Image, Quad, in_pixels
 
 LEAST_BOX_SCORE, SAME_BOX, MOST_BOXES = 0.35, 0.5, 300
 GREY = 114
@@ -139,10 +139,10 @@ class OwnModel:
 
     def _corners(self, box: Floats, extra: Floats) -> Quad:
         if self._task == "pose":
-            corners = extra.reshape(4, -1)[:, :2]
+            corners = in_pixels(extra.reshape(4, -1)[:, :2])
         else:
             degrees = np.degrees(extra[0]) if self._task == "obb" else 0
-            corners = cv2.boxPoints((tuple(box[:2]), tuple(box[2:]), degrees))
+            corners = in_pixels(cv2.boxPoints((tuple(box[:2]), tuple(box[2:]), degrees)))
         corners = corners if quads.area(corners) > 0 else corners[::-1]
         across, along = np.linalg.norm(quads.sides(corners), axis=1)
         return np.asarray(corners if across <= along else np.roll(corners, 1, axis=0), float)

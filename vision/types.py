@@ -6,7 +6,7 @@ Points carry their unit in their shape's type, so mypy refuses millimetres where
 from typing import Any, NewType, TypeAlias
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 _InPicture = NewType("_InPicture", int)
 _OnTable = NewType("_OnTable", int)
@@ -28,3 +28,11 @@ Millimetres: TypeAlias = np.ndarray[tuple[_OnTable, ...], np.dtype[Any]]
 
 Quad: TypeAlias = Pixels
 """A card's four corners, clockwise, starting with a short edge."""
+
+
+def in_pixels(points: ArrayLike) -> Pixels:
+    return np.asarray(points, float)
+
+
+def in_millimetres(points: ArrayLike) -> Millimetres:
+    return np.asarray(points, float)

@@ -92,4 +92,4 @@ def _naming_loss(logits: Tensor, names: list[int]) -> Tensor:
         logits, targets.masked_fill(unreadable, IGNORED), reduction="sum"
     )
     evenness = -logits[unreadable].log_softmax(1).mean(1) - np.log(logits.shape[1])
-    return (named + 0.3 * evenness.sum()) / len(names)  # type: ignore[no-any-return]
+    return torch.div(named + 0.3 * evenness.sum(), len(names))

@@ -61,10 +61,10 @@ def paint_box(rng: Rng, canvas: Canvas, card: Image, pose: Pose) -> Quad:
 def paint_toy(rng: Rng, canvas: Canvas, pose: Pose, textures: Sequence[Image]) -> Quad:
     """A coaster, a counter or some other round thing. Returns a card's outline around it."""
     quad = canvas.camera.project(pose.corners((62, 88)))
-    size = log_uniform(rng, 30, 120) * rng.uniform(0.7, 1.3, 2)
+    width, height = log_uniform(rng, 30, 120) * rng.uniform(0.7, 1.3, 2)
     scratch = Canvas(canvas.camera, canvas.picture)
     art = pick(rng, [cartoon, clutter])(rng, textures)
-    around = scratch.paint_card(art, pose.corners(tuple(size)), tint=rng.uniform(0.4, 1, 3))
+    around = scratch.paint_card(art, pose.corners((width, height)), tint=rng.uniform(0.4, 1, 3))
     angles = np.linspace(0, 2 * np.pi, pick(rng, [4, 7, 30, 30]))
     rim = transform(card_to_picture(around), 0.5 + np.c_[np.cos(angles), np.sin(angles)] / 2)
     mask = cv2.fillConvexPoly(np.zeros_like(canvas.owners), rim.astype(np.int32), 1)

@@ -105,7 +105,7 @@ def layer_of(
     kernel = cv2.GaussianBlur(kernel, (3, 3), 0.6, borderType=cv2.BORDER_CONSTANT)
     kernel = kernel / kernel.sum()
     colour = cv2.filter2D(colour * alpha[..., None], -1, kernel)
-    alpha = cv2.filter2D(alpha, -1, kernel).clip(0, 1)
+    alpha[:] = cv2.filter2D(alpha, -1, kernel).clip(0, 1)
     colour = cv2.convertScaleAbs(colour / (alpha[..., None] + 1e-3))
     padded = cv2.dilate(colour, np.ones((3, 3), np.uint8))  # or enlarging would draw a dark rim
     cv2.copyTo(colour, (alpha > 0.02).view(np.uint8), padded)

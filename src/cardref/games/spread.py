@@ -14,7 +14,7 @@ from cardref.tracking.track import CardTrack
 from cardref.vision import quads
 from cardref.vision.sighting import Scene
 from cardref.vision.suppression import suppressed
-from cardref.vision.types import Millimetres
+from cardref.vision.types import Millimetres, in_millimetres
 
 IN_A_ROW = 3.0
 """The log-odds for a card that lies just where a row would have it, against a stray."""
@@ -79,7 +79,7 @@ class Row:
         rest = whole.gains.keys() - self.gains.keys()
         is_aligned = abs(np.angle((self.axis / whole.axis) ** 2)) / 2 < MOST_SKEW
         is_inside = self.gains.keys() <= whole.gains.keys()
-        return is_aligned and is_inside and not all(pile.strayness for pile in rest)
+        return bool(is_aligned and is_inside) and not all(pile.strayness for pile in rest)
 
 
 @dataclass(frozen=True)
@@ -170,7 +170,7 @@ class Spread:
 
 
 def as_point(at: complex) -> Millimetres:
-    return np.array([at.real, at.imag])
+    return in_millimetres([at.real, at.imag])
 
 
 def _are_twins(pile: PlacedPile, other: PlacedPile) -> bool:

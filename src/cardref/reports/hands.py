@@ -4,11 +4,10 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 import cv2
-import numpy as np
 
 from cardref.session.session import Session
 from cardref.tracking.hands import Load
-from cardref.vision.types import Image, Pixels
+from cardref.vision.types import Image, Pixels, in_pixels
 
 TRAIL_SECONDS, TOUCH_SECONDS = 0.5, 0.7
 SEAT_COLOURS = (
@@ -39,7 +38,7 @@ def hand_marks(session: Session) -> list[HandMark]:
     colours = dict(zip((None, *seats), (NOBODY, *SEAT_COLOURS), strict=False))
 
     def pixels(*points: complex) -> Pixels:
-        return session.camera.in_picture(np.array([[at.real, at.imag] for at in points]))
+        return session.camera.in_picture(in_pixels([[at.real, at.imag] for at in points]))
 
     for track in hands.in_view:
         pose, seat = track.last, touches.seating.likeliest(track, hands.now) if touches else None

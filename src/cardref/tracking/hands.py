@@ -17,6 +17,7 @@ from cardref.calibration.movement import Steadier
 from cardref.tracking.track import TOUCHING_MM, CardTrack
 from cardref.vision import quads
 from cardref.vision.sighting import HandSighting, Scene, Sighting
+from cardref.vision.types import in_pixels
 
 REMEMBERED_SECONDS = 6.0
 UNSEEN_SECONDS = 0.5
@@ -219,7 +220,9 @@ class HandTracks:
 
     def _pose(self, seen: HandSighting, load: Load) -> HandPose:
         points = [[at.real, at.imag] for at in (seen.grip, seen.wrist, seen.wrist + seen.forearm)]
-        grip, wrist, arm = (complex(*at) for at in self._camera.steadied(np.array(points)).tolist())
+        grip, wrist, arm = (
+            complex(*at) for at in self._camera.steadied(in_pixels(points)).tolist()
+        )
         forearm = rect(abs(seen.forearm), phase(arm - wrist))
         return HandPose(self.now, grip, wrist, forearm, seen.score, load)
 

@@ -7,7 +7,7 @@ import numpy as np
 from cardref.referee.table import Seat
 from cardref.tracking.hands import HandPose, HandTrack
 from cardref.tracking.layout import Layout
-from cardref.vision.types import Floats
+from cardref.vision.types import Floats, in_pixels
 
 BEHIND_THE_ROW_MM, BEHIND_THE_WRIST_MM = 300, 200
 """Where a player's elbows are: at least so far behind each."""
@@ -48,7 +48,7 @@ class Seating:
     def _of_pose(self, pose: HandPose) -> Floats:
         """Angles are taken in the picture, where a raised arm is least distorted."""
         layout = self._layout
-        pixel = np.array([pose.wrist.real, pose.wrist.imag])
+        pixel = in_pixels([pose.wrist.real, pose.wrist.imag])
         offset = complex(*(layout.plane.to_table(pixel) - layout.middle))
         # From a low camera, a raised wrist seems to be far across the room.
         offset /= max(abs(offset) / (self._depths.max() + BEHIND_THE_WRIST_MM), 1)
