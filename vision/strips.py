@@ -58,7 +58,7 @@ def _all_weighed(sightings: list[Sighting]) -> list[Sighting]:
 def _weighed(seen: Sighting, faces: list[Sighting]) -> Sighting:
     if not (seen.under_card and seen.reading):
         return seen
-    if not seen.reading.named.rank:  # most such outlines take in several strips
+    if not seen.rank:  # most such outlines take in several strips
         return replace(seen, score=min(seen.score, LEAST_SCORE))
     around = [other for other in faces if other is not seen and seen.near(other)]
     alike = [other for other in around if _has_same_rank(other, seen)]

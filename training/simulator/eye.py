@@ -104,7 +104,7 @@ class SimulatedEye:
                 self._due[card] = view.t + rng.exponential(SECOND_LOOK / 2)
         elif has_changed or card not in self._seen:
             seen = self._seen[card] = self._sighting(view, card, errors)
-            is_top = seen.reading and seen.reading.beyond_doubt and not seen.under_card
+            is_top = seen.is_plain and not seen.under_card
             if is_top and not view.speeds[card] and self._confirmed.get(card) != view.poses[card]:
                 self._unconfirmed[card], self._confirmed[card] = (
                     FRAMES_TO_READ - 1,

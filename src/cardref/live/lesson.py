@@ -162,7 +162,7 @@ def _is_like(seen: Sighting, other: Sighting) -> bool:
 
 
 def _is_unlike(seen: Sighting, other: Sighting) -> bool:
-    are_plain = all(each.reading and each.reading.beyond_doubt for each in (seen, other))
+    are_plain = seen.is_plain and other.is_plain
     return are_plain and not _is_like(seen, other)
 
 

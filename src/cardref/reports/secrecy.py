@@ -115,7 +115,7 @@ def spots_by_name(scene: Scene, piles: Iterable[Sequence[Card]], decks: int) -> 
         if seen.reading
         and any(_is(seen.reading.likeliest(), card) for card in cards)
         and not seen.is_handled
-        and ((decks == 1 and seen.reading.beyond_doubt) or not _may_be_held(seen, scene))
+        and ((decks == 1 and seen.is_plain) or not _may_be_held(seen, scene))
     ]
 
 

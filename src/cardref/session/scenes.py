@@ -111,12 +111,11 @@ class _Workers:
         raise InputError(self._recording.parts[0].file.name, cause)
 
     def _ask(self, stretch: Stretch) -> Any:
-        is_new = not getattr(self._own, "process", None)
-        process = self._own.process = self._start() if is_new else self._own.process
-        assert process.stdin
-        assert process.stdout
-        for message in [(self._recording, self._models)] * is_new + [stretch]:
-            pickle.dump(message, process.stdin)
+        if not getattr(self._own, "process", None):
+            self._own.process = self._start()
+            pickle.dump((self._recording, self._models), self._own.process.stdin)
+        process = self._own.process
+        pickle.dump(stretch, process.stdin)
         process.stdin.flush()
         if isinstance(answer := pickle.load(process.stdout), str):
             raise RuntimeError(answer)
@@ -140,7 +139,7 @@ def _work() -> None:
     while True:
         stretch = pickle.load(sys.stdin.buffer)
         try:
-            answer: object = list(_seen(recording, models, Stretch(*stretch))), recording.damage
+            answer: object = list(_seen(recording, models, stretch)), recording.damage
         except Exception:
             answer = traceback.format_exc()
         pickle.dump(answer, sys.stdout.buffer)

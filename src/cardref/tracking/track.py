@@ -187,8 +187,7 @@ def topness(seen: Sighting) -> float:
     """How far one frame says that no card lies on this one. The picture is a weak witness."""
     if seen.buried:
         return 0.1
-    is_named = seen.reading is not None and seen.reading.beyond_doubt
-    if seen.visible < 0.5 and not is_named:  # most such outlines are of no card
+    if seen.visible < 0.5 and not seen.is_plain:  # most such outlines are of no card
         return 0.1
     return min(seen.score / 0.3, 1) * (0.6 if seen.under_card else 1)
 

@@ -168,7 +168,7 @@ class CardTracker:
                 spot.grip_mm, spot.gripped_at = spot.track.reach_to(holder.last.grip), self.now
             self._add(spot)
             spot.track.is_sudden = self._was_in_view(spot.track, seen.quad)
-        if spot.track.is_plain and seen.under_card and not _is_plain(seen):
+        if spot.track.is_plain and seen.under_card and not seen.is_plain:
             on_top = min(on_top, ON_TOP / 2)  # a card that has not been found lies on it
         touched = seen.is_handled or scene.arms.within(seen.quad, outside=0) > TRACE
         spot.track.is_sudden &= not touched
@@ -201,7 +201,7 @@ class CardTracker:
                 continue
             shift = quads.distance(track.quad, quad)
             same = seen.reading.same_card(track.reading) if seen.reading and track.reading else 1
-            is_vague = seen.reading is not None and not seen.reading.named.rank and not seen.lifted
+            is_vague = seen.reading is not None and not seen.rank and not seen.lifted
             is_vague &= not spot.covered_by  # it may confirm a card, but not bring one back
             if shift < SAME_SPOT * (1 if same > ALIKE else 0.5 * (is_vague and same > ALIKE / 20)):
                 return spot
@@ -227,7 +227,7 @@ class CardTracker:
         if is_new and spot.is_open:
             weight = association.on_top * (0.05 if association.touched else 1)
             spot.begin_again(self.now).read(track.quad, seen.reading, weight)
-        if _is_plain(seen) and association.on_top >= ON_TOP:
+        if seen.is_plain and association.on_top >= ON_TOP:
             spot.track.last_plain = self.now
         self._watch_holder(spot, seen)
         if seen.reading and spot.track.frames < LONGEST_FEINT:
@@ -344,11 +344,7 @@ class CardTracker:
 
 def _is_credible(seen: Sighting) -> bool:
     """The detector is faint on a white heap, where the reader may still be sure of the top card."""
-    return seen.score >= LEAST_CREDIBLE_SCORE or (_is_plain(seen) and not seen.under_card)
-
-
-def _is_plain(seen: Sighting) -> bool:
-    return seen.reading is not None and seen.reading.beyond_doubt
+    return seen.score >= LEAST_CREDIBLE_SCORE or (seen.is_plain and not seen.under_card)
 
 
 def _overlap(seen: Sighting, other: Sighting) -> bool:
