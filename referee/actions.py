@@ -55,6 +55,8 @@ class _Action:
     """That a camera's call is right."""
     alternative: Alternative | None = field(default=None, kw_only=True)
     """The best innocent explanation of what that camera saw."""
+    inferred: bool = field(default=False, kw_only=True)
+    """No camera saw it so, but the rest of the game shows it."""
     edits: tuple[Edit, ...] = field(default=(), kw_only=True, compare=False, repr=False)
     """From the oldest. They change no ruling."""
 
@@ -94,6 +96,8 @@ class Move(_Action):
     """That a camera read the card rightly."""
     within: float | None = None
     """Seconds by which `t` may be out, either way."""
+    whose: float | None = None
+    """That a camera saw rightly whose hand it came from, if that was in doubt."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -183,9 +187,16 @@ class SetTurn(_Action):
     seat: Seat
 
 
+@dataclass(frozen=True, slots=True)
+class Struck(_Action):
+    """The players say that this did not happen. It is kept so that they can take that back."""
+
+    action: "Action"
+
+
 Action: TypeAlias = (
     Deal | Move | TurnUp | Take | Wait | CallSpit | Out | See | Count
-    | Claim | Pause | Resume | Result | SetTurn
+    | Claim | Pause | Resume | Result | SetTurn | Struck
 )  # fmt: skip
 
 
@@ -195,6 +206,7 @@ def _check_fields(action: _Action) -> None:
         case Move():
             _check_measure("odds", action.odds)
             _check_measure("within", action.within)
+            _check_measure("whose", action.whose)
             _check_pile(action.target)
             if action.source:
                 _check_place(action.source)

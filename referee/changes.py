@@ -8,10 +8,12 @@ from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from typing import Any, TypeVar
 
-from cardref.referee.actions import Action, Deal, Edit
+from cardref.referee.actions import Action, Deal, Edit, Struck
 
 ABSENT = "absent"
 """The change added this action."""
+STRUCK = "struck"
+"""The change struck this action out."""
 FOUL = "foul"
 """This action was a foul until the change."""
 CARD, TOP = "card", "top"
@@ -34,19 +36,31 @@ def edited(action: Action, change: int, values: Mapping[str, object]) -> Action:
 
 
 def logged(action: AnyAction, *edits: Edit) -> AnyAction:
+    if isinstance(action, Struck):
+        action = replace(action, action=logged(action.action, *edits))
     return replace(action, edits=(*action.edits, *edits))
+
+
+def as_logged(action: Action) -> Action:
+    """Struck out, if its log says so."""
+    is_struck = any(edit.part == STRUCK for edit in action.edits)
+    return Struck(action.t, action, edits=action.edits) if is_struck else action
+
+
+def unstruck(action: Action) -> Action:
+    return action.action if isinstance(action, Struck) else action
 
 
 def without_change(actions: Iterable[Action], change: int) -> list[Action]:
     """The actions as they would be, had that change never been made."""
-    return [kept for action in actions if (kept := _restored(action, change))]
+    return [as_logged(kept) for action in actions if (kept := _restored(unstruck(action), change))]
 
 
 def _restored(action: Action, change: int) -> Action | None:
     edits, values = unwound(action.edits, change)
     if ABSENT in values:
         return None
-    for part in values.keys() - {FOUL}:
+    for part in values.keys() - {FOUL, STRUCK}:
         action = _with_part(action, part, values[part])
     return action if edits == action.edits else replace(action, edits=edits)
 

@@ -7,7 +7,18 @@ from typing import ClassVar
 
 from cardref.catalogue import tr
 from cardref.referee import events
-from cardref.referee.actions import Action, Deal, Move, Pause, Result, Resume, See, Take, TurnUp
+from cardref.referee.actions import (
+    Action,
+    Deal,
+    Move,
+    Pause,
+    Result,
+    Resume,
+    See,
+    Struck,
+    Take,
+    TurnUp,
+)
 from cardref.referee.cards import Card
 from cardref.referee.errors import ActionError
 from cardref.referee.events import Cause, Event, Foul, GameOver, Penalty, Rule, Verdict
@@ -175,7 +186,7 @@ class Game(ABC):
             return self._turn_up(action)
         if isinstance(action, See):
             return self._see(action)
-        if isinstance(action, Pause | Resume):
+        if isinstance(action, Pause | Resume | Struck):
             return []
         if action.overruled and not isinstance(action, Deal | Take):
             return []

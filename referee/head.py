@@ -9,13 +9,14 @@ from cardref.catalogue import tr
 from cardref.referee.actions import Edit
 from cardref.referee.errors import RecordError, RefereeError
 from cardref.referee.forms import normal
-from cardref.referee.record import FOLLOWS, VERSION, Record
+from cardref.referee.record import FOLLOWS, HINDSIGHT, REMARKS, SCORED, VERSION, Record
 from cardref.referee.rules import GAME_NAMES, GameName, HouseRules
 from cardref.referee.table import Seat
 from cardref.referee.text import composed, name_key, quoted, unknown
 
 _SEATS = {seat.value: seat for seat in Seat}
-_DETAILS, _SCORES = ("title", "date", "video"), ("wins", "points", FOLLOWS)
+_DETAILS = ("title", "date", "video")
+_BELOW_THE_GAME = ("wins", "points", FOLLOWS, HINDSIGHT, REMARKS, SCORED)
 _USUAL_SEATS = {
     2: (Seat.BOTTOM, Seat.TOP),
     3: (Seat.BOTTOM, Seat.LEFT, Seat.TOP),
@@ -73,7 +74,7 @@ class Head:
             names = _BETWEEN_NAMES.split(plain)
             for seat, player in zip(_USUAL_SEATS.get(len(names), Seat), names, strict=False):
                 self._seat(seat, player)
-        elif name in _DETAILS or (name in _SCORES and self.game):
+        elif name in _DETAILS or (name in _BELOW_THE_GAME and self.game):
             self.details[name] = _unquoted(value)
         elif name == "rule":
             self.rules = self.rules.with_typed(_setting_in(value))

@@ -8,6 +8,7 @@ from cardref.catalogue import tr
 from cardref.referee import actions
 from cardref.referee.actions import Action, Count, Move, Pause, Result, See, SetTurn
 from cardref.referee.cards import SPELLINGS, Card
+from cardref.referee.changes import unstruck
 from cardref.referee.errors import RefereeError
 from cardref.referee.notes import details_in, exactly, is_number, notes_of, with_log, with_notes
 from cardref.referee.table import NUMBERED, SHARED, Place, Role, Seat
@@ -44,7 +45,7 @@ _NO_LINE = {"draws": tr("record.no_drawing"), "wins": tr("record.no_winning")}
 
 
 def write_action(action: Action) -> str:
-    line, notes = f"{exactly(action.t, '.2f'):>7}  {words_of(action)}", notes_of(action)
+    line, notes = f"{exactly(action.t, '.2f'):>7}  {words_of(action)}", notes_of(unstruck(action))
     return f"{line} ({' '.join(notes)})" if notes else line
 
 
@@ -69,6 +70,8 @@ def words_of(action: Action) -> str:
             return "spit"
         case actions.Resume():
             return "resume"
+        case actions.Struck():
+            return words_of(action.action)
     return _impersonal_words(action)
 
 

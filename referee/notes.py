@@ -8,7 +8,7 @@ from typing import Any
 from cardref.catalogue import tr
 from cardref.referee.actions import Action, Alternative, Deal, Edit, Pause
 from cardref.referee.cards import Card
-from cardref.referee.changes import ABSENT, CARD, FOUL, TOP, AnyAction, logged
+from cardref.referee.changes import ABSENT, CARD, FOUL, STRUCK, TOP, AnyAction, logged
 from cardref.referee.errors import RefereeError
 from cardref.referee.table import Seat
 from cardref.referee.text import quoted, unknown
@@ -20,8 +20,9 @@ _FLAGS: Mapping[str, tuple[str, bool]] = {
     "two-hands": ("two_hands", True),
     "undrawn": ("undrawn", True),
     "spare": ("spare", True),
+    "inferred": ("inferred", True),
 }
-_MEASURES = ("odds", "within", "seconds", "probability")
+_MEASURES = ("odds", "within", "whose", "seconds", "probability")
 _EXAMPLES = [*_FLAGS, "odds=0.9", "within=0.1", "probability=0.99", "or=misread"]
 _NUMBER = re.compile(r"-?(\d+\.?\d*|\.\d+)(e[+-]\d+)?")
 _EDIT = re.compile(r"before(\d{1,6}):(([a-z]+)\d{0,2})(?:=(.+))?")
@@ -90,7 +91,7 @@ def _edit_note(edit: Edit) -> str:
 
 def _edit_in(note: re.Match[str], action: Action) -> Edit:
     change, part, kind, value = note.groups()
-    if part in {ABSENT, FOUL} and not value:
+    if part in {ABSENT, FOUL, STRUCK} and not value:
         return Edit(int(change), part)
     piles = len(action.tops) if isinstance(action, Deal) else 0
     is_its_part = hasattr(action, part) or part in (f"{TOP}{n + 1}" for n in range(piles))

@@ -7,6 +7,7 @@ from typing import BinaryIO
 
 from cardref.catalogue import tr
 from cardref.referee.actions import Action, Move
+from cardref.referee.changes import as_logged
 from cardref.referee.errors import RecordError, RefereeError
 from cardref.referee.head import Head, words_for
 from cardref.referee.notation import NOTHING, ActionReader
@@ -81,7 +82,7 @@ def _actions(reader: ActionReader, line: str, last_t: float, record: Record) -> 
         return []
     t, words, notes = _parts(_plain(line))
     actions = [
-        reader.read(last_t + number * UNTIMED_STEP if t is None else t, statement, notes)
+        as_logged(reader.read(last_t + number * UNTIMED_STEP if t is None else t, statement, notes))
         for number, statement in enumerate(reader.statements(words), 1)
     ]
     record.timed &= t is not None

@@ -22,6 +22,9 @@ VERSION = 3
 FIRST_WRITTEN_LINE = f"cardref record {VERSION}"
 FOLLOWS = "follows"
 """The heading that names the record of the game before, from which the score is carried."""
+HINDSIGHT, REMARKS, SCORED = "hindsight", "remarks", "scored"
+"""The headings of a record that hindsight has been over, of what the referee said of its video,
+and of the points in a game that was played without the camera."""
 GAMES: Mapping[GameName, type[Game]] = {game.name: game for game in (Spit, SpiteAndMalice, Speed)}
 
 

@@ -371,6 +371,8 @@ class Umpire(ABC):
         may_be_first = card.disputed and not step.foul and not decision.is_late
         is_vague = self._was_in_a_pause(step.t) or not card.is_read or may_be_first
         error = RACE_SECONDS if is_vague else step.error
+        is_from_a_hand = source is not None and source.role is Role.HAND
+        whose = round(decision.whose, 3)
         move = Move(
             t, seat, card.card, source, step.target,
             sure=bool(step.foul or decision.is_sure) and not is_excused,
@@ -378,6 +380,7 @@ class Umpire(ABC):
             undrawn=step.foul is Rule.NO_DRAW,
             odds=round(card.rank_probability, 4),
             within=round(error, 2) or None,
+            whose=whose if is_from_a_hand and whose < 1 else None,
         )  # fmt: skip
         if step.foul:
             self.accuse(move, step.foul, decision.probability, decision.alternative, step)

@@ -34,6 +34,8 @@ class Decision:
     step: Step
     probability: float
     """Of its foul, if it has one. Otherwise of the step, with its source and its player."""
+    whose: float
+    """The probability of its player, if it happened."""
     runner_up: tuple[Step, ...]
     """How the best explanation that disagrees accounts for the same track."""
     alternative: Alternative
@@ -139,10 +141,12 @@ class Decisions:
             return age > PATIENCE / 2 or self._is_plain_what_it_covers(step)
         if step.track.last_seen == now and not step.track.let_go:
             return False
-        happened = self._of_a_step(step.is_like)
+        patience = PATIENCE if self._whose(step) > 0.8 else PATIENCE_FOR_SEAT
+        return self._of_a_step(step.is_like) > 0.5 and age > patience
+
+    def _whose(self, step: Step) -> float:
         by_them = self._of_a_step(lambda other: step.is_like(other) and other.seat is step.seat)
-        patience = PATIENCE if by_them > 0.8 * happened else PATIENCE_FOR_SEAT
-        return happened > 0.5 and age > patience
+        return by_them / (self._of_a_step(step.is_like) or 1)
 
     def _of_a_step(self, holds: Callable[[Step], object]) -> float:
         """The probability that there has been such a step."""
@@ -160,7 +164,7 @@ class Decisions:
         alternative, is_late = _alternative(step, steps), self.is_late(step)
         probability = self._probability(step)
         is_sure = self._is_sure(step, probability)
-        return Decision(step, probability, steps, alternative, is_sure, is_late)
+        return Decision(step, probability, self._whose(step), steps, alternative, is_sure, is_late)
 
     def _guessed(self, step: Step, probability: float) -> float:
         """How much of a step was guessed, from 0 to 1. Without turns, its player is no part."""
