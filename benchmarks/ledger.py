@@ -40,7 +40,7 @@ class Ledger:
         """Each record is as it was seen. A foul that nobody was told of may have become unsure."""
         for path in paths:
             record = read_record(path)
-            assert not record.rule_edits
+            assert not record.head_edits
             assert not any(a.edits or a.overruled or a.upheld for a in record.actions)
             assert not any(isinstance(action, Result) for action in record.actions)
             for key, action in _seen_in(record).items():
@@ -62,7 +62,7 @@ def check_page(state: Json, path: Path, *, is_dealing: bool) -> None:
     assert {c["action"] for c in state["calls"] if c["is_foul"] and not c["overruled"]} == fouls
     assert all(c["overruled"] == record.actions[c["action"]].overruled for c in state["calls"])
     changes = {edit.change for each in record.actions for edit in each.edits}
-    changes |= {edit.change for edit in record.rule_edits}
+    changes |= {edit.change for edit in record.head_edits}
     assert {each["number"] for each in state["amendments"]} == changes
     wins = record.score(game).wins
     assert ", ".join(f"{state['names'][s]} {n}" for s, n in wins.items()) in state["game"]["match"]

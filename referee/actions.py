@@ -149,6 +149,8 @@ class Count(_Action):
 
     cards: int
     place: Place
+    slack: float | None = None
+    """The cards by which a camera's count of each player's share may be out, if it knows."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -216,6 +218,7 @@ def _check_fields(action: _Action) -> None:
                 raise ActionError(tr("referee.nothing_face_down", place=action.place))
         case Count(cards=cards):
             _check_place(action.place)
+            _check_measure("slack", action.slack)
             if not isinstance(cards, int) or not 0 <= cards <= MOST_CARDS:
                 raise ActionError(tr("referee.bad_count", most=MOST_CARDS, cards=cards))
         case Wait() | Pause():

@@ -2,9 +2,9 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from random import Random
-from typing import ClassVar, NamedTuple, Self
+from typing import Any, ClassVar, NamedTuple, Self
 
 from cardref.catalogue import tr
 from cardref.referee.actions import Action, Move
@@ -12,6 +12,7 @@ from cardref.referee.cards import Card
 from cardref.referee.errors import ActionError, IllegalMoveError, RulesError
 from cardref.referee.events import GameOver
 from cardref.referee.game import Game
+from cardref.referee.hidden import Hidden
 from cardref.referee.rules import HouseRules
 from cardref.referee.table import Place, Seat, hand_of
 
@@ -50,10 +51,14 @@ class BoardState:
     """What the last move came to, in the record."""
     choice: Choice | None = None
     before: "BoardState | None" = field(default=None, repr=False, compare=False)
+    deals: int = 1
+    legal: list[Choice] | None = field(default=None, repr=False, compare=False)
+    """Worked out when it is first asked for."""
 
     def after(self, choice: Choice) -> "BoardState":
-        t, piles = self.t + STEP_SECONDS, dict(self.piles)
-        return replace(self, t=t, piles=piles, actions=(), choice=choice, before=self)
+        # This is too hot for `replace`.
+        table = self.seed, dict(self.piles), self.turn, self.outcome, self.shown
+        return BoardState(*table, self.t + STEP_SECONDS, (), choice, self, self.deals)
 
     def pile(self, place: Place) -> tuple[Card, ...]:
         return self.piles.get(place, ())
@@ -108,6 +113,29 @@ class Board(ABC):
         self._state = BoardState(self.seed)
         self._deal(self._state)
 
+    @classmethod
+    def from_game(cls, game: Game, *, seed: int | None = None) -> Self:
+        """A board that goes on from where a game stands, with its hidden cards dealt at random.
+
+        Raises ActionError if that game's deal is over.
+        """
+        if game.deal_is_over or game.outcome:
+            raise ActionError(tr("referee.game_over"))
+        board = object.__new__(cls)
+        board._game = cls.referee(game.seats, game.rules)
+        board.seats, board.rules = game.seats, game.rules
+        board.seed = Random().getrandbits(64) if seed is None else seed
+        board._state = state = BoardState(board.seed)
+        hidden = Hidden(state.shuffled(board._deck()), game.table.face_up)
+        state.piles = {place: hidden.named(pile) for place, pile in game.table.face_up.items()}
+        board._lay_out(state, game, hidden)
+        return board
+
+    @property
+    def deals(self) -> int:
+        """How many have been made on this board: in Spit, one for each round."""
+        return self._state.deals
+
     @property
     def turn(self) -> Seat | None:
         """None in a game without turns."""
@@ -138,8 +166,10 @@ class Board(ABC):
 
     def legal_moves(self, seat: Seat | None = None) -> list[Choice]:
         """Lists everybody's, or those of one player, who may have none while the other can play."""
-        moves = [] if self.outcome else self._legal_moves(self._state)
-        return [move for move in moves if not seat or move.seat in (None, seat)]
+        state = self._state
+        if state.legal is None:
+            state.legal = [] if state.outcome else self._legal_moves(state)
+        return [move for move in state.legal if not seat or move.seat in (None, seat)]
 
     def push(self, move: Choice) -> None:
         """Makes a move. Raises IllegalMoveError, and changes nothing, unless it is legal."""
@@ -175,6 +205,13 @@ class Board(ABC):
         """What a player must still get rid of."""
 
     @abstractmethod
+    def _deck(self) -> tuple[Card, ...]: ...
+
+    @abstractmethod
+    def _lay_out(self, state: BoardState, game: Any, hidden: Hidden) -> None:
+        """Adds the hidden cards to a game's face-up ones, and does what leaves no choice."""
+
+    @abstractmethod
     def _deal(self, state: BoardState) -> None: ...
 
     @abstractmethod
@@ -198,14 +235,21 @@ class Board(ABC):
         return "\n".join(f"{place}: {' '.join(map(str, pile))}" for place, pile in piles)
 
     def __reduce__(self) -> tuple[object, ...]:
-        """Pickles it as its seed and its moves, since its states are nested too deeply."""
-        return _replayed, (type(self), self.seats, self.rules, self.seed, self.moves)
+        """Pickles it as its first state and its moves, since its states are nested too deeply."""
+        first = next(self._history())
+        return _replayed, (type(self), self.seats, self.rules, self.seed, first, self.moves)
 
 
 def _replayed(
-    kind: type[Board], seats: Sequence[Seat], rules: HouseRules, seed: int, moves: list[Choice]
+    kind: type[Board],
+    seats: Sequence[Seat],
+    rules: HouseRules,
+    seed: int,
+    first: BoardState,
+    moves: list[Choice],
 ) -> Board:
     board = kind(seats, rules, seed=seed)
+    board._state = first
     for move in moves:
         board.push(move)
     return board

@@ -1,16 +1,29 @@
 """Makes the players' changes to a game, and takes any of them back."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 from enum import StrEnum, auto
+from itertools import chain
 from typing import NamedTuple
 
 from cardref.catalogue import tr
 from cardref.referee.actions import Action, Count, Edit, Out, Result, SetTurn
 from cardref.referee.cards import Card
-from cardref.referee.changes import ABSENT, CARD, FOUL, TOP, edited, logged, unwound, without_change
+from cardref.referee.changes import (
+    ABSENT,
+    CARD,
+    FOUL,
+    STRUCK,
+    TOP,
+    as_logged,
+    edited,
+    logged,
+    unstruck,
+    unwound,
+    without_change,
+)
 from cardref.referee.events import Foul, Rule
 from cardref.referee.record import Record
 from cardref.referee.rules import Setting
@@ -24,11 +37,15 @@ MayAccuse = Callable[[Foul], bool]
 class ChangeKind(StrEnum):
     """A change is of the first kind that it fits."""
 
+    NAMES = auto()
     RULE = auto()
     RESULT = auto()
     ROUND = auto()
     COUNT = auto()
     TURN = auto()
+    MOVE = auto()
+    STRIKING = auto()
+    ADDING = auto()
     CARD = auto()
     OVERRULING = auto()
     RESTORING = auto()
@@ -46,7 +63,12 @@ _ADDED = {
     Count: ChangeKind.COUNT,
     SetTurn: ChangeKind.TURN,
 }
-_EDITED = {CARD: ChangeKind.CARD, "seat": ChangeKind.ROUND, "upheld": ChangeKind.UPHOLDING}
+_EDITED = {
+    STRUCK: ChangeKind.STRIKING,
+    CARD: ChangeKind.CARD,
+    "seat": ChangeKind.ROUND,
+    "upheld": ChangeKind.UPHOLDING,
+}
 
 
 class Change(NamedTuple):
@@ -62,14 +84,17 @@ def changes_in(record: Record) -> list[Change]:
     for action in record.actions:
         for edit in action.edits:
             found[edit.change].append((_kind_of(edit, action), action.t))
-    for edit in record.rule_edits:
+    for edit in record.head_edits:
         first = min((t for _, t in found[edit.change]), default=0)
-        found[edit.change].append((ChangeKind.RULE, first))
-    order = list(ChangeKind).index
-    return [
-        Change(number, *min(found[number], key=lambda each: order(each[0])))
-        for number in sorted(found)
-    ]
+        kind = ChangeKind.NAMES if edit.part in record.players else ChangeKind.RULE
+        found[edit.change].append((kind, first))
+    return [_change(number, found[number]) for number in sorted(found)]
+
+
+def _change(number: int, parts: list[tuple[ChangeKind, float]]) -> Change:
+    kind, t = min(parts, key=lambda each: list(ChangeKind).index(each[0]))
+    is_replaced = kind is ChangeKind.STRIKING and ChangeKind.ADDING in dict(parts)
+    return Change(number, ChangeKind.MOVE if is_replaced else kind, t)
 
 
 def with_results_logged(record: Record) -> Record:
@@ -86,6 +111,10 @@ def add(sheet: Scoresheet, action: Action) -> None:
         sheet.apply(logged(action, Edit(number, ABSENT)))
 
 
+def give_result(sheet: Scoresheet, winner: Seat | None) -> None:
+    add(sheet, Result(max((action.t for action in sheet.record.actions), default=0), winner))
+
+
 def rule_on(sheet: Scoresheet, index: int, *, upheld: bool) -> None:
     action = sheet.record.actions[index]
     with _changing(sheet, lambda foul: foul.t == action.t) as number:
@@ -97,6 +126,33 @@ def give_to(sheet: Scoresheet, index: int, seat: Seat) -> None:
         sheet.amend(index, edited(sheet.record.actions[index], number, {"seat": seat}))
 
 
+def confirm(sheet: Scoresheet, index: int) -> None:
+    """The players are sure of an action, so it is a foul if it breaks a rule."""
+    action = sheet.record.actions[index]
+    with _changing(sheet, lambda foul: foul.t == action.t) as number:
+        values = {"sure": True, "overruled": False, "upheld": True}
+        sheet.amend(index, edited(action, number, values))
+
+
+def replace_actions(
+    sheet: Scoresheet, struck: Collection[int], added: Mapping[int, Sequence[Action]]
+) -> None:
+    """Strikes some out, and adds others, each after the action of its index.
+
+    Only one that is added as `upheld` can be a foul.
+    """
+    accusing = {action.t for action in chain(*added.values()) if action.upheld}
+    with _changing(sheet, lambda foul: foul.t in accusing) as number:
+        actions: list[Action] = []
+        for index, action in enumerate(sheet.record.actions):
+            is_struck = index in struck
+            actions.append(as_logged(logged(action, Edit(number, STRUCK))) if is_struck else action)
+            actions += (
+                replace(each, edits=(Edit(number, ABSENT),)) for each in added.get(index, ())
+            )
+        sheet.rewrite(actions)
+
+
 def rename_card(
     sheet: Scoresheet, place: Place, wrong: Card, card: Card
 ) -> tuple[int, Place] | None:
@@ -104,21 +160,33 @@ def rename_card(
 
     Returns the change's number and where the card lies now, or None if it has not been there.
     """
+    if not (found := whereabouts(sheet.record, place, wrong)):
+        return None
+    last, lies_at = found
+    mentions = list(trail(sheet.record.actions[: last + 1], lies_at, wrong))
+    return (rename_mentions(sheet, mentions, card), lies_at) if mentions else None
+
+
+def rename_mentions(sheet: Scoresheet, mentions: Iterable[tuple[int, str]], card: Card) -> int:
+    """Each mention is an action's index and its part. Returns the change's number."""
 
     def rests_on_it(foul: Foul) -> bool:
         is_about_the_cards = not foul.missed and foul.rule is not Rule.PLAYED_ON
         return is_about_the_cards and card in {foul.card, foul.onto}
 
-    if not (found := whereabouts(sheet.record, place, wrong)):
-        return None
-    (last, lies_at), actions = found, list(sheet.record.actions)
-    if not (mentions := list(trail(actions[: last + 1], lies_at, wrong))):
-        return None
+    actions = list(sheet.record.actions)
     with _changing(sheet, rests_on_it) as number:
         for index, part in mentions:
             actions[index] = edited(actions[index], number, {part: card})
         sheet.rewrite(actions)
-    return number, lies_at
+    return number
+
+
+def rename_players(sheet: Scoresheet, players: Mapping[Seat, str]) -> None:
+    record, number = sheet.record, _next_number(sheet.record)
+    edits = [Edit(number, s, name) for s, name in record.players.items() if name != players[s]]
+    sheet.rename(players)
+    record.head_edits += tuple(edits)
 
 
 def adopt(sheet: Scoresheet, setting: Setting) -> None:
@@ -126,7 +194,7 @@ def adopt(sheet: Scoresheet, setting: Setting) -> None:
     was = next(each.value for each in record.rules.settings() if each.name == setting.name)
     with _changing(sheet) as number:
         sheet.change_rules(record.rules.with_settings({setting.name: setting.value}))
-        record.rule_edits += (Edit(number, setting.name, was),)
+        record.head_edits += (Edit(number, setting.name, was),)
 
 
 def take_back(sheet: Scoresheet, number: int) -> None:
@@ -134,9 +202,11 @@ def take_back(sheet: Scoresheet, number: int) -> None:
     record, before = sheet.record, set(map(charge, sheet.fouls))
     lifted = _lifted(record)
     sheet.rewrite(without_change(record.actions, number))
-    edits, settings = unwound(record.rule_edits, number)
+    edits, settings = unwound(record.head_edits, number)
+    names = {seat: settings.pop(seat, name) for seat, name in record.players.items()}
     sheet.change_rules(record.rules.with_settings(settings))
-    record.rule_edits = edits
+    sheet.rename(names)
+    record.head_edits = edits
     newest = _next_number(record) - 1
     _spare(sheet, before, lambda foul: foul.t in lifted, newest)
     if newest:  # another change may still lift them
@@ -203,7 +273,7 @@ def _next_number(record: Record) -> int:
 
 def _kind_of(edit: Edit, action: Action) -> ChangeKind:
     if edit.part == ABSENT:
-        return _ADDED.get(type(action), ChangeKind.OTHER)
+        return _ADDED.get(type(unstruck(action)), ChangeKind.ADDING)
     if edit.part == "overruled":
         return ChangeKind.RESTORING if edit.was else ChangeKind.OVERRULING
     return _EDITED.get(CARD if edit.part.startswith(TOP) else edit.part, ChangeKind.OTHER)

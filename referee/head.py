@@ -17,7 +17,7 @@ from cardref.referee.text import composed, name_key, quoted, unknown
 _SEATS = {seat.value: seat for seat in Seat}
 _DETAILS = ("title", "date", "video")
 _BELOW_THE_GAME = ("wins", "points", FOLLOWS, HINDSIGHT, REMARKS, SCORED)
-_USUAL_SEATS = {
+USUAL_SEATS = {
     2: (Seat.BOTTOM, Seat.TOP),
     3: (Seat.BOTTOM, Seat.LEFT, Seat.TOP),
     4: (Seat.BOTTOM, Seat.LEFT, Seat.TOP, Seat.RIGHT),
@@ -25,7 +25,7 @@ _USUAL_SEATS = {
 _BETWEEN_NAMES = re.compile(r"\s*[,&]\s*(?:and\s+)?|\s+(?:and|vs?\.?)\s+", re.IGNORECASE)
 FIRST_LINE = re.compile(r"cardref\s+record\s+(\S+)", re.IGNORECASE)
 _HEADING = re.compile(r"([a-zA-Z][a-zA-Z -]*?)\s*:\s*(.*)")
-_RULE_EDIT = re.compile(r"before(\d{1,6}):\s*(.*)", re.IGNORECASE)
+_HEAD_EDIT = re.compile(r"before(\d{1,6}):\s*(.*)", re.IGNORECASE)
 _TYPED_COMMENT = re.compile(r"((^|\s)#(?!\d)|#\s).*")
 _ADDED_COMMENT = re.compile(r"\s\s#.*")
 """In a camera's record. Early releases wrote a name's own `#` without quotes."""
@@ -39,7 +39,7 @@ class Head:
     rules: HouseRules = field(default_factory=HouseRules)
     exact: bool = True
     details: dict[str, str] = field(default_factory=dict)
-    rule_edits: tuple[Edit, ...] = ()
+    head_edits: tuple[Edit, ...] = ()
 
     def takes(self, line: str, number: int) -> bool:
         """Whether the line belongs to the head. Free text above `game:` is the title."""
@@ -53,8 +53,8 @@ class Head:
             return True
         heading = _HEADING.fullmatch(line) if ":" in line[:40] else None
         try:
-            if self.game and (edit := _RULE_EDIT.fullmatch(line)):
-                self.rule_edits += (_rule_edit(int(edit[1]), _setting_in(edit[2])),)
+            if self.game and (edit := _HEAD_EDIT.fullmatch(line)):
+                self.head_edits += (_head_edit(int(edit[1]), edit[2]),)
                 return True
             if heading and self._set("-".join(heading[1].lower().split()), heading[2]):
                 return True
@@ -72,7 +72,7 @@ class Head:
             self._seat(_SEATS[name], value)
         elif name == "players" and self.game:
             names = _BETWEEN_NAMES.split(plain)
-            for seat, player in zip(_USUAL_SEATS.get(len(names), Seat), names, strict=False):
+            for seat, player in zip(USUAL_SEATS.get(len(names), Seat), names, strict=False):
                 self._seat(seat, player)
         elif name in _DETAILS or (name in _BELOW_THE_GAME and self.game):
             self.details[name] = _unquoted(value)
@@ -99,7 +99,7 @@ class Head:
             raise RecordError(tr("record.no_game"))
         players = self._names() or {Seat.BOTTOM: "", Seat.TOP: ""}
         record = Record(self.game, players, self.rules, exact=self.exact, details=self.details)
-        record.rule_edits = self.rule_edits
+        record.head_edits = self.head_edits
         try:
             record.new_game()
             record.score()
@@ -142,7 +142,11 @@ def _setting_in(written: str) -> str:
     return written.partition("#")[0].strip() if plain == value else f"{name}={plain}"
 
 
-def _rule_edit(change: int, typed: str) -> Edit:
+def _head_edit(change: int, written: str) -> Edit:
+    part, _, value = (each.strip() for each in written.partition("="))
+    if part in _SEATS:
+        return Edit(change, _SEATS[part], _name_in(value, _ADDED_COMMENT))
+    typed = _setting_in(written)
     name, settings = normal(typed.partition("=")[0]), HouseRules().with_typed(typed).settings()
     if not (setting := next((each for each in settings if each.name == name), None)):
         raise RefereeError(tr("record.no_single_rule", name=quoted(name)))

@@ -158,11 +158,11 @@ class ActionReader:
                 tops = tuple(None if word == SPACE else Card.parse(word) for word in cards)
                 return actions.Deal(t, seat, tops, joined=verb == "has")
             case ["turns", card, "on", place] if seat:
-                return actions.TurnUp(t, Card.parse(card), self._place(place, seat))
+                return actions.TurnUp(t, Card.parse(card), self.place(place, seat))
             case ["takes" | "slaps", place]:
-                return actions.Take(t, seat, self._place(place, seat))
+                return actions.Take(t, seat, self.place(place, seat))
             case ["claims", place]:
-                return actions.Claim(t, seat, self._place(place, seat))
+                return actions.Claim(t, seat, self.place(place, seat))
             case ["waits"] if seat:
                 return actions.Wait(t, seat)
             case ["is", "out"] if seat:
@@ -177,9 +177,9 @@ class ActionReader:
                 return actions.Out(t, None)
             case ["see", card, "on", place]:
                 top = None if card == NOTHING else Card.parse(card)
-                return See(t, top, self._place(place, None))
+                return See(t, top, self.place(place, None))
             case ["count", cards, "in", place] if cards.isdecimal() and len(cards) < 4:
-                return Count(t, int(cards), self._place(place, None))
+                return Count(t, int(cards), self.place(place, None))
             case ["pause", seconds] if is_number(seconds):
                 return Pause(t, float(seconds))
             case ["resume"]:
@@ -204,18 +204,18 @@ class ActionReader:
     def _move(self, t: float, seat: Seat | None, words: list[str], notes: list[str]) -> Move:
         source: Place | None
         if len(words) == 7 and words[3] == "from" and words[5] in _PREPOSITIONS:
-            source = self._place(words[4], seat)
+            source = self.place(words[4], seat)
         elif len(words) == 5 and words[3] in _PREPOSITIONS:
             implied = {"flips": "stock", "discards": "hand"}.get(words[1])
-            source = self._place(implied, seat) if implied else None
+            source = self.place(implied, seat) if implied else None
         else:
             raise _form(f"{seat or NOBODY} {words[1]} {_MOVE_FORMS[words[1]]}")
-        card, target = Card.parse(words[2]), self._place(words[-1], seat)
+        card, target = Card.parse(words[2]), self.place(words[-1], seat)
         if not notes:
             return Move(t, seat, card, source, target)
         return with_log(Move(t, seat, card, source, target, **details_in(notes, Move)), notes)
 
-    def _place(self, word: str, seat: Seat | None) -> Place:
+    def place(self, word: str, seat: Seat | None) -> Place:
         if place := self._places.get((word, seat)):
             return place
         parts = _PLACE.fullmatch(word)

@@ -22,7 +22,7 @@ _FLAGS: Mapping[str, tuple[str, bool]] = {
     "spare": ("spare", True),
     "inferred": ("inferred", True),
 }
-_MEASURES = ("odds", "within", "whose", "seconds", "probability")
+_MEASURES = ("odds", "within", "whose", "slack", "seconds", "probability")
 _EXAMPLES = [*_FLAGS, "odds=0.9", "within=0.1", "probability=0.99", "or=misread"]
 _NUMBER = re.compile(r"-?(\d+\.?\d*|\.\d+)(e[+-]\d+)?")
 _EDIT = re.compile(r"before(\d{1,6}):(([a-z]+)\d{0,2})(?:=(.+))?")

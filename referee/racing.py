@@ -10,9 +10,12 @@ from cardref.referee.game import Game
 from cardref.referee.table import Place, Role, Seat
 
 CENTRES = (Place(Role.CENTRE, 1), Place(Role.CENTRE, 2))
+TIME_TO_PLAY = 5.0
+"""Seconds for which a play may be overlooked, where one must be made."""
 RACE_SECONDS = 1.0
 TIMING_ERROR = 0.3
 """What a camera adds to that."""
+_JOKER, _KING_TO_ACE = Rank.JOKER, Rank.KING - Rank.ACE
 
 
 class Landed(NamedTuple):
@@ -72,6 +75,8 @@ class RacingGame(Game):
 
     def _put_back(self, move: Move, seat: Seat, source: Place) -> list[Event]:
         landed = self._last_on.pop(source, None)
+        if landed and landed.on_disputed and landed.beneath and landed.move.seat is not seat:
+            self._uncover(source, move.card)
         mismatch = self._carry(move, source)
         self.disputed = None
         self._last_was_illegal.discard(seat)
@@ -81,6 +86,12 @@ class RacingGame(Game):
         calls = self._call(move, foul) if stood and not mismatch and not self.deal_is_over else []
         put_back = events.PutBack(move.t, seat, move.card, source=source, target=move.target)
         return [*mismatch, put_back, *calls]
+
+    def _uncover(self, centre: Place, card: Card) -> None:
+        """The player who was first in a race may give way, and draw that card from beneath."""
+        pile = self.table.face_up[centre]
+        if pile[-2:-1] == [card]:
+            pile[-2:] = reversed(pile[-2:])
 
     def _race(self, move: Move, seat: Seat, first: Landed | None) -> list[Event]:
         """The opponent's card that got in first, on a card that this one would have fitted."""
@@ -98,7 +109,7 @@ class RacingGame(Game):
 
 def are_neighbours(card: Card, onto: Card, *, wrap: bool, equal: bool) -> bool | None:
     """Whether one is a rank above the other; None if a rank is unknown, or is a joker's."""
-    if not card.rank or not onto.rank or Rank.JOKER in (card.rank, onto.rank):
+    if not card.rank or not onto.rank or _JOKER in (card.rank, onto.rank):
         return None
     step = abs(card.rank - onto.rank)
-    return step == 1 or (wrap and step == Rank.KING - Rank.ACE) or (equal and step == 0)
+    return step == 1 or (wrap and step == _KING_TO_ACE) or (equal and step == 0)

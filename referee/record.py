@@ -91,8 +91,8 @@ class Record:
     """False if some action had no time, and was given one."""
     cut_short: int | None = field(default=None, compare=False)
     """The number of a last line that was unfinished, and is left out."""
-    rule_edits: tuple[Edit, ...] = field(default=(), compare=False)
-    """What the house rules were before the players allowed a foul."""
+    head_edits: tuple[Edit, ...] = field(default=(), compare=False)
+    """What a house rule or a name was, before the players changed it."""
     version: ClassVar[int] = VERSION
     """Of the format in which it is written."""
 
@@ -127,7 +127,7 @@ class Record:
             *(f"{name}: {_as_text(value)}" for name, value in self.details.items()),
             *(f"{seat}: {_as_text(name)}".rstrip() for seat, name in self.players.items()),
             *(f"rule: {setting}" for setting in self.rules.changed()),
-            *(f"before{n}: {name} = {json.dumps(was)}" for n, name, was in self.rule_edits),
+            *(f"before{n}: {name} = {json.dumps(was)}" for n, name, was in self.head_edits),
             *([] if self.exact else ["seen by: camera"]),
             "",
         ]

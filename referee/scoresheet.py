@@ -9,7 +9,7 @@ from pathlib import Path
 from cardref.referee.actions import Action, Deal, Move, Pause, Resume
 from cardref.referee.changes import logged
 from cardref.referee.events import Dealt, Event, Foul, GameOver, Race, RoundOver, Seen, TableEvent
-from cardref.referee.record import Record, Score
+from cardref.referee.record import HINDSIGHT, Record, Score
 from cardref.referee.rules import HouseRules
 from cardref.referee.table import Seat
 from cardref.referee.telling import dealt, piles_of, unsaid
@@ -48,6 +48,7 @@ class Scoresheet:
         ends = (a.t + a.seconds if isinstance(a, Pause) else a.t for a in stored.actions)
         head_start = round(max(ends, default=0) + BREAK_SECONDS - now, 2)
         sheet = cls(_shifted(stored, -head_start), head_start=head_start)
+        sheet.record.details.pop(HINDSIGHT, None)  # it has not been over what is to come
         sheet.apply(Resume(round(now, 2)))
         sheet.is_resuming = True
         sheet.unaccounted = inf if sheet.ends else 0  # the record does not say how sure they were

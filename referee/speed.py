@@ -9,6 +9,7 @@ from cardref.referee.board import Board, BoardState, Choice
 from cardref.referee.cards import DECK, DECK_WITH_JOKERS, Card, Rank
 from cardref.referee.errors import ActionError
 from cardref.referee.events import Cause, Event, Foul, Rule
+from cardref.referee.hidden import Hidden
 from cardref.referee.notation import words_of
 from cardref.referee.racing import CENTRES, RacingGame, are_neighbours
 from cardref.referee.rules import HouseRules, share_of
@@ -155,8 +156,17 @@ class SpeedBoard(Board):
     def cards_left(self, seat: Seat) -> int:
         return len(self.pile(hand_of(seat))) + len(self.pile(draw_pile_of(seat)))
 
+    def _deck(self) -> tuple[Card, ...]:
+        return _deck(self.rules)
+
+    def _lay_out(self, state: BoardState, game: Speed, hidden: Hidden) -> None:
+        for seat in self.seats:
+            state.piles[draw_pile_of(seat)] = hidden.draw(max(game.cards_left(seat), 1))
+            state.shift(draw_pile_of(seat), hand_of(seat), HAND_SIZE)
+        state.piles[SIDE_PILES] = hidden.draw(len(hidden))
+
     def _deal(self, state: BoardState) -> None:
-        state.piles[SIDE_PILES] = state.shuffled(_deck(self.rules))
+        state.piles[SIDE_PILES] = state.shuffled(self._deck())
         for seat in self.seats:
             state.shift(SIDE_PILES, hand_of(seat), HAND_SIZE)
             state.shift(SIDE_PILES, draw_pile_of(seat), _draw_pile_size(self.rules, seat))
@@ -164,12 +174,13 @@ class SpeedBoard(Board):
         self._flip(state)
 
     def _legal_moves(self, state: BoardState) -> list[Choice]:
+        fits, centres = self._game.fits, [(centre, state.top(centre)) for centre in CENTRES]
         plays = [
             Choice(seat, card, hand_of(seat), centre)
             for seat in self.seats
             for card in dict.fromkeys(state.pile(hand_of(seat)))
-            for centre in CENTRES
-            if self._game.fits(card, state.top(centre))
+            for centre, top in centres
+            if fits(card, top)
         ]
         return plays or [Choice(None)]
 

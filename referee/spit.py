@@ -10,12 +10,10 @@ from cardref.referee.cards import Card
 from cardref.referee.errors import ActionError
 from cardref.referee.events import Cause, Event, Foul, Rule, Verdict
 from cardref.referee.fouls import FoulSheet
-from cardref.referee.racing import CENTRES, Landed, RacingGame, are_neighbours
+from cardref.referee.racing import CENTRES, TIME_TO_PLAY, Landed, RacingGame, are_neighbours
 from cardref.referee.rules import share_of
 from cardref.referee.spit_cards import SpitCards
 from cardref.referee.table import Place, Role, Seat
-
-TIME_TO_PLAY = 5.0
 
 
 class Spit(RacingGame):

@@ -66,6 +66,10 @@ class SpitCards:
     def in_stock(self, seat: Seat) -> int:
         return self._table.face_down[self.stock[seat]]
 
+    def held(self, seat: Seat) -> int:
+        """In the layout and the spit cards together."""
+        return self._table.count(seat=seat)
+
     @property
     def full_layout(self) -> int:
         return self._cards_in(self.piles)
@@ -100,7 +104,7 @@ class SpitCards:
 
     def could_deal(self, seat: Seat, piles: int) -> bool:
         """Whether a player's cards, as far as they are counted, make so many piles."""
-        held, slack = self._table.count(seat=seat), 0 if self._exact else CAMERA_SLACK
+        held, slack = self.held(seat), 0 if self._exact else CAMERA_SLACK
         near = range(max(held - slack, 1), held + slack + 1)
         return any(piles in self._possible_piles(cards) for cards in near)
 

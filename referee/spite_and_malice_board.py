@@ -5,7 +5,9 @@ from itertools import count
 from cardref.referee import spite_and_malice
 from cardref.referee.actions import Deal, Out, SetTurn, Take, TurnUp
 from cardref.referee.board import Board, BoardState, Choice
+from cardref.referee.cards import Card
 from cardref.referee.events import GameOver
+from cardref.referee.hidden import Hidden
 from cardref.referee.spite_and_malice import FINISHED, STOCK, SpiteAndMalice
 from cardref.referee.table import Place, Role, Seat, hand_of
 
@@ -17,13 +19,41 @@ class SpiteAndMaliceBoard(Board):
     def cards_left(self, seat: Seat) -> int:
         return len(self.pile(_payoff(seat)))
 
+    def _deck(self) -> tuple[Card, ...]:
+        return spite_and_malice.deck_of(self.rules) * self._game.decks
+
+    def _lay_out(self, state: BoardState, game: SpiteAndMalice, hidden: Hidden) -> None:
+        shown, state.piles = state.piles, {}
+        stacks = [(at, game.height(at)) for at in shown if at.role is Role.CENTRE]
+        for centre, height in stacks:
+            if height:  # on a board, a stack is as high as it has cards
+                state.piles[centre] = (
+                    hidden.draw(height - len(shown[centre])) + shown[centre][-height:]
+                )
+        for seat in self.seats:
+            top = shown.get(_payoff(seat), ())
+            left = game.cards_left(seat) or (not game.partner(seat))
+            state.piles[_payoff(seat)] = hidden.draw(left - len(top)) + top
+            state.piles[hand_of(seat)] = hidden.draw(game.table.face_down[hand_of(seat)])
+            sides = (e for at, e in shown.items() if e and (at.role, at.seat) == (Role.SIDE, seat))
+            state.piles |= dict(zip(self._sides(seat), sides, strict=False))
+        state.piles[STOCK] = hidden.draw(min(game.table.face_down[STOCK], len(hidden)))
+        state.piles[FINISHED] = hidden.draw(len(hidden))
+        state.turn = game.turn or self._starter(state)
+        if not state.pile(hand_of(state.turn)):
+            self._draw(state, state.turn)
+
+    def _starter(self, state: BoardState) -> Seat:
+        tops = {seat: state.top(_payoff(seat)) for seat in self.seats}
+        return max(tops, key=lambda seat: (top := tops[seat]) and top.rank or 0)
+
     def _deal(self, state: BoardState) -> None:
-        state.piles[STOCK] = state.shuffled(spite_and_malice.deck_of(self.rules) * self._game.decks)
+        state.piles[STOCK] = state.shuffled(self._deck())
         for seat in self.seats:
             state.shift(STOCK, _payoff(seat), self._game.cards_left(seat))
             state.shift(STOCK, hand_of(seat), self.rules.hand_size)
             state.note(Deal(state.t, seat, state.pile(_payoff(seat))[-1:]))
-        state.turn = max(self.seats, key=lambda seat: state.pile(_payoff(seat))[-1].rank or 0)
+        state.turn = self._starter(state)
 
     def _legal_moves(self, state: BoardState) -> list[Choice]:
         seat = state.turn or self.seats[0]
@@ -47,12 +77,13 @@ class SpiteAndMaliceBoard(Board):
         piles = [*map(_payoff, self._game.side(seat)), *self._sides(seat)]
         cards = [(place, card) for place in piles if (card := state.top(place))]
         cards += [(hand_of(seat), card) for card in dict.fromkeys(state.pile(hand_of(seat)))]
-        centres = self._centres(state)
+        wanted = [(centre, len(state.pile(centre)) + 1) for centre in self._centres(state)]
+        is_wild = self._game.is_wild
         return [
             Choice(seat, card, source, centre)
             for source, card in cards
-            for centre in centres
-            if self._game.is_wild(card) or card.rank == len(state.pile(centre)) + 1
+            for centre, rank in wanted
+            if card.rank == rank or is_wild(card)
         ]
 
     def _sides(self, seat: Seat) -> list[Place]:

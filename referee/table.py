@@ -3,6 +3,7 @@
 from collections import defaultdict
 from dataclasses import dataclass, field
 from enum import StrEnum, auto
+from functools import cache
 from typing import NamedTuple
 
 from cardref.referee.cards import Card
@@ -52,6 +53,7 @@ class Place(NamedTuple):
         return f"{f'{self.seat}:' if self.seat else ''}{self.role}{self.number or ''}"
 
 
+@cache
 def hand_of(seat: Seat) -> Place:
     return Place(Role.HAND, 0, seat)
 

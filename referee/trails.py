@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from cardref.referee.actions import Action, Deal, Edit, Move, See, TurnUp
+from cardref.referee.actions import Action, Deal, Edit, Move, See, Take, TurnUp
 from cardref.referee.cards import Card
 from cardref.referee.changes import CARD, TOP, part_of
 from cardref.referee.record import Record
@@ -45,6 +45,33 @@ def trail(actions: Sequence[Action], place: Place | None, card: Card) -> Iterato
         else:
             yield index, CARD
             place = place if isinstance(action, See) else getattr(action, "source", None)
+
+
+def onward_trail(
+    actions: Sequence[Action], index: int, place: Place, card: Card
+) -> Iterator[tuple[int, str]]:
+    """Each later mention of the card that an action left on top of a place."""
+    covering = 0
+    for later, action in enumerate(actions[index + 1 :], index + 1):
+        is_lifted = isinstance(action, Move) and action.source == place
+        is_dealt_again = isinstance(action, Deal) and place.seat in {None, action.seat}
+        if is_dealt_again or (isinstance(action, Take) and action.place == place):
+            return
+        if isinstance(action, Move) and covering + (action.target == place) > 0:
+            covering += (action.target == place) - is_lifted
+        elif isinstance(action, Move) and _lifts(action, place, card):
+            yield later, CARD
+            place = action.target
+        elif isinstance(action, See) and action.place == place and action.card == card:
+            yield later, CARD
+        elif is_lifted:
+            return
+
+
+def _lifts(move: Move, place: Place, card: Card) -> bool:
+    """A typed move need not say where its card lay."""
+    is_from_there = move.source == place or (not move.source and move.seat is place.seat)
+    return is_from_there and move.card == card
 
 
 def corrections_of(actions: Sequence[Action], place: Place | None, card: Card) -> list[Edit]:

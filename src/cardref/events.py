@@ -95,6 +95,8 @@ class Measure(StrEnum):
     FOULS = auto()
     GAMES = auto()
     POINTS = auto()
+    ALL_GAMES = auto()
+    ALL_POINTS = auto()
 
 
 class Custom(StrEnum):
@@ -164,6 +166,12 @@ class SinglePile(Notice, frozen=True):
 
 
 class MatchOver(Notice, frozen=True):
+    seats: tuple[Seat, ...]
+
+
+class TargetReached(Notice, frozen=True):
+    """In the standings, which outlast a sitting."""
+
     seats: tuple[Seat, ...]
 
 

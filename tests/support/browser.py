@@ -9,7 +9,7 @@ import pytest
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect, sync_playwright
 
-from cardref.web import history, play, setup
+from cardref.web import history, play, room, setup
 from cardref.web.site import make_site
 from cardref.web.uploads import Uploads
 from tests.support.watching import read_until, running
@@ -71,7 +71,11 @@ def accessibility_faults(page):
 
 def client_of(app, token=""):
     """The routes, with no server."""
-    screens = play.routes(app), setup.routes(app), history.routes(app, Uploads())
+    screens = (
+        play.routes(app),
+        setup.routes(app),
+        *(each.routes(app, Uploads()) for each in (history, room)),
+    )
     site = make_site(screens, {"127.0.0.1"}, token)
     site.config["SERVER_NAME"] = HERE
     return site.test_client()

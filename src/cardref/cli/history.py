@@ -1,11 +1,12 @@
 """`games` and `stats`: the games that have been saved, and what they add up to."""
 
 import json
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import asdict
 from pathlib import Path
 
 import click
+import msgspec
 
 from cardref.catalogue import tr
 from cardref.cli import options
@@ -15,9 +16,10 @@ from cardref.events import Json
 from cardref.referee.notation import DRAW
 from cardref.referee.text import name_key, unknown
 from cardref.reports import archive
-from cardref.reports.careers import careers
+from cardref.reports.careers import Career, careers
 from cardref.reports.digests import SavedGame
-from cardref.reports.history import careers_text, game_row, table_text
+from cardref.reports.history import careers_text, game_row, standings_text, table_text
+from cardref.reports.standings import Standings, results, saved_standings, standings
 from cardref.storage.files import as_others_see
 from cardref.storage.folders import games_folder
 from cardref.voice.script import Script
@@ -58,15 +60,21 @@ def games_command(
 @click.argument("records", nargs=-1)
 @options.json_option
 def stats_command(records: Sequence[str], *, as_json: bool) -> None:
-    chosen = _named_games(records) if records else (e for e in archive.games(note) if e.counts)
+    chosen = (
+        list(_named_games(records)) if records else [e for e in archive.games(note) if e.counts]
+    )
     games = sorted((each.game for each in chosen), key=lambda game: game.date)
+    named = results(each.path for each in chosen if records)
+    tables = (standings(named.values()) if records else saved_standings(note)).values()
+    if as_json:
+        show(*(json.dumps(_career_json(career, tables)) for career in careers(games)))
+    elif games:
+        show(*standings_text(tables), *careers_text(careers(games)), "", tr("history.latest"))
+        show(*table_text(list(map(game_row, games[-GAMES_IN_STATS:]))))
+    else:
+        show(*standings_text(tables))
     if not games:
         _say_that_there_are_none()
-    elif as_json:
-        show(*(json.dumps(asdict(career)) for career in careers(games)))
-    else:
-        show(*careers_text(careers(games)), "", tr("history.latest"))
-        show(*table_text(list(map(game_row, games[-GAMES_IN_STATS:]))))
 
 
 def _change(saved: SavedGame, winner: str | None, *, undo: bool) -> None:
@@ -103,6 +111,12 @@ def _as_json(number: int, saved: SavedGame) -> Json:
         "winners": game.winners,
         "counted": saved.counts,
     }
+
+
+def _career_json(career: Career, tables: Iterable[Standings]) -> Json:
+    own = (e for e in tables if e.game == career.game and name_key(career.player) in e.totals)
+    rows = [{"players": each.ranked, "target": each.target} for each in own]
+    return asdict(career) | {"standings": msgspec.to_builtins(rows)}
 
 
 def _named_games(names: Sequence[str]) -> Iterator[SavedGame]:

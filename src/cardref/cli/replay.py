@@ -15,13 +15,16 @@ from cardref.cli import fail, options
 from cardref.cli.options import RuleChange, command, flag
 from cardref.console import note, progress_bar
 from cardref.errors import InputError, readable
-from cardref.events import clock
+from cardref.events import Advice, clock
+from cardref.hindsight.retelling import retold
 from cardref.referee import HouseRules, Record
 from cardref.referee.rules import GameName
+from cardref.referee.scoresheet import Scoresheet
 from cardref.reports.annotated import Annotator
 from cardref.reports.archive import Filmed
 from cardref.reports.page import report_html
 from cardref.reports.spreadsheet import events_csv
+from cardref.session.commentary import after_the_game
 from cardref.session.setup import Setup, clockwise
 from cardref.session.video import VideoSession
 from cardref.sources.streams import is_address, without_secrets
@@ -41,7 +44,8 @@ from cardref.voice.announcer import Announcer
 def demo_command(announcer: Announcer) -> None:
     note(tr("terminal.demo"))
     session = VideoSession(Recording([DEMO]), options.setup_for(None, HouseRules(), announcer))
-    _referee(session, UserModels(), announcer, None)
+    with announcer:
+        _referee(session, UserModels(), announcer, None)
     note(tr("terminal.after_demo"))
 
 
@@ -57,14 +61,15 @@ def demo_command(announcer: Announcer) -> None:
 @options.output_option("--csv")
 @options.output_option("--save")
 @flag("--history")
+@flag("--hindsight")
 @options.output_option("--trace")
 @options.time_option("--from", "start", default=0.0)
 @options.time_option("--to", "end", default=inf)
 @flag("--force")
 def replay_command(
     videos: Sequence[str], game: GameName | None, announcer: Announcer, change_rules: RuleChange,
-    detector: str | None, start: float, end: float, *, hands: bool, history: bool, force: bool,
-    **paths: Path | None,
+    detector: str | None, start: float, end: float, *, hands: bool, history: bool,
+    hindsight: bool, force: bool, **paths: Path | None,
 ) -> None:  # fmt: skip
     if hands and not paths["annotate"]:
         raise InputError("--hands", tr("option.hands"))
@@ -82,9 +87,12 @@ def replay_command(
         if paths["trace"]:
             session.trace = lambda decision, touches: trace.append(trace_line(decision, touches))
         annotator = Annotator(paths["annotate"], hands=hands) if paths["annotate"] else None
-        _referee(session, models, announcer, annotator)
-        records, remarks = session.records, session.remarks(source.name)
-        note(*remarks)
+        with announcer:
+            _referee(session, models, announcer, annotator, is_silent=hindsight)
+            for record in session.records if hindsight else ():
+                _retell(record, announcer)
+        note(*(remarks := session.remarks(source.name)))
+        records = session.records if announcer.writes_files else []
         if save := paths["save"]:
             is_there = Path(video.parts[0].file.name) == source
             details = {"video": as_seen_from(save.parent, source)} if is_there else {}
@@ -92,7 +100,9 @@ def replay_command(
                 text = str(replace(record, details=details | record.details))
                 outputs.write(unused(save) if number else save, text.encode)
         outputs.write(paths["csv"], lambda: events_csv(records))
-        page = partial(report_html, records, source.name, video, session.caveats + remarks)
+        page = partial(
+            report_html, records, source.name, video, [] if records else session.caveats() + remarks
+        )
         outputs.write(paths["report"], page)
         outputs.write(paths["trace"], "".join(trace).encode)
         if annotator:
@@ -118,21 +128,35 @@ def _opened(names: Sequence[str], setup: Setup) -> Iterator[tuple[Recording, Set
 
 
 def _referee(
-    session: VideoSession, models: UserModels, announcer: Announcer, annotator: Annotator | None
+    session: VideoSession,
+    models: UserModels,
+    announcer: Announcer,
+    annotator: Annotator | None,
+    *,
+    is_silent: bool = False,
 ) -> None:
     """As fast as it can, but it lets each call be heard out."""
     introduced = None
     bar = progress_bar("terminal.replaying", total=session.seconds or None)
-    with announcer, bar, closing(session.run(models)) as moments:
+    with bar, closing(session.run(models)) as moments:
         for scene, moment in moments:
             if session.sheet and session.sheet is not introduced:
                 announcer.introduce((introduced := session.sheet).record)
-            if moment:
-                announcer.announce(moment, scene.t)
+            if told := [each for each in moment if isinstance(each, Advice) or not is_silent]:
+                announcer.announce(told, scene.t)
                 announcer.finish_speaking()
             if annotator:
                 annotator.add(scene, session, announcer.script.words(moment))
             bar.update(session.seconds_done - bar.n)
+
+
+def _retell(record: Record, announcer: Announcer) -> None:
+    announcer.introduce(record)
+    sheet = Scoresheet(record)
+    for t, events in retold(record):
+        is_the_end = sheet.game.outcome in events
+        announcer.announce([*events, *(after_the_game(sheet, t) if is_the_end else ())], t)
+        announcer.finish_speaking()
 
 
 def _add_to_history(records: list[Record], video: Path) -> None:

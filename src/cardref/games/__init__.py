@@ -3,7 +3,9 @@
 from collections.abc import Mapping
 
 from cardref.games import speed, spit, spite_and_malice
-from cardref.games.description import Description, Display, Tactics
+from cardref.games.auditing import Auditor
+from cardref.games.description import Description, Display
+from cardref.games.tactics import Tactics
 from cardref.referee import Game
 from cardref.referee.rules import GameName
 
@@ -18,3 +20,7 @@ def display_of(game: Game) -> Display:
 
 def tactics_of(game: Game) -> Tactics:
     return GAMES[game.name].tactics(game)
+
+
+def auditor_of(game: Game) -> Auditor:
+    return GAMES[game.name].auditor(game)

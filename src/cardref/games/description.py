@@ -1,13 +1,15 @@
 """All that the rest of cardref knows of one game: how it is found, umpired, shown and coached."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from typing import ClassVar, Protocol
 
 from cardref.catalogue import tr
 from cardref.events import Advice, Custom, Measure
+from cardref.games.auditing import Auditor
 from cardref.games.spread import Spread
+from cardref.games.tactics import Tactics
 from cardref.games.umpire import Umpire
 from cardref.referee import Card, Game, HouseRules, Place, Role, Seat
 from cardref.referee.events import Foul
@@ -79,40 +81,19 @@ class Display(ABC):
         return sorted(places)
 
 
-class Tactics:
-    """As they stand, these suit a game with no partners, in which every card is worth the same."""
-
-    least_cost: ClassVar[int] = 1
-    """The worth that a play must throw away before it is questioned."""
-
-    def __init__(self, game: Game) -> None:
-        self.game = game
-
-    def may_play_from(self, seat: Seat, place: Place) -> bool:
-        return place.seat is seat
-
-    def worth(self, source: Place | None) -> int:  # noqa: ARG002
-        """Of playing a card from this place. An ordinary card is worth 1."""
-        return 1
-
-    def tops(self, centres: Sequence[Sequence[Card]]) -> tuple[Card | None, ...]:
-        """What a card can be played on, given the centre piles. None is room to begin one."""
-        return tuple(pile[-1] for pile in centres)
-
-    def top_after(self, card: Card, onto: Card | None) -> Card | None:  # noqa: ARG002
-        """What takes the place of one of the `tops` when a card is played on it."""
-        return card
-
-
 @dataclass(frozen=True, kw_only=True)
 class Description:
     name: GameName
     layouts: Callable[[Spread, HouseRules], Iterable[Layout | Advice]]
     """Each way to read a table as this game, or what keeps it from being one."""
     umpire: type[Umpire]
+    auditor: Callable[..., Auditor] = Auditor
+    """It is given a game that has not begun."""
     display: Callable[[Game], Display]
-    tactics: Callable[[Game], Tactics] = Tactics
+    tactics: Callable[[Game], Tactics]
     no_deal: Advice
+    figures: tuple[str, ...]
+    """Those of a player's figures that mean something in it."""
     has_hidden_hands: bool
     has_rounds: bool
     """A new deal goes on with the same game."""

@@ -1,11 +1,14 @@
 """What following Spit and Speed shares: cards that land on two centre piles, perhaps at once."""
 
 from collections.abc import Iterator
+from math import inf
 
 import numpy as np
 
+from cardref.games.auditing import Auditor, Fault
 from cardref.referee import HouseRules, Place, Rank, Role, Seat
-from cardref.referee.events import Foul, Rule
+from cardref.referee.actions import Action, Move
+from cardref.referee.events import Event, Flip, Foul, Play, Rule, Spit
 from cardref.referee.racing import CENTRES, RACE_SECONDS, TIMING_ERROR, RacingGame
 from cardref.tracking.layout import Layout
 from cardref.tracking.moves import Moves, Ruling
@@ -23,6 +26,8 @@ ONE_PAIR = 1.2
 """Seconds within which two flips are surely of one pair."""
 ON_ITS_WAY = 1.0
 """Seconds after the last card in which another may already have been on its way."""
+HASTY_SECONDS = 1.2
+"""Seconds after a play, in which players have hardly seen that they are stuck."""
 MOST_IN_A_RACE = 3
 
 
@@ -109,3 +114,35 @@ def leniency_for(foul: Foul, rules: HouseRules) -> str | None:
         return "wrap"
     steps = abs((foul.card.rank or 0) - (foul.onto.rank or 0))
     return "alternate-colours=false" if foul.same_colour and steps == 1 else None
+
+
+class RacingAuditor(Auditor):
+    def __init__(self, game: RacingGame) -> None:
+        super().__init__(game)
+        self._first_flip: Move | None = None
+        self._played_at = -inf
+        """Unless "Spit!" has been called since."""
+
+    def _check_event(self, event: Event, action: Action) -> None:
+        super()._check_event(event, action)
+        if isinstance(event, Play | Spit):
+            self._played_at = event.t if isinstance(event, Play) else -inf
+        elif isinstance(event, Flip) and isinstance(action, Move):
+            self._check_flip(action)
+
+    def _check_flip(self, flip: Move) -> None:
+        """Players flip together, once they have seen that they are stuck."""
+        first, self._first_flip = self._first_flip, None
+        if first and first.target != flip.target and abs(flip.t - first.t) < LATE_FLIP:
+            self._forgive(Fault.LONE_FLIP, first)
+            return
+        self._first_flip = flip
+        self._note(Fault.LONE_FLIP, flip, not self._may_flip_alone())
+        self._note(Fault.HASTY_FLIP, flip, flip.t - self._played_at < HASTY_SECONDS)
+        self._note(Fault.LONE_FLIP, flip, self._has_none_to_flip(flip))
+
+    def _may_flip_alone(self) -> bool:
+        return False
+
+    def _has_none_to_flip(self, flip: Move) -> bool:  # noqa: ARG002
+        return False

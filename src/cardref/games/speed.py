@@ -10,10 +10,11 @@ from cardref.games import racing
 from cardref.games.description import Description, Display
 from cardref.games.racing import FLIPPED_FROM, LATE_FLIP, ON_ITS_WAY, ONE_PAIR
 from cardref.games.spread import PlacedPile, Spread, as_point
+from cardref.games.tactics import Tactics
 from cardref.games.umpire import Phase, Umpire
-from cardref.referee import HouseRules, Place, Role, Seat
-from cardref.referee.actions import Count, Deal, Move, Out, Take
-from cardref.referee.events import Rule
+from cardref.referee import HouseRules, Place, Role, Seat, SpeedBoard
+from cardref.referee.actions import Action, Count, Deal, Move, Out, Take
+from cardref.referee.events import Event, Penalty, Rule
 from cardref.referee.racing import CENTRES
 from cardref.referee.speed import HAND_SIZE, Speed, draw_pile_of
 from cardref.referee.table import hand_of
@@ -386,6 +387,23 @@ class SpeedUmpire(Umpire):
             self.apply(Out(round(played_at, 2), seat))
 
 
+class SpeedAuditor(racing.RacingAuditor):
+    def __init__(self, game: Speed) -> None:
+        super().__init__(game)
+        self._dealt = {seat: game.cards_left(seat) for seat in game.seats}
+
+    def read(self, action: Action) -> list[Event]:
+        is_joined = isinstance(action, Deal) and action.joined
+        is_recounted = isinstance(action, Count) and action.edits
+        found = super().read(action)
+        if is_joined or is_recounted or any(isinstance(event, Penalty) for event in found):
+            self._dealt = {}
+        return found
+
+    def dealt(self, seat: Seat) -> int | None:
+        return self._dealt.get(seat)
+
+
 class SpeedDisplay(Display):
     measure = Measure.CARDS
 
@@ -400,11 +418,18 @@ class SpeedDisplay(Display):
         return list(CENTRES)
 
 
+class SpeedTactics(Tactics):
+    board, lead_counts, horizon = SpeedBoard, 1.9, 16
+
+
 DESCRIPTION = Description(
     name="speed",
     layouts=layouts,
     umpire=SpeedUmpire,
+    auditor=SpeedAuditor,
     display=SpeedDisplay,
+    tactics=SpeedTactics,
+    figures=("plays", "fouls", "plays_a_minute", "longest_run", "races_won"),
     no_deal=Advice.NOT_SPEED,
     has_hidden_hands=True,
     has_rounds=False,

@@ -23,6 +23,7 @@ from cardref.referee.corrections import changes_in
 from cardref.referee.events import Foul, GameOver, NextTurn, Play, RoundOver, Spit
 from cardref.referee.scoresheet import Scoresheet
 from cardref.reports.secrecy import has_secrets, spots_of
+from cardref.reports.standings import standings_after
 from cardref.session.session import Session
 from cardref.storage.keeping import RecordKeeper
 from cardref.storage.locks import InUseError
@@ -50,6 +51,7 @@ class LiveGame:
     remember: Callable[..., None] = field(default_factory=lambda: remember)
     """Stores the settings that it is given."""
     recorder: Recorder | None = None
+    has_standings: bool = True
 
     def __post_init__(self) -> None:
         self.lock, self.commentator = self.session.lock, self.session.commentator
@@ -62,6 +64,8 @@ class LiveGame:
         """Counts what a page should show without delay."""
         self._changed = threading.Condition(self.lock)
         self._notice = ("", 0.0)
+        self.standings_said = ""
+        """After the last result."""
         self.camera_is_gone = self._disk_warning_due = False
         self._offer_at = OFFER_SECONDS
         self._save_again_at: float | None = None
@@ -210,6 +214,7 @@ class LiveGame:
         if not events:
             return
         with self.lock:
+            events = [*events, *self._standings(events)]
             calls = self.announcer.script.calls(events)
             self.announcer.announce(events, self.now)
             self.captions.add(" ".join(chain(*calls)), self.now, compress(events, calls))
@@ -248,6 +253,14 @@ class LiveGame:
     def await_change(self, since: int, seconds: float) -> None:
         with self._changed:
             self._changed.wait_for(lambda: self.changes != since, seconds)
+
+    def _standings(self, events: list[AnyEvent]) -> list[AnyEvent]:
+        sheet = self.sheet
+        if not (self.has_standings and sheet and sheet.game.outcome in events):
+            return []
+        said = list(standings_after(sheet, self.now))
+        self.standings_said = self.announcer.script.words(said)
+        return said
 
     def _new_replay(self, call: Call, sheet: Scoresheet) -> Replay:
         action, path = sheet.record.actions[call.action], sheet.saved_as

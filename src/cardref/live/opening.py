@@ -58,7 +58,9 @@ def demo_game(announcer: Announcer, scratch: Path) -> Iterator[LiveGame]:
     """It has players and rules of its own, and nothing of it is remembered."""
     session, keeper = Session(Setup(names=DEMO_NAMES)), RecordKeeper(scratch / "demo.txt")
     with closing(keeper), closing(Replays()) as replays:
-        yield LiveGame(session, announcer, keeper, replays, remember=lambda **_: None)
+        yield LiveGame(
+            session, announcer, keeper, replays, remember=lambda **_: None, has_standings=False
+        )
 
 
 def _sign_off(game: LiveGame) -> None:

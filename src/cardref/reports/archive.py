@@ -1,22 +1,30 @@
 """The saved games: listing them, adding a filmed one, changing one, and deleting one."""
 
-from collections.abc import Callable, Mapping, Sequence
-from contextlib import suppress
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, replace
 from datetime import datetime
 from pathlib import Path
 
 from cardref.catalogue import tr
 from cardref.console import progress_bar
-from cardref.errors import InputError, blamed_on, readable
+from cardref.errors import InputError, blamed_on, readable, writing
+from cardref.hindsight.smoothing import with_hindsight
 from cardref.referee import Record, Seat, corrections
 from cardref.referee.actions import Result
+from cardref.referee.head import USUAL_SEATS
+from cardref.referee.record import SCORED
+from cardref.referee.rules import GameName
 from cardref.referee.scoresheet import Scoresheet, carry_score
 from cardref.referee.text import decoded
-from cardref.reports.digests import SavedGame, digest_of, forget_digest
-from cardref.storage.files import write_whole
+from cardref.reports.digests import SavedGame, digest_of
+from cardref.reports.editing import Editor
+from cardref.reports.standings import results
+from cardref.storage.cache import forget_cached
+from cardref.storage.files import claimed, write_whole
 from cardref.storage.folders import games_folder, saved_games
 from cardref.storage.keeping import amending
+from cardref.storage.kept_videos import forget_videos
 from cardref.storage.locks import InUseError, Lock
 from cardref.storage.records import DATE, beside_record, cut_short_notes
 from cardref.storage.replays import forget_replays
@@ -71,11 +79,38 @@ def opened(path: Path, warn: Callable[[str], None]) -> SavedGame:
     return saved
 
 
+@contextmanager
+def editing(path: Path) -> Iterator[Editor]:
+    """Changes a saved game, as hindsight has it. If the block raises, the file stays as it was."""
+    with amending(path) as sheet:
+        if (revised := with_hindsight(sheet.record)) is not sheet.record:
+            sheet.rewrite(revised.actions)
+            sheet.add_details(revised.details)
+        yield Editor(sheet)
+    hand_on_score(sheet)
+
+
 def give_result(path: Path, winner: Seat | None) -> None:
     with amending(path) as sheet:
-        t = max((action.t for action in sheet.record.actions), default=0)
-        corrections.add(sheet, Result(t, winner))
+        corrections.give_result(sheet, winner)
     hand_on_score(sheet)
+
+
+def add_unwatched(
+    game: GameName, names: Sequence[str], winner: int | None, points: int, date: datetime
+) -> Path:
+    """Saves a game that was played without the camera. `winner` is an index of `names`."""
+    players = dict(zip(USUAL_SEATS.get(len(names), Seat), names, strict=False))
+    details = {"date": date.strftime(DATE)}
+    if points:
+        details[SCORED] = " ".join(str(points * (n == winner)) for n in range(len(names)))
+    result = Result(0, None if winner is None else list(players)[winner])
+    record = Record(game, players, actions=[result], details=details)
+    Scoresheet(record)  # which refuses a game that so many cannot play
+    with writing(games_folder()):
+        path = claimed(games_folder() / f"{date:%Y-%m-%d-%H%M%S}-unwatched.txt")
+    write_whole(path, str(record).encode())
+    return path
 
 
 def undo(path: Path) -> corrections.Change:
@@ -89,12 +124,14 @@ def undo(path: Path) -> corrections.Change:
 
 
 def delete(saved: SavedGame) -> list[Path]:
-    """Its replays go too, and a recording that is its alone. Returns the files."""
+    """Its replays and its kept video go too, and a recording that is its alone. Returns the files."""
     deleted = [saved.path]
     with Lock(saved.path), blamed_on(saved.path, "file.undeletable"):
         saved.path.unlink()
     forget_replays(saved.path)
-    forget_digest(saved.path)
+    forget_cached(saved.path)
+    with blamed_on(saved.path, "file.undeletable"):
+        forget_videos(saved.path)
     if video := _own_recording(saved):
         with suppress(InUseError), Lock(video), blamed_on(video, "file.undeletable"):
             video.unlink()
@@ -116,7 +153,8 @@ def _own_recording(saved: SavedGame) -> Path | None:
 
 def hand_on_score(changed: Scoresheet) -> None:
     """To each later game in its series. One that is in play is left to its own referee."""
-    waiting, earlier_games = {each.path: each.follows for each in games(lambda _: None)}, [changed]
+    waiting = {path: result.follows for path, result in results(saved_games()).items()}
+    earlier_games = [changed]
     for earlier in earlier_games:
         assert earlier.saved_as
         name = earlier.saved_as.name

@@ -13,6 +13,9 @@ from cardref.reports.digests import PastGame, PlayerResult
 from cardref.reports.figures import Figures
 
 RECENT_GAMES = 5
+"""A trend needs these, and as many before them."""
+FEWEST_GAMES = 5
+"""Before anything is called a habit."""
 FEWEST_REACTIONS = 5
 """For a rank or a pile, before it can be called the slowest."""
 Key = TypeVar("Key")
@@ -65,6 +68,8 @@ class Career:
     trend: Trend | None
     bests: dict[str, Best]
     habits: Habits
+    watched: int
+    """The games whose moves are known, from which its figures come."""
 
 
 def careers(games: Iterable[PastGame]) -> list[Career]:
@@ -78,7 +83,7 @@ def careers(games: Iterable[PastGame]) -> list[Career]:
 
 def _career(played: Sequence[tuple[PastGame, PlayerResult]]) -> Career:
     showings = [showing for _, showing in played]
-    figures = [showing.figures for showing in showings]
+    figures = [own.figures for game, own in played if game.was_watched]
     return Career(
         showings[0].name,
         played[0][0].game,
@@ -92,7 +97,8 @@ def _career(played: Sequence[tuple[PastGame, PlayerResult]]) -> Career:
         _rivalries(played),
         _trend(figures),
         _bests(played),
-        _habits(figures),
+        _habits(figures if len(figures) >= FEWEST_GAMES else []),
+        len(figures),
     )
 
 
@@ -121,12 +127,12 @@ def _rivalries(played: Sequence[tuple[PastGame, PlayerResult]]) -> list[Rivalry]
 
 
 def _trend(figures: Sequence[Figures]) -> Trend | None:
-    if not (recent := min(len(figures) // 2, RECENT_GAMES)):
+    if len(figures) < 2 * RECENT_GAMES:
         return None
-    before, lately = figures[:-recent], figures[-recent:]
+    before, lately = figures[:-RECENT_GAMES], figures[-RECENT_GAMES:]
     earlier, later = (round(sum(e.fouls for e in part) / len(part), 1) for part in (before, lately))
     paces, reactions = (_pace(before), _pace(lately)), (_reaction(before), _reaction(lately))
-    return Trend(recent, paces, reactions, (earlier, later))
+    return Trend(RECENT_GAMES, paces, reactions, (earlier, later))
 
 
 def _bests(played: Sequence[tuple[PastGame, PlayerResult]]) -> dict[str, Best]:

@@ -1,7 +1,6 @@
-"""The report's charts, as numbers for its template to draw. Their titles are in the catalogue."""
+"""The report's charts of counts through a game, as numbers for its template to draw."""
 
 from collections.abc import Mapping
-from itertools import chain
 from typing import NamedTuple
 
 from cardref.catalogue import tr
@@ -9,18 +8,9 @@ from cardref.games import display_of
 from cardref.games.description import Tally
 from cardref.referee import Seat
 from cardref.referee.actions import Deal
-from cardref.reports.figures import Figures
 from cardref.reports.story import Story
 
 WIDTH, HEIGHT = 320, 120
-BAR_CHARTS = {
-    "plays_a_minute": None,
-    "reaction": "reactions",
-    "turn": "turns",
-    "longest_run": None,
-    "missed_chances": None,
-}
-"""The fields of `Figures` that have a chart, each with any that lists its single measurements."""
 
 
 class Lines(NamedTuple):
@@ -29,37 +19,13 @@ class Lines(NamedTuple):
     paths: Mapping[Seat, str]
 
 
-class Bars(NamedTuple):
-    title: str
-    bars: Mapping[Seat, tuple[str, float]]
-    """Each value as text, and as a percentage of the largest."""
-    dots: Mapping[Seat, list[int]]
-    """The single measurements, on the same scale."""
-
-
 def lines(story: Story) -> list[Lines]:
     return [_lines(story, tally) for tally in display_of(story.game).tallies]
-
-
-def bars(figures: Mapping[Seat, Figures]) -> list[Bars]:
-    return [chart for name in BAR_CHARTS if (chart := _bars(figures, name)).bars]
 
 
 def span(story: Story) -> tuple[float, float]:
     times = [moment.action.t for moment in story.moments] or [0]
     return min(times), max(*times, min(times) + 1)
-
-
-def _bars(figures: Mapping[Seat, Figures], name: str) -> Bars:
-    values = {seat: it for seat, own in figures.items() if (it := getattr(own, name)) is not None}
-    singles = {seat: getattr(own, BAR_CHARTS[name] or "", []) for seat, own in figures.items()}
-    scale = 100 / (max(chain(values.values(), *singles.values()), default=0) or 1)
-    key = f"report.chart.{name}"
-    return Bars(
-        tr(f"{key}.title"),
-        {seat: (tr(f"{key}.value", value=it), round(scale * it, 1)) for seat, it in values.items()},
-        {seat: sorted({round(scale * one) for one in own}) for seat, own in singles.items()},
-    )
 
 
 def _lines(story: Story, tally: Tally) -> Lines:

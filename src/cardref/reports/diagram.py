@@ -1,4 +1,4 @@
-"""The diagram of the table, which the live page and the report both draw."""
+"""The diagram of the table, which the live page, the room and the report all draw."""
 
 import json
 from importlib.resources import files
@@ -11,13 +11,15 @@ Top = tuple[str, str | None]
 """A place's name, and its top card if that is face up."""
 _SHOWN_AS_BACKS = frozenset({Role.STOCK, Role.PAYOFF, Role.DRAW})
 _TEMPLATES = files(__package__) / "templates"
-STYLE = (_TEMPLATES / "table.css").read_text("utf-8")
+STYLE = "".join((_TEMPLATES / name).read_text("utf-8") for name in ("table.css", "review.css"))
 
 
 def script(*sections: str) -> str:
     """The diagram's JavaScript, with its sentences and these further parts of the catalogue."""
-    code = ((_TEMPLATES / name).read_text("utf-8") for name in ("table.js", "result.js"))
-    sentences = json.dumps(section("table", "list", *sections))
+    code = (
+        (_TEMPLATES / name).read_text("utf-8") for name in ("table.js", "result.js", "viewer.js")
+    )
+    sentences = json.dumps(section("table", "list", "viewer", *sections))
     return f'"use strict";\nconst CATALOGUE = {sentences};\n{"".join(code)}'
 
 

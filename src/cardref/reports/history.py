@@ -1,11 +1,12 @@
 """Past games and careers, in words."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from cardref.catalogue import listed, tr
 from cardref.games import GAMES
 from cardref.reports.careers import Career, Habits, Trend
 from cardref.reports.digests import PastGame
+from cardref.reports.standings import Standings
 
 _COLUMNS = (
     "player", "game", "played", "won", "rounds_won", "plays", "fouls", "plays_a_minute", "reaction"
@@ -45,6 +46,41 @@ def careers_text(careers: Sequence[Career]) -> Iterator[str]:
         if lines := ["  " + tr("list.labelled", label=label, text=text) for label, text in notes]:
             title = tr("history.career", name=career.player, game=GAMES[career.game].title)
             yield from ("", title, *lines)
+
+
+def standings_title(table: Standings) -> str:
+    return tr("standings.title", game=GAMES[table.game].title)
+
+
+def standings_notes(table: Standings) -> list[str]:
+    """Where the totals come from, and how the target stands."""
+    has_totals = table.notebook and any(e.wins or e.points for e in table.notebook.players)
+    notes = [tr("standings.with_notebook" if has_totals else "standings.games", count=table.games)]
+    if target := table.target:
+        aim = tr(f"standings.target.{target.of}", count=target.total)
+        leaders = table.at_the_target or table.ranked[:1]
+        names, needed = (
+            tr("list.and").join(e.name for e in leaders),
+            target.total - getattr(leaders[0], target.of),
+        )
+        notes.append(
+            tr(
+                "standings.needs" if needed > 0 else "standings.reached",
+                aim=aim,
+                names=names,
+                needed=needed,
+            )
+        )
+    return notes
+
+
+def standings_text(tables: Iterable[Standings]) -> Iterator[str]:
+    for table in tables:
+        columns = ("name", "wins", "points")[: 2 + any(each.points for each in table.ranked)]
+        rows = ([str(getattr(each, column)) for column in columns] for each in table.ranked)
+        heads = [tr(f"standings.column.{column}") for column in columns]
+        lines = [*table_text([heads, *rows]), " ".join(standings_notes(table))]
+        yield from (standings_title(table), *(f"  {line}" for line in lines), "")
 
 
 def table_text(rows: Sequence[Sequence[str]]) -> list[str]:

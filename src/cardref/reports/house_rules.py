@@ -8,7 +8,7 @@ from cardref.referee import HouseRules, Rank, Record, Seat
 from cardref.referee.cards import rank_text
 from cardref.referee.events import Rule
 from cardref.referee.forms import NONE, Written
-from cardref.referee.rules import Setting
+from cardref.referee.rules import GameName, Setting
 from cardref.voice.script import Script, rank_name
 
 USUAL_NUMBERS: Mapping[str, Sequence[Written]] = {
@@ -26,9 +26,10 @@ USUAL_NUMBERS: Mapping[str, Sequence[Written]] = {
 FOR_EACH_PLAYER, WITH_SEVERAL = {"handicap", "extra-time"}, {"ignore", "wild"}
 
 
-def questions(rules: HouseRules) -> list[Json]:
-    """In the catalogue's order."""
-    settings = {f"setting.{setting.name}.question": setting for setting in rules.settings()}
+def questions(rules: HouseRules, game: GameName | None = None) -> list[Json]:
+    """In the catalogue's order, for one game or for all."""
+    its = (each for each in rules.settings() if not game or game in each.games)
+    settings = {f"setting.{setting.name}.question": setting for setting in its}
     return [
         {"name": each.name, "game": each.game, "games": each.games, "value": each.value}
         | {"words": tr(key), "answers": list(_answers(each).items())}

@@ -2,20 +2,23 @@
 
 import base64
 from collections.abc import Collection, Iterable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
 
 from cardref.catalogue import tr
-from cardref.errors import writing
+from cardref.errors import InputError, writing
 from cardref.referee import Card
-from cardref.referee.events import Foul
+from cardref.referee.actions import Action
+from cardref.reports.kept import frames_of
 from cardref.reports.secrecy import Screening, by_place, has_secrets, spots_by_name
-from cardref.reports.story import Moment, Story
+from cardref.reports.story import Story
 from cardref.sources.timing import FRAMES_PER_SECOND
 from cardref.sources.video import Recording
 from cardref.storage import replays
+from cardref.storage.kept_videos import kept_video
 from cardref.storage.videos import mp4_of
 from cardref.vision.drawing import fitted, jpeg_of
 from cardref.vision.eye import Eye
@@ -26,7 +29,7 @@ BUDGET_BYTES = 5_000_000
 MOST_CALLS = 100
 """That get pictures. Each takes a second or two."""
 CLIP_BUDGET_BYTES = 10_000_000
-"""Once a report's clips have this much, later fouls get none."""
+"""Once a report's clips have this much, later calls get none."""
 PROOF_SIDE, SMALLEST_SIDE, QUALITY = 720, 160, 70
 MARGIN = 0.12
 TRIES_BEFORE, TRIES_AFTER = (-0.6, -1.0, -1.5), (0.4, 0.8, 1.3)
@@ -45,18 +48,45 @@ class Illustrator:
     def __init__(self, video: Recording | None, calls: int, saved_as: Path | None = None) -> None:
         self._video = video
         self._most_bytes = BUDGET_BYTES // max(2 * min(calls, MOST_CALLS), 1)
-        self._calls_left = MOST_CALLS
+        self._calls_left = self._clips_left = MOST_CALLS
         self._saved_as, self._room_for_clips = saved_as, CLIP_BUDGET_BYTES
 
-    def clip(self, story: Story, moment: Moment, foul: Foul, *, is_this_game: bool) -> str | None:
-        """The replay that was kept, or else one from the video, if that shows this game."""
-        if self._room_for_clips <= 0:
+    def clip(self, story: Story, action: Action, cards: Collection[Card]) -> str | None:
+        """The seconds around a call: the replay that was kept, or else from a video."""
+        self._clips_left -= 1
+        if self._room_for_clips <= 0 or self._clips_left < 0:
             return None
-        mp4 = replays.kept_replay(self._saved_as, foul.t) if self._saved_as else None
-        if not mp4 and self._video and is_this_game:
-            mp4 = filmed_replay(self._video, story, moment, foul)
+        mp4 = replays.kept_replay(self._saved_as, action.t) if self._saved_as else None
+        if not mp4 and not story.record.is_resumed_by(action.t):
+            start = max(replays.climax(action) - replays.BEFORE, 0)
+            frames = self._frames(story, start, start + replays.BEFORE + replays.AFTER, cards)
+            with writing(tr("file.temporary_folder")):
+                mp4 = mp4_of(frames, frames[0].t) if frames else None
         self._room_for_clips -= len(mp4 or b"")
         return _address("video/mp4", mp4) if mp4 else None
+
+    def _frames(
+        self, story: Story, start: float, end: float, cards: Collection[Card]
+    ) -> list[Frame]:
+        if kept := kept_video(self._saved_as):
+            with suppress(InputError):
+                return [_small(frame) for frame in frames_of(kept, start, end)]
+        if not (video := self._video):
+            return []
+        small: list[Frame] = []
+
+        def frames() -> Iterator[Frame]:
+            for frame in video.frames(FRAMES_PER_SECOND, start, end):
+                small.append(_small(frame))
+                yield frame
+
+        screenings, blurs = _screenings(video, frames(), story), has_secrets(story.record.game)
+        if cards and not any(mark.card in cards for each in screenings for mark in each.public):
+            return []  # it may be a video of another game
+        return [
+            Frame(frame.t, screening.drawn_on(frame.picture, cards, blurs=blurs))
+            for frame, screening in zip(small, screenings, strict=True)
+        ]
 
     def around(
         self, story: Story, t: float, cards: Collection[Card], until: float = 0
@@ -107,24 +137,8 @@ class Illustrator:
             side = side * 3 // 4
 
 
-def filmed_replay(video: Recording, story: Story, moment: Moment, foul: Foul) -> bytes | None:
-    """The seconds around a foul, as an MP4."""
-    start = max(replays.climax(moment.action) - replays.BEFORE, 0)
-    end, blurs = start + replays.BEFORE + replays.AFTER, has_secrets(story.record.game)
-    small: list[Frame] = []
-
-    def frames() -> Iterator[Frame]:
-        for frame in video.frames(FRAMES_PER_SECOND, start, end):
-            small.append(Frame(frame.t, fitted(frame.picture, replays.REPLAY_SIDE)))
-            yield frame
-
-    screenings = _screenings(video, frames(), story)
-    drawn = [
-        Frame(frame.t, screening.drawn_on(frame.picture, replays.cards_in(foul), blurs=blurs))
-        for frame, screening in zip(small, screenings, strict=True)
-    ]
-    with writing(tr("file.temporary_folder")):
-        return mp4_of(drawn, drawn[0].t) if drawn else None
+def _small(frame: Frame) -> Frame:
+    return Frame(frame.t, fitted(frame.picture, replays.REPLAY_SIDE))
 
 
 def _screenings(video: Recording, frames: Iterable[Frame], story: Story) -> list[Screening]:

@@ -55,12 +55,14 @@ class Screening:
         """The picture at any size, with the public cards marked, and all else past reading."""
         scale = picture.shape[1] / self.width
         public = [mark._replace(quad=mark.quad * scale) for mark in self.public]
-        if blurs:
-            length = self.card_length and self.card_length * scale
-            clear, covered = [mark.quad for mark in public], [q * scale for q in self.covering]
-            picture = without_print(picture, length, clear, covered)
         tops = [mark for mark in public if mark.is_outlined or mark.card in stressed]
-        return marked(picture, tops, stressed)
+        return marked(self.blurred(picture) if blurs else picture, tops, stressed)
+
+    def blurred(self, picture: Image) -> Image:
+        """The picture at any size, with all but the public cards past reading."""
+        scale = picture.shape[1] / self.width
+        clear, covered = [e.quad * scale for e in self.public], [e * scale for e in self.covering]
+        return without_print(picture, self.card_length and self.card_length * scale, clear, covered)
 
 
 def has_secrets(game: GameName | None) -> bool:

@@ -1,19 +1,21 @@
 """A record as a run of moments, each with the table as it then lay."""
 
 from bisect import bisect_left
-from collections import Counter
-from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
 from functools import cached_property
 from math import inf
 from typing import NamedTuple, TypeVar
 
 from cardref.catalogue import tr
+from cardref.games import GAMES, auditor_of
+from cardref.games.auditing import Fault, Share
+from cardref.hindsight.smoothing import with_hindsight
 from cardref.referee import Card, Game, Place, Record, RecordError, Seat
-from cardref.referee.actions import Action, Deal, Move, Pause, See
-from cardref.referee.events import Doubt, Event, GameOver, PutBack, RoundOver, Rule
+from cardref.referee.actions import Action, Deal, Move, Pause
+from cardref.referee.events import Event, GameOver, Play, PutBack, RoundOver, Verdict
 from cardref.referee.slips import checked
-from cardref.voice.script import card_text
 
 MOST_ACTIONS = 20_000
 """Forty long games. Each moment is kept in memory."""
@@ -57,7 +59,13 @@ class Story:
 
     @classmethod
     def of(cls, record: Record) -> "Story":
-        _refuse_if_too_long(record)
+        """A camera's record is told with hindsight."""
+        if len(record.actions) > MOST_ACTIONS:
+            raise RecordError(tr("record.too_long_to_analyse", most=MOST_ACTIONS))
+        return cls.as_written(with_hindsight(record))
+
+    @classmethod
+    def as_written(cls, record: Record) -> "Story":
         game, moments = record.new_game(), []
         for action, (events, _) in zip(record.actions, checked(record, game), strict=True):
             face_up = game.table.face_up.items()
@@ -77,6 +85,52 @@ class Story:
     @property
     def outcome(self) -> GameOver | None:
         return next(reversed(self.all(GameOver)), None)
+
+    @cached_property
+    def deals(self) -> list[range]:
+        """The moments of each deal that was played."""
+        starts, has_play = [0], False
+        for index, moment in enumerate(self.moments):
+            if isinstance(moment.action, Deal) and has_play and GAMES[self.record.game].has_rounds:
+                starts, has_play = [*starts, index], False
+            has_play |= isinstance(moment.action, Move) or moment.first(RoundOver) is not None
+        return list(map(range, starts, [*starts[1:], len(self.moments)]))
+
+    @cached_property
+    def returns(self) -> dict[int, int]:
+        """For each play whose card went back, the moment at which it did."""
+        lying: defaultdict[Place | None, list[tuple[int, Play]]] = defaultdict(list)
+        found = {}
+        for index, moment in enumerate(self.moments):
+            if back := moment.first(PutBack):
+                pile = lying[back.source]
+                if own := [each for each in pile[-2:] if each[1].card.may_be(back.card)]:
+                    pile.remove(own[-1])
+                    found[own[-1][0]] = index
+            if play := moment.first(Play):
+                lying[play.target].append((index, play))
+        return found
+
+    @cached_property
+    def faults(self) -> dict[int, list[Fault]]:
+        """What is still amiss in a camera's record, by the moment at which it shows."""
+        auditor, found = auditor_of(self.record.new_game()), defaultdict(list)
+        indices = {id(action): index for index, action in enumerate(self.record.actions)}
+        for action in () if self.record.exact else self.record.actions:
+            auditor.read(action)
+        for flaw in auditor.flaws:
+            found[indices[id(flaw.action)]].append(flaw.fault)
+        return dict(found)
+
+    @cached_property
+    def shares(self) -> list[Share]:
+        return auditor_of(self.record.new_game()).shares(self.record.actions)
+
+    def plays_in(self, moments: Iterable[int]) -> list[Play]:
+        """The cards that were played fairly, and stayed."""
+        plays = (self.moments[n].first(Play) for n in moments if n not in self.returns)
+        fair = (play for play in plays if play and play.verdict is not Verdict.ILLEGAL)
+        return [play for play in fair if not self.is_paused_at(play.t)]
 
     def played(self, t: float) -> float:
         """A time on a clock that stands still in the pauses."""
@@ -112,46 +166,3 @@ class Story:
             stops.append(_Stop(start, end, lost))
             lost += end - start
         return stops
-
-
-def _refuse_if_too_long(record: Record) -> None:
-    if len(record.actions) > MOST_ACTIONS:
-        raise RecordError(tr("record.too_long_to_analyse", most=MOST_ACTIONS))
-
-
-LOOK_AHEAD = 40
-"""Actions."""
-
-
-def with_hindsight(record: Record) -> tuple[Record, dict[int, str]]:
-    """The record with its unread cards named, and what settled each move, by its index."""
-    _refuse_if_too_long(record)
-    actions, judged, settled = list(record.actions), list(record.judged()), {}
-    for index, move in enumerate(actions):
-        if not isinstance(move, Move) or (later := _next_at_its_pile(actions, index, move)) is None:
-            continue
-        doubted = any(isinstance(e, Doubt) and e.rule is Rule.WRONG_RANK for e in judged[index])
-        if card := _better_look(actions[later], move):
-            actions[index] = replace(move, card=card)
-            settled[index] = tr("report.seen_later", card=card_text(card))
-        elif doubted and any(isinstance(e, PutBack) and e.seat is move.seat for e in judged[later]):
-            settled[index] = tr("report.went_back")
-    return replace(record, actions=actions), settled
-
-
-def _next_at_its_pile(actions: list[Action], index: int, move: Move) -> int | None:
-    for later, action in enumerate(actions[index + 1 : index + LOOK_AHEAD], index + 1):
-        if isinstance(action, Deal):
-            return None
-        if isinstance(action, See) and action.place == move.target:
-            return later
-        if isinstance(action, Move) and move.target in {action.source, action.target}:
-            return later
-    return None
-
-
-def _better_look(sequel: Action, move: Move) -> Card | None:
-    """The name of a card that landed unread, from when it was next seen or picked up."""
-    if isinstance(sequel, See) or (isinstance(sequel, Move) and sequel.source == move.target):
-        return sequel.card if sequel.card and sequel.card.rank and not move.card.rank else None
-    return None

@@ -2,11 +2,17 @@
 
 from collections.abc import Generator
 from contextlib import closing
+from dataclasses import replace
+from functools import cached_property
+from itertools import pairwise
 from math import inf
 
 from cardref.catalogue import tr
 from cardref.events import Advice, AnyEvent, clock
+from cardref.hindsight.readings import one_for_each_game
+from cardref.hindsight.smoothing import with_hindsight
 from cardref.referee import Record
+from cardref.referee.record import REMARKS
 from cardref.referee.scoresheet import Scoresheet
 from cardref.session.scenes import scenes_of
 from cardref.session.session import Session
@@ -17,7 +23,7 @@ from cardref.vision.sighting import Scene
 
 CAVEATS = (
     Advice.FROZEN, Advice.SLOW_MOTION, Advice.TIME_LAPSE, Advice.BLURRED, Advice.GAP,
-    Advice.FEW_FRAMES,
+    Advice.FEW_FRAMES, Advice.LOST_SIGHT, Advice.LOST_TRACK, Advice.MIRRORED,
 )  # fmt: skip
 
 
@@ -26,25 +32,47 @@ class VideoSession(Session):
         super().__init__(setup, start)
         self.video, self._span = video, (start, end)
         self.seconds, self.seconds_done = max(min(video.seconds, end) - start, 0), 0.0
-        self.caveats: list[str] = []
-        self._sheets: dict[Scoresheet, None] = {}
+        self._caveats: list[tuple[float, Advice]] = []
+        self._sheets: list[Scoresheet] = []
+        """In the order in which they last led."""
 
     def run(self, models: UserModels) -> Generator[tuple[Scene, list[AnyEvent]], None, None]:
         with closing(scenes_of(self.video, models, *self._span)) as scenes:
             for scene, moment in self.follow(scenes):
-                said = (each.words for each in CAVEATS if each in moment)
-                self.caveats += [
-                    tr("video.caveat", time=clock(scene.t), words=each) for each in said
-                ]
-                self._sheets |= {self.sheet: None} if self.sheet else {}
+                self._caveats += [(scene.t, each) for each in CAVEATS if each in moment]
+                if self.sheet and self.sheet not in self._sheets[-1:]:
+                    self._sheets = [*(e for e in self._sheets if e is not self.sheet), self.sheet]
                 self.seconds_done = min(scene.t - self._span[0], self.seconds)
                 yield scene, [event for event in moment if event is not Advice.READY]
 
-    @property
+    @cached_property
     def records(self) -> list[Record]:
-        return [sheet.record for sheet in self._sheets if sheet.record.actions]
+        """Once it has run: each game with hindsight, and with what was said of its video."""
+        games = one_for_each_game(sheet.record for sheet in self._sheets if sheet.record.actions)
+        starts = [-inf, *(max(action.t for action in each.actions) for each in games[:-1]), inf]
+        return [
+            self._with_remarks(with_hindsight(record), *span)
+            for record, span in zip(games, pairwise(starts), strict=False)
+        ]
+
+    @property
+    def has_a_game(self) -> bool:
+        return any(sheet.record.actions for sheet in self._sheets)
+
+    def caveats(self, start: float = -inf, end: float = inf) -> list[str]:
+        """What it said of the picture between two times, with each kind once."""
+        first: dict[Advice, float] = {}
+        for t, advice in (each for each in self._caveats if start <= each[0] < end):
+            first.setdefault(advice, t)
+        return [tr("video.caveat", time=clock(t), words=each.words) for each, t in first.items()]
+
+    def _with_remarks(self, record: Record, start: float, end: float) -> Record:
+        remarks = " ".join(
+            [*self.caveats(start, end), *self.video.damage_notes(tr("video.its_own"))]
+        )
+        return replace(record, details=record.details | {REMARKS: remarks}) if remarks else record
 
     def remarks(self, name: str) -> list[str]:
         """On any damage, and on why there was no game. `name` is what to call the video."""
         why = tr("video.no_game", video=name, why=self.why_no_game)
-        return self.video.damage_notes(name) + ([] if self.records else [why])
+        return self.video.damage_notes(name) + ([] if self.has_a_game else [why])

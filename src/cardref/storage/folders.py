@@ -35,6 +35,10 @@ def games_folder() -> Path:
     return data_folder() / "games"
 
 
+def is_saved_game(record: Path) -> bool:
+    return record.resolve().parent == games_folder().resolve()
+
+
 def saved_games(warn: Callable[[str], None] = lambda _: None) -> list[Path]:
     """Oldest first. It leaves out hidden files, and those that are not there after all."""
     times = {}

@@ -13,7 +13,7 @@ from cardref.errors import InputError, refuse_unless_ordinary, writing
 from cardref.referee.corrections import with_results_logged
 from cardref.referee.head import FIRST_LINE
 from cardref.storage.files import note_saved, probe, replacing, write_to_disk
-from cardref.storage.folders import games_folder
+from cardref.storage.folders import is_saved_game
 from cardref.storage.locks import CLIP, Lock
 from cardref.storage.problems import ABOUT, RECORD
 from cardref.storage.records import load_record
@@ -113,7 +113,7 @@ def is_own_record(path: Path) -> bool:
         record, lines = load_record(path), path.read_text("utf-8", "replace").splitlines()
         is_bare = not any("#" in line for line in lines if '"' not in line)
         is_changed = any(e.edits or e.overruled for e in with_results_logged(record).actions)
-        is_saved = "date" in record.details and path.resolve().parent == games_folder().resolve()
+        is_saved = "date" in record.details and is_saved_game(path)
         is_ours = FIRST_LINE.fullmatch(lines[0]) and not record.exact and not record.cut_short
         return bool(is_ours and is_bare and not is_changed and not is_saved)
     return False

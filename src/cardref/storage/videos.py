@@ -5,7 +5,7 @@ import shutil
 import threading
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing, suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
 from itertools import chain, groupby
 from pathlib import Path
@@ -43,6 +43,8 @@ class Encoding:
 
 
 MP4 = Encoding("libx264", "aac", {"preset": "veryfast", "crf": "26"}, {"movflags": "faststart"})
+SMALL_MP4 = replace(MP4, quality={"preset": "veryfast", "crf": "28", "g": str(2 * RATE)})
+"""A browser can seek in it quickly."""
 WEBM = Encoding("libvpx", "libopus", {"deadline": "realtime", "cpu-used": "8", "b": "2M"}, {})
 ENCODINGS = {".mp4": MP4, ".webm": WEBM}
 CRASH_PROOF = Encoding(

@@ -21,7 +21,8 @@ from cardref.voice.voice import Voice
 _BOLD: dict[str, object] = {"bold": True}
 _STYLES = {
     Foul | notices.Challenge | events.Penalty | events.Forfeit: _BOLD | {"fg": "red"},
-    events.RoundOver | events.GameOver | notices.MatchOver: _BOLD | {"fg": "green"},
+    events.RoundOver | events.GameOver | notices.MatchOver | notices.TargetReached: _BOLD
+    | {"fg": "green"},
     notices.Opening | notices.NewRound | notices.Question: _BOLD,
     events.Spit: _BOLD | {"reverse": True},
 }

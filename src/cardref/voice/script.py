@@ -165,8 +165,11 @@ class Script:
                 return self.standing(notice.of, counts) if counts else spoken("voice.no_fouls")
             case notices.SinglePile():
                 return self._to(notice.seat, "voice.single_pile")
-            case notices.MatchOver():
-                return self._winners("voice.wins_match", notice.seats)
+            case notices.MatchOver() | notices.TargetReached():
+                is_match = isinstance(notice, notices.MatchOver)
+                return self._winners(
+                    "voice.wins_match" if is_match else "voice.target", notice.seats
+                )
             case notices.Question():
                 return notice.words, *self._to(notice.seat, "voice.how_to_answer")
         return ()

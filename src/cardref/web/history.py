@@ -1,12 +1,15 @@
 """The routes of the history: past games, their reports, the statistics and filmed games."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from datetime import datetime
 from http import HTTPStatus
+from pathlib import Path
 
 from flask import Blueprint, Response, abort, jsonify, request
 
 from cardref.catalogue import tr
-from cardref.errors import RefusalError
+from cardref.errors import RefusalError, blamed_on
 from cardref.events import Json
 from cardref.games import GAMES
 from cardref.live.app import App
@@ -19,10 +22,11 @@ from cardref.reports.careers import Career, careers
 from cardref.reports.digests import PastGame, SavedGame
 from cardref.reports.history import career_notes, rounds_won
 from cardref.storage.folders import saved_games
+from cardref.storage.kept_videos import MOST_BYTES, bytes_kept, forget_videos
 from cardref.storage.locks import InUseError
 from cardref.storage.records import load_record
 from cardref.voice.script import Script
-from cardref.web import responses
+from cardref.web import responses, standings
 from cardref.web.uploads import LARGEST_VIDEO, Uploads
 
 GAMES_IN_A_CHART = 20
@@ -32,18 +36,23 @@ LATEST_DATE = 4e9
 
 def routes(app: App, uploads: Uploads) -> Blueprint:
     screen = Blueprint("history", __name__)
-    screen.get("/games", endpoint="shown")(lambda: jsonify(_history()))
+    screen.get("/games", endpoint="shown")(lambda: jsonify(_history(app)))
     screen.get("/videos", endpoint="progress")(lambda: jsonify(uploads.progress))
 
     @screen.get("/games/<name>/report")
     def report(name: str) -> Response:
-        path = _named(name).path
+        path = saved_path(name)
         return responses.report(load_record(path), path)
 
     @screen.post("/games/<name>")
     def change(name: str) -> Response:
-        _change(app, _named(name), request.get_json())
-        return jsonify(_history())
+        _change(app, archive.opened(saved_path(name), lambda _: None), request.get_json())
+        return jsonify(_history(app))
+
+    @screen.post("/games")
+    def change_all() -> Response:
+        _change_all(request.get_json())
+        return jsonify(_history(app))
 
     @screen.post("/videos")
     def upload() -> Response:
@@ -64,39 +73,62 @@ def routes(app: App, uploads: Uploads) -> Blueprint:
     return screen
 
 
-def _named(name: str) -> SavedGame:
-    path = next((each for each in saved_games() if each.stem == name), None)
-    return archive.opened(path or abort(HTTPStatus.NOT_FOUND), lambda _: None)
+def saved_path(name: str) -> Path:
+    return next((e for e in saved_games() if e.stem == name), None) or abort(HTTPStatus.NOT_FOUND)
 
 
-def _change(app: App, saved: SavedGame, wanted: object) -> None:
+@contextmanager
+def off_the_table(app: App) -> Iterator[None]:
+    """For a change to a saved game, which the game in play may take its score from."""
     live = app.game
     with live.lock:
         try:
-            match wanted:
-                case {"delete": True}:
-                    archive.delete(saved)
-                case {"winner": str(seat)} if seat in {DRAW, *saved.players}:
-                    archive.give_result(saved.path, None if seat == DRAW else Seat(seat))
-                case {"undo": True}:
-                    archive.undo(saved.path)
-                case {"resume": True}:
-                    app.resume(saved.path)
-                case _:
-                    abort(HTTPStatus.BAD_REQUEST)
+            yield
         except InUseError:
             raise RefusalError(tr("live.on_the_table")) from None
         live.catch_up()
         live.show_change()
 
 
-def _history() -> Json:
+def _change(app: App, saved: SavedGame, wanted: object) -> None:
+    with off_the_table(app):
+        match wanted:
+            case {"delete": True}:
+                archive.delete(saved)
+            case {"winner": str(seat)} if seat in {DRAW, *saved.players}:
+                archive.give_result(saved.path, None if seat == DRAW else Seat(seat))
+            case {"undo": True}:
+                archive.undo(saved.path)
+            case {"resume": True}:
+                app.resume(saved.path)
+            case _:
+                abort(HTTPStatus.BAD_REQUEST)
+
+
+def _change_all(wanted: object) -> None:
+    match wanted:
+        case {"clear": "videos"}:
+            with blamed_on(tr("file.kept_video"), "file.undeletable"):
+                forget_videos()
+        case {"notebook": page}:
+            standings.enter_totals(page)
+        case {"unwatched": game}:
+            standings.add_game(game)
+        case _:
+            abort(HTTPStatus.BAD_REQUEST)
+
+
+def _history(app: App) -> Json:
     problems: list[str] = []
     saved = archive.games(problems.append)
     counted = [each.game for each in saved if each.counts]
     return {
         "games": [_game(each) for each in reversed(saved)],
         "careers": [_career(career, counted) for career in careers(counted)],
+        "standings": standings.shown(problems.append),
+        "titles": [(name, game.title) for name, game in GAMES.items()],
+        "names": app.setup.names,
+        "videos": {"bytes": bytes_kept(), "most": MOST_BYTES},
         "problems": problems,
     }
 
@@ -113,6 +145,7 @@ def _game(saved: SavedGame) -> Json:
         "counts": saved.counts,
         "undo": saved.undo,
         "can_go_on": saved.can_go_on,
+        "was_watched": game.was_watched or not game.is_finished,
         "is_filmed": Filmed.gave(saved.path),
     }
 
@@ -127,9 +160,9 @@ def _career(career: Career, games: list[PastGame]) -> Json:
     paces = [(game.date, round(pace, 1)) for game, pace in showings if pace]
     return {
         "finished": sum(game.is_finished for game, _ in showings),
-        **{name: getattr(career, name) for name in ("player", "played", "won", "fouls")},
+        **{name: getattr(career, name) for name in ("player", "played", "won", "fouls", "watched")},
         "title": GAMES[career.game].title,
         "plays_a_minute": career.plays_a_minute,
         "notes": list(career_notes(career).items()),
-        "paces": paces[-GAMES_IN_A_CHART:],
+        "paces": paces[-GAMES_IN_A_CHART:] if career.trend else [],
     }

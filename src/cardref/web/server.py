@@ -21,7 +21,7 @@ from cardref.errors import InputError
 from cardref.live.app import App
 from cardref.storage.locks import announcing, running_page
 from cardref.system import this_system
-from cardref.web import computer, decks, history, play, setup, stream
+from cardref.web import computer, decks, history, play, room, setup, stream
 from cardref.web.site import make_site
 from cardref.web.uploads import Uploads
 
@@ -74,7 +74,7 @@ class _Site:
         self._screens = [
             stream.routes(self._log),
             *(screen.routes(app) for screen in (play, setup, decks)),
-            history.routes(app, self._uploads),
+            *(screen.routes(app, self._uploads) for screen in (history, room)),
             computer.routes(app, lambda: self.for_phones()[1]),
         ]
 

@@ -39,7 +39,11 @@ def make_site(screens: Iterable[Blueprint], hosts: Collection[str], token: str =
     site.jinja_env.globals["tr"] = tr
     route = site.add_url_rule
     route(f"{base}/", "page", lambda: render_template("index.html"))
-    route(f"{base}/table.js", "script", lambda: Response(script("page"), mimetype=SCRIPT_TYPE))
+    route(
+        f"{base}/table.js",
+        "script",
+        lambda: Response(script("page", "standings.column", "voice.player"), mimetype=SCRIPT_TYPE),
+    )
     route(f"{base}/table.css", "style", lambda: Response(STYLE, mimetype=STYLE_TYPE))
     for screen in screens:
         site.register_blueprint(screen, url_prefix=base)

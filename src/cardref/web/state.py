@@ -19,6 +19,7 @@ from cardref.reports.story import Story
 from cardref.reports.summary import Summary
 from cardref.reports.timeline import race_words
 from cardref.session.commentary import after_the_game
+from cardref.storage.folders import is_saved_game
 from cardref.voice.script import Script
 
 FRESH_SECONDS = 5.0
@@ -47,7 +48,7 @@ def state(app: App) -> Json:
                 | {"said_at": e.said_at, "is_fresh": e.is_fresh(live.now)}
                 for e in live.captions.latest
             ],
-            "win": _win(won, won.version) if won else None,
+            "win": _win(won, won.version, live.standings_said) if won else None,
             "camera": {
                 "is_demo": app.is_demo,
                 "is_watching": app.is_watching,
@@ -144,13 +145,22 @@ def _match_score(sheet: Scoresheet) -> str:
 
 
 @lru_cache(maxsize=1)
-def _win(sheet: Scoresheet, _version: tuple[int, int]) -> Json:
-    summary, script = Summary.of(Story.of(sheet.record)), Script(sheet.record.players)
+def _win(sheet: Scoresheet, _version: tuple[int, int], standings: str) -> Json:
+    summary, script = Summary.of(Story.as_written(sheet.record)), Script(sheet.record.players)
     remarks = [
         script.words([remark])
         for remark in after_the_game(sheet, 0)
         if isinstance(remark, MatchOver)
         or (isinstance(remark, Standing) and remark.of is not Measure.ROUNDS)
     ]
-    sentences = [*summary.sentences, *remarks]
-    return {"headline": summary.headline, "sentences": sentences, "picture": summary.picture}
+    sentences = [*summary.sentences, *remarks, *filter(None, [standings])]
+    return {
+        "headline": summary.headline,
+        "sentences": sentences,
+        "picture": summary.picture,
+        "saved_as": _name_among_saved(sheet),
+    }
+
+
+def _name_among_saved(sheet: Scoresheet) -> str | None:
+    return sheet.saved_as.stem if sheet.saved_as and is_saved_game(sheet.saved_as) else None

@@ -1,8 +1,8 @@
-"""Referees a video that was dropped on the page, in the background, and saves its games."""
+"""Referees a video in the background, saves its games, and keeps a small copy for the room."""
 
 import shutil
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Generator, Mapping
 from contextlib import ExitStack, closing
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -12,20 +12,24 @@ from cardref.catalogue import tr
 from cardref.console import note
 from cardref.errors import InputError, RefusalError, writing
 from cardref.live.app import App
-from cardref.referee.events import Foul
+from cardref.referee import Record
 from cardref.reports.archive import Filmed
-from cardref.reports.pictures import filmed_replay
-from cardref.reports.story import Story
+from cardref.reports.kept import AFTER_THE_END, keeping
+from cardref.reports.screener import Screener
+from cardref.session.setup import Setup
 from cardref.session.video import VideoSession
 from cardref.sources.video import Recording
 from cardref.storage.locks import VIDEO, scratch_folder
-from cardref.storage.replays import keep_replay
 from cardref.storage.videos import RESERVE_BYTES
 from cardref.vision.photo import UserModels
 
 LARGEST_VIDEO = 4 * 10**9
-WATCHING = 0.9
-"""The share of the progress that is not the cutting of replays."""
+
+
+WATCHING = 0.6
+"""The share of the progress that is not the keeping of the copy."""
+Saver = Callable[[VideoSession], Mapping[Path, Record]]
+"""Saves a video's games once it has been refereed, and gives each by its file."""
 
 
 @dataclass
@@ -39,7 +43,7 @@ class Progress:
 
 
 class Uploads:
-    """One video at a time. Its copy is deleted afterwards, and only its fouls' replays stay."""
+    """One video at a time. The unblurred copy of one that is dropped is deleted afterwards."""
 
     def __init__(self) -> None:
         self.progress = Progress()
@@ -48,19 +52,28 @@ class Uploads:
 
     def receive(self, body: Callable[[], IO[bytes]], name: str, film: Filmed, app: App) -> None:
         """Returns once the file has come. `body` is not opened if it is too large."""
+
+        def save(session: VideoSession) -> Mapping[Path, Record]:
+            self.progress.remarks = session.caveats() + session.remarks(name)
+            for record in session.records:
+                film.add(record, {})
+            return {film.path_of(record): record for record in session.records}
+
         if film.size > LARGEST_VIDEO:
             raise RefusalError(tr("page.video.too_large", most=LARGEST_VIDEO // 10**9))
-        if not self._turn.acquire(blocking=False):
-            raise RefusalError(tr("page.video.busy"))
-        with ExitStack() as stack:
-            stack.callback(self._turn.release)
+        with self._taking_a_turn() as stack:
             path = stack.enter_context(scratch_folder()) / VIDEO
             session = VideoSession(_stored(body(), name, film.size, path), app.setup)
-            self._cancelled.clear()
-            self.progress = Progress(is_busy=True)
-            work = session, app.models, name, film, stack.pop_all()
-            self._worker = threading.Thread(target=self._run, args=work)
-            self._worker.start()
+            self._start(session, app.models, name, save, stack)
+
+    def prepare(self, video: Recording, record: Record, path: Path, app: App) -> None:
+        """Keeps a copy of a saved game's own video. It is refereed only to tell what to blur."""
+        with self._taking_a_turn() as stack:
+            last = max((action.t for action in record.actions), default=0)
+            session = VideoSession(
+                video, Setup(record.game, record.rules), end=last + AFTER_THE_END
+            )
+            self._start(session, app.models, path.name, lambda _: {path: record}, stack)
 
     def close(self) -> None:
         if self.progress.is_busy:
@@ -72,20 +85,27 @@ class Uploads:
         if self._worker:
             self._worker.join()
 
-    def _run(
-        self, session: VideoSession, models: UserModels, name: str, film: Filmed, tidying: ExitStack
+    def _taking_a_turn(self) -> ExitStack:
+        if not self._turn.acquire(blocking=False):
+            raise RefusalError(tr("page.video.busy"))
+        (stack := ExitStack()).callback(self._turn.release)
+        return stack
+
+    def _start(
+        self, session: VideoSession, models: UserModels, name: str, save: Saver, stack: ExitStack
     ) -> None:
+        self._cancelled.clear()
+        self.progress = Progress(is_busy=True)
+        work = self._work(session, models, save), name, stack.pop_all()
+        self._worker = threading.Thread(target=self._run, args=work)
+        self._worker.start()
+
+    def _run(self, work: Generator[float, None, None], name: str, tidying: ExitStack) -> None:
         try:
-            with tidying, closing(session.run(models)) as moments:
-                for _ in moments:
+            with tidying, closing(work):
+                for self.progress.share in work:
                     if self._cancelled.is_set():
                         return
-                    self.progress.share = WATCHING * session.seconds_done / (session.seconds or 1)
-                self.progress.remarks = session.caveats + session.remarks(name)
-                for record in session.records:
-                    film.add(record, {})
-                    self._keep_replays(session.video, Story.of(record), film.path_of(record))
-                    self.progress.games.append(film.path_of(record).stem)
         except InputError as error:
             self.progress.remarks.append(tr("list.remark", label=name, text=error.cause))
         except Exception:
@@ -94,11 +114,22 @@ class Uploads:
         finally:
             self.progress.is_busy = False
 
-    def _keep_replays(self, video: Recording, story: Story, path: Path) -> None:
-        for moment in story.moments:
-            foul = None if self._cancelled.is_set() else moment.first(Foul)
-            if foul and (mp4 := filmed_replay(video, story, moment, foul)):
-                keep_replay(path, foul.t, mp4)
+    def _work(
+        self, session: VideoSession, models: UserModels, save: Saver
+    ) -> Generator[float, None, None]:
+        """Yields the share that is done."""
+        screener, seconds = Screener(), session.seconds or 1
+        with closing(session.run(models)) as moments:
+            for scene, _ in moments:
+                screener.add(scene, session)
+                yield WATCHING * session.seconds_done / seconds
+        games = save(session)
+        self.progress.games = [path.stem for path in games]
+        try:
+            with closing(keeping(session.video, screener, games)) as times:
+                yield from (WATCHING + (1 - WATCHING) * min(t / seconds, 1) for t in times)
+        except InputError as error:
+            self.progress.remarks.append(tr("page.video.not_kept", error=error))
 
 
 def _stored(body: IO[bytes], name: str, size: int, path: Path) -> Recording:

@@ -95,7 +95,7 @@ class Counting:
         sheet.unaccounted = self._earlier + astray + doubt
         held = census.spit_cards(chooser) + census.centres[chosen] + census.layouts[chooser]
         held += cards.penalty_of(chooser) - cards.penalty_of(other) - overlooked
-        self._correct_the_record(end.t, chooser, held)
+        self._record_the_count(end.t, chooser, held)
         if sheet.unaccounted > MOST_UNACCOUNTED:
             return
         gathered = game.gathered()
@@ -105,10 +105,12 @@ class Counting:
             if count + sheet.unaccounted <= cards.full_layout:
                 umpire.say_once(SinglePile(end.t, seat))
 
-    def _correct_the_record(self, t: float, seat: Seat, held: int) -> None:
+    def _record_the_count(self, t: float, seat: Seat, held: int) -> None:
         """What one player gains, the other loses."""
-        game = self._game
-        if gain := held - game.gathered().in_stock(seat):
-            gainer = seat if gain > 0 else game.opponent(seat)
+        game, unaccounted = self._game, self._umpire.sheet.unaccounted
+        gain = held - game.gathered().in_stock(seat)
+        slack = unaccounted if unaccounted <= MOST_UNACCOUNTED else None
+        if gain or slack is not None:
+            gainer = seat if gain >= 0 else game.opponent(seat)
             cards = game.cards.in_stock(gainer) + abs(gain)
-            self._umpire.apply(Count(t, cards, game.cards.stock[gainer], sure=False))
+            self._umpire.apply(Count(t, cards, game.cards.stock[gainer], slack, sure=False))

@@ -10,8 +10,7 @@ from cardref.games.umpire import PUT_BACK_WAIT, REMINDER_WAIT, Phase, Umpire
 from cardref.referee import Role, Seat
 from cardref.referee.actions import Alternative, CallSpit, Move, Out, Wait
 from cardref.referee.events import Rule
-from cardref.referee.racing import CENTRES
-from cardref.referee.spit import TIME_TO_PLAY
+from cardref.referee.racing import CENTRES, TIME_TO_PLAY
 from cardref.tracking.decisions import AGREED, LIKELY
 from cardref.tracking.grounds import CALLS, Assertion
 from cardref.tracking.state import State

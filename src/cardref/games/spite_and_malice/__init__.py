@@ -1,15 +1,16 @@
 """Spite and Malice."""
 
 from collections import Counter
-from collections.abc import Sequence
 from dataclasses import replace
 from itertools import accumulate
 
 from cardref.events import Advice, Custom, Measure
-from cardref.games.description import Description, Display, Position, Tactics, Tally
+from cardref.games.description import Description, Display, Position, Tally
+from cardref.games.spite_and_malice.auditing import SpiteAndMaliceAuditor
 from cardref.games.spite_and_malice.layouts import layouts
+from cardref.games.spite_and_malice.tactics import SpiteAndMaliceTactics
 from cardref.games.spite_and_malice.umpire import SpiteAndMaliceUmpire
-from cardref.referee import Card, HouseRules, Place, Rank, Role, Seat
+from cardref.referee import HouseRules, Place, Rank, Role, Seat
 from cardref.referee.events import Foul, Rule
 from cardref.referee.spite_and_malice import PARTNERSHIP, SpiteAndMalice, objection
 
@@ -45,41 +46,6 @@ class SpiteAndMaliceDisplay(Display):
         return self.game.turn
 
 
-PAYOFF_WORTH = 3
-"""In other cards: it is what wins the game."""
-NEW_STACKS = 3
-"""The most that one turn is searched for, where there may be any number."""
-
-
-class SpiteAndMaliceTactics(Tactics):
-    game: SpiteAndMalice
-    least_cost = PAYOFF_WORTH  # the hidden hand may well justify a smaller sacrifice
-
-    def may_play_from(self, seat: Seat, place: Place) -> bool:
-        is_partners = place.role is Role.PAYOFF and place.seat is self.game.partner(seat)
-        return place.seat is seat or is_partners
-
-    def worth(self, source: Place | None) -> int:
-        return PAYOFF_WORTH if source and source.role is Role.PAYOFF else 1
-
-    def tops(self, centres: Sequence[Sequence[Card]]) -> tuple[Card | None, ...]:
-        tops = (self._standing_for(pile[-1], self.game.worth(pile)) for pile in centres)
-        stacks = [top for top in tops if top]
-        most = self.game.rules.centre_stacks or len(stacks) + NEW_STACKS
-        return (*stacks, *[None] * (most - len(stacks)))
-
-    def top_after(self, card: Card, onto: Card | None) -> Card | None:
-        return self._standing_for(card, (onto.rank or 0) + 1 if onto else 1)
-
-    def _standing_for(self, card: Card, height: int | None) -> Card | None:
-        """A wild card stands for the rank that it fills, and a finished stack for nothing."""
-        if height is None:
-            return Card()
-        if height % self.game.last_rank == 0:
-            return None
-        return Card(Rank(height)) if self.game.is_wild(card) else card
-
-
 LENIENCIES = {Rule.MISSED_PLAY: "must-play=never", Rule.SIDE_ORDER: "side-order=any"}
 
 
@@ -100,8 +66,10 @@ DESCRIPTION = Description(
     name="spite-and-malice",
     layouts=layouts,
     umpire=SpiteAndMaliceUmpire,
+    auditor=SpiteAndMaliceAuditor,
     display=SpiteAndMaliceDisplay,
     tactics=SpiteAndMaliceTactics,
+    figures=("plays", "fouls", "turn", "longest_run", "missed_chances"),
     no_deal=Advice.NOT_SPITE,
     has_hidden_hands=True,
     has_rounds=False,

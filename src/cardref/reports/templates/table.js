@@ -44,16 +44,17 @@ function cardElement(card, tag = "div") {
   return labelled(made, cardWords(card));
 }
 
-/** `rows` is as `table_rows` gives it. With `onPick`, each card is a button. */
-function drawTable(into, rows, { names, left, backs = [], turn, marked, onPick }) {
+/** `rows` is as `table_rows` gives it. With `onPick`, each card is a button, and with `picksSpaces` each empty place too. */
+function drawTable(into, rows, { names, left, backs = [], turn, marked = [], onPick, picksSpaces }) {
   function pileElement([place, card]) {
     const isBack = backs.includes(place);
+    const tag = onPick && (card || picksSpaces) ? "button" : "div";
     const pile = card
-      ? cardElement(card, onPick ? "button" : "div")
-      : element("div", isBack ? "card back" : "card none");
+      ? cardElement(card, tag)
+      : element(tag, isBack ? "card back" : "card none");
     pile.dataset.place = place;
-    pile.classList.toggle("marked", place === marked);
-    if (card && onPick) pile.onclick = () => onPick(place, card);
+    pile.classList.toggle("marked", marked.includes(place));
+    if (tag === "button") pile.onclick = () => onPick(place, card);
     const shows = card ? cardWords(card) : isBack ? tr("table.face_down") : tr("table.empty");
     return labelled(pile, `${placeWords(place, names)}: ${shows}`);
   }

@@ -7,6 +7,8 @@ let lastRequest = Promise.resolve();
 export const byId = (id) => document.getElementById(id);
 export const sleep = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
 
+export const roomOf = (game) => `room?${new URLSearchParams({ game })}`;
+
 export function tell(words) {
   byId("message").textContent = words;
   clearTimeout(messageTimer);
@@ -34,16 +36,16 @@ export function send(path, request, options) {
 }
 
 /** Asks for a change. Like `get`, and it tells the players of a refusal. */
-export function post(path, request) {
+export function post(path, request, say = tell) {
   return inTurn(async () => {
     try {
       const reply = await send(path, request);
       const isJson = reply.headers.get("Content-Type") === "application/json";
       const answer = isJson ? await reply.json() : {};
-      tell(reply.ok ? "" : (answer.error ?? tr("page.too_late")));
+      say(reply.ok ? "" : (answer.error ?? tr("page.too_late")));
       return reply.ok ? answer : null;
     } catch {
-      tell(tr("page.no_answer"));
+      say(tr("page.no_answer"));
       return null;
     }
   });
@@ -100,6 +102,26 @@ export function ask(question, answers) {
   dialog.returnValue = "";
   dialog.showModal();
   return new Promise((resolve) => (dialog.onclose = () => resolve(dialog.returnValue)));
+}
+
+/** Opens a dialog whose form stays open, with the reason, until `save` takes what is in it. */
+export function openForm(dialog, save) {
+  const [form, refusal] = [dialog.querySelector("form"), dialog.querySelector(".refusal")];
+  refusal.textContent = "";
+  form.onsubmit = async (event) => {
+    if (event.submitter?.formMethod === "dialog") return;
+    event.preventDefault();
+    if (form.ariaBusy) return;
+    form.ariaBusy = true;
+    if (await save(form.elements, (words) => (refusal.textContent = words))) dialog.close();
+    form.ariaBusy = null;
+  };
+  dialog.showModal();
+}
+
+export function setOptions(select, answers, value = answers[0]?.[0]) {
+  select.replaceChildren(...answers.map(([each, words]) => new Option(words, each)));
+  select.value = value;
 }
 
 export const isShown = (screen) => !byId(`${screen}-screen`).hidden && !document.hidden;

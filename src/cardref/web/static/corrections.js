@@ -1,33 +1,20 @@
 // Correcting a card, a count, the turn or a result.
 
-import { ask, button, byId } from "./common.js";
+import { ask, button } from "./common.js";
 import { control, state } from "./game.js";
+import { askForCard } from "./picker.js";
 
-const DECK = [..."SHDC"].flatMap((suit) => [..."A23456789TJQK"].map((rank) => rank + suit));
 let counting = Promise.resolve();
 
 /** The request names the card that was tapped, since others may land on it meanwhile. */
-export function pickCard(place, was) {
+export async function pickCard(place, was) {
   const { names } = state;
-
-  async function rename(card) {
-    byId("picker").close();
-    const request = { correct: place, was, card };
-    const elsewhere = (await control({ ...request, sure: false }))?.query;
-    if (!elsewhere) return;
-    const question = tr("page.correct.elsewhere", { card: cardWords(card), place: placeWords(elsewhere, names) });
-    if (await ask(question, [["yes", tr("page.correct.confirm")]])) control({ ...request, sure: true });
-  }
-
-  byId("picker-title").textContent = tr("page.correct.which", { card: cardWords(was) });
-  byId("deck").replaceChildren(
-    ...DECK.map((card) => {
-      const choice = Object.assign(cardElement(card, "button"), { onclick: () => rename(card) });
-      choice.dataset.card = card;
-      return choice;
-    }),
-  );
-  byId("picker").showModal();
+  const card = await askForCard(was);
+  const request = { correct: place, was, card };
+  const elsewhere = card && (await control({ ...request, sure: false }))?.query;
+  if (!elsewhere) return;
+  const question = tr("page.correct.elsewhere", { card: cardWords(card), place: placeWords(elsewhere, names) });
+  if (await ask(question, [["yes", tr("page.correct.confirm")]])) control({ ...request, sure: true });
 }
 
 /** Each tap waits for the last, so that two quick ones count two cards. */
@@ -59,14 +46,3 @@ export function amendmentElement({ number, name, at }) {
   });
   return element("li", "", element("time", "", at), element("span", "", name), element("div", "buttons", undo));
 }
-
-/** The arrow keys move through the deck, whose suits are its rows, or on a phone its columns. */
-byId("picker").onkeydown = (event) => {
-  const cards = [...byId("deck").children];
-  const [across, down] = cards[1].offsetTop === cards[0].offsetTop ? [1, 13] : [13, 1];
-  const step = { ArrowLeft: -across, ArrowRight: across, ArrowUp: -down, ArrowDown: down }[event.key];
-  if (!step) return;
-  event.preventDefault();
-  const index = cards.indexOf(document.activeElement);
-  cards[index < 0 ? 0 : index + step]?.focus();
-};

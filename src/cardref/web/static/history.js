@@ -1,13 +1,14 @@
 // The screen of past games.
 
 import { ask, button, byId, fill, get, post } from "./common.js";
+import { drawStandings } from "./standings.js";
 import { statisticsElements } from "./statistics.js";
-import { followVideo, onVideoDone, reportLink } from "./video.js";
+import { followVideo, onVideoDone, roomLink } from "./video.js";
 
 const GAMES_AT_A_TIME = 15;
 let shownGames = GAMES_AT_A_TIME;
 
-function gameElement({ name, date, title, players, result, rounds, counts, is_filmed, undo, can_go_on }) {
+function gameElement({ name, date, title, players, result, rounds, counts, is_filmed, was_watched, undo, can_go_on }) {
   const change = async (request) => draw(await post(`games/${encodeURIComponent(name)}`, request));
   const which = `${title}, ${date}`;
   const action = (words, onclick) => button(words, onclick, { key: `${words} ${name}`, label: `${words}: ${which}` });
@@ -15,11 +16,13 @@ function gameElement({ name, date, title, players, result, rounds, counts, is_fi
     which,
     rounds ? tr("page.history.rounds", { rounds }) : players.map(([, player]) => player).join(", "),
     is_filmed ? tr("page.history.filmed") : "",
+    was_watched ? "" : tr("page.history.unwatched"),
     counts ? "" : tr("page.history.too_short"),
   ];
-  const report = reportLink(name, tr("page.history.report"));
-  report.ariaLabel = `${report.textContent}: ${which}`;
-  report.className = "button";
+  const link = (made, className) => Object.assign(made, { className, ariaLabel: `${made.textContent}: ${which}` });
+  const room = link(roomLink(name, tr("page.history.review")), "button main");
+  const report = link(element("a", "", tr("page.history.report")), "button");
+  Object.assign(report, { href: `games/${encodeURIComponent(name)}/report`, target: "_blank" });
   const giveResult = action(tr("page.history.set_result"), async () => {
     const winner = await ask(tr("page.history.who_won", { game: which }), [...players, ["draw", tr("page.history.draw")]]);
     if (winner) change({ winner });
@@ -33,7 +36,7 @@ function gameElement({ name, date, title, players, result, rounds, counts, is_fi
   };
   const carryOn = can_go_on ? action(tr("page.history.carry_on"), resume) : "";
   const words = element("span", "", element("b", "", result), element("small", "", details.filter(Boolean).join(" · ")));
-  return element("li", "", words, element("div", "buttons", report, carryOn, giveResult, takeBack, remove));
+  return element("li", "", words, element("div", "buttons", room, report, carryOn, giveResult, takeBack, remove));
 }
 
 function draw(history) {
@@ -42,6 +45,11 @@ function draw(history) {
   byId("no-games").hidden = history.games.length > 0;
   byId("more-games").hidden = history.games.length <= shownGames;
   byId("problems").textContent = history.problems.join(" ");
+  const megabytes = (bytes) => Math.ceil(bytes / 1e6);
+  const { bytes, most } = history.videos;
+  byId("kept").textContent = tr("page.history.kept", { used: megabytes(bytes), most: megabytes(most) });
+  byId("clear-videos").hidden = !bytes;
+  drawStandings(history, draw);
   byId("statistics").replaceChildren(...statisticsElements(history.careers));
 }
 
@@ -55,5 +63,9 @@ export function showHistory() {
 byId("more-games").onclick = () => {
   shownGames += GAMES_AT_A_TIME;
   refresh();
+};
+byId("clear-videos").onclick = async () => {
+  const answers = [["yes", tr("page.history.clear_videos")]];
+  if (await ask(tr("page.history.really_clear"), answers)) draw(await post("games", { clear: "videos" }));
 };
 onVideoDone(refresh);

@@ -1,6 +1,6 @@
 // The screen of play.
 
-import { button, byId, fill, isShown, isStopped, post, redraw, setText, setUsable } from "./common.js";
+import { button, byId, fill, isShown, isStopped, post, redraw, roomOf, setText, setUsable } from "./common.js";
 import { amendmentElement, pickCard, playerElement } from "./corrections.js";
 import { control, state } from "./game.js";
 import { review } from "./review.js";
@@ -126,6 +126,7 @@ export function drawPlay(current) {
   byId("no-calls").hidden = state.calls.length > 0;
   byId("report-so-far").hidden = !state.game?.is_saved || Boolean(state.win);
   byId("win").hidden = !state.win;
+  Object.assign(byId("win-room"), { hidden: !state.win?.saved_as, href: roomOf(state.win?.saved_as) });
   setText(byId("win-headline"), state.win?.headline ?? "");
   setText(byId("win-summary"), state.win?.sentences.join(" ") ?? "");
   const lasting = ({ is_fresh, ...rest }) => rest;

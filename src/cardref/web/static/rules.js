@@ -36,7 +36,7 @@ function answerForEach({ name, answers, value }, players, save) {
   return choices.map((choice, index) => element("label", "tick", players[index], choice));
 }
 
-function questionElement(question, players, change) {
+export function questionElement(question, players, change) {
   const { name, words, is_several, is_for_each, answers, value } = question;
   const save = (answer) => change({ rules: { [name]: answer } });
   if (!is_several && !is_for_each) {

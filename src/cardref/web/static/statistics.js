@@ -3,10 +3,11 @@
 import { svg } from "./common.js";
 
 const [WIDTH, HEIGHT] = [320, 80];
+const foulsAGame = ({ fouls, watched }) => fouls / (watched || 1);
 const CHARTS = [
   [tr("page.statistics.won"), (career) => career.won, (career) => tr("page.statistics.won_of", career)],
   [tr("page.statistics.pace"), (career) => career.plays_a_minute ?? 0, (career) => career.plays_a_minute ?? tr("page.statistics.none")],
-  [tr("page.statistics.fouls"), (career) => career.fouls / career.played, (career) => (career.fouls / career.played).toFixed(1)],
+  [tr("page.statistics.fouls"), (career) => foulsAGame(career), (career) => foulsAGame(career).toFixed(1)],
 ];
 
 function barChart(careers, [title, valueOf, wordsOf]) {
@@ -50,7 +51,7 @@ export function statisticsElements(careers) {
     const its = careers.filter((career) => career.title === title);
     return [
       element("h2", "", tr("page.statistics.title", { game: title })),
-      element("div", "columns", ...CHARTS.map((chart) => barChart(its, chart))),
+      element("div", "columns", ...CHARTS.filter(([, valueOf]) => its.some(valueOf)).map((chart) => barChart(its, chart))),
       element("div", "columns", ...its.filter((career) => career.notes.length).map(careerElement)),
     ];
   });

@@ -1,6 +1,6 @@
 // A video that is dropped on the page: sending it, and following its refereeing.
 
-import { byId, get, isStopped, post, setText, sleep, tell } from "./common.js";
+import { byId, get, isStopped, post, roomOf, setText, sleep, tell } from "./common.js";
 
 const HTTP_OK = 200;
 
@@ -11,9 +11,7 @@ let isFollowing = false;
 
 export const onVideoDone = (listener) => listeners.push(listener);
 
-export function reportLink(game, words) {
-  return Object.assign(element("a", "", words), { href: `games/${encodeURIComponent(game)}/report`, target: "_blank" });
-}
+export const roomLink = (game, words) => Object.assign(element("a", "", words), { href: roomOf(game) });
 
 /** With no `share`, nothing is under way. */
 function show(words, share = null) {
@@ -40,7 +38,7 @@ export async function followVideo() {
   byId("largest").textContent = tr("page.video.largest", { most: largest / 1e9 });
   show([games.length ? tr("page.video.done") : "", ...remarks].join(" ").trim());
   const words = (index) => (games.length > 1 ? tr("page.video.report_of", { number: index + 1 }) : tr("page.video.report"));
-  byId("video-status").append(...games.map((game, index) => reportLink(game, words(index))));
+  byId("video-status").append(...games.map((game, index) => roomLink(game, words(index))));
   if (games.length) listeners.forEach((listener) => listener());
 }
 

@@ -1,0 +1,173 @@
+"""The routes of the review room, in which a saved game is watched and put right."""
+
+import io
+from dataclasses import replace
+from functools import lru_cache, partial
+from http import HTTPStatus
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from flask import Blueprint, Response, abort, jsonify, request, send_file
+from jinja2 import ChoiceLoader, PackageLoader
+
+from cardref.catalogue import tr
+from cardref.errors import RefusalError, blamed_on, writing
+from cardref.events import Json, clock
+from cardref.games import GAMES
+from cardref.live.app import App
+from cardref.referee.corrections import changes_in, with_results_logged
+from cardref.referee.events import Foul, Race
+from cardref.reports import archive
+from cardref.reports.chances import Chances, chances_of
+from cardref.reports.highlights import Graph
+from cardref.reports.house_rules import questions
+from cardref.reports.kept import make_shared_video
+from cardref.reports.problem import pack_problem
+from cardref.reports.review import TEMPLATES, Review
+from cardref.reports.story import Story
+from cardref.sources.video import Recording
+from cardref.storage import kept_videos
+from cardref.storage.cache import cached
+from cardref.storage.kept_videos import KeptVideo, kept_video
+from cardref.storage.records import Stamp, load_record, own_video, stamp_of, video_of
+from cardref.storage.replays import BEFORE, climax, kept_replay
+from cardref.web.edits import make_edit, offers
+from cardref.web.history import off_the_table, saved_path
+from cardref.web.uploads import Uploads
+
+_TEMPLATES = TEMPLATES.overlay(
+    loader=ChoiceLoader([PackageLoader(__package__, "."), PackageLoader("cardref.reports")])
+)
+
+
+def routes(app: App, uploads: Uploads) -> Blueprint:
+    screen = Blueprint("room", __name__)
+    screen.get("/room")(_room)
+    screen.get("/games/<name>/chances")(_chances)
+    screen.get("/games/<name>/video.mp4")(_video)
+    screen.get("/games/<name>/clips/<int:moment>.mp4")(_clip)
+    screen.get("/games/<name>/problems/<int:moment>")(_problem)
+    screen.post("/games/<name>/shared")(_shared)
+    screen.post("/games/<name>/edits", endpoint="edit")(partial(_edit, app))
+
+    @screen.post("/games/<name>/video")
+    def prepare(name: str) -> Response:
+        record = load_record(path := saved_path(name))
+        video, remarks = own_video(record, path)
+        if not video:
+            raise RefusalError(" ".join(remarks) or tr("page.room.no_video"))
+        uploads.prepare(video, record, path, app)
+        return jsonify(uploads.progress)
+
+    return screen
+
+
+def _room() -> str:
+    path = saved_path(request.args.get("game", ""))
+    stamp = stamp_of(path)
+    review, kept = _review(path, stamp), kept_video(path)
+    record = review.story.record
+    rules = (each for each in questions(record.rules, record.game) if not each["is_for_each"])
+    room: Json = {
+        "name": path.stem,
+        "version": _version(stamp),
+        "players": list(record.players.items()),
+        "video_start": kept and kept.start,
+        "clips": {} if kept else _clips(review.story, path),
+        "offers": offers(review),
+        "can_flip": not GAMES[record.game].takes_turns,
+        "questions": list(rules),
+    }
+    changes = [(each, clock(each.t)) for each in reversed(changes_in(record))]
+    can_prepare = not kept and video_of(record, path) is not None
+    page = _TEMPLATES.get_template("room.html")
+    return page.render(
+        review=review, room=room, changes=changes, has_video=bool(kept), can_prepare=can_prepare
+    )
+
+
+def _chances(name: str) -> str:
+    """It takes a few seconds the first time, so the room does not wait for it."""
+    path = saved_path(name)
+    review = _review(path, stamp_of(path))
+    chances = cached(path, Chances, partial(chances_of, review.story))
+    graph = Graph.of(review.story, chances, review.rounds)
+    return _TEMPLATES.get_template("chances.html").render(review=review, graph=graph)
+
+
+def _edit(app: App, name: str) -> Response:
+    path, wanted, live = saved_path(name), request.get_json(), app.game
+    with off_the_table(app):
+        if not isinstance(wanted, dict) or wanted.pop("version", None) != _version(stamp_of(path)):
+            raise RefusalError(tr("edit.stale"))
+        if live.sheet and live.sheet.saved_as == path and live.sheet.game.outcome:
+            live.set_aside()
+        with archive.editing(path) as editor:
+            make_edit(editor, wanted)
+    return jsonify({})
+
+
+def _video(name: str) -> Response:
+    return send_file(_kept(saved_path(name)).path.resolve(), conditional=True)
+
+
+def _clip(name: str, moment: int) -> Response:
+    path = saved_path(name)
+    mp4 = kept_replay(path, _time_of(path, moment)) or abort(HTTPStatus.NOT_FOUND)
+    return send_file(io.BytesIO(mp4), "video/mp4", conditional=True)
+
+
+def _shared(name: str) -> Response:
+    path = saved_path(name)
+    record, file = _review(path, stamp_of(path)).story.record, kept_videos.shared_video(path)
+    make_shared_video(record, _kept(path), file)
+    response = send_file(file.resolve(), as_attachment=True, download_name=f"{name}.mp4")
+    response.call_on_close(file.unlink)
+    return response
+
+
+def _problem(name: str, moment: int) -> Response:
+    """With no video of that moment, the record alone tells what went wrong."""
+    path = saved_path(name)
+    record, t, kept = load_record(path), _time_of(path, moment), kept_video(path)
+    video, _ = own_video(record, path)
+    start = kept.start if kept and not video else 0
+    video = video or (kept and Recording([kept.path]))
+    if not video or record.is_resumed_by(t):
+        text = f"{replace(record, details={})}# {tr('problem.call_at', time=clock(t), note='')}\n"
+        return send_file(
+            io.BytesIO(text.encode()), as_attachment=True, download_name=f"{name}-problem.txt"
+        )
+    with writing(tr("file.temporary_folder")), TemporaryDirectory() as folder:
+        pack_problem(record, video, t, "", file := Path(folder) / "problem.zip", video_start=start)
+        packed = io.BytesIO(file.read_bytes())
+    return send_file(packed, as_attachment=True, download_name=f"{name}-problem.zip")
+
+
+@lru_cache(maxsize=1)
+def _review(path: Path, _stamp: Stamp | None) -> Review:
+    with blamed_on(path.name):
+        return Review(Story.of(with_results_logged(load_record(path))))
+
+
+def _version(stamp: Stamp | None) -> str:
+    """An edit names a moment by its number, which holds only for the record that was shown."""
+    return "-".join(map(str, stamp or ()))
+
+
+def _kept(path: Path) -> KeptVideo:
+    if not (kept := kept_video(path)):
+        raise RefusalError(tr("page.room.no_video"))
+    return kept
+
+
+def _time_of(path: Path, moment: int) -> float:
+    actions = _review(path, stamp_of(path)).story.record.actions
+    return actions[moment].t if moment < len(actions) else abort(HTTPStatus.NOT_FOUND)
+
+
+def _clips(story: Story, path: Path) -> dict[int, float]:
+    """The moments whose replay was kept in a live game, each with the time at which it begins."""
+    called = (n for n, each in enumerate(story.moments) if each.first(Foul) or each.first(Race))
+    actions = {index: story.moments[index].action for index in called}
+    return {n: climax(each) - BEFORE for n, each in actions.items() if kept_replay(path, each.t)}
