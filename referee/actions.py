@@ -35,6 +35,10 @@ class Alternative(StrEnum):
         return tr(f"alternative.{self}")
 
 
+STRUCK = "struck"
+"""The part of an `Edit` by which an action was struck out."""
+
+
 class Edit(NamedTuple):
     """What one part of an action, or one house rule, was before the players changed it."""
 
@@ -223,6 +227,8 @@ def _check_fields(action: _Action) -> None:
                 raise ActionError(tr("referee.bad_count", most=MOST_CARDS, cards=cards))
         case Wait() | Pause():
             _check_measure("seconds", action.seconds)
+        case Struck(action=was) if was.t != action.t or STRUCK not in (e.part for e in was.edits):
+            raise ActionError(tr("referee.not_struck"))
         case Deal() if len(action.tops) > MOST_PILES:
             raise ActionError(tr("referee.most_piles", most=MOST_PILES))
 

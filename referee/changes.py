@@ -8,12 +8,10 @@ from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from typing import Any, TypeVar
 
-from cardref.referee.actions import Action, Deal, Edit, Struck
+from cardref.referee.actions import STRUCK, Action, Deal, Edit, Struck
 
 ABSENT = "absent"
 """The change added this action."""
-STRUCK = "struck"
-"""The change struck this action out."""
 FOUL = "foul"
 """This action was a foul until the change."""
 CARD, TOP = "card", "top"

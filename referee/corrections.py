@@ -9,13 +9,12 @@ from itertools import chain
 from typing import NamedTuple
 
 from cardref.catalogue import tr
-from cardref.referee.actions import Action, Count, Edit, Out, Result, SetTurn
+from cardref.referee.actions import STRUCK, Action, Count, Edit, Out, Result, SetTurn
 from cardref.referee.cards import Card
 from cardref.referee.changes import (
     ABSENT,
     CARD,
     FOUL,
-    STRUCK,
     TOP,
     as_logged,
     edited,
@@ -171,7 +170,7 @@ def rename_mentions(sheet: Scoresheet, mentions: Iterable[tuple[int, str]], card
     """Each mention is an action's index and its part. Returns the change's number."""
 
     def rests_on_it(foul: Foul) -> bool:
-        is_about_the_cards = not foul.missed and foul.rule is not Rule.PLAYED_ON
+        is_about_the_cards = not foul.missed and foul.rule not in {Rule.PLAYED_ON, Rule.TAKE_BACK}
         return is_about_the_cards and card in {foul.card, foul.onto}
 
     actions = list(sheet.record.actions)
@@ -183,10 +182,11 @@ def rename_mentions(sheet: Scoresheet, mentions: Iterable[tuple[int, str]], card
 
 
 def rename_players(sheet: Scoresheet, players: Mapping[Seat, str]) -> None:
+    """Every name is logged, so that taking back an older change cannot leave two alike."""
     record, number = sheet.record, _next_number(sheet.record)
-    edits = [Edit(number, s, name) for s, name in record.players.items() if name != players[s]]
+    edits = tuple(Edit(number, seat, name) for seat, name in record.players.items())
     sheet.rename(players)
-    record.head_edits += tuple(edits)
+    record.head_edits += edits
 
 
 def adopt(sheet: Scoresheet, setting: Setting) -> None:

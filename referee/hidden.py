@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import chain, cycle, islice
 
-from cardref.referee.cards import Card
+from cardref.referee.cards import JOKER, Card
 from cardref.referee.table import Place
 
 
@@ -22,7 +22,10 @@ class Hidden:
 
     def named(self, pile: Iterable[Card]) -> tuple[Card, ...]:
         """With a hidden card that it may be in the place of each that was not read in full."""
-        return tuple(card if card.rank and card.suit else self._like(card) for card in pile)
+        return tuple(
+            card if card == JOKER or (card.rank and card.suit) else self._like(card)
+            for card in pile
+        )
 
     def draw(self, cards: int) -> tuple[Card, ...]:
         drawn = tuple(islice(chain(self._cards, self._spare), max(cards, 0)))

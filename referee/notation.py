@@ -50,7 +50,7 @@ def write_action(action: Action) -> str:
 
 
 def words_of(action: Action) -> str:
-    match action:
+    match action := unstruck(action):
         case Move():
             return _move_words(action)
         case actions.Deal():
@@ -70,12 +70,10 @@ def words_of(action: Action) -> str:
             return "spit"
         case actions.Resume():
             return "resume"
-        case actions.Struck():
-            return words_of(action.action)
     return _impersonal_words(action)
 
 
-def _impersonal_words(action: See | Count | Pause | Result | SetTurn) -> str:
+def _impersonal_words(action: Action) -> str:
     match action:
         case See():
             return f"see {action.card or NOTHING} on {action.place}"
@@ -85,8 +83,8 @@ def _impersonal_words(action: See | Count | Pause | Result | SetTurn) -> str:
             return f"pause {exactly(action.seconds, '.2f')}"
         case Result():
             return f"result {action.seat or DRAW}"
-        case SetTurn():
-            return f"turn {action.seat}"
+    assert isinstance(action, SetTurn)
+    return f"turn {action.seat}"
 
 
 def _move_words(move: Move) -> str:

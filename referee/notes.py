@@ -6,9 +6,9 @@ from dataclasses import replace
 from typing import Any
 
 from cardref.catalogue import tr
-from cardref.referee.actions import Action, Alternative, Deal, Edit, Pause
+from cardref.referee.actions import STRUCK, Action, Alternative, Deal, Edit, Pause
 from cardref.referee.cards import Card
-from cardref.referee.changes import ABSENT, CARD, FOUL, STRUCK, TOP, AnyAction, logged
+from cardref.referee.changes import ABSENT, CARD, FOUL, TOP, AnyAction, logged
 from cardref.referee.errors import RefereeError
 from cardref.referee.table import Seat
 from cardref.referee.text import quoted, unknown

@@ -45,7 +45,7 @@ class SpiteAndMaliceBoard(Board):
 
     def _starter(self, state: BoardState) -> Seat:
         tops = {seat: state.top(_payoff(seat)) for seat in self.seats}
-        return max(tops, key=lambda seat: (top := tops[seat]) and top.rank or 0)
+        return max(tops, key=lambda seat: ((top := tops[seat]) and top.rank) or 0)
 
     def _deal(self, state: BoardState) -> None:
         state.piles[STOCK] = state.shuffled(self._deck())

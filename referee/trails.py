@@ -59,19 +59,13 @@ def onward_trail(
             return
         if isinstance(action, Move) and covering + (action.target == place) > 0:
             covering += (action.target == place) - is_lifted
-        elif isinstance(action, Move) and _lifts(action, place, card):
+        elif isinstance(action, Move) and is_lifted and action.card == card:
             yield later, CARD
             place = action.target
         elif isinstance(action, See) and action.place == place and action.card == card:
             yield later, CARD
         elif is_lifted:
             return
-
-
-def _lifts(move: Move, place: Place, card: Card) -> bool:
-    """A typed move need not say where its card lay."""
-    is_from_there = move.source == place or (not move.source and move.seat is place.seat)
-    return is_from_there and move.card == card
 
 
 def corrections_of(actions: Sequence[Action], place: Place | None, card: Card) -> list[Edit]:

@@ -6,7 +6,7 @@ from dataclasses import replace
 from enum import StrEnum, auto
 from typing import NamedTuple, TypeAlias
 
-from cardref.referee import Card, Game, Place, Rank, Role, Seat, events
+from cardref.referee import Card, Game, Place, Rank, Role, Seat, Suit, events
 from cardref.referee.actions import Action, Count, Deal, Move, Out, TurnUp
 from cardref.referee.events import Event, Rule
 from cardref.referee.table import hand_of
@@ -99,6 +99,7 @@ class Auditor:
         if isinstance(action, Deal):
             self.played.clear()
             self._returned.clear()
+            self._note(Fault.TWIN, action, sum(map(self._has_a_twin, filter(None, action.tops))))
         elif is_new and isinstance(action, Move | TurnUp):
             self._check_card(action)
         for event in found:
@@ -117,6 +118,10 @@ class Auditor:
     def dealt(self, seat: Seat) -> int | None:  # noqa: ARG002
         """The cards that a player must play to go out in this deal, if that is known."""
         return None
+
+    def recounts(self, t: float) -> list[Action]:  # noqa: ARG002
+        """Once a deal has been read: what the earlier rounds show of its face-down cards."""
+        return []
 
     def shares(self, actions: Sequence[Action]) -> list[Share]:  # noqa: ARG002
         """Reads a whole game, and counts its cards after each round that has a sequel."""
@@ -143,15 +148,21 @@ class Auditor:
 
     def _check_card(self, action: Move | TurnUp) -> None:
         """It has just come to light."""
-        card, game = action.card, self.game
         source = action.source if isinstance(action, Move) else None
-        self._note(Fault.UNREAD, action, not card.rank)
-        if card.rank and card.rank is not Rank.JOKER:
-            alike = [e for pile in game.table.face_up.values() for e in pile if e.rank is card.rank]
-            has_twin = card.suit is not None and alike.count(card) > game.decks
-            self._note(Fault.TWIN, action, has_twin or len(alike) > 4 * game.decks)
-        holder = self._returned.pop(card, None)
+        self._note(Fault.UNREAD, action, not action.card.rank)
+        self._note(Fault.TWIN, action, self._has_a_twin(action.card))
+        holder = self._returned.pop(action.card, None)
         self._note(Fault.OTHER_HAND, action, bool(holder and source and source.seat is not holder))
+
+    def _has_a_twin(self, card: Card) -> bool:
+        """Whether the table shows more of it, or of its rank, than there are."""
+        if card.rank in {None, Rank.JOKER}:
+            return False
+        piles, decks = self.game.table.face_up.values(), self.game.decks
+        alike = [each for pile in piles for each in pile if each.rank is card.rank]
+        return len(alike) > len(Suit) * decks or (
+            card.suit is not None and alike.count(card) > decks
+        )
 
     def _check_event(self, event: Event, action: Action) -> None:
         match event:

@@ -36,7 +36,7 @@ class Tactics:
         """What takes the place of one of the `tops` when a card is played on it."""
         return card
 
-    def choose(self, board: Board, chance: Random) -> Choice:  # noqa: ARG002
+    def choose(self, board: Board, chance: Random) -> Choice:
         """A fair player's move. In a race, each legal play is as likely as any to come first."""
         return chance.choice(board.legal_moves())
 

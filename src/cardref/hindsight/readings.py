@@ -7,10 +7,27 @@ from cardref.referee import Record
 from cardref.referee.scoresheet import Scoresheet
 
 
+class Readings:
+    def __init__(self) -> None:
+        self._sheets: list[Scoresheet] = []
+        """In the order in which they last led."""
+
+    def __bool__(self) -> bool:
+        return any(sheet.record.actions for sheet in self._sheets)
+
+    def note(self, leader: Scoresheet | None) -> None:
+        if leader and leader not in self._sheets[-1:]:
+            self._sheets = [*(each for each in self._sheets if each is not leader), leader]
+
+    def games(self) -> list[Record]:
+        return one_for_each_game(sheet.record for sheet in self._sheets if sheet.record.actions)
+
+
 def one_for_each_game(records: Iterable[Record]) -> list[Record]:
-    """`records` are in the order in which they last led. The later reading is the better."""
+    """Where two overlap in time, the later reading is the better."""
     games: list[Record] = []
-    for record in records:
+    for reading in records:
+        record = reading
         while games and record.actions[0].t < max(action.t for action in games[-1].actions):
             record = _joined(games.pop(), record)
         games.append(record)

@@ -44,10 +44,10 @@ class Reviser:
         is_to_the_centre = isinstance(action, Move) and action.target.role is Role.CENTRE
         if isinstance(action, Move) and is_to_the_centre and not _is_a_flip(action):
             yield from self._unseen_beneath(action)
-        if is_fixed(action):
-            return
         if isinstance(action, Move | TurnUp):
             yield from self._told_late(action)
+        if is_fixed(action):
+            return
         if isinstance(action, See):
             yield from self._of_a_sighting(action)
         if isinstance(action, Move):
@@ -124,11 +124,16 @@ class Reviser:
         repeats = [each for each in near if isinstance(each, Move) and each.card == move.card]
         lies_elsewhere = move.card in self._tops.values() and move.source not in self._tops
         is_explained = repeats or lies_elsewhere or not move.card.rank
-        cost = COSTS[Mistake.TOLD_TWICE if is_explained else Mistake.INVENTED] + _sureness(move)
-        yield Revision(cost, [(move, ())])
-        for other in (*repeats, *self._sightings_with(move)):
-            if not is_fixed(other):
-                yield Revision(cost, [(move, ()), (other, ())])
+        cost = COSTS[Mistake.TOLD_TWICE if is_explained else Mistake.INVENTED]
+        is_repeated = any(e.target == move.target and e in self._before[-2:] for e in repeats)
+        alone = cost + (0 if is_repeated else _sureness(move))
+        yield Revision(alone, [(move, ())])
+        for price, others in (
+            (cost + _sureness(move), repeats),
+            (alone, self._sightings_with(move)),
+        ):
+            pairs = ([(move, ()), (other, ())] for other in others if not is_fixed(other))
+            yield from (Revision(price, pair) for pair in pairs)
 
     def _taken_for_a_flip(self, flip: Move) -> Iterator[Revision]:
         is_in_doubt = (_is_a_flip(flip) or not flip.seat) and flip.target in self._tops

@@ -20,6 +20,8 @@ REACH = 2.5
 """Seconds from a flaw, within which its cause is sought."""
 DEPTH, WIDTH = 3, 2
 """The most revisions for one flaw, and the drafts that are kept at each."""
+MOST_READS = 1_000_000
+"""Actions, in all the drafts of a record: about ten seconds, or a hundred flaws."""
 LEAST_COST = 0.5
 PROMISING = 2.0
 """By how much a draft may be worse than the best, and be revised further."""
@@ -36,26 +38,30 @@ class Draft(NamedTuple):
     """None if the actions make no sense."""
 
 
-def likeliest(auditor: Auditor, actions: list[Action]) -> list[Action]:
-    """`auditor` has read all that comes before, and stays as it is."""
-    search, done = _Search(auditor, actions), set[tuple[Fault, float]]()
-    draft = search.read(actions)
-    while flaw := next((e for e in draft.flaws if (e.fault, e.action.t) not in done), None):
-        done.add((flaw.fault, flaw.action.t))
-        draft = search.mended(draft, flaw)
-    return draft.actions
+class Search:
+    """It has a budget for a whole record, so that one full of flaws cannot take for ever."""
 
+    def __init__(self, auditor: Auditor) -> None:
+        self._auditor, self._reads_left = auditor, MOST_READS
+        self._start, self._costs = b"", dict(COSTS)
 
-class _Search:
-    def __init__(self, auditor: Auditor, actions: list[Action]) -> None:
-        self._start = pickle.dumps(auditor)  # to load it is quicker than `deepcopy`
-        self._costs = dict(COSTS)
-        others = sum(flaw.fault is not Fault.IMBALANCE for flaw in self.read(actions).flaws)
+    def likeliest(self, actions: list[Action]) -> list[Action]:
+        """They follow all that the auditor has read. It stays as it is."""
+        self._start = pickle.dumps(self._auditor)  # to load it is quicker than `deepcopy`
+        others = sum(flaw.fault is not Fault.IMBALANCE for flaw in self._read(actions).flaws)
         imbalance = COSTS[Fault.IMBALANCE] - others * COSTS[Extra.TROUBLE]
         self._costs[Fault.IMBALANCE] = max(imbalance, LEAST_COST)
+        draft, done = self._read(actions), set[tuple[Fault, float]]()
+        while self._reads_left > 0 and (
+            flaw := next((e for e in draft.flaws if (e.fault, e.action.t) not in done), None)
+        ):
+            done.add((flaw.fault, flaw.action.t))
+            draft = self._mended(draft, flaw)
+        return draft.actions
 
-    def read(self, actions: list[Action], spent: float = 0) -> Draft:
+    def _read(self, actions: list[Action], spent: float = 0) -> Draft:
         auditor: Auditor = pickle.loads(self._start)
+        self._reads_left -= len(actions)
         try:
             found = [event for action in actions for event in auditor.read(action)]
         except ActionError:
@@ -65,12 +71,12 @@ class _Search:
         cost -= COSTS[Mistake.FALSE_CALL] * sum(map(_is_a_call, found))
         return Draft(actions, spent, cost, auditor.flaws, ends)
 
-    def mended(self, draft: Draft, flaw: Flaw) -> Draft:
+    def _mended(self, draft: Draft, flaw: Flaw) -> Draft:
         """No revision changes who won."""
         best, beam = draft, [draft]
         for _ in range(DEPTH):
             trials = [
-                self.read(revision.applied_to(each.actions), each.spent + revision.cost)
+                self._read(revision.applied_to(each.actions), each.spent + revision.cost)
                 for each in beam
                 for revision in self._revisions(each.actions, flaw)
                 if revision.cost < self._cost_of(each.flaws)

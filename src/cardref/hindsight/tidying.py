@@ -6,7 +6,7 @@ from dataclasses import replace
 from itertools import chain
 
 from cardref.games import auditor_of
-from cardref.games.auditing import Auditor, is_fixed
+from cardref.games.auditing import Auditor, Fault, is_fixed
 from cardref.referee import Record, Role
 from cardref.referee.actions import Action, Count, Move, See
 from cardref.referee.corrections import sparing
@@ -20,19 +20,19 @@ PLAIN_PLAYER = 0.9
 """The probability of a player at which a card that fits is settled."""
 
 
-def tidied(record: Record, revised: Sequence[Action]) -> list[Action]:
+def tidied(sheet: Scoresheet, revised: Sequence[Action]) -> list[Action]:
     """No foul or lost race comes of a revision. If the result would change, none is made."""
-    sheet = Scoresheet(replace(record, actions=list(record.actions)))
+    as_seen = list(sheet.record.actions)
     ends, races = sheet.ends, {e for e in chain(*sheet.events) if isinstance(e, Race)}
     with sparing(sheet):
-        sheet.rewrite(_settled(record, revised))
+        sheet.rewrite(_settled(sheet.record, revised))
     actions = [
         replace(action, within=RACE_SECONDS)
         if isinstance(action, Move) and any(isinstance(e, Race) and e not in races for e in events)
         else action
         for action, events in zip(sheet.record.actions, sheet.events, strict=True)
     ]
-    return actions if sheet.ends == ends else list(record.actions)
+    return actions if sheet.ends == ends else as_seen
 
 
 def needed(auditor: Auditor, actions: Sequence[Action]) -> Iterator[Action]:
@@ -47,13 +47,13 @@ def needed(auditor: Auditor, actions: Sequence[Action]) -> Iterator[Action]:
 
 
 def _settled(record: Record, actions: Sequence[Action]) -> list[Action]:
-    """A card that was seen on the centre is sure, if all that comes before and after agrees."""
+    """A move is sure if all before and after it agrees. Nothing bears out a discard."""
     auditor = auditor_of(record.new_game())
     are_doubted = [any(isinstance(e, Doubt) for e in auditor.read(each)) for each in actions]
-    flawed = sorted(flaw.action.t for flaw in auditor.flaws)
+    flawed = sorted(flaw.action.t for flaw in auditor.flaws if flaw.fault is not Fault.MISCOUNT)
 
     def is_borne_out(action: Action) -> bool:
-        if not isinstance(action, Move) or action.target.role is not Role.CENTRE:
+        if not isinstance(action, Move) or action.target.role is Role.SIDE:
             return False
         is_near_a_flaw = bisect_left(flawed, action.t - NEAR) < bisect_left(flawed, action.t + NEAR)
         is_plain = (action.whose or 1) > PLAIN_PLAYER and not (action.inferred or is_fixed(action))

@@ -8,9 +8,9 @@ from pathlib import Path
 
 from cardref.catalogue import tr
 from cardref.console import progress_bar
-from cardref.errors import InputError, blamed_on, readable, writing
+from cardref.errors import InputError, RefusalError, blamed_on, readable, writing
 from cardref.hindsight.smoothing import with_hindsight
-from cardref.referee import Record, Seat, corrections
+from cardref.referee import Record, RefereeError, Seat, corrections
 from cardref.referee.actions import Result
 from cardref.referee.head import USUAL_SEATS
 from cardref.referee.record import SCORED
@@ -86,7 +86,10 @@ def editing(path: Path) -> Iterator[Editor]:
         if (revised := with_hindsight(sheet.record)) is not sheet.record:
             sheet.rewrite(revised.actions)
             sheet.add_details(revised.details)
-        yield Editor(sheet)
+        try:
+            yield Editor(sheet)
+        except RefereeError as error:  # the change is at fault, and not the file
+            raise RefusalError(str(error)) from error
     hand_on_score(sheet)
 
 
@@ -124,7 +127,7 @@ def undo(path: Path) -> corrections.Change:
 
 
 def delete(saved: SavedGame) -> list[Path]:
-    """Its replays and its kept video go too, and a recording that is its alone. Returns the files."""
+    """Its replays and its videos go too, unless another game is in one. Returns the files."""
     deleted = [saved.path]
     with Lock(saved.path), blamed_on(saved.path, "file.undeletable"):
         saved.path.unlink()

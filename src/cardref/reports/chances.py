@@ -11,14 +11,17 @@ from statistics import fmean
 
 from cardref.games import tactics_of
 from cardref.games.tactics import Tactics
-from cardref.referee import Game, Seat
-from cardref.referee.actions import Deal
+from cardref.referee import Board, Game, Seat
+from cardref.referee.actions import Count, Deal
 from cardref.referee.events import Discard, Flip, GameOver, Play, RoundOver
 from cardref.reports.rounds import with_the_smaller_pile
 from cardref.reports.story import Story
 
-PLAYOUTS = 64
-"""For each position. The mean of so many is within about 0.03 of the mean of all."""
+MOVES_FOR_A_POSITION, MOVES_FOR_A_DEAL = 2000, 6
+"""It is played out until so many moves are made, and to deal a board costs as much as a few.
+
+Near the end, where each playout is a plain win or loss, that makes many more of them.
+"""
 MOST_POSITIONS = 80
 """A longer game is sampled more thinly, so that the time does not grow with it."""
 
@@ -50,21 +53,23 @@ def chances_of(story: Story) -> Chances:
 
 def chances_in(game: Game) -> dict[Seat, float]:
     """Every position has the same seeds, so that the graph moves with the game and not by luck."""
-    tactics = tactics_of(game)
-    outcomes = [_played_out(tactics, seed) for seed in range(PLAYOUTS)]
+    tactics, outcomes, spent = tactics_of(game), list[Mapping[Seat, float]](), 0
+    while spent < MOVES_FOR_A_POSITION:
+        board = _played_out(tactics, seed=len(outcomes))
+        left = tactics.cards_left(board)
+        outcomes.append(_decided(game, board.outcome) if board.outcome else tactics.chances(left))
+        spent += MOVES_FOR_A_DEAL + len(board.moves)
     return {seat: round(fmean(each[seat] for each in outcomes), 3) for seat in game.seats}
 
 
-def _played_out(tactics: Tactics, seed: int) -> Mapping[Seat, float]:
+def _played_out(tactics: Tactics, seed: int) -> Board:
     """To the game's end, the next deal or the horizon. The cards left then tell the rest."""
     board, chance = tactics.board.from_game(tactics.game, seed=seed), Random(seed)
     for _ in range(tactics.horizon):
         if board.outcome or board.deals > 1:
             break
         board.push(tactics.choose(board, chance))
-    if board.outcome:
-        return _decided(tactics.game, board.outcome)
-    return tactics.chances(tactics.cards_left(board))
+    return board
 
 
 def _decided(game: Game, outcome: GameOver) -> dict[Seat, float]:
@@ -80,7 +85,8 @@ def _positions(story: Story) -> set[int]:
     for index, moment in enumerate(moments):
         following = moments[index + 1] if index + 1 < len(moments) else None
         has_sequel = following and (
-            isinstance(following.action, Deal) or (following.first(Flip) and moment.first(Flip))
+            isinstance(following.action, Deal | Count)
+            or (following.first(Flip) and moment.first(Flip))
         )
         is_a_move = any(isinstance(event, Play | Discard | Flip) for event in moment.events)
         if (is_a_move or isinstance(moment.action, Deal)) and not has_sequel:

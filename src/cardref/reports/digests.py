@@ -47,7 +47,7 @@ class PastGame:
     @property
     def was_watched(self) -> bool:
         """If not, only its result is known."""
-        return any(player.figures.plays for player in self.players)
+        return any(player.figures.plays or player.figures.fouls for player in self.players)
 
     @property
     def winners(self) -> list[str]:

@@ -37,7 +37,8 @@ class Editor:
 
     def rename_card(self, moment: int, place: Place, card: Card) -> None:
         """The one on top of a place, in every action that moved it."""
-        wrong, actions = self._before.moments[moment].top(place), self.record.actions
+        wrong = self._before.moments[moment].top(place)
+        actions = [_with_its_source(each) for each in self._before.moments]
         earlier = list(trail(actions[: moment + 1], place, wrong)) if wrong else []
         if not wrong or not earlier:
             _refuse("edit.no_card")
@@ -227,6 +228,15 @@ class Editor:
     def _need_a_new_foul(self, refusal: str, **fields: object) -> None:
         if len(self._sheet.fouls) <= len(self._before.all(Foul)):
             _refuse(refusal, **fields)
+
+
+def _with_its_source(moment: Moment) -> Action:
+    """A typed move need not say where its card lay."""
+    action = moment.action
+    if not isinstance(action, Move) or action.source:
+        return action
+    sources = (getattr(event, "source", None) for event in moment.events)
+    return replace(action, source=next(filter(None, sources), None))
 
 
 def _follows(action: Action, move: Move) -> bool:

@@ -12,6 +12,7 @@ from cardref.referee.events import Foul, GameOver, RoundOver
 from cardref.reports.chances import Chances
 from cardref.reports.rounds import Figure, Round, choice_of_pile
 from cardref.reports.story import Story
+from cardref.reports.timeline import event_words
 from cardref.voice.script import Script
 
 HEIGHT = 100
@@ -118,6 +119,8 @@ def _highlight(
     )
     what = [tr("list.sentence", text=counts)] if plays else []
     for each in during:
+        ends = (story.moments[n].first(RoundOver) for n in span if n in each.moments)
+        what += [event_words(end, script) for end in ends if end]
         if (
             each.share
             and each.share.end in span

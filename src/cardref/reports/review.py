@@ -79,7 +79,7 @@ class Review:
             (
                 each,
                 self._result_of(each),
-                each.share and choice_of_pile(story, each.share, self.script) or "",
+                choice_of_pile(story, each.share, self.script) or "",
             )
             for each in self.rounds
             if has_rounds and each.seconds
@@ -92,14 +92,11 @@ class Review:
     @property
     def figure_rows(self) -> list[tuple[str, list[str]]]:
         """Each figure that means something in this game, with every player's."""
-        names = GAMES[self.story.record.game].figures
-        rows = (
-            (name, [self._figure(own, name) for own in self.figures.values()]) for name in names
-        )
+        everybody = self.figures.values()
         return [
-            (tr(f"report.figure.{name}.title"), [each or tr("report.no_figure") for each in values])
-            for name, values in rows
-            if any(values) and any(own.plays for own in self.figures.values())
+            (tr(f"report.figure.{name}.title"), [self._figure(own, name) for own in everybody])
+            for name in GAMES[self.story.record.game].figures
+            if any(getattr(own, "plays" if name == "fouls" else name) for own in everybody)
         ]
 
     @cached_property
@@ -141,10 +138,10 @@ class Review:
             [tr("report.round.won" if name else "report.round.stalled", name=name), *why]
         )
 
-    def _figure(self, own: Figures, name: str) -> str | None:
+    def _figure(self, own: Figures, name: str) -> str:
         """A camera's figures rest on its timing, but for those that it counts."""
         if (value := getattr(own, name)) is None:
-            return None
+            return tr("report.no_figure")
         counted = {"plays": own.are_plays_sure, "fouls": own.are_fouls_sure}
         figure = Figure(value, counted.get(name, self.story.record.exact))
         return tr(f"report.figure.{name}.value", value=figure)

@@ -56,9 +56,9 @@ def rounds_of(story: Story) -> list[Round]:
     return [_round(story, deal, shares.get(deal.stop - 1)) for deal in story.deals]
 
 
-def choice_of_pile(story: Story, share: Share, script: Script) -> str | None:
+def choice_of_pile(story: Story, share: Share | None, script: Script) -> str | None:
     """None if nobody had a choice, or was seen to make it."""
-    if not (chooser := share.chooser) or not share.piles:
+    if not share or not (chooser := share.chooser) or not share.piles:
         return None
     name, taken = script.name(chooser), share.piles[chooser]
     left = sum(share.piles.values()) - taken
@@ -68,7 +68,7 @@ def choice_of_pile(story: Story, share: Share, script: Script) -> str | None:
         return tr("report.pile.alike", name=name)
     sizes = {"taken": Figure(taken, not share.slack), "left": Figure(left, not share.slack)}
     if taken < left:
-        return tr("report.pile.smaller", name=name, **sizes)
+        return tr("report.pile.smaller", name=name, count=taken, **sizes)
     chances = tactics_of(story.game).chances
     lost = chances(with_the_smaller_pile(share))[chooser] - chances(share.cards)[chooser]
     return tr("report.pile.bigger", name=name, lost=round(100 * lost), **sizes)

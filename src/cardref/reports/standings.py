@@ -118,10 +118,13 @@ def standings_after(sheet: Scoresheet, t: float) -> Iterator[AnyEvent]:
     table.add(result.players)
     totals = {seat: table.totals[name_key(name)] for seat, name in players.items()}
     sitting = sheet.record.score(sheet.game)
-    if (points := {seat: own.points for seat, own in totals.items()}) != sitting.points:
-        yield Standing(t, Measure.ALL_POINTS, tuple(points.items()))
-    if (wins := {seat: own.wins for seat, own in totals.items()}) != sitting.wins:
-        yield Standing(t, Measure.ALL_GAMES, tuple(wins.items()))
+    points, wins = (
+        [(s, getattr(own, of)) for s, own in totals.items()] for of in ("points", "wins")
+    )
+    if any(total > sitting.points[seat] for seat, total in points):
+        yield Standing(t, Measure.ALL_POINTS, tuple(points))
+    if any(total > sitting.wins[seat] for seat, total in wins):
+        yield Standing(t, Measure.ALL_GAMES, tuple(wins))
     if table.at_the_target and not was_reached:
         yield TargetReached(t, tuple(s for s, own in totals.items() if own in table.at_the_target))
 

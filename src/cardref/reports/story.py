@@ -104,9 +104,11 @@ class Story:
         for index, moment in enumerate(self.moments):
             if back := moment.first(PutBack):
                 pile = lying[back.source]
-                if own := [each for each in pile[-2:] if each[1].card.may_be(back.card)]:
-                    pile.remove(own[-1])
-                    found[own[-1][0]] = index
+                if alike := [
+                    each for each in reversed(pile[-2:]) if each[1].card.may_be(back.card)
+                ]:
+                    pile.remove(own := max(alike, key=lambda each: each[1].card == back.card))
+                    found[own[0]] = index
             if play := moment.first(Play):
                 lying[play.target].append((index, play))
         return found

@@ -33,8 +33,7 @@ def event_words(event: Event, script: Script) -> str:
     name = script.name(seat) if (seat := getattr(event, "seat", None)) else None
     match event:
         case events.Play():
-            is_unsure = event.verdict is events.Verdict.UNSURE
-            key = "report.move.unsure" if is_unsure else "report.move.play"
+            key = "report.move.play" if event.onto else "report.move.begins"
             return tr(key, name=name, card=card_text(event.card), onto=card_text(event.onto))
         case _ if isinstance(event, events.CARD_MOVES):
             key = f"report.move.{type(event).__name__.lower()}"

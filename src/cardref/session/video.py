@@ -9,11 +9,10 @@ from math import inf
 
 from cardref.catalogue import tr
 from cardref.events import Advice, AnyEvent, clock
-from cardref.hindsight.readings import one_for_each_game
+from cardref.hindsight.readings import Readings
 from cardref.hindsight.smoothing import with_hindsight
 from cardref.referee import Record
 from cardref.referee.record import REMARKS
-from cardref.referee.scoresheet import Scoresheet
 from cardref.session.scenes import scenes_of
 from cardref.session.session import Session
 from cardref.session.setup import Setup
@@ -33,31 +32,25 @@ class VideoSession(Session):
         self.video, self._span = video, (start, end)
         self.seconds, self.seconds_done = max(min(video.seconds, end) - start, 0), 0.0
         self._caveats: list[tuple[float, Advice]] = []
-        self._sheets: list[Scoresheet] = []
-        """In the order in which they last led."""
+        self._readings = Readings()
 
     def run(self, models: UserModels) -> Generator[tuple[Scene, list[AnyEvent]], None, None]:
         with closing(scenes_of(self.video, models, *self._span)) as scenes:
             for scene, moment in self.follow(scenes):
                 self._caveats += [(scene.t, each) for each in CAVEATS if each in moment]
-                if self.sheet and self.sheet not in self._sheets[-1:]:
-                    self._sheets = [*(e for e in self._sheets if e is not self.sheet), self.sheet]
+                self._readings.note(self.sheet)
                 self.seconds_done = min(scene.t - self._span[0], self.seconds)
                 yield scene, [event for event in moment if event is not Advice.READY]
 
     @cached_property
     def records(self) -> list[Record]:
         """Once it has run: each game with hindsight, and with what was said of its video."""
-        games = one_for_each_game(sheet.record for sheet in self._sheets if sheet.record.actions)
+        games = self._readings.games()
         starts = [-inf, *(max(action.t for action in each.actions) for each in games[:-1]), inf]
         return [
             self._with_remarks(with_hindsight(record), *span)
             for record, span in zip(games, pairwise(starts), strict=False)
         ]
-
-    @property
-    def has_a_game(self) -> bool:
-        return any(sheet.record.actions for sheet in self._sheets)
 
     def caveats(self, start: float = -inf, end: float = inf) -> list[str]:
         """What it said of the picture between two times, with each kind once."""
@@ -75,4 +68,4 @@ class VideoSession(Session):
     def remarks(self, name: str) -> list[str]:
         """On any damage, and on why there was no game. `name` is what to call the video."""
         why = tr("video.no_game", video=name, why=self.why_no_game)
-        return self.video.damage_notes(name) + ([] if self.has_a_game else [why])
+        return self.video.damage_notes(name) + ([] if self._readings else [why])

@@ -1,12 +1,23 @@
 """Rewrites a record's file, and keeps the words and comments that a person put in it."""
 
-from collections.abc import Iterable
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
 from difflib import SequenceMatcher
+from itertools import groupby
+from typing import NamedTuple
 
 from cardref.referee import Record
 from cardref.referee.head import FIRST_LINE
 from cardref.referee.notation import write_action
+from cardref.referee.reading import UNTIMED_STEP
 from cardref.referee.record import FIRST_WRITTEN_LINE
+
+
+class _Line(NamedTuple):
+    actions: range
+    """By index. A line may hold several."""
+    text: list[str]
+    """With the comments below it."""
 
 
 class Wording:
@@ -15,23 +26,47 @@ class Wording:
         lines = text.removesuffix("\n").split("\n")
         if record.cut_short:
             lines[record.cut_short - 1] = f"# {lines[record.cut_short - 1]}"
-        starts = [number - 1 for number in record.lines]
-        ends = [*starts[1:], len(lines)]
-        self._head, self._play = record.head, list(map(write_action, record.actions))
-        head = lines[: min(starts, default=len(lines))]
+        self._head, self._players = record.head, dict(record.players)
+        self._play = list(map(write_action, record.actions))
+        held = {n - 1: len(list(alike)) for n, alike in groupby(record.lines)}
+        head = lines[: min(held, default=len(lines))]
         self._own_head = [line for line in head if not FIRST_LINE.fullmatch(line.strip())]
-        self._own_play = [lines[start:end] for start, end in zip(starts, ends, strict=False)]
-        """For each action, its line and the comments below that."""
+        self._lines, first = list[_Line](), 0
+        for (start, count), end in zip(held.items(), [*held, len(lines)][1:], strict=True):
+            self._lines.append(_Line(range(first, first := first + count), lines[start:end]))
 
     def text_of(self, record: Record) -> str:
-        head, play = record.head, list(map(write_action, record.actions))
+        head = record.head
         lines = [FIRST_WRITTEN_LINE]
         lines += self._own_head if head == self._head else [*_comments(self._own_head), *head]
-        matcher = SequenceMatcher(None, self._play, play, autojunk=False)
-        for relation, first, last, new_first, new_last in matcher.get_opcodes():
-            own = [line for block in self._own_play[first:last] for line in block]
-            lines += own if relation == "equal" else [*play[new_first:new_last], *_comments(own)]
-        return "".join(f"{line}\n" for line in lines)
+        return "".join(f"{line}\n" for line in (*lines, *self._lines_of_play(record)))
+
+    def _lines_of_play(self, record: Record) -> Iterator[str]:
+        """A line is kept if its actions are all as they were, and so are the names that it uses."""
+        play = list(map(write_action, record.actions))
+        blocks = SequenceMatcher(None, self._play, play, autojunk=False).get_matching_blocks()
+        now_at = {old + n: new + n for old, new, size in blocks for n in range(size)}
+        texts = dict(enumerate([line] for line in _as_typed(play, record)))
+        comments, last = defaultdict[int, list[str]](list), -1
+        for line in self._lines:
+            places = [now_at[index] for index in line.actions if index in now_at]
+            is_whole = len(places) == len(line.actions) and places[-1] - places[0] < len(places)
+            last = places[-1] if places else min(last + 1, len(play) - 1)
+            if is_whole and record.players == self._players:
+                texts |= {index: line.text if index == last else [] for index in places}
+            else:
+                comments[last] += _comments(line.text)
+        yield from comments[-1]
+        for index, text in texts.items():
+            yield from (*text, *comments[index])
+
+
+def _as_typed(play: list[str], record: Record) -> Iterator[str]:
+    """A record that had no times must not gain any."""
+    earlier = [-UNTIMED_STEP, *(action.t for action in record.actions)]
+    for line, action, t in zip(play, record.actions, earlier, strict=False):
+        is_implied = not record.timed and action.t == t + UNTIMED_STEP
+        yield line.split(maxsplit=1)[1] if is_implied else line
 
 
 def _comments(lines: Iterable[str]) -> list[str]:

@@ -70,7 +70,7 @@ def _room() -> str:
     rules = (each for each in questions(record.rules, record.game) if not each["is_for_each"])
     room: Json = {
         "name": path.stem,
-        "version": _version(stamp),
+        "version": version_of(stamp),
         "players": list(record.players.items()),
         "video_start": kept and kept.start,
         "clips": {} if kept else _clips(review.story, path),
@@ -98,7 +98,9 @@ def _chances(name: str) -> str:
 def _edit(app: App, name: str) -> Response:
     path, wanted, live = saved_path(name), request.get_json(), app.game
     with off_the_table(app):
-        if not isinstance(wanted, dict) or wanted.pop("version", None) != _version(stamp_of(path)):
+        if not isinstance(wanted, dict) or wanted.pop("version", None) != version_of(
+            stamp_of(path)
+        ):
             raise RefusalError(tr("edit.stale"))
         if live.sheet and live.sheet.saved_as == path and live.sheet.game.outcome:
             live.set_aside()
@@ -150,7 +152,7 @@ def _review(path: Path, _stamp: Stamp | None) -> Review:
         return Review(Story.of(with_results_logged(load_record(path))))
 
 
-def _version(stamp: Stamp | None) -> str:
+def version_of(stamp: Stamp | None) -> str:
     """An edit names a moment by its number, which holds only for the record that was shown."""
     return "-".join(map(str, stamp or ()))
 

@@ -7,7 +7,7 @@ from math import inf
 
 from cardref.games.auditing import Fault, Share, Tops
 from cardref.games.racing import RacingAuditor
-from cardref.games.spit.counting import MOST_UNACCOUNTED
+from cardref.games.spit.counting import MOST_UNACCOUNTED, short_layout
 from cardref.games.spit.slaps import PLAINLY_SMALLER
 from cardref.referee import Place, Role, Seat
 from cardref.referee.actions import Action, Count, Deal, Move, Take, TurnUp
@@ -64,6 +64,10 @@ class SpitAuditor(RacingAuditor):
             return None
         has_spit_cards = not cards.has_one_centre and cards.flips.total() > 0
         return cards.full_layout if has_spit_cards else min(self._held[seat], cards.full_layout)
+
+    def recounts(self, t: float) -> list[Action]:
+        held = {} if self.game.cards.has_lost_count else self._held
+        return [count for seat in held for count in short_layout(self.game, seat, held[seat], t)]
 
     def shares(self, actions: Sequence[Action]) -> list[Share]:
         game, shares, slack = self.game, list[Share](), 0.0

@@ -50,6 +50,18 @@ class Census:
         return max(own - max(share, total - others), 0)
 
 
+def short_layout(game: Spit, seat: Seat, held: int, t: float) -> list[Count]:
+    """Five piles may hold fewer cards than a full layout, which only the count can tell."""
+    cards, other = game.cards, game.opponent(seat)
+    covered = game.table.face_down[cards.covered[seat]]
+    if cards.refilled or (surplus := min(cards.in_layout(seat) - held, covered)) <= 0:
+        return []
+    return [
+        Count(t, covered - surplus, cards.covered[seat], sure=False),
+        Count(t, cards.in_stock(other) + surplus, cards.stock[other], sure=False),
+    ]
+
+
 class Counting:
     def __init__(self, umpire: Umpire, game: Spit) -> None:
         self._umpire, self._game = umpire, game
@@ -60,16 +72,10 @@ class Counting:
         """The cards in the layouts at the deal, and those that were unaccounted for by then."""
 
     def shorten_layouts(self, t: float, held: Mapping[Seat, int]) -> None:
-        """Five piles may hold fewer cards than a full layout, which only the count can tell."""
-        cards, unaccounted = self._game.cards, self._umpire.sheet.unaccounted
-        for seat in held if unaccounted <= MOST_UNACCOUNTED and not cards.refilled else ():
-            covered = self._game.table.face_down[cards.covered[seat]]
-            surplus = min(cards.in_layout(seat) - held[seat] - int(unaccounted), covered)
-            if surplus > 0:
-                other = self._game.opponent(seat)
-                self._umpire.apply(Count(t, covered - surplus, cards.covered[seat], sure=False))
-                stock = cards.in_stock(other) + surplus
-                self._umpire.apply(Count(t, stock, cards.stock[other], sure=False))
+        unaccounted = self._umpire.sheet.unaccounted
+        for seat in held if unaccounted <= MOST_UNACCOUNTED else ():
+            for count in short_layout(self._game, seat, held[seat] + int(unaccounted), t):
+                self._umpire.apply(count)
 
     def begin(self, state: State) -> None:
         """The count is lost, unless this round is counted in its turn."""
