@@ -36,14 +36,15 @@ from cardref.reports.digests import PastGame
 from cardref.reports.page import report_html
 from cardref.session.setup import Setup
 from cardref.sources.video import Recording
+from cardref.storage.folders import games_folder
 from cardref.storage.problems import unpack
-from cardref.storage.records import SavedRecord
+from cardref.storage.records import SavedRecord, stamp_of
 from cardref.storage.settings import load_settings, save_settings, settings_file, stored_settings
 from cardref.vision.eye import Eye
 from cardref.vision.photo import UserModels
 from cardref.vision.sighting import Frame, Scene
 from cardref.voice.announcer import Announcer
-from cardref.web import decks, history, play, setup
+from cardref.web import decks, history, play, room, setup
 from cardref.web.site import make_site
 from cardref.web.uploads import Uploads
 
@@ -89,9 +90,29 @@ REQUESTS: dict[str, list[Any]] = {
     ],
     "/decks": [{"teach": "blue"}, {"teach": None}, {"forget": "blue"}],
     "/games/game": [{"winner": "left"}, {"delete": False}],
+    "/games": [
+        {"notebook": {"game": "spit", "players": [{"name": "Ann", "wins": 3}, {"name": "Bob"}]}},
+        {"unwatched": {"game": "speed", "players": ["A", "B"], "winner": 0, "day": "2020-01-31"}},
+        {"clear": "videos"},
+    ],
+    "/games/saved/edits": [
+        *({"moment": 8, "edit": edit} for edit in ("foul", "race", "strike", "two_hands")),
+        *({"moment": 7, "edit": edit, "seat": "right"} for edit in ("player", "missed_play")),
+        {"moment": 6, "edit": "card", "place": "centre1", "card": "4C"},
+        {"moment": 6, "edit": "play", "seat": "left", "card": "3D", "to": "centre1"},
+        *({"names": ["Ann", "Bob"]}, {"rules": {"wrap": False}}, {"take_back": 1}),
+    ],
     "/videos?modified=2e9": ["no video"],
 }
-ADDRESSES = ("/state?after=-1{}", "/calls/{}", "/games/{}/report", "/decks/{}.png", "/static/{}")
+ADDRESSES = (
+    "/state?after=-1{}",
+    "/calls/{}",
+    "/games/{}/report",
+    "/decks/{}.png",
+    "/static/{}",
+    "/room?game={}",
+    "/games/saved/problems/{}",
+)
 Trial = Callable[[Random], None]
 
 
@@ -183,7 +204,10 @@ def _tables() -> Iterator[Any]:
         app = App(Setup(), UserModels(), Announcer(aloud=False), Keeping())
         app.referee(_a_foul())
         screens = [each.routes(app) for each in (play, setup, decks)]
-        site = make_site([*screens, history.routes(app, Uploads())], {"localhost"})
+        assert app.game.sheet
+        (games_folder() / "saved.txt").write_text(str(app.game.sheet.record), "utf-8")
+        screens += (each.routes(app, Uploads()) for each in (history, room))
+        site = make_site(screens, {"localhost"})
         site.config.update(SERVER_NAME="localhost:8752", PROPAGATE_EXCEPTIONS=True)
         yield from [site.test_client()] * 150
         app.close()
@@ -195,6 +219,8 @@ def requests(_: Path) -> Trial:
     def trial(chance: Random) -> None:
         client = next(clients)
         path, body = chance.choice([(at, each) for at, some in REQUESTS.items() for each in some])
+        if path.endswith("edits"):
+            body = body | {"version": room.version_of(stamp_of(games_folder() / "saved.txt"))}
         data = spoilt_json(body, chance) if chance.random() < 0.8 else json.dumps(body)
         address = chance.choice(ADDRESSES).format(quote(as_bytes(chance.choice(ODD_WORDS))))
         answer = client.post(path, data=data, content_type="application/json", headers=headers)

@@ -31,11 +31,15 @@ from benchmarks.soak import filmed
 from cardref.live.app import App
 from cardref.live.opening import Keeping, live_game
 from cardref.referee import Card, HouseRules, read_record
-from cardref.referee.events import Foul
+from cardref.reports.kept import keeping
+from cardref.reports.screener import Screener
 from cardref.reports.story import Moment, Story
 from cardref.session.setup import Setup
+from cardref.session.video import VideoSession
 from cardref.sources.timing import FRAMES_PER_SECOND
-from cardref.sources.video import VideoFile
+from cardref.sources.video import Recording, VideoFile
+from cardref.storage.folders import games_folder
+from cardref.storage.kept_videos import kept_video
 from cardref.storage.replays import BEFORE, climax
 from cardref.vision.drawing import fitted
 from cardref.vision.photo import UserModels, find_cards
@@ -216,6 +220,17 @@ def _replay(production: Production, video: Path, tally: Tally, folder: Path) -> 
         _read_report(html, Story.of(record).moments, tally)
 
 
+def _keep(production: Production, video: Path, tally: Tally) -> None:
+    setup = Setup(rules=HouseRules().with_settings(production.truth()[0]["rules"]))
+    session, screener = VideoSession(Recording([video]), setup), Screener()
+    for scene, _ in session.run(UserModels()):
+        screener.add(scene, session)
+    games = {games_folder() / f"{n}.txt": record for n, record in enumerate(session.records)}
+    list(keeping(session.video, screener, games))
+    for kept in filter(None, map(kept_video, games)):
+        tally.add("kept video", _clip(kept.path, kept.start))
+
+
 def _read_report(html: str, moments: Sequence[Moment], tally: Tally) -> None:
     for entry in html.split('class="panel entry"')[1:]:
         moment = moments[int(re.findall(r'data-moment="(\d+)"', entry)[0])]
@@ -223,7 +238,6 @@ def _read_report(html: str, moments: Sequence[Moment], tally: Tally) -> None:
             if kind == "image/jpeg":
                 tally.add_still(_decoded(base64.b64decode(data)), moment.action.t)
             else:
-                assert moment.first(Foul)
                 start = _first_frame(climax(moment.action) - BEFORE)
                 tally.add("report's clips", _clip(base64.b64decode(data), start))
 
@@ -238,6 +252,7 @@ def measured(production: Production) -> dict[str, Counter[str]]:
     with TemporaryDirectory() as folder, patch.dict(os.environ, CARDREF_HOME=folder):
         _watch_live(production, video, tally)
         _replay(production, video, tally, Path(folder))
+        _keep(production, video, tally)
     return tally.counts
 
 

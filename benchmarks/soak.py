@@ -99,13 +99,17 @@ def prepared(production: Production) -> str:
     return f"{video.name}: {len(scenes_of(video))} scenes"
 
 
-def refereed(production: Production, *, pixels: bool = True) -> tuple[list[Json], list[Json]]:
+def refereed(
+    production: Production, *, pixels: bool = True, hindsight: bool = False
+) -> tuple[list[Json], list[Json]]:
     """The game's truth, and the referee's events."""
     # Imported late, so that games can be prepared while the tracker is being changed.
-    from benchmarks.refereeing import events_of  # noqa: PLC0415
+    from benchmarks.refereeing import events_in_hindsight, events_of, records_of  # noqa: PLC0415
 
     truth = production.truth()
     scenes = scenes_of(filmed(production)) if pixels else production.scenes()
+    if hindsight:
+        return truth, events_in_hindsight(records_of(scenes, truth[0]["rules"]))
     return truth, events_of(scenes, truth[0]["rules"])
 
 
@@ -181,6 +185,7 @@ def report(games: list[Production], results: list[tuple[list[Json], list[Json]]]
     type=click.Path(dir_okay=False, path_type=Path),
     help="Draw each kind of call's stated probability against how often it was right.",
 )
+@click.option("--hindsight", is_flag=True, help="Score the events as the whole game shows them.")
 @click.option("--prepare", is_flag=True, help="Only render the games and keep their scenes.")
 @click.option("--jobs", type=click.IntRange(1), default=1, help="Games at a time.")
 def main(
@@ -196,6 +201,7 @@ def main(
     evening: bool,
     hands: Path | None,
     plot: Path | None,
+    hindsight: bool,
     prepare: bool,
     jobs: int,
 ) -> None:
@@ -217,7 +223,7 @@ def main(
             for number, line in enumerate(pool.map(prepared, games), 1):
                 print(f"{number} of {len(games)}, {line}", flush=True)
             return
-        results = list(pool.map(partial(refereed, pixels=pixels), games))
+        results = list(pool.map(partial(refereed, pixels=pixels, hindsight=hindsight), games))
     report(games, results)
     if plot:
         plot_calls(plot, (call for result in results for call in calls_by_kind(*result)))

@@ -105,4 +105,4 @@ def test_a_report_of_many_wild_cards_is_not_searched_for_ever(cardref, tmp_path)
         "coaching._placings = lambda *a: placings(*a) if next(tries) < 500_000 else sys.exit(3)"
     )
     assert cardref("report", "wild.txt", among=[counted]).returncode == 0
-    assert "Costliest moments" in (tmp_path / "wild.html").read_text("utf-8")
+    assert "What to learn" in (tmp_path / "wild.html").read_text("utf-8")

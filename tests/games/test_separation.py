@@ -19,11 +19,8 @@ MODULES = [
     module for part in PARTS for module in (part, *part.rglob("*")) if module.suffix == ".py"
 ]
 CLASSES = {game.__name__ for game in record.GAMES.values()}
-NOT_A_GAME = {
-    ("reports/timeline.py", "spit"),
-    *((f"{module}.py", "speed") for module in ("cli/doctor", "cli/voice", "web/setup")),
-}
-"""The timeline's mark for the call "Spit!", and the speeds of the computer and of the voice."""
+NOT_A_GAME = {(f"{module}.py", "speed") for module in ("cli/doctor", "cli/voice", "web/setup")}
+"""The speeds of the computer and of the voice."""
 
 
 def games_named(source):

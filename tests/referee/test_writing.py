@@ -38,6 +38,7 @@ numbers = st.floats(0, 1) | st.floats(-9, 9) | st.floats()
 VALUES = {
     float: numbers,
     float | None: st.none() | numbers,
+    "Action": st.builds(Wait, st.just(1), seats),
     bool: st.booleans(),
     int: st.integers(-2, 1200),
     Seat: seats,

@@ -8,11 +8,10 @@ import pytest
 from cardref.games.spite_and_malice import buried
 from cardref.referee import Seat, parse_record
 from cardref.reports.careers import Best, Habits, Rivalry, careers
-from cardref.reports.coaching import mistakes
+from cardref.reports.coaching import grades
 from cardref.reports.digests import PastGame
-from cardref.reports.figures import figures
-from cardref.reports.story import Story, with_hindsight
-from cardref.reports.summary import turning_point
+from cardref.reports.figures import figures, missed_chances
+from cardref.reports.story import Story
 from cardref.session.session import Session
 from cardref.sources.video import DEMO
 from cardref.vision.eye import Eye
@@ -74,10 +73,36 @@ def test_the_figures_of_spite_and_malice():
     assert buried(story(TURNS).moments[-1]) == {ANN: 1, BOB: 0}
 
 
+def best_run(grade):
+    return [str(card) for card, _ in grade.options[0].line.steps]
+
+
 def test_coaching_finds_the_run_that_a_play_threw_away():
-    first, *_ = mistakes(story(ROUND))[ANN]
-    assert (str(first.instead.card), first.cost) == ("4S", 2)
-    assert [str(card) for card, _ in first.better.steps] == ["6S", "7H", "8D"]
+    first, *_ = grades(story(ROUND))
+    assert (str(first.made.card), first.cost, best_run(first)) == ("4S", 2, ["6S", "7H", "8D"])
+
+
+def test_a_missed_chance_names_the_card_that_fitted():
+    found = missed_chances(story(ROUND.replace("14 Bob plays 2H to centre2", "16 Ann waits")))
+    assert [(e.seat, str(e.card), str(e.onto)) for e in found] == [
+        (BOB, "6D", "5D"),
+        (ANN, "8D", "7H"),
+    ]
+
+
+def test_a_card_that_went_back_is_no_play():
+    raced = ROUND.replace(
+        "4 Bob", "3.7 Bob plays 6D to centre1\n3.9 Bob moves 6D from centre1 to row1\n4 Bob"
+    )
+    assert [(own.plays, own.races_won) for own in figures(story(raced)).values()] == [
+        (5, 1),
+        (2, 0),
+    ]
+
+
+def test_there_is_no_trend_or_habit_until_there_are_games_enough():
+    ann, _ = careers(past(*[slowed(ROUND, 3, by=12)] * 2, *[ROUND] * 2))
+    assert (ann.trend, ann.habits) == (None, Habits(None, None, None, None))
 
 
 def test_a_career_adds_up_by_name_wherever_a_player_sat():
@@ -118,40 +143,11 @@ def test_a_career_has_trends_bests_and_habits():
 def test_coaching_blames_nobody_for_the_opponents_speed():
     """Ann could run 6, 7, 8 on the five. It is lost by her own four, or by Bob's quicker six."""
     opening = ROUND.partition("3.5 Ann")[0]
-    (mistake,) = mistakes(story(f"{opening}3.5 Ann plays 4S to centre1\n"))[ANN]
-    assert [str(card) for card, _ in mistake.better.steps] == ["6S", "7H", "8D"]
-    assert mistakes(story(f"{opening}3.5 Bob plays 6D to centre1\n"))[ANN] == []
-
-
-PAID_OFF = SPITE.format("seen by: camera\nrule: payoff = 2") + lines(
-    """1 Ann moves 9H from payoff to side1; 2 Ann moves 9H from side1 to payoff;
-    3 Ann plays 8S from hand to centre1; 4 Ann plays 9H from payoff to centre1;
-    5 Ann turns TS on payoff; 6 Ann plays TS from payoff to centre1; 6 Ann is out"""
-)
-
-
-def test_a_game_was_won_when_the_winner_took_the_lead_for_good():
-    won = story(PAID_OFF)
-    assert won.moments[turning_point(won).moment].action.t == 4
-
-
-@pytest.mark.parametrize(
-    "text",
-    [
-        PAID_OFF.replace(" deals ", " has "),
-        PAID_OFF.replace("5 Ann", "count 5 in top:payoff\n5 Ann"),
-        WON,
-    ],
-    ids=["joined", "recounted", "out with cards left"],
-)
-def test_no_lead_is_claimed_from_counts_that_were_wrong(text):
-    assert turning_point(story(text)) is None
-
-
-def test_hindsight_names_a_card_that_landed_unread():
-    text = ROUND + lines("15 Ann plays ?D from row3 to centre1 (unsure); 16 see 8D on centre1")
-    record, settled = with_hindsight(parse_record(text))
-    assert [str(record.actions[index].card) for index in settled] == ["8D"]
+    (mistake,) = grades(story(f"{opening}3.5 Ann plays 4S to centre1\n"))
+    assert best_run(mistake) == ["6S", "7H", "8D"]
+    assert grades(story(f"{opening}3.5 Bob plays 6D to centre1\n")) == []
+    (good,) = grades(story(f"{opening}3.5 Ann plays 6S to centre1\n"))
+    assert good.cost == 0
 
 
 def reactions(name, video):

@@ -1,4 +1,4 @@
-"""Chromium, with everything that a page complains of or asks for noted."""
+"""A browser, with everything that a page complains of or asks for noted."""
 
 import re
 import shutil
@@ -20,15 +20,25 @@ CHROMIUM = next(
     filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None
 )
 needs_chromium = pytest.mark.skipif(not CHROMIUM, reason="Chromium is not installed")
+FIREFOX = shutil.which("firefox-esr") or shutil.which("firefox")
+needs_firefox = pytest.mark.skipif(not FIREFOX, reason="Firefox is not installed")
+LAUNCHES = {
+    "chromium": {"executable_path": CHROMIUM},
+    "firefox": {"executable_path": FIREFOX, "channel": "moz-firefox"},
+}
+BROWSERS = [
+    pytest.param("chromium", marks=needs_chromium),
+    pytest.param("firefox", marks=needs_firefox),
+]
 
 
 @contextmanager
-def opened(address, width=1280, **looks):
+def opened(address, width=1280, browser="chromium", **looks):
     with (
         sync_playwright() as playwright,
-        playwright.chromium.launch(executable_path=CHROMIUM) as browser,
+        getattr(playwright, browser).launch(**LAUNCHES[browser]) as launched,
     ):
-        page = browser.new_page(viewport={"width": width, "height": 800}, **looks)
+        page = launched.new_page(viewport={"width": width, "height": 800}, **looks)
         page.errors, page.requested = [], []
         page.on("console", lambda message: page.errors.append(message.text))
         page.on("pageerror", lambda error: page.errors.append(error.message))
@@ -38,9 +48,9 @@ def opened(address, width=1280, **looks):
 
 
 @contextmanager
-def driven(*arguments, width=1280):
+def driven(*arguments, width=1280, browser="chromium"):
     """The real command, and its page. The browser starts first, so that it misses nothing."""
-    with opened("about:blank", width) as page, running(*arguments, "--mute") as process:
+    with opened("about:blank", width, browser) as page, running(*arguments, "--mute") as process:
         page.address = re.search(r"http\S+", read_until(process, "The live page is at"))[0]
         threading.Thread(target=process.stdout.readlines, daemon=True).start()
         page.process = process

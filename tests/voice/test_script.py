@@ -15,6 +15,7 @@ from cardref.events import (
     Reminder,
     SinglePile,
     Standing,
+    TargetReached,
     Unreadable,
 )
 from cardref.referee.cards import Card, Rank
@@ -113,6 +114,7 @@ def test_every_call_can_be_said_from_the_bundled_clips_and_none_is_spare():
         NextTurn(0, BOB, tuple((BOB, count) for count in range(100))),
         *(end(0, seat) for end in (RoundOver, GameOver) for seat in (BOB, None)),
         *(GameOver(0, BOB, (ANN, BOB)), MatchOver(0, (BOB,)), MatchOver(0, (ANN, BOB))),
+        *(TargetReached(0, seats) for seats in ((BOB,), (ANN, BOB))),
         *(Slap(0, seat, count, 2) for seat in (BOB, None) for count in (1, 2, 3)),
         *(Reminder(0, BOB, chore) for chore in Chore),
         *(Forfeit(0, BOB, cause) for cause in Cause),

@@ -202,8 +202,9 @@ def test_a_dropped_video_joins_the_history_with_its_report(home, tmp_path):
         )
         page.dispatch_event("body", "drop", {"dataTransfer": dropped})
         expect(page.locator("#progress")).to_be_visible()
-        with page.expect_popup() as popup:
-            page.click("#video-status a", timeout=60_000)
+        with page.expect_popup(timeout=90_000) as popup:
+            page.click("#games >> text=Report", timeout=60_000)
+        popup.value.click("text=Fouls (1)")
         expect(popup.value.locator(".entry").first).to_contain_text("Bob: two on a four")
         assert plays(popup.value.locator(".entry video"))
         popup.value.close()

@@ -74,6 +74,18 @@ def test_every_screen_is_accessible_and_fits_long_names(app, home, width, scheme
             expect(page.locator(part)).not_to_be_empty()
             page.locator("details").evaluate_all("all => all.forEach(each => each.open = true)")
             assert_sound(page, width)
+        page.goto(f"{address}#history")
+        for opener in ("#new-totals", "#add-game"):
+            page.click(opener)
+            assert_sound(page, width)
+            page.keyboard.press("Escape")
+        page.goto(f"{address}room?game=1")
+        expect(page.locator(".graph")).to_be_visible()
+        assert_sound(page, width)
+        for opener in ("text=Add a move", "#change-names", "#change-rules"):
+            page.click(opener)
+            assert_sound(page, width)
+            page.keyboard.press("Escape")
         page.goto(f"{address}report")
         assert_sound(page, width)
         assert page.errors == []
