@@ -33,7 +33,7 @@ class SpitDisplay(Display):
 
 
 class SpitTactics(Tactics):
-    board, lead_counts, horizon = SpitBoard, 1.1, 200
+    board, lead_counts, horizon = SpitBoard, 1.2, 200
 
     def choose(self, board: Board, chance: Random) -> Choice:
         """Nobody stacks equal cards for its own sake."""

@@ -19,7 +19,7 @@ NEW_STACKS = 3
 
 class SpiteAndMaliceTactics(Tactics):
     game: SpiteAndMalice
-    board, lead_counts, horizon = SpiteAndMaliceBoard, 3.0, 20
+    board, lead_counts, horizon = SpiteAndMaliceBoard, 2.8, 20
     least_cost = PAYOFF_WORTH  # the hidden hand may well justify a smaller sacrifice
 
     def may_play_from(self, seat: Seat, place: Place) -> bool:
