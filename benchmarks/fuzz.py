@@ -91,7 +91,10 @@ REQUESTS: dict[str, list[Any]] = {
     "/decks": [{"teach": "blue"}, {"teach": None}, {"forget": "blue"}],
     "/games/game": [{"winner": "left"}, {"delete": False}],
     "/games": [
-        {"notebook": {"game": "spit", "players": [{"name": "Ann", "wins": 3}, {"name": "Bob"}]}},
+        {
+            "notebook": {"game": "spit", "players": [{"name": "Ann", "wins": 3}, {"name": "Bob"}]},
+            "replaces": None,
+        },
         {"unwatched": {"game": "speed", "players": ["A", "B"], "winner": 0, "day": "2020-01-31"}},
         {"clear": "videos"},
     ],

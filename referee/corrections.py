@@ -23,6 +23,7 @@ from cardref.referee.changes import (
     unwound,
     without_change,
 )
+from cardref.referee.errors import ActionError
 from cardref.referee.events import Foul, Rule
 from cardref.referee.record import Record
 from cardref.referee.rules import Setting
@@ -97,9 +98,12 @@ def _change(number: int, parts: list[tuple[ChangeKind, float]]) -> Change:
 
 
 def with_results_logged(record: Record) -> Record:
-    """Versions 1 and 2 have no log, but only the players ever gave a result."""
+    """Versions 1 and 2 have no log, but only the players ever gave a result.
+
+    One that a record begins with is no change: it is all that is known of that game.
+    """
     number, actions = _next_number(record), list(record.actions)
-    for index, action in enumerate(actions):
+    for index, action in enumerate(actions[1:], 1):
         if isinstance(action, Result) and not action.edits:
             actions[index], number = logged(action, Edit(number, ABSENT)), number + 1
     return replace(record, actions=actions)
@@ -198,8 +202,13 @@ def adopt(sheet: Scoresheet, setting: Setting) -> None:
 
 
 def take_back(sheet: Scoresheet, number: int) -> None:
-    """The fouls that it lifted come back. What was seen since it was made accuses nobody anew."""
+    """The fouls that it lifted come back. What was seen since it was made accuses nobody anew.
+
+    Raises ActionError if a later change has replaced what it changed.
+    """
     record, before = sheet.record, set(map(charge, sheet.fouls))
+    if any(_is_struck_since(action, number) for action in record.actions):
+        raise ActionError(tr("edit.replaced_since"))
     lifted = _lifted(record)
     sheet.rewrite(without_change(record.actions, number))
     edits, settings = unwound(record.head_edits, number)
@@ -224,6 +233,11 @@ def sparing(sheet: Scoresheet) -> Iterator[None]:
 def charge(foul: Foul) -> tuple[float, Rule, Seat]:
     """What stays the same in a foul when its cards are renamed."""
     return foul.t, foul.rule, foul.seat
+
+
+def _is_struck_since(action: Action, number: int) -> bool:
+    parts = {edit.part for edit in action.edits if edit.change == number} - {FOUL, "sure"}
+    return bool(parts) and any(e.part == STRUCK and e.change > number for e in action.edits)
 
 
 def _nobody(_: Foul) -> bool:

@@ -103,6 +103,7 @@ class Head:
         try:
             record.new_game()
             record.score()
+            record.scored()
         except RefereeError as error:
             raise RecordError(str(error)) from None
         return record

@@ -24,7 +24,7 @@ FOLLOWS = "follows"
 """The heading that names the record of the game before, from which the score is carried."""
 HINDSIGHT, REMARKS, SCORED = "hindsight", "remarks", "scored"
 """The headings of a record that hindsight has been over, of what the referee said of its video,
-and of the points in a game that was played without the camera."""
+and of the winner's points in a game that was played without the camera."""
 GAMES: Mapping[GameName, type[Game]] = {game.name: game for game in (Spit, SpiteAndMalice, Speed)}
 
 
@@ -42,7 +42,7 @@ class Score:
         def numbers(heading: str) -> dict[Seat, int]:
             words = details.get(heading, "").partition("#")[0].replace(",", " ").split()
             words = words or ["0"] * len(seats)
-            if len(words) != len(seats) or not all(w.isdecimal() and len(w) < 9 for w in words):
+            if len(words) != len(seats) or not all(map(_is_a_score, words)):
                 raise RecordError(tr("record.bad_score", heading=heading, count=len(seats)))
             return dict(zip(seats, map(int, words), strict=True))
 
@@ -115,6 +115,13 @@ class Record:
         before = Score.parse(tuple(self.players), self.details)
         return before.after(game) if game else before
 
+    def scored(self) -> int:
+        """The winner's points, in a game that was played without the camera."""
+        word = self.details.get(SCORED, "").partition("#")[0].strip() or "0"
+        if not _is_a_score(word):
+            raise RecordError(tr("record.bad_points", heading=SCORED))
+        return int(word)
+
     def is_resumed_by(self, t: float) -> bool:
         """Whether this time is in a later sitting, of which its `video` shows nothing."""
         return any(isinstance(action, Resume) and action.t < t for action in self.actions)
@@ -135,6 +142,10 @@ class Record:
     def __str__(self) -> str:
         lines = FIRST_WRITTEN_LINE, *self.head, *map(write_action, self.actions)
         return "".join(f"{line}\n" for line in lines)
+
+
+def _is_a_score(word: str) -> bool:
+    return word.isdecimal() and len(word) < 9
 
 
 def _as_text(value: str) -> str:

@@ -10,7 +10,8 @@ import cv2
 import numpy as np
 import pytest
 
-from cardref.referee import Card
+from cardref.referee import Card, parse_record
+from cardref.reports.kept import filmed_span
 from cardref.reports.secrecy import at_rest, by_place, spots_by_name, spots_of
 from cardref.storage.videos import Clip
 from cardref.vision.sighting import Frame
@@ -172,3 +173,8 @@ def test_an_annotated_video_is_blurred_from_its_first_frame_unless_it_is_of_spit
     cardref("replay", "game.mp4", "--annotate", "a.mp4")
     sharp = {frame.picture[200:260, :60].std() > 60 for frame in frames_of(tmp_path / "a.mp4")}
     assert sharp == {not is_blurred}
+
+
+def test_a_kept_video_ends_with_the_sitting_that_was_filmed():
+    record = parse_record("game: spit\n4 spit\n9 spit\n9 resume\n80 spit\n")
+    assert filmed_span(record) == (1, 14)

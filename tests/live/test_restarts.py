@@ -85,7 +85,7 @@ def test_the_calls_keep_their_times_replays_and_rulings(record):
     assert all(
         client.get(f"/calls/{call['action']}/replay.mp4").data[4:8] == b"ftyp" for call in after
     )
-    assert state["undo"] == "Undo upholding"
+    assert state["undo"] == "Undo confirming a call"
 
 
 def test_a_corrected_card_keeps_its_name_after_a_restart(record):

@@ -111,7 +111,7 @@ seen by: camera
         (2, "Ann chose well: 1 card, and not 11.", ["16", "36"]),
         (
             1,
-            "Ann took the bigger pile: 11 cards, and not 1. That cost about 20 in 100",
+            "Ann took the bigger pile: 11 cards, and not 1. That cost about 22 in 100",
             ["26", "26"],
         ),
     ],

@@ -71,7 +71,16 @@ def test_a_play_is_given_to_the_other_player_with_its_return(home):
     game.edit("give_move", game.at(9), ANN)
     assert game.plays() == [2, 0]
     game.edit("give_move", game.at(5), ANN)
-    assert game.said("put_back") == ["put_back bottom KD"]
+    assert game.said("foul", "put_back") == ["foul wrong_rank bottom KD 6S", "put_back bottom KD"]
+
+
+def test_a_change_is_not_taken_back_from_under_one_that_replaced_its_move(home):
+    game = Saved(home, SPEED)
+    game.edit("give_move", game.at(9), ANN)
+    game.edit("call_two_hands", game.at(9))
+    with pytest.raises(RefusalError, match="A later change"):
+        game.edit("take_back", 1)
+    assert game.plays() == [2, 0]
 
 
 def test_a_move_is_added_from_where_its_card_lies_or_from_hiding(home):
@@ -212,7 +221,7 @@ def any_edit(chance, story):
 
 @pytest.mark.parametrize("seed", range(4))
 @pytest.mark.parametrize("kind", ["spit", "speed", "spite-and-malice"])
-def test_any_edits_are_refused_or_can_be_taken_back_in_any_order(home, kind, seed):
+def test_any_edits_are_refused_or_can_all_be_taken_back(home, kind, seed):
     record, chance = played_out(kind, seed), Random(seed)
     del record.actions[70:]
     game = Saved(home, str(record))
@@ -229,7 +238,10 @@ def test_any_edits_are_refused_or_can_be_taken_back_in_any_order(home, kind, see
             assert game.path.read_text("utf-8") == text
     assert len(changes_in(game.story.record)) > 5
     while changes := changes_in(game.story.record):
-        game.edit("take_back", chance.choice(changes).number)
+        try:
+            game.edit("take_back", chance.choice(changes).number)
+        except RefusalError:  # a later change rests on it
+            game.edit("take_back", changes[-1].number)
     assert game.story.record == before
 
 
@@ -258,3 +270,10 @@ def test_a_typed_record_keeps_its_moves_its_comments_and_its_lack_of_times(home,
     text = game.path.read_text("utf-8")
     assert [words.split()[1:3] for words in game.said("play")] == [["bottom", e] for e in plays]
     assert (text.count("#"), len(game.said("flip")), game.story.record.timed) == (2, 2, False)
+
+
+def test_the_lines_of_a_typed_record_keep_their_times_when_one_is_added_above(home):
+    game = Saved(home, TYPED)
+    times = [action.t for action in game.story.record.actions]
+    game.edit("add_move", 4, BOB, Card.parse("TC"), SECOND, is_a_flip=False)
+    assert [action.t for action in game.story.record.actions if not action.edits] == times

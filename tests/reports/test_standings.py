@@ -1,11 +1,13 @@
 """Wins and points that outlast a sitting."""
 
 import json
-from datetime import date, timedelta
+from datetime import date, datetime, timedelta
 
 import pytest
 
-from cardref.errors import InputError
+from cardref.errors import InputError, RefusalError
+from cardref.reports import archive
+from cardref.reports.history import standings_notes
 from cardref.reports.standings import saved_standings
 from cardref.storage.notebook import Page, Target, Totals, read_notebook, write_page
 from tests.support.browser import client_of, control
@@ -58,7 +60,7 @@ def test_a_notebook_and_a_game_without_the_camera_count_too(client, cardref):
         "points": 7,
         "day": "2020-02-29",
     }
-    control(client, "/games", notebook=page)
+    control(client, "/games", notebook=page, replaces=None)
     (table,) = control(client, "/games", unwatched=game).json["standings"]
     assert table["players"] == [
         {"name": "Ann", "wins": 34, "points": 97},
@@ -101,8 +103,42 @@ def test_a_notebook_that_cannot_be_read_is_named_and_never_replaced(home, text):
 
 def test_a_blank_page_is_torn_out():
     write_page(NOTEBOOK)
-    write_page(Page("spit", (Totals("bob"), Totals("ann"))))
+    write_page(Page("spit", (Totals("bob"), Totals("ann"))), replaces=NOTEBOOK)
     assert read_notebook() == []
+
+
+def test_a_page_is_replaced_only_by_whoever_has_it_open():
+    mended = Page("spit", (Totals("Ann", 33), Totals("Rob", 31)))
+    write_page(NOTEBOOK)
+    with pytest.raises(RefusalError, match="already"):
+        write_page(Page("spit", (Totals("Bob"), Totals("Ann")), Target("wins", 60)))
+    write_page(mended, replaces=NOTEBOOK)
+    assert read_notebook() == [mended]
+
+
+def test_the_points_of_a_game_without_the_camera_follow_its_result():
+    game = archive.add_unwatched("speed", ["Ann", "Bob"], 0, 12, datetime(2020, 2, 29))
+    archive.give_result(game, "top")
+    assert totals() == {("speed", ("Bob", 1, 12), ("Ann", 0, 0))}
+    archive.undo(game)
+    with pytest.raises(InputError):
+        archive.undo(game)
+    assert totals() == {("speed", ("Ann", 1, 12), ("Bob", 0, 0))}
+
+
+@pytest.mark.parametrize(
+    ("winners", "note"),
+    [
+        ([1, 1], "The target is 35 wins, and Ann and Bob are 2 away."),
+        ([0, 0, 1, 1, 1, 1, 1], "Ann reached the target of 35 wins first."),
+    ],
+)
+def test_the_target_goes_to_whoever_reached_it_first(winners, note):
+    write_page(NOTEBOOK)
+    for day, winner in reversed(list(enumerate(winners, 1))):
+        archive.add_unwatched("spit", ["Ann", "Bob"], winner, 0, datetime(2020, 2, day))
+    (table,) = saved_standings(pytest.fail).values()
+    assert standings_notes(table)[-1] == note
 
 
 def test_they_are_said_after_each_game_in_every_sitting(home):

@@ -108,3 +108,8 @@ def test_what_was_said_of_the_video_and_each_unsure_move_are_in_the_report():
         head + lines("Ann discards 5C to side1 (unsure); Bob discards 8D to side1 (unsure)")
     )
     assert ("The picture froze at 0:03." in words, "Unsure moves (2)" in words) == (True, True)
+
+
+def test_a_flip_that_nobody_was_seen_to_make_is_nobodys():
+    review = Review(Story.of(parse_record(CAMERA_SPEED + "9 someone flips 2C to centre1\n")))
+    assert review.moments[-1]["text"] == "Somebody flips 2♣."

@@ -11,6 +11,7 @@ from cardref.referee.events import Foul, GameOver
 from cardref.referee.scoresheet import Scoresheet
 from cardref.reports import archive
 from cardref.storage.decks import usable_decks
+from cardref.storage.notebook import Page, Target, Totals, read_notebook
 from cardref.storage.problems import unpack
 from cardref.storage.settings import Settings, VoiceSettings, load_settings
 from tests.support.fixtures import FIXTURES
@@ -25,7 +26,7 @@ def test_a_cameras_record():
     assert [event.seats for event in events if isinstance(event, GameOver)] == [("left", "right")]
 
 
-@pytest.mark.parametrize("name", ["record.txt", "record-2.txt", "record-3.txt"])
+@pytest.mark.parametrize("name", ["record.txt", "record-2.txt", "record-3.txt", "reviewed-3.txt"])
 def test_a_record_is_read_whole(name):
     _, *stored = (STORED / name).read_text("utf-8").splitlines()
     assert str(read_record(STORED / name)).splitlines() == ["cardref record 3", *stored]
@@ -48,6 +49,20 @@ def test_the_log_of_version_3_gives_back_what_was_seen(tmp_path):
     sheet, text = Scoresheet(read_record(path)), path.read_text("utf-8")
     assert [foul.rule for foul in sheet.fouls] == ["wrong_rank", "layout_stack"]
     assert (text.count("6S"), "before" in text, sheet.game.outcome) == (2, False, None)
+
+
+def test_the_rooms_changes_in_version_3_give_back_what_hindsight_found(tmp_path):
+    path = Path(shutil.copy(STORED / "reviewed-3.txt", tmp_path))
+    assert [archive.undo(path).kind for _ in range(3)] == ["names", "striking", "move"]
+    record = read_record(path)
+    assert (list(record.players.values()), "before" in str(record)) == (["Ann", "Bob"], False)
+
+
+def test_a_notebook_of_version_1(home):
+    home.mkdir()
+    shutil.copy(STORED / "notebook.json", home)
+    players = Totals("Zoë", 33, 410), Totals("Bob", 31, 0)
+    assert read_notebook() == [Page("spit", players, Target("wins", 50))]
 
 
 def test_settings_of_version_2(home):

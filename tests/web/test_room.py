@@ -195,6 +195,10 @@ def test_the_game_on_the_table_can_be_edited_once_it_is_over(app, record):
     assert "top: Di" in record.read_text("utf-8")
 
 
+def test_a_call_is_not_packed_while_its_video_would_show_hands_in_play(app):
+    assert "on the table" in client_of(app).get("/games/game/problems/0").json["error"]
+
+
 def test_a_live_games_replay_plays_in_its_room(app, table):
     table.wait(2)
     app.game.replays.close()

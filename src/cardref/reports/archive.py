@@ -106,7 +106,7 @@ def add_unwatched(
     players = dict(zip(USUAL_SEATS.get(len(names), Seat), names, strict=False))
     details = {"date": date.strftime(DATE)}
     if points:
-        details[SCORED] = " ".join(str(points * (n == winner)) for n in range(len(names)))
+        details[SCORED] = str(points)
     result = Result(0, None if winner is None else list(players)[winner])
     record = Record(game, players, actions=[result], details=details)
     Scoresheet(record)  # which refuses a game that so many cannot play

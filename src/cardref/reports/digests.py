@@ -7,6 +7,7 @@ from pathlib import Path
 
 from cardref.catalogue import tr
 from cardref.referee import Record, Seat
+from cardref.referee.actions import Result
 from cardref.referee.corrections import changes_in, with_results_logged
 from cardref.referee.rules import GameName
 from cardref.reports.figures import Figures, figures
@@ -73,6 +74,7 @@ class SavedGame:
     undo: str | None
     """The players' last change to it."""
     can_go_on: bool
+    has_moves: bool
 
 
 def digest_of(path: Path) -> SavedGame:
@@ -92,4 +94,5 @@ def _worked_out(path: Path, changed: datetime) -> SavedGame:
         cut_short=record.cut_short,
         undo=next((change.kind.words("undo") for change in reversed(changes_in(record))), None),
         can_go_on=not (game.is_finished or record.exact),
+        has_moves=not all(isinstance(action, Result) for action in record.actions),
     )

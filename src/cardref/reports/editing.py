@@ -49,8 +49,9 @@ class Editor:
         self._check()
 
     def give_move(self, moment: int, seat: Seat) -> None:
-        """To another player, with its card's return if it went back."""
-        move = self._move(moment)
+        """To another player, with its foul, and with its card's return if it went back."""
+        is_a_foul = self._before.moments[moment].first(Foul) is not None
+        move = replace(self._move(moment), upheld=is_a_foul)
         if move.seat is seat:
             _refuse("edit.no_change")
         struck = self._with_its_turning(moment)
@@ -170,9 +171,13 @@ class Editor:
         corrections.adopt(self._sheet, *changed)
 
     def take_back(self, number: int) -> None:
-        if all(change.number != number for change in corrections.changes_in(self.record)):
+        """The last change can always be, and so in turn can all."""
+        standing = [change.number for change in corrections.changes_in(self.record)]
+        if number not in standing:
             _refuse("edit.no_such_change")
         corrections.take_back(self._sheet, number)
+        if number != standing[-1]:
+            self._check()
 
     def _move(self, moment: int) -> Move:
         move = self.record.actions[moment]

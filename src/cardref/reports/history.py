@@ -15,7 +15,8 @@ _COLUMNS = (
 
 def game_row(game: PastGame) -> tuple[str, ...]:
     kind, names = GAMES[game.game], listed(player.name for player in game.players)
-    return game.date, kind.title, rounds_won(game) if kind.has_rounds else names, game.result
+    has_rounds = kind.has_rounds and (game.was_watched or not game.is_finished)
+    return game.date, kind.title, rounds_won(game) if has_rounds else names, game.result
 
 
 def rounds_won(game: PastGame) -> str:
@@ -55,22 +56,15 @@ def standings_title(table: Standings) -> str:
 def standings_notes(table: Standings) -> list[str]:
     """Where the totals come from, and how the target stands."""
     has_totals = table.notebook and any(e.wins or e.points for e in table.notebook.players)
-    notes = [tr("standings.with_notebook" if has_totals else "standings.games", count=table.games)]
+    sources = "standings.with_notebook" if has_totals else "standings.games"
+    notes = [tr(sources, count=table.games)] if table.games else []
     if target := table.target:
         aim = tr(f"standings.target.{target.of}", count=target.total)
-        leaders = table.at_the_target or table.ranked[:1]
-        names, needed = (
-            tr("list.and").join(e.name for e in leaders),
-            target.total - getattr(leaders[0], target.of),
-        )
-        notes.append(
-            tr(
-                "standings.needs" if needed > 0 else "standings.reached",
-                aim=aim,
-                names=names,
-                needed=needed,
-            )
-        )
+        leaders = table.leaders
+        names = tr("list.and").join(each.name for each in leaders)
+        needed = target.total - getattr(leaders[0], target.of)
+        key = "standings.needs" if needed > 0 else "standings.reached"
+        notes.append(tr(key, aim=aim, names=names, needed=needed, count=len(leaders)))
     return notes
 
 
@@ -79,7 +73,7 @@ def standings_text(tables: Iterable[Standings]) -> Iterator[str]:
         columns = ("name", "wins", "points")[: 2 + any(each.points for each in table.ranked)]
         rows = ([str(getattr(each, column)) for column in columns] for each in table.ranked)
         heads = [tr(f"standings.column.{column}") for column in columns]
-        lines = [*table_text([heads, *rows]), " ".join(standings_notes(table))]
+        lines = [*table_text([heads, *rows]), *standings_notes(table)]
         yield from (standings_title(table), *(f"  {line}" for line in lines), "")
 
 

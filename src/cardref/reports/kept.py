@@ -5,15 +5,17 @@ import shutil
 from collections import deque
 from collections.abc import Generator, Iterator, Mapping
 from contextlib import closing
-from itertools import chain
+from itertools import chain, takewhile
 from pathlib import Path
 
 from cardref.catalogue import tr
 from cardref.errors import InputError, writing
 from cardref.hindsight.retelling import retold
 from cardref.referee import Record
+from cardref.referee.actions import Resume
 from cardref.reports.lettering import Caption, lettered, scoreboard
 from cardref.reports.screener import Screener
+from cardref.reports.secrecy import has_secrets
 from cardref.sources.video import Recording
 from cardref.storage import kept_videos
 from cardref.storage.files import replacing
@@ -28,6 +30,13 @@ BEFORE_THE_DEAL, AFTER_THE_END = 3.0, 5.0
 """In seconds."""
 
 
+def filmed_span(record: Record) -> tuple[float, float]:
+    """Its first sitting. What the video shows after that is another game's."""
+    sitting = takewhile(lambda action: not isinstance(action, Resume), record.actions)
+    times = [action.t for action in sitting] or [0]
+    return min(times) - BEFORE_THE_DEAL, max(times) + AFTER_THE_END
+
+
 def keeping(
     video: Recording, screener: Screener, games: Mapping[Path, Record]
 ) -> Generator[float, None, None]:
@@ -37,24 +46,24 @@ def keeping(
     """
     frames = screener.frames(video)
     for path, record in games.items():
-        times = [action.t for action in record.actions]
-        start, end = min(times) - BEFORE_THE_DEAL, max(times) + AFTER_THE_END
+        start, end = filmed_span(record)
         if not (first := next((each for each in frames if each[0].t >= start), None)):
             return
         kept = KeptVideo.for_game(path, first[0].t)
         with writing(tr("file.kept_video")):
-            kept_videos.forget_videos(path)
             with (
                 replacing(kept.path) as file,
                 closing(Clip(file, kept.start, video.parts, SMALL_MP4)) as clip,
             ):
                 for frame, screening, blurs in chain([first], frames):
                     picture = fitted(frame.picture, KEPT_SIDE)
-                    clip.add(Frame(frame.t, screening.blurred(picture) if blurs else picture))
+                    is_secret = blurs or has_secrets(record.game)
+                    clip.add(Frame(frame.t, screening.blurred(picture) if is_secret else picture))
                     _refuse_unless_there_is_room(file)
                     yield frame.t
                     if frame.t >= end:
                         break
+            kept_videos.forget_videos(path, but=kept)
         kept_videos.make_room()
 
 
@@ -71,11 +80,7 @@ def make_shared_video(record: Record, kept: KeptVideo, file: Path) -> None:
     told = deque(
         (t, script.words(events), scoreboard(game, script)) for t, events in retold(record, game)
     )
-    with (
-        writing(tr("file.kept_video")),
-        replacing(file) as unfinished,
-        closing(Clip(unfinished, 0, video.parts)) as clip,
-    ):
+    with writing(tr("file.kept_video")), closing(Clip(file, 0, video.parts)) as clip:
         for frame in video.frames():
             while told and told[0][0] <= frame.t + kept.start:
                 t, words, heading = told.popleft()

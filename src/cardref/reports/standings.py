@@ -9,7 +9,7 @@ from pathlib import Path
 from cardref.catalogue import tr
 from cardref.errors import InputError, blamed_on
 from cardref.events import AnyEvent, Measure, Standing, TargetReached
-from cardref.referee.record import FOLLOWS, SCORED, Score
+from cardref.referee.record import FOLLOWS, Score
 from cardref.referee.rules import GameName
 from cardref.referee.scoresheet import Scoresheet
 from cardref.referee.text import name_key
@@ -24,6 +24,7 @@ class Result:
     """What one game adds to the standings."""
 
     game: GameName
+    date: str
     players: tuple[Totals, ...]
     is_finished: bool
     follows: str
@@ -32,10 +33,13 @@ class Result:
     @classmethod
     def of(cls, sheet: Scoresheet) -> "Result":
         record, seats = sheet.record, tuple(sheet.record.players)
-        score = Score.parse(seats, {"points": record.details.get(SCORED, "")}).after(sheet.game)
-        players = (Totals(record.players[s], score.wins[s], score.points[s]) for s in seats)
-        is_finished = sheet.game.outcome is not None
-        return cls(record.game, tuple(players), is_finished, record.details.get(FOLLOWS, ""))
+        score, details = Score.parse(seats, {}).after(sheet.game), record.details
+        players = tuple(
+            Totals(record.players[seat], won, score.points[seat] + won * record.scored())
+            for seat, won in score.wins.items()
+        )
+        is_finished, date = sheet.game.outcome is not None, details.get("date", "")
+        return cls(record.game, date, players, is_finished, details.get(FOLLOWS, ""))
 
     @property
     def counts(self) -> bool:
@@ -51,6 +55,8 @@ class Standings:
     games: int = 0
     """The saved ones."""
     notebook: Page | None = None
+    first_to_the_target: list[str] = field(default_factory=list)
+    """The keys of their names."""
 
     @property
     def target(self) -> Target | None:
@@ -64,14 +70,20 @@ class Standings:
         )
 
     @property
-    def at_the_target(self) -> list[Totals]:
-        target = self.target
-        return [e for e in self.ranked if target and getattr(e, target.of) >= target.total]
+    def leaders(self) -> list[Totals]:
+        """Whoever reached the target first, or else is nearest to it."""
+        if self.first_to_the_target:
+            return [self.totals[key] for key in self.first_to_the_target]
+        of, ranked = self.target.of if self.target else "wins", self.ranked
+        return [each for each in ranked if getattr(each, of) == getattr(ranked[0], of)]
 
     def add(self, players: Iterable[Totals]) -> None:
         for name, wins, points in ((each.name, each.wins, each.points) for each in players):
             had = self.totals.get(name_key(name), Totals(name))
             self.totals[name_key(name)] = Totals(name, had.wins + wins, had.points + points)
+        target, leaders = self.target, self.leaders
+        if target and getattr(leaders[0], target.of) >= target.total:
+            self.first_to_the_target = [name_key(each.name) for each in leaders]
 
 
 def results(paths: Iterable[Path]) -> dict[Path, Result]:
@@ -87,7 +99,7 @@ def standings(games: Iterable[Result], notebook: Iterable[Page] = ()) -> dict[Co
     found = {page.company: Standings(page.game, notebook=page) for page in notebook}
     for table in found.values():
         table.add(table.notebook.players if table.notebook else ())
-    for result in (each for each in games if each.counts):
+    for result in sorted((each for each in games if each.counts), key=lambda each: each.date):
         company = company_of(result.game, (player.name for player in result.players))
         table = found.setdefault(company, Standings(result.game))
         table.add(result.players)
@@ -114,7 +126,7 @@ def standings_after(sheet: Scoresheet, t: float) -> Iterator[AnyEvent]:
         return
     saved = saved_standings(lambda _: None, without=sheet.saved_as)
     table = saved.get(company_of(result.game, players.values())) or Standings(result.game)
-    was_reached = bool(table.at_the_target)
+    was_reached = bool(table.first_to_the_target)
     table.add(result.players)
     totals = {seat: table.totals[name_key(name)] for seat, name in players.items()}
     sitting = sheet.record.score(sheet.game)
@@ -125,8 +137,8 @@ def standings_after(sheet: Scoresheet, t: float) -> Iterator[AnyEvent]:
         yield Standing(t, Measure.ALL_POINTS, tuple(points))
     if any(total > sitting.wins[seat] for seat, total in wins):
         yield Standing(t, Measure.ALL_GAMES, tuple(wins))
-    if table.at_the_target and not was_reached:
-        yield TargetReached(t, tuple(s for s, own in totals.items() if own in table.at_the_target))
+    if table.first_to_the_target and not was_reached:
+        yield TargetReached(t, tuple(s for s, own in totals.items() if own in table.leaders))
 
 
 def _result_in(path: Path) -> Result:

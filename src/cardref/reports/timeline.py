@@ -141,14 +141,8 @@ def _text(story: Story, index: int, script: Script) -> str:
     match action:
         case Deal() if not any(isinstance(each, Deal) for each in following):
             sentences.insert(0, tr("report.joins") if action.joined else tr("report.dealt"))
-        case Move() if not any(sentences):
-            sentences.append(
-                tr(
-                    "report.move.fill",
-                    name=script.name(action.seat or story.game.seats[0]),
-                    card=card_text(action.card),
-                )
-            )
+        case Move() if not any(sentences) or (not action.seat and moment.first(events.Flip)):
+            sentences = [_unjudged(action, moment, script)]
         case Pause():
             sentences.append(tr("report.paused", seconds=action.seconds))
         case Count() if action.edits:
@@ -163,6 +157,15 @@ def _text(story: Story, index: int, script: Script) -> str:
             sentences.append(tr("report.struck"))
     sentences += [tr("report.overruled")] * action.overruled
     return " ".join(filter(None, sentences))
+
+
+def _unjudged(move: Move, moment: Moment, script: Script) -> str:
+    """Of a move that has no event, or whose event only guesses its player."""
+    card = card_text(move.card)
+    if move.seat:
+        return tr("report.move.fill", name=script.name(move.seat), card=card)
+    flip = moment.first(events.Flip)
+    return tr("report.move.flipped" if flip else "report.move.unexplained", card=card)
 
 
 def _to_turn(story: Story) -> list[list[str]]:

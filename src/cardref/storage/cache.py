@@ -11,16 +11,27 @@ from typing import TypeVar
 import msgspec
 
 from cardref.storage.folders import cache_folder, name_for
-from cardref.storage.records import stamp_of
+from cardref.storage.records import Stamp, stamp_of
 
 T = TypeVar("T")
-JUDGING = ("referee", "games", "games.spit", "games.spite_and_malice", "hindsight", "reports")
+JUDGING = (
+    "referee",
+    "games",
+    "games.speed",
+    "games.spit",
+    "games.spite_and_malice",
+    "hindsight",
+    "reports",
+)
 """The packages whose code decides what a record comes to."""
 
 
-def cached(record: Path, kind: type[T], work_out: Callable[[], T]) -> T:
-    """It is worked out again when the record changes. A `Path` in it is the record's."""
-    stamp = f"{_code_version()} {stamp_of(record)}".encode()
+def cached(record: Path, kind: type[T], work_out: Callable[[], T], as_of: Stamp | None = None) -> T:
+    """It is worked out again when the record changes. A `Path` in it is the record's.
+
+    `as_of` is the record's stamp, if it has been read already.
+    """
+    stamp = f"{_code_version()} {as_of or stamp_of(record)}".encode()
     kept = _folder() / f"{name_for(record)}-{kind.__name__}.json"
     with suppress(OSError, ValueError, msgspec.DecodeError):
         head, _, body = kept.read_bytes().partition(b"\n")

@@ -8,7 +8,6 @@ from typing import NamedTuple
 from cardref.storage.folders import data_folder, is_saved_game
 
 MOST_BYTES = 10**9
-_SHARED = "shared"
 
 
 class KeptVideo(NamedTuple):
@@ -29,11 +28,6 @@ def kept_video(record: Path | None) -> KeptVideo | None:
     return None
 
 
-def shared_video(record: Path) -> Path:
-    """Where the video to share is made. It counts towards the limit too."""
-    return _folder() / f"{record.stem}@{_SHARED}.mp4"
-
-
 def bytes_kept() -> int:
     return sum(map(_size, _files()))
 
@@ -47,10 +41,11 @@ def make_room() -> None:
                 path.unlink()
 
 
-def forget_videos(record: Path | None = None) -> None:
+def forget_videos(record: Path | None = None, but: KeptVideo | None = None) -> None:
     """Those of one game, or else all. Raises OSError."""
     for path in _files_of(record) if record else _files():
-        path.unlink(missing_ok=True)
+        if not but or path != but.path:
+            path.unlink(missing_ok=True)
 
 
 def _files_of(record: Path) -> list[Path]:

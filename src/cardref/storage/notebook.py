@@ -9,7 +9,7 @@ import msgspec
 from msgspec import Meta, Struct
 
 from cardref.catalogue import tr
-from cardref.errors import InputError, blamed_on
+from cardref.errors import InputError, RefusalError, blamed_on
 from cardref.referee.rules import GameName
 from cardref.referee.text import decoded, name_key, quoted
 from cardref.storage.files import write_whole
@@ -70,11 +70,13 @@ def read_notebook() -> list[Page]:
         raise InputError(path, tr("settings.damaged", why=error)) from None
 
 
-def write_page(page: Page) -> None:
-    """It replaces its company's last, and a blank one is torn out. Raises InputError."""
+def write_page(page: Page, replaces: Page | None = None) -> None:
+    """A blank one is torn out. Raises RefusalError sooner than lose another, and InputError."""
     is_blank = not page.target and not any(each.wins or each.points for each in page.players)
     with Lock(_file(), wait=LONGEST_WRITE):
-        others = [each for each in read_notebook() if each.company != page.company]
+        others = [each for each in read_notebook() if each != replaces]
+        if any(each.company == page.company for each in others):
+            raise RefusalError(tr("standings.has_totals"))
         notebook = _Notebook(VERSION, others if is_blank else [*others, page])
         write_whole(_file(), msgspec.json.format(msgspec.json.encode(notebook)) + b"\n")
 

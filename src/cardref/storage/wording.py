@@ -28,6 +28,7 @@ class Wording:
             lines[record.cut_short - 1] = f"# {lines[record.cut_short - 1]}"
         self._head, self._players = record.head, dict(record.players)
         self._play = list(map(write_action, record.actions))
+        self._earlier = _times_before(record)
         held = {n - 1: len(list(alike)) for n, alike in groupby(record.lines)}
         head = lines[: min(held, default=len(lines))]
         self._own_head = [line for line in head if not FIRST_LINE.fullmatch(line.strip())]
@@ -42,8 +43,8 @@ class Wording:
         return "".join(f"{line}\n" for line in (*lines, *self._lines_of_play(record)))
 
     def _lines_of_play(self, record: Record) -> Iterator[str]:
-        """A line is kept if its actions are all as they were, and so are the names that it uses."""
-        play = list(map(write_action, record.actions))
+        """A line is kept if its actions, its names and the time that it follows are the same."""
+        play, earlier = list(map(write_action, record.actions)), _times_before(record)
         blocks = SequenceMatcher(None, self._play, play, autojunk=False).get_matching_blocks()
         now_at = {old + n: new + n for old, new, size in blocks for n in range(size)}
         texts = dict(enumerate([line] for line in _as_typed(play, record)))
@@ -52,7 +53,8 @@ class Wording:
             places = [now_at[index] for index in line.actions if index in now_at]
             is_whole = len(places) == len(line.actions) and places[-1] - places[0] < len(places)
             last = places[-1] if places else min(last + 1, len(play) - 1)
-            if is_whole and record.players == self._players:
+            is_kept = is_whole and record.players == self._players
+            if is_kept and (record.timed or earlier[places[0]] == self._earlier[line.actions[0]]):
                 texts |= {index: line.text if index == last else [] for index in places}
             else:
                 comments[last] += _comments(line.text)
@@ -63,10 +65,13 @@ class Wording:
 
 def _as_typed(play: list[str], record: Record) -> Iterator[str]:
     """A record that had no times must not gain any."""
-    earlier = [-UNTIMED_STEP, *(action.t for action in record.actions)]
-    for line, action, t in zip(play, record.actions, earlier, strict=False):
+    for line, action, t in zip(play, record.actions, _times_before(record), strict=False):
         is_implied = not record.timed and action.t == t + UNTIMED_STEP
         yield line.split(maxsplit=1)[1] if is_implied else line
+
+
+def _times_before(record: Record) -> list[float]:
+    return [-UNTIMED_STEP, *(action.t for action in record.actions)]
 
 
 def _comments(lines: Iterable[str]) -> list[str]:

@@ -8,7 +8,7 @@ from cardref.catalogue import tr
 from cardref.games import GAMES
 from cardref.referee import Card, Place, Seat
 from cardref.referee.actions import Move, Out, TurnUp, Wait
-from cardref.referee.events import Doubt, Flip, Foul, Play, Race
+from cardref.referee.events import Doubt, Flip, Foul, GameOver, Play, Race, RoundOver
 from cardref.referee.notation import DRAW, ActionReader
 from cardref.reports.editing import Editor
 from cardref.reports.review import Review
@@ -30,6 +30,8 @@ def offers(review: Review) -> list[str]:
             "card": isinstance(action, Move | TurnUp) and moment.top(_place_of(action)),
             "player": isinstance(action, Move) and (is_played or not action.seat),
             "strike": isinstance(action, Move | TurnUp | Wait),
+            "add_move": not (moment.first(GameOver) or moment.first(RoundOver)),
+            "broke_a_rule": isinstance(action, Move) and not moment.first(Foul),
             "two_hands": races and moment.first(Play),
             "missed_play": races and any(moment.plays.values()),
             "round": isinstance(action, Out) and GAMES[review.story.record.game].has_rounds,

@@ -110,8 +110,8 @@ def _change_all(wanted: object) -> None:
         case {"clear": "videos"}:
             with blamed_on(tr("file.kept_video"), "file.undeletable"):
                 forget_videos()
-        case {"notebook": page}:
-            standings.enter_totals(page)
+        case {"notebook": page, "replaces": replaced}:
+            standings.enter_totals(page, replaced)
         case {"unwatched": game}:
             standings.add_game(game)
         case _:
@@ -145,7 +145,7 @@ def _game(saved: SavedGame) -> Json:
         "counts": saved.counts,
         "undo": saved.undo,
         "can_go_on": saved.can_go_on,
-        "was_watched": game.was_watched or not game.is_finished,
+        "was_watched": saved.has_moves or not game.is_finished,
         "is_filmed": Filmed.gave(saved.path),
     }
 

@@ -1,13 +1,16 @@
 """The routes of the review room, in which a saved game is watched and put right."""
 
 import io
+import shutil
+from collections.abc import Callable
 from dataclasses import replace
 from functools import lru_cache, partial
 from http import HTTPStatus
 from pathlib import Path
-from tempfile import TemporaryDirectory
+from tempfile import TemporaryDirectory, TemporaryFile
 
-from flask import Blueprint, Response, abort, jsonify, request, send_file
+from flask import Blueprint, Response, abort, jsonify, redirect, request, send_file
+from flask.typing import ResponseReturnValue
 from jinja2 import ChoiceLoader, PackageLoader
 
 from cardref.catalogue import tr
@@ -26,9 +29,10 @@ from cardref.reports.problem import pack_problem
 from cardref.reports.review import TEMPLATES, Review
 from cardref.reports.story import Story
 from cardref.sources.video import Recording
-from cardref.storage import kept_videos
 from cardref.storage.cache import cached
+from cardref.storage.folders import saved_games
 from cardref.storage.kept_videos import KeptVideo, kept_video
+from cardref.storage.locks import Lock
 from cardref.storage.records import Stamp, load_record, own_video, stamp_of, video_of
 from cardref.storage.replays import BEFORE, climax, kept_replay
 from cardref.web.edits import make_edit, offers
@@ -46,7 +50,7 @@ def routes(app: App, uploads: Uploads) -> Blueprint:
     screen.get("/games/<name>/chances")(_chances)
     screen.get("/games/<name>/video.mp4")(_video)
     screen.get("/games/<name>/clips/<int:moment>.mp4")(_clip)
-    screen.get("/games/<name>/problems/<int:moment>")(_problem)
+    screen.get("/games/<name>/problems/<int:moment>", endpoint="pack")(partial(_problem, app))
     screen.post("/games/<name>/shared")(_shared)
     screen.post("/games/<name>/edits", endpoint="edit")(partial(_edit, app))
 
@@ -62,8 +66,9 @@ def routes(app: App, uploads: Uploads) -> Blueprint:
     return screen
 
 
-def _room() -> str:
-    path = saved_path(request.args.get("game", ""))
+def _room() -> ResponseReturnValue:
+    if not (path := {each.stem: each for each in saved_games()}.get(request.args.get("game", ""))):
+        return redirect("./#history")
     stamp = stamp_of(path)
     review, kept = _review(path, stamp), kept_video(path)
     record = review.story.record
@@ -89,8 +94,9 @@ def _room() -> str:
 def _chances(name: str) -> str:
     """It takes a few seconds the first time, so the room does not wait for it."""
     path = saved_path(name)
-    review = _review(path, stamp_of(path))
-    chances = cached(path, Chances, partial(chances_of, review.story))
+    stamp = stamp_of(path)
+    review = _review(path, stamp)
+    chances = cached(path, Chances, partial(chances_of, review.story), as_of=stamp)
     graph = Graph.of(review.story, chances, review.rounds)
     return _TEMPLATES.get_template("chances.html").render(review=review, graph=graph)
 
@@ -121,16 +127,16 @@ def _clip(name: str, moment: int) -> Response:
 
 def _shared(name: str) -> Response:
     path = saved_path(name)
-    record, file = _review(path, stamp_of(path)).story.record, kept_videos.shared_video(path)
-    make_shared_video(record, _kept(path), file)
-    response = send_file(file.resolve(), as_attachment=True, download_name=f"{name}.mp4")
-    response.call_on_close(file.unlink)
-    return response
+    record, kept = _review(path, stamp_of(path)).story.record, _kept(path)
+    return _download(f"{name}.mp4", partial(make_shared_video, record, kept))
 
 
-def _problem(name: str, moment: int) -> Response:
+def _problem(app: App, name: str, moment: int) -> Response:
     """With no video of that moment, the record alone tells what went wrong."""
     path = saved_path(name)
+    if not _review(path, stamp_of(path)).story.outcome:
+        with off_the_table(app), Lock(path):
+            pass  # a game in play is refused, since its own video shows both hands
     record, t, kept = load_record(path), _time_of(path, moment), kept_video(path)
     video, _ = own_video(record, path)
     start = kept.start if kept and not video else 0
@@ -140,10 +146,19 @@ def _problem(name: str, moment: int) -> Response:
         return send_file(
             io.BytesIO(text.encode()), as_attachment=True, download_name=f"{name}-problem.txt"
         )
+    pack = partial(pack_problem, record, video, t, "", video_start=start)
+    return _download(f"{name}-problem.zip", pack)
+
+
+def _download(name: str, write: Callable[[Path], object]) -> Response:
+    """It is sent from a file with no name, of which nothing is left however the sending ends."""
     with writing(tr("file.temporary_folder")), TemporaryDirectory() as folder:
-        pack_problem(record, video, t, "", file := Path(folder) / "problem.zip", video_start=start)
-        packed = io.BytesIO(file.read_bytes())
-    return send_file(packed, as_attachment=True, download_name=f"{name}-problem.zip")
+        write(path := Path(folder) / f"download{Path(name).suffix}")
+        nameless = TemporaryFile()  # noqa: SIM115  (the response closes it)
+        with path.open("rb") as made:
+            shutil.copyfileobj(made, nameless)
+    nameless.seek(0)
+    return send_file(nameless, as_attachment=True, download_name=name)
 
 
 @lru_cache(maxsize=1)

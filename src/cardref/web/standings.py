@@ -44,11 +44,11 @@ def shown(warn: Callable[[str], None]) -> list[Json]:
     ]
 
 
-def enter_totals(wanted: object) -> None:
+def enter_totals(wanted: object, replaced: object) -> None:
     page = msgspec.convert(wanted, Page)
     names = _names(player.name for player in page.players)
     players = (msgspec.structs.replace(e, name=n) for e, n in zip(page.players, names, strict=True))
-    write_page(Page(page.game, tuple(players), page.target))
+    write_page(Page(page.game, tuple(players), page.target), msgspec.convert(replaced, Page | None))
 
 
 def add_game(wanted: object) -> None:

@@ -14,8 +14,9 @@ from cardref.errors import InputError, RefusalError, writing
 from cardref.live.app import App
 from cardref.referee import Record
 from cardref.reports.archive import Filmed
-from cardref.reports.kept import AFTER_THE_END, keeping
+from cardref.reports.kept import filmed_span, keeping
 from cardref.reports.screener import Screener
+from cardref.reports.secrecy import has_secrets
 from cardref.session.setup import Setup
 from cardref.session.video import VideoSession
 from cardref.sources.video import Recording
@@ -69,10 +70,8 @@ class Uploads:
     def prepare(self, video: Recording, record: Record, path: Path, app: App) -> None:
         """Keeps a copy of a saved game's own video. It is refereed only to tell what to blur."""
         with self._taking_a_turn() as stack:
-            last = max((action.t for action in record.actions), default=0)
-            session = VideoSession(
-                video, Setup(record.game, record.rules), end=last + AFTER_THE_END
-            )
+            told = record.game if has_secrets(record.game) else None  # or it would blur nothing
+            session = VideoSession(video, Setup(told, record.rules), end=filmed_span(record)[1])
             self._start(session, app.models, path.name, lambda _: {path: record}, stack)
 
     def close(self) -> None:

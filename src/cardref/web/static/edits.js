@@ -39,14 +39,19 @@ export function editButtons({ room, viewer, undo, edit, download, pathOf }) {
     });
   }
 
+  const fouls = [
+    ...(offered.includes("broke_a_rule") ? [["foul", tr("page.edit.broke_a_rule")]] : []),
+    ...(offered.includes("two_hands") ? [["two_hands", tr("page.edit.two_hands")]] : []),
+    ...(offered.includes("missed_play") ? players : []).map(([seat, name]) => [`missed_play ${seat}`, tr("page.edit.missed_play", { name })]),
+  ];
+
   async function addFoul() {
-    const missed = offered.includes("missed_play") ? players : [];
     const answers = [
       ["foul", tr("page.edit.broke_a_rule")],
       ...(offered.includes("two_hands") ? [["two_hands", tr("page.edit.two_hands")]] : []),
       ...missed.map(([seat, name]) => [`missed_play ${seat}`, tr("page.edit.missed_play", { name })]),
     ];
-    const [name, seat] = (await ask(tr("page.edit.which_foul"), answers)).split(" ");
+    const [name, seat] = (await ask(tr("page.edit.which_foul"), fouls)).split(" ");
     if (name) edit({ moment, edit: name, seat }, { thenShow: moment + (name !== "foul") });
   }
 
@@ -64,8 +69,8 @@ export function editButtons({ room, viewer, undo, edit, download, pathOf }) {
   const pack = () => download(fetch(pathOf(`problems/${moment}`)), tr("page.edit.packing"), tr("page.edit.packed"));
   return [
     ...Object.keys(edits).filter((name) => offered.includes(name)).map((name) => button(tr(`page.edit.offer.${name}`), edits[name])),
-    button(tr("page.edit.add_move"), addMove),
-    button(tr("page.edit.add_foul"), addFoul),
+    ...(offered.includes("add_move") ? [button(tr("page.edit.add_move"), addMove)] : []),
+    ...(fouls.length ? [button(tr("page.edit.add_foul"), addFoul)] : []),
     button(tr("page.edit.pack"), pack),
     ...(undo ? [button(undo.undo, () => edit({ take_back: Number(undo.takeBack) }), { className: "main" })] : []),
   ];

@@ -36,7 +36,7 @@ function gameElement({ name, date, title, players, result, rounds, counts, is_fi
   };
   const carryOn = can_go_on ? action(tr("page.history.carry_on"), resume) : "";
   const words = element("span", "", element("b", "", result), element("small", "", details.filter(Boolean).join(" · ")));
-  return element("li", "", words, element("div", "buttons", room, report, carryOn, giveResult, takeBack, remove));
+  return element("li", "", words, element("div", "buttons", ...(was_watched ? [room, report] : []), carryOn, giveResult, takeBack, remove));
 }
 
 function draw(history) {

@@ -92,6 +92,7 @@ const ACTIONS = {
   "next-doubt"() {
     const doubts = [...root.querySelectorAll(".doubts [data-moment]")].map(({ dataset }) => Number(dataset.moment));
     viewer.pick(doubts[(doubts.indexOf(viewer.current()) + 1) % doubts.length]);
+    byId("edits").scrollIntoView({ block: "nearest" });
   },
   "change-names"() {
     const boxes = room.players.map(([, value]) => Object.assign(element("input", ""), { value, maxLength: 40 }));
@@ -118,6 +119,8 @@ const ACTIONS = {
   },
 };
 
+// An edit changes the buttons, so a second click would land on another.
+byId("edits").addEventListener("click", (event) => event.detail > 1 && event.stopPropagation(), { capture: true });
 root.addEventListener("click", ({ target }) => {
   const button = target.closest("button");
   ACTIONS[button?.id]?.();

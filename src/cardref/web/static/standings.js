@@ -29,7 +29,7 @@ function enterTotals({ game, players, notebook }) {
     const typed = [...rows.children].slice(1).map(({ children }) => [...children].map((box) => box.value.trim()));
     const totals = typed.filter((row) => row.some(Boolean)).map(([name, wins, points]) => ({ name, wins: Number(wins), points: Number(points) }));
     const target = fields.total.value ? { of: fields.of.value, total: Number(fields.total.value) } : null;
-    return save({ notebook: { game: fields.game.value, players: totals, target } }, say);
+    return save({ notebook: { game: fields.game.value, players: totals, target }, replaces: notebook ?? null }, say);
   });
 }
 
