@@ -141,7 +141,9 @@ def _text(story: Story, index: int, script: Script) -> str:
     match action:
         case Deal() if not any(isinstance(each, Deal) for each in following):
             sentences.insert(0, tr("report.joins") if action.joined else tr("report.dealt"))
-        case Move() if not any(sentences) or (not action.seat and moment.first(events.Flip)):
+        case Move() if not any(sentences) or (
+            moment.first(events.Flip) is not None and not action.seat
+        ):
             sentences = [_unjudged(action, moment, script)]
         case Pause():
             sentences.append(tr("report.paused", seconds=action.seconds))

@@ -29,9 +29,10 @@ function makeViewer(root, { onPick = () => {}, onCard } = {}) {
     graph.querySelector(".cursor").setAttribute("d", `M${current} 0V100`);
     const points = (graph.points ??= Object.entries(JSON.parse(graph.dataset.chances)));
     const [, chances] = points.findLast(([index]) => Number(index) <= current) ?? points[0];
+    const percentUpTo = (band) => Math.round(100 * chances.slice(0, band).reduce((sum, each) => sum + each, 0));
     graph.querySelectorAll("output").forEach((output, band) => {
       output.ariaLive = "off";
-      output.textContent = tr("viewer.chance", { percent: Math.round(100 * chances[band]) });
+      output.textContent = tr("viewer.chance", { percent: percentUpTo(band + 1) - percentUpTo(band) });
     });
   }
 
