@@ -13,7 +13,7 @@ from cardref.reports.chances import chances_in, chances_of
 from cardref.reports.highlights import Graph
 from cardref.reports.review import Review
 from cardref.reports.story import Story
-from tests.support.records import CAMERA_SPEED, CAMERA_SPIT, final, lines, played_out
+from tests.support.records import CAMERA_SPEED, CAMERA_SPIT, SPITE, final, lines, played_out
 
 ANN, BOB = SEATS = Seat.BOTTOM, Seat.TOP
 
@@ -127,3 +127,8 @@ def test_a_round_that_does_not_add_up_has_its_figures_marked():
     missing = ROUND.replace("11 Ann plays 7C from row4 to centre1\n", "")
     plays = [Review(Story.of(parse_record(text))).rounds[0].plays[ANN] for text in (ROUND, missing)]
     assert list(map(str, plays)) == ["10", "≈9"]
+
+
+def test_no_chance_is_stated_for_a_table_that_no_pack_could_fill():
+    story = Story.of(parse_record(SPITE.format("") + "Ann discards K to side1\n" * 300))
+    assert 200 < max(chances_of(story).by_moment) < 215

@@ -8,6 +8,7 @@ from typing import NamedTuple, TypeAlias
 
 from cardref.referee import Card, Game, Place, Rank, Role, Seat, Suit, events
 from cardref.referee.actions import Action, Count, Deal, Move, Out, TurnUp
+from cardref.referee.cards import DECK
 from cardref.referee.events import Event, Rule
 from cardref.referee.table import hand_of
 
@@ -159,7 +160,8 @@ class Auditor:
         if card.rank in {None, Rank.JOKER}:
             return False
         piles, decks = self.game.table.face_up.values(), self.game.decks
-        alike = [each for pile in piles for each in pile if each.rank is card.rank]
+        deepest = len(DECK) * decks  # so that a record of nonsense costs no more
+        alike = [each for pile in piles for each in pile[-deepest:] if each.rank is card.rank]
         return len(alike) > len(Suit) * decks or (
             card.suit is not None and alike.count(card) > decks
         )

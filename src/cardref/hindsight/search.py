@@ -22,6 +22,8 @@ DEPTH, WIDTH = 3, 2
 """The most revisions for one flaw, and the drafts that are kept at each."""
 MOST_READS = 1_000_000
 """Actions, in all the drafts of a record: about ten seconds, or a hundred flaws."""
+BYTES_IN_A_READ = 200
+"""Of a pickled auditor, which take as long to load as one action does to read."""
 LEAST_COST = 0.5
 PROMISING = 2.0
 """By how much a draft may be worse than the best, and be revised further."""
@@ -47,6 +49,8 @@ class Search:
 
     def likeliest(self, actions: list[Action]) -> list[Action]:
         """They follow all that the auditor has read. It stays as it is."""
+        if self._reads_left <= 0:
+            return actions
         self._start = pickle.dumps(self._auditor)  # to load it is quicker than `deepcopy`
         others = sum(flaw.fault is not Fault.IMBALANCE for flaw in self._read(actions).flaws)
         imbalance = COSTS[Fault.IMBALANCE] - others * COSTS[Extra.TROUBLE]
@@ -61,7 +65,7 @@ class Search:
 
     def _read(self, actions: list[Action], spent: float = 0) -> Draft:
         auditor: Auditor = pickle.loads(self._start)
-        self._reads_left -= len(actions)
+        self._reads_left -= len(actions) + len(self._start) // BYTES_IN_A_READ
         try:
             found = [event for action in actions for event in auditor.read(action)]
         except ActionError:

@@ -13,6 +13,7 @@ from cardref.games import tactics_of
 from cardref.games.tactics import Tactics
 from cardref.referee import Board, Game, Seat
 from cardref.referee.actions import Count, Deal
+from cardref.referee.cards import DECK
 from cardref.referee.events import Discard, Flip, GameOver, Play, RoundOver
 from cardref.reports.rounds import with_the_smaller_pile
 from cardref.reports.story import Story
@@ -46,7 +47,7 @@ def chances_of(story: Story) -> Chances:
                 found[index] = tactics.chances(share.cards)
             elif share and moment.first(RoundOver):
                 found[index] = tactics.chances(with_the_smaller_pile(share))
-            elif index in wanted and not (game.deal_is_over or game.outcome):
+            elif index in wanted and _can_go_on(game):
                 found[index] = chances_in(game)
     return Chances(found)
 
@@ -60,6 +61,12 @@ def chances_in(game: Game) -> dict[Seat, float]:
         outcomes.append(_decided(game, board.outcome) if board.outcome else tactics.chances(left))
         spent += MOVES_FOR_A_DEAL + len(board.moves)
     return {seat: round(fmean(each[seat] for each in outcomes), 3) for seat in game.seats}
+
+
+def _can_go_on(game: Game) -> bool:
+    """A few cards too many are a camera's mistakes, but twice the pack is no game."""
+    showing = sum(map(len, game.table.face_up.values()))
+    return not (game.deal_is_over or game.outcome) and showing < 2 * len(DECK) * game.decks
 
 
 def _played_out(tactics: Tactics, seed: int) -> Board:
