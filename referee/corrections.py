@@ -119,22 +119,23 @@ def give_result(sheet: Scoresheet, winner: Seat | None) -> None:
 
 
 def rule_on(sheet: Scoresheet, index: int, *, upheld: bool) -> None:
+    _rule(sheet, index, {"overruled": not upheld, "upheld": upheld})
+
+
+def confirm(sheet: Scoresheet, index: int) -> None:
+    """The players are sure of an action, so it is a foul if it breaks a rule."""
+    _rule(sheet, index, {"sure": True, "overruled": False, "upheld": True})
+
+
+def _rule(sheet: Scoresheet, index: int, values: Mapping[str, bool]) -> None:
     action = sheet.record.actions[index]
     with _changing(sheet, lambda foul: foul.t == action.t) as number:
-        sheet.amend(index, edited(action, number, {"overruled": not upheld, "upheld": upheld}))
+        sheet.amend(index, edited(action, number, values))
 
 
 def give_to(sheet: Scoresheet, index: int, seat: Seat) -> None:
     with _changing(sheet) as number:
         sheet.amend(index, edited(sheet.record.actions[index], number, {"seat": seat}))
-
-
-def confirm(sheet: Scoresheet, index: int) -> None:
-    """The players are sure of an action, so it is a foul if it breaks a rule."""
-    action = sheet.record.actions[index]
-    with _changing(sheet, lambda foul: foul.t == action.t) as number:
-        values = {"sure": True, "overruled": False, "upheld": True}
-        sheet.amend(index, edited(action, number, values))
 
 
 def replace_actions(

@@ -36,7 +36,7 @@ def trail(actions: Sequence[Action], place: Place | None, card: Card) -> Iterato
             dealt = action.tops[number - 1 : number] if place.seat and not covering else ()
             yield from ((index, f"{TOP}{number}") for top in dealt if top and top.may_be(card))
             return
-        if _pile_named_by(action) != place:
+        if pile_named_by(action) != place:
             covering += isinstance(action, Move) and action.source == place
         elif covering:
             covering -= not isinstance(action, See)
@@ -86,7 +86,7 @@ def corrected_cards(actions: Sequence[Action]) -> set[Card]:
     }
 
 
-def _pile_named_by(action: Action) -> Place | None:
+def pile_named_by(action: Action) -> Place | None:
     if isinstance(action, Move):
         return action.target
     return action.place if isinstance(action, TurnUp | See) else None

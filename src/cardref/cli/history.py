@@ -60,12 +60,13 @@ def games_command(
 @click.argument("records", nargs=-1)
 @options.json_option
 def stats_command(records: Sequence[str], *, as_json: bool) -> None:
-    chosen = (
-        list(_named_games(records)) if records else [e for e in archive.games(note) if e.counts]
-    )
+    if records:
+        chosen = list(_named_games(records))
+        tables = standings(results(each.path for each in chosen).values()).values()
+    else:
+        chosen = [each for each in archive.games(note) if each.counts]
+        tables = saved_standings(note).values()
     games = sorted((each.game for each in chosen), key=lambda game: game.date)
-    named = results(each.path for each in chosen if records)
-    tables = (standings(named.values()) if records else saved_standings(note)).values()
     if as_json:
         show(*(json.dumps(_career_json(career, tables)) for career in careers(games)))
     elif games:

@@ -1,12 +1,13 @@
 """The games, as the camera's side knows them. Nothing else asks which game it is."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 
 from cardref.games import speed, spit, spite_and_malice
-from cardref.games.auditing import Auditor
+from cardref.games.auditing import Auditor, Flaw
 from cardref.games.description import Description, Display
 from cardref.games.tactics import Tactics
 from cardref.referee import Game
+from cardref.referee.actions import Action
 from cardref.referee.rules import GameName
 
 GAMES: Mapping[GameName, Description] = {
@@ -24,3 +25,11 @@ def tactics_of(game: Game) -> Tactics:
 
 def auditor_of(game: Game) -> Auditor:
     return GAMES[game.name].auditor(game)
+
+
+def flaws_in(game: Game, actions: Iterable[Action]) -> list[Flaw]:
+    """`game` has not begun."""
+    auditor = auditor_of(game)
+    for action in actions:
+        auditor.read(action)
+    return auditor.flaws

@@ -87,7 +87,7 @@ class Description:
     layouts: Callable[[Spread, HouseRules], Iterable[Layout | Advice]]
     """Each way to read a table as this game, or what keeps it from being one."""
     umpire: type[Umpire]
-    auditor: Callable[..., Auditor] = Auditor
+    auditor: Callable[..., Auditor]
     """It is given a game that has not begun."""
     display: Callable[[Game], Display]
     tactics: Callable[[Game], Tactics]

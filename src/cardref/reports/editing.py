@@ -8,7 +8,7 @@ from typing import NoReturn
 from cardref.catalogue import tr
 from cardref.errors import RefusalError
 from cardref.events import clock
-from cardref.games import auditor_of
+from cardref.games import auditor_of, flaws_in
 from cardref.games.auditing import Fault, Flaw, source_of
 from cardref.referee import Card, Place, Role, Seat, corrections
 from cardref.referee.actions import Action, Move, Out, Result, TurnUp, Wait
@@ -215,10 +215,7 @@ class Editor:
         return min(trials, key=lambda trial: trial[0])[1]
 
     def _flaws(self, actions: Iterable[Action]) -> list[Flaw]:
-        auditor = auditor_of(self.record.new_game())
-        for action in actions:
-            auditor.read(action)
-        return auditor.flaws
+        return flaws_in(self.record.new_game(), actions)
 
     def _check(self) -> None:
         """Refuses a change that makes more of the game impossible than was so before."""

@@ -21,7 +21,10 @@ class Lesson(NamedTuple):
     kind: str
     """`mistake`, `good` or `missed`."""
     words: str
-    can_be_tried: bool = False
+
+    @property
+    def can_be_tried(self) -> bool:
+        return self.kind != "missed"
 
 
 class Lessons(NamedTuple):
@@ -37,14 +40,12 @@ def lessons(
     found = {seat: Lessons(list(_remarks(story, seat, own)), []) for seat in own}
     by_cost = sorted(graded, key=lambda grade: -grade.cost)
     for grade in (each for each in by_cost if each.cost):
-        found[grade.made.seat].moves.append(
-            Lesson(grade.moment, "mistake", grade_words(grade), True)
-        )
+        found[grade.made.seat].moves.append(Lesson(grade.moment, "mistake", grade_words(grade)))
     for moment, seat, card, onto in missed_chances(story):
         words = tr("learn.missed", card=card_text(card), onto=card_text(onto))
         found[seat].moves.append(Lesson(moment, "missed", words))
     for grade in (each for each in by_cost if not each.cost):
-        found[grade.made.seat].moves.append(Lesson(grade.moment, "good", grade_words(grade), True))
+        found[grade.made.seat].moves.append(Lesson(grade.moment, "good", grade_words(grade)))
     return found
 
 

@@ -16,11 +16,7 @@ from cardref.vision.types import Image
 from cardref.voice.script import Script
 
 CAPTION_SECONDS, LETTERS_A_SECOND = 2.5, 20
-
-
 LETTERS_A_LINE = 56
-
-
 FONTS = ("DejaVuSans-Bold.ttf", "arialbd.ttf", "Arial Bold.ttf")
 """One that each system has. Pillow's own has too few letters for many names."""
 

@@ -17,12 +17,8 @@ from cardref.storage.problems import Problem, pack
 from cardref.storage.videos import Film
 
 BEFORE, AFTER = 15.0, 8.0
-
-
 FROM_THE_DEAL = 60.0
 """Seconds within which the clip goes back to the deal, so that its counts are the game's."""
-
-
 GLIMPSE_OF_DEAL, GAP = 1.5, 1.0
 
 

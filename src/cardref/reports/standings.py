@@ -96,9 +96,10 @@ def results(paths: Iterable[Path]) -> dict[Path, Result]:
 
 
 def standings(games: Iterable[Result], notebook: Iterable[Page] = ()) -> dict[Company, Standings]:
-    found = {page.company: Standings(page.game, notebook=page) for page in notebook}
-    for table in found.values():
-        table.add(table.notebook.players if table.notebook else ())
+    found: dict[Company, Standings] = {}
+    for page in notebook:
+        found[page.company] = table = Standings(page.game, notebook=page)
+        table.add(page.players)
     for result in sorted((each for each in games if each.counts), key=lambda each: each.date):
         company = company_of(result.game, (player.name for player in result.players))
         table = found.setdefault(company, Standings(result.game))

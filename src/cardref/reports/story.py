@@ -9,7 +9,7 @@ from math import inf
 from typing import NamedTuple, TypeVar
 
 from cardref.catalogue import tr
-from cardref.games import GAMES, auditor_of
+from cardref.games import GAMES, auditor_of, flaws_in
 from cardref.games.auditing import Fault, Share
 from cardref.hindsight.smoothing import with_hindsight
 from cardref.referee import Card, Game, Place, Record, RecordError, Seat
@@ -116,11 +116,10 @@ class Story:
     @cached_property
     def faults(self) -> dict[int, list[Fault]]:
         """What is still amiss in a camera's record, by the moment at which it shows."""
-        auditor, found = auditor_of(self.record.new_game()), defaultdict(list)
+        found = defaultdict(list)
         indices = {id(action): index for index, action in enumerate(self.record.actions)}
-        for action in () if self.record.exact else self.record.actions:
-            auditor.read(action)
-        for flaw in auditor.flaws:
+        seen = () if self.record.exact else self.record.actions
+        for flaw in flaws_in(self.record.new_game(), seen):
             found[indices[id(flaw.action)]].append(flaw.fault)
         return dict(found)
 

@@ -12,7 +12,6 @@ from cardref.referee.actions import (
     Move,
     Out,
     Pause,
-    See,
     SetTurn,
     Struck,
     TurnUp,
@@ -20,6 +19,7 @@ from cardref.referee.actions import (
 )
 from cardref.referee.changes import ABSENT
 from cardref.referee.events import Event, Foul, GameOver, Race, RoundOver, Spit
+from cardref.referee.trails import pile_named_by
 from cardref.reports.diagram import counted_backs, table_rows
 from cardref.reports.rounds import Figure, Round, choice_of_pile
 from cardref.reports.story import Moment, Story
@@ -98,12 +98,10 @@ def timeline(story: Story, rounds: Sequence[Round], script: Script) -> list[Json
 
 def marked_after(moment: Moment) -> list[str]:
     """Where the card lies that a moment is about."""
-    action, foul = moment.action, moment.first(Foul)
-    if isinstance(action, Move):
-        return [str(action.target)]
-    if foul and foul.missed:
+    foul, pile = moment.first(Foul), pile_named_by(moment.action)
+    if foul and foul.missed and not isinstance(moment.action, Move):
         return marked_card(moment, foul.missed)
-    return [str(action.place)] if isinstance(action, TurnUp | See) else []
+    return [str(pile)] if pile else []
 
 
 def marked_card(moment: Moment, card: Card | None) -> list[str]:

@@ -10,6 +10,7 @@ from cardref.referee import Card, Place, Seat
 from cardref.referee.actions import Move, Out, TurnUp, Wait
 from cardref.referee.events import Doubt, Flip, Foul, GameOver, Play, Race, RoundOver
 from cardref.referee.notation import DRAW, ActionReader
+from cardref.referee.trails import pile_named_by
 from cardref.reports.editing import Editor
 from cardref.reports.review import Review
 from cardref.session.setup import tidy_names
@@ -21,13 +22,14 @@ def offers(review: Review) -> list[str]:
     found = []
     for index, moment in enumerate(review.story.moments):
         action, is_doubted = moment.action, moment.first(Doubt) is not None
+        pile = pile_named_by(action)
         is_played = bool(moment.first(Play) or moment.first(Flip))
         offered: dict[str, object] = {
             "confirm": index in review.queries and not is_doubted,
             "foul": is_doubted or action.overruled,
             "overrule": is_doubted or moment.first(Foul),
             "race": moment.first(Race),
-            "card": isinstance(action, Move | TurnUp) and moment.top(_place_of(action)),
+            "card": isinstance(action, Move | TurnUp) and pile and moment.top(pile),
             "player": isinstance(action, Move) and (is_played or not action.seat),
             "strike": isinstance(action, Move | TurnUp | Wait),
             "add_move": not (moment.first(GameOver) or moment.first(RoundOver)),
@@ -83,10 +85,6 @@ def _edit_moment(editor: Editor, moment: int, wanted: object) -> None:
             editor.add_move(moment, *move, is_a_flip=kind == "flip")
         case _:
             abort(HTTPStatus.BAD_REQUEST)
-
-
-def _place_of(action: Move | TurnUp) -> Place:
-    return action.target if isinstance(action, Move) else action.place
 
 
 def _seat(editor: Editor, name: str) -> Seat:

@@ -12,6 +12,7 @@ from tempfile import TemporaryDirectory, TemporaryFile
 from flask import Blueprint, Response, abort, jsonify, redirect, request, send_file
 from flask.typing import ResponseReturnValue
 from jinja2 import ChoiceLoader, PackageLoader
+from werkzeug.exceptions import NotFound
 
 from cardref.catalogue import tr
 from cardref.errors import RefusalError, blamed_on, writing
@@ -30,7 +31,6 @@ from cardref.reports.review import TEMPLATES, Review
 from cardref.reports.story import Story
 from cardref.sources.video import Recording
 from cardref.storage.cache import cached
-from cardref.storage.folders import saved_games
 from cardref.storage.kept_videos import KeptVideo, kept_video
 from cardref.storage.locks import Lock
 from cardref.storage.records import Stamp, load_record, own_video, stamp_of, video_of
@@ -67,7 +67,9 @@ def routes(app: App, uploads: Uploads) -> Blueprint:
 
 
 def _room() -> ResponseReturnValue:
-    if not (path := {each.stem: each for each in saved_games()}.get(request.args.get("game", ""))):
+    try:
+        path = saved_path(request.args.get("game", ""))
+    except NotFound:
         return redirect("./#history")
     stamp = stamp_of(path)
     review, kept = _review(path, stamp), kept_video(path)

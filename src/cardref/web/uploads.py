@@ -25,8 +25,6 @@ from cardref.storage.videos import RESERVE_BYTES
 from cardref.vision.photo import UserModels
 
 LARGEST_VIDEO = 4 * 10**9
-
-
 WATCHING = 0.6
 """The share of the progress that is not the keeping of the copy."""
 Saver = Callable[[VideoSession], Mapping[Path, Record]]

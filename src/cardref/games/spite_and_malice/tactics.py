@@ -11,8 +11,6 @@ SOONEST = (Role.PAYOFF, Role.SIDE, Role.HAND)
 """From where a player would rather play."""
 PAYOFF_WORTH = 3
 """In other cards: it is what wins the game."""
-
-
 NEW_STACKS = 3
 """The most that one turn is searched for, where there may be any number."""
 
