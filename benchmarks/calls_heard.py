@@ -1,36 +1,45 @@
 """Whether a speech recogniser understands the calls: `python -m benchmarks.calls_heard`.
 
 Half of the calls are wrong ranks, and the rest are the other fouls, reminders and results. One is
-understood if its transcript has the player, the cards in their order, and the key words of its
-kind. Words that sound the same count as the same. It fetches `openai/whisper-base` once.
-Players are called by their seats, in the bundled voice, unless `--names` is given.
+understood if its transcript has the player, the cards in their order, and its kind. In English the
+kind is told by its key words. In another language it is that of the call which the transcript is
+most like. Words that sound the same count as the same. It fetches `openai/whisper-base` once.
 """
 
+import os
 import random
 import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
+from difflib import SequenceMatcher
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import NamedTuple
+from unicodedata import normalize
 
 import click
 from transformers import pipeline
 
+from cardref.catalogue import ENGLISH, language, use_language
 from cardref.events import AnyEvent, Chore, Reminder
 from cardref.referee.cards import Card, Rank
 from cardref.referee.events import Foul, GameOver, Race, RoundOver, Rule, Spit
 from cardref.referee.table import Seat
 from cardref.storage.settings import VoiceSettings
+from cardref.storage.translations import load_language
 from cardref.voice.diction import Diction
-from cardref.voice.script import Script
-from cardref.voice.sound import Samples
+from cardref.voice.phrases import Phrases
+from cardref.voice.script import Script, rank_name
 from training.hearing import as_heard
 
-NAMES = "Ann", "Bob", "Maria", "David", "Sophie", "Tom", "Grandma", "Oliver"
-SEATS = [Script().name(seat) for seat in (Seat.LEFT, Seat.RIGHT, Seat.TOP, Seat.BOTTOM)]
+NAMES = {
+    "en": "Ann Bob Maria David Sophie Tom Grandma Oliver",
+    "es": "Ana Pablo María David Sofía Carlos Abuela Lucía",
+    "de": "Anna Paul Maria David Sophie Tom Oma Lukas",
+    "fr": "Anne Paul Marie David Sophie Thomas Mamie Lucas",
+}
+SEATS = Seat.LEFT, Seat.RIGHT, Seat.TOP, Seat.BOTTOM
 SAME_SOUND = {
-    **{str(rank.value): rank.name.lower() for rank in Rank},
     "to": "two", "too": "two", "for": "four", "ate": "eight", "fowl": "foul", "anne": "ann",
     "an": "ann", "sofie": "sophie", "center": "centre", "piles": "pile", "write": "right",
     "sidestacks": "side stacks",
@@ -54,6 +63,7 @@ FOULS = {
     Rule.NO_DRAW: "draw",
 }
 """The key words of each, which the first release's calls have too."""
+LEAST_LIKENESS = 0.75
 SEAT = Seat.LEFT
 OTHERS: list[tuple[AnyEvent, str]] = [
     *((Foul(0, rule, SEAT), words) for rule, words in FOULS.items()),
@@ -82,25 +92,44 @@ def cases(count: int, seed: int, names: Sequence[str]) -> list[Case]:
             found.append(Case(report, "" if isinstance(report, Spit) else name, "", kind))
         else:
             foul = Foul(0, Rule.WRONG_RANK, SEAT, *map(Card, ranks))
-            found.append(Case(foul, name, " ".join(rank.name for rank in ranks), "on"))
+            found.append(Case(foul, name, " ".join(map(rank_name, ranks)), "on"))
     return found
 
 
-def report(heard_as: Iterable[tuple[Case, Samples, str]]) -> None:
-    """Each case comes with its sound, and with the words that mark it as a foul."""
+def report(calls: Iterable[Case], diction: Diction) -> None:
     recogniser = pipeline("automatic-speech-recognition", "openai/whisper-base")
-    options = {"language": "en", "max_new_tokens": 30, "num_beams": 1}
+    options = {"language": language().code, "max_new_tokens": 40, "num_beams": 1}
     right, total = Counter[str](), 0
-    for case, sound, foul in heard_as:
-        text = recogniser(as_heard(sound), generate_kwargs=options)["text"]
-        wanted = {"player": case.name, "cards": case.cards, "kind": f"{foul} {case.kind}"}
-        parts = {part: _has_in_order(text, words) for part, words in wanted.items()}
+    for case in calls:
+        call = _call_of(case.report, case.name)
+        text = recogniser(as_heard(diction.sound(call)), generate_kwargs=options)["text"]
+        parts = {
+            "player": _has_in_order(text, case.name),
+            "cards": _has_in_order(text, case.cards),
+            "kind": _is_of_its_kind(text, case),
+        }
         right.update(part for part, is_right in parts.items() if is_right)
         right["all"] += all(parts.values())
         total += 1
         if not all(parts.values()):
-            print(f"{' '.join(wanted.values()).lower()}: heard {text!r}", flush=True)
+            print(f"{' '.join(call)} Heard: {text}", flush=True)
     print(f"of {total} calls:", ", ".join(f"{part} {count}" for part, count in right.items()))
+
+
+def _call_of(event: AnyEvent, name: str) -> Phrases:
+    return Script({SEAT: name}).calls([event])[0]
+
+
+def _is_of_its_kind(text: str, case: Case) -> bool:
+    if language() is ENGLISH:
+        return _has_in_order(text, f"{'foul' * isinstance(case.report, Foul)} {case.kind}")
+
+    def likeness(event: AnyEvent) -> float:
+        call = " ".join(_call_of(event, case.name))
+        return SequenceMatcher(None, " ".join(_words(text)), " ".join(_words(call))).ratio()
+
+    rivals = (event for event, _ in OTHERS if event is not case.report)
+    return likeness(case.report) > max(LEAST_LIKENESS, *map(likeness, rivals))
 
 
 def _has_in_order(text: str, words: str) -> bool:
@@ -109,25 +138,28 @@ def _has_in_order(text: str, words: str) -> bool:
 
 
 def _words(text: str) -> Sequence[str]:
-    spelt = re.findall(r"[a-z]+|\d+", text.lower())
-    return [word for each in spelt for word in SAME_SOUND.get(each, each).split()]
-
-
-def _spoken(case: Case, diction: Diction) -> tuple[Case, Samples, str]:
-    sound = diction.sound(Script({SEAT: case.name}).calls([case.report])[0])
-    return case, sound, "foul" if isinstance(case.report, Foul) else ""
+    """Without accents, and with each rank's number as its name."""
+    named = re.sub(r"\b([2-9]|10)\b", lambda number: rank_name(Rank(int(number[0]))), text)
+    plain = normalize("NFD", named.casefold()).encode("ascii", "ignore").decode()
+    same = SAME_SOUND if language() is ENGLISH else {}
+    return [word for each in re.findall("[a-z]+", plain) for word in same.get(each, each).split()]
 
 
 @click.command(help=__doc__, context_settings={"show_default": True})
 @click.option("--calls", default=132)
 @click.option("--seed", default=2)
-@click.option("--names", "named", is_flag=True, help="This computer's speech engine says names.")
-def main(calls: int, seed: int, *, named: bool) -> None:
+@click.option("--language", "code", type=click.Choice(list(NAMES)), default="en")
+@click.option("--seats", is_flag=True, help="Call the players by their seats.")
+@click.option("--names", help="Others, with spaces between.")
+def main(calls: int, seed: int, code: str, names: str | None, *, seats: bool) -> None:
+    use_language(load_language(code))
     diction = Diction(VoiceSettings())
-    with TemporaryDirectory() as cache:
-        if named and not diction.learn(NAMES, Path(cache)):
-            raise click.ClickException("No speech engine could say the names.")
-        report(_spoken(case, diction) for case in cases(calls, seed, NAMES if named else SEATS))
+    players = list(map(Script().name, SEATS)) if seats else (names or NAMES[code]).split()
+    with TemporaryDirectory() as folder:
+        os.environ["CARDREF_HOME"] = folder  # which has no recordings
+        if not (seats or diction.learn_names(players, Path(folder))):
+            raise click.ClickException("The names could not be said.")
+    report(cases(calls, seed, players), diction)
 
 
 if __name__ == "__main__":

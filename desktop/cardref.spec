@@ -29,6 +29,7 @@ analysis = Analysis(
     pathex=[str(Path(cardref.__file__).parent.parent)],
     datas=[
         *collect_data_files("cardref"),
+        *collect_data_files("piper", subdir="espeak-ng-data"),
         *(each for library in LIBRARIES for each in copy_metadata(library)),
         (str(HERE.parent / "LICENSE"), "."),
     ],

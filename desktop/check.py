@@ -64,6 +64,15 @@ def referee_a_dropped_video(page: Page) -> None:
     awaited("its report", lambda: THE_FOUL in page.read(f"games/{game}/report").decode())
 
 
+def change_language_and_say_a_name(page: Page, home: Path) -> None:
+    page.post("setup", language="de")
+    awaited("the page in German", lambda: "Einrichten" in page.read("").decode())
+    page.post("setup", language="en")
+    page.post("sound")  # so that there is a voice, though there may be no speaker
+    page.post("names", hear="Ann")
+    awaited("a name's sound", lambda: any((home / "cache").glob("names-*/*/*.wav")))
+
+
 @click.command(help=__doc__)
 @click.argument("dist", default="dist", type=click.Path(exists=True, path_type=Path))
 def main(dist: Path) -> None:
@@ -78,6 +87,7 @@ def main(dist: Path) -> None:
                 page = Page(announcement.read_text().split()[-1])
                 referee_the_demo(page)
                 referee_a_dropped_video(page)
+                change_language_and_say_a_name(page, Path(home))
                 page.post("computer", quit=True)
                 awaited("that Quit stops it", lambda: not announcement.exists())
                 app.wait(PATIENCE_SECONDS)

@@ -61,6 +61,8 @@ class _Action:
     """The best innocent explanation of what that camera saw."""
     inferred: bool = field(default=False, kw_only=True)
     """No camera saw it so, but the rest of the game shows it."""
+    learning: bool = field(default=False, kw_only=True)
+    """A rule that it breaks is a learner's mistake, and no foul."""
     edits: tuple[Edit, ...] = field(default=(), kw_only=True, compare=False, repr=False)
     """From the oldest. They change no ruling."""
 

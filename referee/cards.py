@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from enum import IntEnum, StrEnum
 from itertools import cycle
 
-from cardref.catalogue import tr
+from cardref.catalogue import CATALOGUE, tr
 from cardref.referee.errors import RefereeError
 from cardref.referee.text import quoted
 
@@ -81,3 +81,9 @@ RANK_SPELLINGS = {
 def rank_text(rank: Rank) -> str:
     """As a card's index has it."""
     return {Rank.TEN: "10", Rank.JOKER: "joker"}.get(rank, RANK_LETTERS[rank - 1])
+
+
+def index_of(rank: Rank) -> str:
+    """What a card's corner shows, in a deck of the language in use."""
+    key = f"table.index.{RANK_LETTERS[rank - 1]}"
+    return tr(key) if key in CATALOGUE else rank_text(rank)

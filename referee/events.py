@@ -85,7 +85,9 @@ class Play(_CardEvent):
 
 
 @dataclass(frozen=True, slots=True)
-class Foul(_Event):
+class Breach(_Event):
+    """What a foul and a learner's mistake both say."""
+
     rule: Rule
     seat: Seat
     card: Card | None = None
@@ -101,6 +103,19 @@ class Foul(_Event):
     """The rank that `onto` fills, if it is wild."""
     same_colour: bool | None = field(default=None, kw_only=True, compare=False)
     """True if colours must alternate, and these two do not."""
+
+
+@dataclass(frozen=True, slots=True)
+class Foul(Breach):
+    """A player broke a rule."""
+
+
+@dataclass(frozen=True, slots=True)
+class Mistake(Breach):
+    """A learner broke a rule. It is put right like a foul, but costs nothing and is not counted."""
+
+    fitting: tuple[Rank, ...] = field(default=(), kw_only=True)
+    """The ranks that would have fitted, in place of a wrong one."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -240,7 +255,7 @@ CARD_MOVES = Play | Flip | Turn | Fill | Discard | PutBack | Unexplained
 Event: TypeAlias = (
     Play | Foul | Doubt | Race | Spit | Flip | Turn | Fill | Discard | PutBack | Collect
     | Reshuffle | NextTurn | Unexplained | Mismatch | RoundOver | GameOver
-    | Penalty | Forfeit | Slap
+    | Penalty | Forfeit | Slap | Mistake
 )  # fmt: skip
 
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from enum import Enum
 from typing import Any, TypeAlias
 
-from cardref.catalogue import listed, tr
+from cardref.catalogue import capitalised, listed, tr
 from cardref.referee.errors import RulesError
 from cardref.referee.text import quoted, unknown
 
@@ -25,9 +25,12 @@ def normal(word: object) -> str:
 
 
 class Form(ABC):
-    hint = ""
-    """What may be typed, as a sentence."""
     choices: tuple[str, ...] = ()
+
+    @property
+    def hint(self) -> str:
+        """What may be typed, as a sentence."""
+        return ""
 
     @abstractmethod
     def read(self, name: str, value: object) -> object:
@@ -48,7 +51,11 @@ class Switch(Form):
 
 class OneOf(Form):
     def __init__(self, choices: tuple[str, ...]) -> None:
-        self.choices, self.hint = choices, tr("rules.one_of", choices=listed(choices))
+        self.choices = choices
+
+    @property
+    def hint(self) -> str:
+        return tr("rules.one_of", choices=listed(self.choices))
 
     def read(self, name: str, value: object) -> str:
         if normal(value) not in self.choices:
@@ -59,10 +66,17 @@ class OneOf(Form):
 class Number(Form):
     def __init__(self, allowed: range, zero: str | None = None) -> None:
         """`zero` is a word that is stored as 0, such as `any`."""
-        key = "rules.number_or" if zero else "rules.number"
-        key = key if allowed.step == 1 else "rules.odd_number"
-        self._words = tr(key, least=allowed[0], most=allowed[-1], zero=zero)
-        self.allowed, self.zero, self.hint = allowed, zero, f"{self._words.capitalize()}."
+        self.allowed, self.zero = allowed, zero
+
+    @property
+    def hint(self) -> str:
+        return tr("list.sentence", text=capitalised(self._words))
+
+    @property
+    def _words(self) -> str:
+        key = "rules.number_or" if self.zero else "rules.number"
+        key = key if self.allowed.step == 1 else "rules.odd_number"
+        return tr(key, least=self.allowed[0], most=self.allowed[-1], zero=self.zero)
 
     def read(self, name: str, value: object) -> int:
         word = normal(value)
@@ -84,8 +98,11 @@ class Several(Form):
     kind: str
     names: Mapping[str, Any]
     """Each thing, by the name that it is written with."""
-    hint: str = ""
     other_names: Mapping[str, Any] = field(default_factory=dict)
+
+    @property
+    def hint(self) -> str:
+        return tr(f"rules.hint.{self.kind}s")
 
     def read(self, name: str, value: object) -> tuple[Any, ...]:
         known = {normal(word): each for word, each in {**self.other_names, **self.names}.items()}
@@ -106,7 +123,10 @@ class Several(Form):
 @dataclass
 class ForEachPlayer(Form):
     number: Number
-    hint: str = tr("rules.hint.players")
+
+    @property
+    def hint(self) -> str:
+        return tr("rules.hint.players")
 
     def read(self, name: str, value: object) -> Shares:
         shares = {}

@@ -22,7 +22,6 @@ class FoulSheet:
 
     def note(self, foul: Foul, place: Place | None) -> None:
         """`place` is where the foul's card has just landed, if one has."""
-        self.counts[foul.seat] += 1
         if place and foul.rule.card_goes_back:
             self._lying[place, len(self._table.face_up[place])] = foul
 

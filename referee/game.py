@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
-from dataclasses import replace
+from dataclasses import fields, replace
 from typing import ClassVar
 
 from cardref.catalogue import tr
@@ -19,7 +19,7 @@ from cardref.referee.actions import (
     Take,
     TurnUp,
 )
-from cardref.referee.cards import Card
+from cardref.referee.cards import Card, Rank
 from cardref.referee.errors import ActionError
 from cardref.referee.events import Cause, Event, Foul, GameOver, Penalty, Rule, Verdict
 from cardref.referee.fouls import FoulSheet
@@ -121,6 +121,10 @@ class Game(ABC):
         """Whether `card` may go on a centre pile that shows `onto`; None if that is unknown."""
 
     @abstractmethod
+    def ranks_after(self, rank: Rank | None) -> tuple[Rank, ...]:
+        """Those that go on a centre pile which has reached a rank, or begin one, if not wild."""
+
+    @abstractmethod
     def plays(self, seat: Seat) -> list[tuple[Place, Place]]:
         """Each of a player's face-up cards that surely fits: where it lies, and where it can go."""
 
@@ -166,10 +170,19 @@ class Game(ABC):
         for foul in [event for event in found if isinstance(event, Foul)]:
             if foul.rule is not Rule.MISDEAL and not self.deal_is_over:  # dealing again mends it
                 self.fouls.note(foul, action.target if isinstance(action, Move) else None)
-                found += self._punish(foul)
-        return found
+                found += [] if action.learning else self._punish(foul)
+        return list(map(self._forgiven, found)) if action.learning else found
+
+    def _forgiven(self, event: Event) -> Event:
+        if not isinstance(event, Foul):
+            return event
+        onto = event.onto_stands_for or (event.onto.rank if event.onto else None)
+        is_known = event.rule is Rule.WRONG_RANK and (onto or not event.onto)
+        parts = {each.name: getattr(event, each.name) for each in fields(event)}
+        return events.Mistake(**parts, fitting=self.ranks_after(onto) if is_known else ())
 
     def _punish(self, foul: Foul) -> list[Event]:
+        self.fouls.counts[foul.seat] += 1
         if self.fouls.counts[foul.seat] == self.rules.foul_limit:
             return self._forfeit(foul.t, foul.seat, Cause.TOO_MANY_FOULS)
         penalty = self._penalise(foul.t, foul.seat, self.rules.penalty_cards)

@@ -41,7 +41,7 @@ _IMPERSONAL_FORMS = {
     "turn": "turn bottom",
 }
 _PREPOSITIONS = frozenset({"to", "on", "onto"})
-_NO_LINE = {"draws": tr("record.no_drawing"), "wins": tr("record.no_winning")}
+_NO_LINE = {"draws": "record.no_drawing", "wins": "record.no_winning"}
 
 
 def write_action(action: Action) -> str:
@@ -142,7 +142,9 @@ class ActionReader:
         if verb in _MOVE_FORMS:
             return self._move(t, seat, words, notes)
         if verb not in _VERBS:
-            raise RefereeError(_NO_LINE.get(verb) or unknown("verb", verb, _VERBS))
+            raise RefereeError(
+                tr(_NO_LINE[verb]) if verb in _NO_LINE else unknown("verb", verb, _VERBS)
+            )
         return with_notes(self._personal(t, seat, words[1:]), notes)
 
     def _with_whole_name(self, words: list[str]) -> list[str]:

@@ -37,6 +37,10 @@ class RacingGame(Game):
     def last_card_is_illegal(self, seat: Seat) -> bool:
         return seat in self._last_was_illegal
 
+    def ranks_after(self, rank: Rank | None) -> tuple[Rank, ...]:
+        onto, plain = Card(rank) if rank else None, (each for each in Rank if each is not _JOKER)
+        return tuple(each for each in plain if self.fits(Card(each), onto) is not False)
+
     def _begin_racing(self) -> None:
         self._last_on: dict[Place, Landed] = {}
         self.disputed = None

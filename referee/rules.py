@@ -30,9 +30,9 @@ PRESETS: Mapping[str, Mapping[str, object]] = {
 }
 _BARE_VALUE = re.compile(r"^([\w -]+= *)(\w[^#\n\"\\]*?)(?= *(#|$))", re.MULTILINE)
 """People write `yes`, `four-piles` and `2,K` without the quotes that TOML wants."""
-_FOULS = forms.Several("foul", {rule.value: rule for rule in Rule}, tr("rules.hint.fouls"))
+_FOULS = forms.Several("foul", {rule.value: rule for rule in Rule})
 _RANK_NAMES = {rank_text(rank): rank for rank in Rank}
-_RANKS = forms.Several("rank", _RANK_NAMES, tr("rules.hint.ranks"), RANK_SPELLINGS)
+_RANKS = forms.Several("rank", _RANK_NAMES, RANK_SPELLINGS)
 
 
 def _for(*games: GameName) -> Callable[..., Any]:

@@ -37,6 +37,8 @@ class Scoresheet:
     """It was resumed or lost from sight, and nothing has been seen of it since."""
     unaccounted: float = 0
     """The cards by which the counts that are carried from round to round may be out."""
+    learners: frozenset[Seat] = frozenset()
+    """Whose fouls go in as mistakes, from now on."""
 
     def __post_init__(self) -> None:
         self.game = self.record.new_game()
@@ -113,9 +115,13 @@ class Scoresheet:
             edits = corrections_of(self.record.actions, action.source, action.card)
             action = logged(action, *edits) if edits else action
         before, events = piles_of(self.game), self.game.apply(action)
-        if any(isinstance(event, Foul) and not may_accuse(event) for event in events):
+        fouls = [event for event in events if isinstance(event, Foul)]
+        if not all(map(may_accuse, fouls)):
             self.game.undo()
             events = self.game.apply(action := replace(action, sure=False))
+        elif any(foul.seat in self.learners for foul in fouls):
+            self.game.undo()
+            events = self.game.apply(action := replace(action, learning=True))
         self.events.append(events)
         self.record.actions.append(action)
         self.is_resuming &= isinstance(action, Pause)

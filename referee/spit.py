@@ -35,6 +35,16 @@ class Spit(RacingGame):
     def deal_is_over(self) -> bool:
         return self.round_end is not None
 
+    @property
+    def flip_is_due(self) -> bool:
+        """Whether play waits for a spit card."""
+        is_owed = not self._has_played and any(map(self.cards.in_stock, self._owe_a_flip))
+        return is_owed and not self.cards.one_spits_alone
+
+    @property
+    def both_owe_a_flip(self) -> bool:
+        return len(self._owe_a_flip) == len(self.seats)
+
     def fits(self, card: Card, onto: Card | None) -> bool | None:
         """One rank up or down. Unless the house says not, the ace is next to the king."""
         if onto is None:
@@ -194,10 +204,8 @@ class Spit(RacingGame):
 
     def _wait(self, wait: Wait) -> list[Event]:
         plays = self.plays(wait.seat)
-        flip_is_due = not self._has_played and any(map(self.cards.in_stock, self._owe_a_flip))
-        flip_is_due &= not self.cards.one_spits_alone
         has_time = (wait.seconds or TIME_TO_PLAY) < self.time_to_play(wait.seat)
-        if not plays or self.disputed or self.round_end or flip_is_due or has_time:
+        if not plays or self.disputed or self.round_end or self.flip_is_due or has_time:
             return []
         card, onto = map(self.table.top, plays[0])
         return self._call(wait, Foul(wait.t, Rule.MISSED_PLAY, wait.seat, None, onto, card))

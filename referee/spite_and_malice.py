@@ -127,6 +127,17 @@ class SpiteAndMalice(Game):
         on_wild = onto is not None and self.is_wild(onto)
         return self._follows(card, None if on_wild else self.worth([onto] if onto else []))
 
+    def ranks_after(self, rank: Rank | None) -> tuple[Rank, ...]:
+        return (Rank((rank or 0) % self.last_rank + 1),)
+
+    def wanted_ranks(self) -> dict[Rank, Place | None]:
+        """Each that can be played now, with its centre stack. An ace has none yet."""
+        stacks = self._open_stacks()
+        wanted: dict[Rank, Place | None] = {
+            Rank(high + 1): at for at, high in stacks.items() if high
+        }
+        return wanted | ({Rank.ACE: None} if len(stacks) < most_centres(self.rules) else {})
+
     def height(self, centre: Place) -> int | None:
         return self.worth(self.table.face_up[centre])
 
@@ -378,10 +389,7 @@ class SpiteAndMalice(Game):
     def _missed_play(self, discard: Move, seat: Seat) -> list[Event]:
         if self._may_be_put_right(seat):
             return []
-        stacks = self._open_stacks()
-        wanted: dict[int, Place | None] = {high + 1: at for at, high in stacks.items() if high}
-        if len(stacks) < most_centres(self.rules):
-            wanted[Rank.ACE] = None
+        wanted = self.wanted_ranks()
         owed = MUST_PLAY[self.rules.must_play] - self._wild
         for card in (*self.table.tops(seat=seat).values(), discard.card):
             if card.rank and card.rank in wanted and card.rank in owed:

@@ -3,6 +3,7 @@ import subprocess
 import pytest
 from hypothesis import settings
 
+from cardref.catalogue import ENGLISH, use_language
 from cardref.console import note_once, warnings
 from tests.stand_ins import command_among
 
@@ -17,6 +18,8 @@ def home(tmp_path, monkeypatch):
     monkeypatch.setenv("no_proxy", "127.0.0.1,localhost")
     monkeypatch.setenv("BROWSER", "true")
     monkeypatch.setenv("PYTHONUTF8", "1")
+    monkeypatch.setenv("LANGUAGE", "en")
+    use_language(ENGLISH)
     warnings.clear()
     note_once.cache_clear()
     return tmp_path / "home"

@@ -8,7 +8,7 @@ from string import Formatter
 import pytest
 
 import cardref
-from cardref.catalogue import CATALOGUE
+from cardref.catalogue import CATALOGUE, section
 
 PACKAGES = [Path(cardref.__file__).parent, *Path(cardref.__file__).parent.glob("*/")]
 FILES = {path.resolve() for package in PACKAGES for path in package.rglob("*.*")}
@@ -24,6 +24,7 @@ PAGES = {
     for path in FILES
     if path.suffix in {".js", ".html"}
 }
+TEACHING = {"dealing.py", "hints.py", "teaching.py", "tutor.py"}
 SENTENCE = re.compile(r"[A-Z][a-z']*( [\w',]+)+[.?!](?!\w)")
 
 
@@ -84,3 +85,18 @@ def test_no_sentence_is_left_in_the_python():
 def test_no_sentence_is_left_in_a_page(name):
     code = re.sub(r"(?s)/\*.*?\*/|\{#.*?#\}|<!--.*?-->|//[^\n]*", "", PAGES[name])
     assert not SENTENCE.search(code)
+
+
+def test_each_hint_has_its_sentence_and_each_such_sentence_a_hint():
+    """A topic is the end of a key, so the tests above cannot tell."""
+    written = {node.value for name, node in NODES if is_text(node) and name in TEACHING}
+    asked = {
+        node.value
+        for _, call in NODES
+        if isinstance(call, ast.Call) and ast.unparse(call.func) == "hint"
+        for node in ast.walk(call.args[0])
+        if is_text(node)
+    }
+    topics = {key.removeprefix("voice.hint.") for key in section("voice.hint")}
+    assert asked - topics == set()
+    assert topics - written == {f"spit.deal_{number}" for number in range(1, 5)}

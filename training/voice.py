@@ -1,14 +1,18 @@
-"""Renders the bundled voice: `python -m training.voice`.
+"""Renders the bundled voices: `python -m training.voice`. It needs ffmpeg and `pico2wave`.
 
-It uses Piper's `en_GB-cori-high`, and needs ffmpeg. No two renderings are the same, and short
-phrases are easily garbled, so a speech recogniser picks the clearest of a few takes. It fetches
-both models once. A phrase that has its clip already is left as it is.
+English is Piper's `en_GB-cori-high`. No two of its renderings are the same, and short phrases are
+easily garbled, so a speech recogniser picks the clearest of a few takes. It fetches both models
+once. The other languages are SVOX Pico's. A phrase that has its clip already is left as it is.
 """
 
 import re
 import subprocess
+from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 from itertools import cycle, islice
+from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import numpy as np
 import torch
@@ -16,12 +20,14 @@ from huggingface_hub import hf_hub_download
 from piper import PiperVoice, SynthesisConfig
 from transformers import AutoModelForCTC, AutoProcessor
 
-from cardref.voice.clips import BUNDLED, bare, bundled_file
-from cardref.voice.script import fixed_phrases, spoken
+from cardref.catalogue import ENGLISH, use_language
+from cardref.storage.translations import load_language
+from cardref.voice.clips import BUNDLED, bundled_file, load
+from cardref.voice.phrases import bare, fixed_phrases, spoken
 from cardref.voice.sound import SAMPLE_RATE, Samples, trimmed
 from training.hearing import HEARING_RATE, as_heard
+from training.name_voice import REPOSITORY, SOURCE
 
-REPOSITORY, MODEL = "rhasspy/piper-voices", "en/en_GB/cori/high/en_GB-cori-high.onnx"
 RECOGNISER = "facebook/wav2vec2-base-960h"
 """It is not the one that `benchmarks.calls_heard` measures with."""
 STEADY = SynthesisConfig(length_scale=0.92, noise_scale=0.4, noise_w_scale=0.4)
@@ -29,11 +35,24 @@ STEADY = SynthesisConfig(length_scale=0.92, noise_scale=0.4, noise_w_scale=0.4)
 SHARP = replace(STEADY, length_scale=0.7)
 """For the first word of a foul, which must be out before the next card is."""
 MOST_TAKES, CLEAR = 10, 0.5
+PICO_VOICES = {"de": "de-DE", "es": "es-ES", "fr": "fr-FR"}
+RESPELT = {
+    "de": {
+        "Foul": "Faul", "Fouls": "Fauls", "Match": "Mätsch", "Spit": "Sbitt", "Speed": "Sbied",
+        "Spite and Malice": "Sbeit änd Mälliss", "Y": "Üpsilonn",
+    },
+    "es": {"Spit": "Espit", "Speed": "Espid"},
+    "fr": {
+        "Spit": "Spitte", "Speed": "Spide", "Spite and Malice": "Spaïte ande Malisse",
+        "Y": "i grec",
+    },
+}  # fmt: skip
+"""English words that Pico would read by its own language's rules."""
 
 
 class Studio:
     def __init__(self) -> None:
-        files = (hf_hub_download(REPOSITORY, name) for name in (MODEL, f"{MODEL}.json"))
+        files = (hf_hub_download(REPOSITORY, name) for name in (SOURCE, f"{SOURCE}.json"))
         self._voice = PiperVoice.load(next(files), next(files))
         self._processor = AutoProcessor.from_pretrained(RECOGNISER)
         self._recogniser = AutoModelForCTC.from_pretrained(RECOGNISER)
@@ -67,16 +86,35 @@ class Studio:
         return float(self._recogniser(sound.input_values, labels=letters).loss)
 
 
-def main() -> None:
-    studio = Studio()
-    wanted = {bundled_file(phrase): phrase for phrase in fixed_phrases()}
-    for old in set(BUNDLED.iterdir()) - wanted.keys():
+def said_by_pico(code: str, phrase: str) -> Samples:
+    respelt = RESPELT[code]
+    english = "|".join(sorted(respelt, key=len, reverse=True))
+    text = re.sub(rf"\b({english})\b", lambda word: respelt[word[0]], " ".join(phrase.split()))
+    with TemporaryDirectory() as folder:
+        path = Path(folder) / "phrase.wav"
+        subprocess.run(["pico2wave", "-l", PICO_VOICES[code], "-w", path, text], check=True)
+        samples = load(path)
+    assert samples is not None, phrase
+    return samples
+
+
+def render(code: str, say: Callable[[str], Samples]) -> None:
+    use_language(load_language(code))
+    wanted = {bundled_file(phrase, code): phrase for phrase in fixed_phrases()}
+    (BUNDLED / code).mkdir(exist_ok=True)
+    for old in set((BUNDLED / code).iterdir()) - wanted.keys():
         old.unlink()
     raw = f"-f s16le -ar {SAMPLE_RATE} -i - -b:a 32k -bitexact -fflags +bitexact".split()
     for path, phrase in wanted.items():
         if not path.exists():
-            sound = studio.clearest_take(phrase).tobytes()
+            sound = say(phrase).tobytes()
             subprocess.run(["ffmpeg", "-v", "error", *raw, path], input=sound, check=True)
+
+
+def main() -> None:
+    for code in PICO_VOICES:
+        render(code, partial(said_by_pico, code))
+    render(ENGLISH.code, Studio().clearest_take)
 
 
 if __name__ == "__main__":

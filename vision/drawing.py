@@ -8,7 +8,7 @@ from typing import NamedTuple
 import cv2
 import numpy as np
 
-from cardref.referee.cards import JOKER, Card, Suit, rank_text
+from cardref.referee.cards import JOKER, Card, Suit, index_of
 from cardref.vision import quads
 from cardref.vision.crops import scaled
 from cardref.vision.sighting import Sighting
@@ -59,16 +59,21 @@ def marked(picture: Image, marks: Iterable[Mark], stressed: Collection[Card] = (
         if card:
             labels.append((card, corners[corners.sum(axis=1).argmin()], colour))
     for card, (x, y), colour in labels:  # last, so that no outline crosses one
-        plate = _plate(card, colour, max(round(max(picture.shape[:2]) / 48), SMALLEST_PLATE))
+        plate = _plate(
+            _rank_of(card), card, colour, max(round(max(picture.shape[:2]) / 48), SMALLEST_PLATE)
+        )
         under = drawn[max(y - len(plate), 0) :, max(x, 0) :][: len(plate), : plate.shape[1]]
         under[:] = plate[: len(under), : under.shape[1]]
     return drawn
 
 
+def _rank_of(card: Card) -> str:
+    return "?" if not card.rank else "Joker" if card == JOKER else index_of(card.rank)
+
+
 @lru_cache(maxsize=256)
-def _plate(card: Card, colour: tuple[int, int, int], height: int) -> Image:
+def _plate(rank: str, card: Card, colour: tuple[int, int, int], height: int) -> Image:
     """A card's name on white, in a rim of this colour. It is drawn large, and shrunk."""
-    rank = "?" if not card.rank else "Joker" if card == JOKER else rank_text(card.rank)
     font, ink = cv2.FONT_HERSHEY_DUPLEX, RED if card.is_red else BLACK
     width = cv2.getTextSize(rank, font, 3, 6)[0][0] + 24
     plate: Image = np.full((100, width + 80 * bool(card.suit), 3), 255, np.uint8)

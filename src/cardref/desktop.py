@@ -12,7 +12,7 @@ from tempfile import TemporaryFile, mkdtemp
 
 from cardref.__main__ import CANNOT_START
 from cardref.__main__ import main as run_command
-from cardref.catalogue import tr
+from cardref.catalogue import language, tr
 from cardref.system import HELPER, STDERR, this_system
 
 
@@ -58,7 +58,9 @@ def _open_the_page() -> None:
 
 def _show(cause: str) -> None:
     page, title = Path(mkdtemp(prefix="cardref-")) / "stopped.html", tr("app.stopped")
-    head = f'<!doctype html><html lang="en"><meta charset="utf-8"><title>{title}</title>'
+    head = f'<!doctype html><html lang="{language().code}"><meta charset="utf-8">'
+    head += f"<title>{escape(title)}</title>"
     style = "max-width: 36em; margin: 3em auto; font: 1.3rem system-ui"
-    page.write_text(f'{head}<body style="{style}"><h1>{title}</h1><p>{escape(cause)}', "utf-8")
+    body = f"<h1>{escape(title)}</h1><p>{escape(cause)}"
+    page.write_text(f'{head}<body style="{style}">{body}', "utf-8")
     webbrowser.open(page.as_uri())

@@ -75,8 +75,12 @@ class Advice(Enum):
     DISK_FULL = auto()
 
     @property
+    def key(self) -> str:
+        return f"voice.advice.{self.name.lower()}"
+
+    @property
     def words(self) -> str:
-        return tr(f"voice.advice.{self.name.lower()}")
+        return tr(self.key)
 
 
 class Chore(StrEnum):
@@ -184,8 +188,29 @@ class Question(Notice, frozen=True):
     custom: Custom
 
     @property
+    def key(self) -> str:
+        return f"voice.question.{self.custom.name.lower()}"
+
+    @property
     def words(self) -> str:
-        return tr(f"voice.question.{self.custom.name.lower()}")
+        return tr(self.key)
+
+
+class Hint(Notice, frozen=True):
+    """What a learner is told: a step of the deal, what is wrong with it, or what to do next."""
+
+    topic: str
+    seat: Seat | None
+    """None if it is for everybody."""
+    rank: Rank | None
+    onto: Rank | None
+    """Those of a player's face-up card, and of the one that it goes on."""
+    ranks: tuple[Rank, ...]
+    count: int | None
+
+    @property
+    def key(self) -> str:
+        return f"voice.hint.{self.topic}"
 
 
 AnyEvent: TypeAlias = events.TableEvent | Notice | Advice
@@ -196,7 +221,9 @@ def event_json(event: events.TableEvent | Notice, decided: float) -> Json:
     kind, names = _shape(its_class)
     details = {name: _plain(getattr(event, name)) for name in names}
     match event:
-        case events.Foul():
+        case Hint():
+            details = {name: value for name, value in details.items() if value not in {None, ()}}
+        case events.Breach():
             if not event.card:  # `onto` is then the missed card's
                 details["onto"] = None
             details = {name: value for name, value in details.items() if value is not None}
@@ -233,4 +260,6 @@ def _shape(kind: Any) -> tuple[str, list[str]]:
 def _plain(value: object) -> object:
     if isinstance(value, Rank):
         return RANK_LETTERS[value - 1]
+    if type(value) is tuple:
+        return tuple(map(_plain, value))
     return str(value) if isinstance(value, Card | Place) else value

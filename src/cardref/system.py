@@ -3,15 +3,17 @@
 import ctypes
 import errno
 import gc
+import locale
 import os
 import platform
+import plistlib
 import re
 import shlex
 import signal
 import sys
 import threading
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from math import inf
 from pathlib import Path
@@ -33,6 +35,7 @@ class System:
     lists_cameras_on_main_thread: bool = False
     launches_an_app_once: bool = False
     """A double-click on an app that is running starts nothing."""
+    has_natural_voices: bool = True
     speech_is_written_late: bool = False
     """The speech engine returns before its file is whole, and says later that it has finished."""
     closed_pipe: frozenset[int] = frozenset({errno.EPIPE})
@@ -55,6 +58,7 @@ class System:
 LINUX = System(
     name="linux",
     camera_backend="CAP_V4L2",
+    has_natural_voices=False,
     speech_is_written_late=True,
     display_variables=("DISPLAY", "WAYLAND_DISPLAY"),
 )
@@ -75,6 +79,19 @@ WINDOWS = System(
 
 def this_system() -> System:
     return {"darwin": MACOS, "win32": WINDOWS}.get(sys.platform, LINUX)
+
+
+def preferred_languages() -> list[str]:
+    """The user's, with the best first. An app that no terminal has started must ask the system."""
+    for variable in ("LANGUAGE", "LC_ALL", "LC_MESSAGES", "LANG"):
+        if value := os.environ.get(variable):
+            return value.split(":")
+    if sys.platform == "win32":
+        return [locale.windows_locale.get(ctypes.windll.kernel32.GetUserDefaultUILanguage(), "")]
+    with suppress(OSError, ValueError):
+        mac_preferences = Path.home() / "Library/Preferences/.GlobalPreferences.plist"
+        return list(plistlib.loads(mac_preferences.read_bytes()).get("AppleLanguages", []))
+    return []
 
 
 HANG_UP = getattr(signal, "SIGHUP", None) or signal.Signals["SIGBREAK"]

@@ -12,7 +12,7 @@ from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect, sync_playwright
 
 from benchmarks.filming import CHROMIUM
-from cardref.web import camera, decks, history, play, room, setup, videos
+from cardref.web import camera, decks, history, names, play, room, setup, videos
 from cardref.web.site import make_site
 from cardref.web.uploads import Uploads
 from tests.support.watching import read_until, running
@@ -89,7 +89,7 @@ def client_of(app, token=""):
     """The routes, with no server."""
     uploads = Uploads()
     screens = (
-        *(each.routes(app) for each in (play, setup, camera, decks, history)),
+        *(each.routes(app) for each in (play, setup, names, camera, decks, history)),
         *(each.routes(app, uploads) for each in (videos, room)),
     )
     site = make_site(screens, {"127.0.0.1"}, token)

@@ -10,9 +10,9 @@ from training.scene.camera import turn
 ARM = np.array([[-35, 0, 0], [35, 0, 0], [45, 400, 0], [-45, 400, 0]])
 
 
-def scenes(game, camera=OVERHEAD, fps=15):
+def scenes(game, camera=OVERHEAD, fps=15, times=None):
     hands = game.hands
-    for t in np.arange(0, game.now + 3, 1 / fps):
+    for t in times or np.arange(0, game.now + 3, 1 / fps):
         arms = [camera.project(ARM @ turn(each.heading(t)).T + each.track.at(t)) for each in hands]
         covered = cover_map(arms)
         poses = sorted(((prop.pose(t), prop) for prop in game.props), key=lambda pair: -pair[0].z)

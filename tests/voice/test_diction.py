@@ -1,11 +1,21 @@
 """How the calls sound."""
 
+from itertools import product
+from string import Formatter
+
 import numpy as np
 import pytest
 
+from cardref.catalogue import section, template, use_language
+from cardref.events import Challenge
+from cardref.referee import Card, Rank
+from cardref.referee.events import Rule
 from cardref.storage.settings import VoiceSettings
+from cardref.storage.translations import load_language
+from cardref.voice.clips import BUNDLED, bundled_file
 from cardref.voice.diction import BEAT, Diction
-from cardref.voice.script import fixed_phrases
+from cardref.voice.phrases import fixed_phrases, in_clips, spoken
+from cardref.voice.script import Script
 from cardref.voice.sound import SAMPLE_RATE, foul_signal, paced, trimmed
 
 CALL = ("Foul,", "Left player:", "nine", "on a jack.", "Take it back.")
@@ -52,6 +62,36 @@ def test_the_speed_changes_the_length_and_neither_pitch_nor_loudness(speed):
     assert loudness(changed) == pytest.approx(loudness(tone), rel=0.05)
 
 
-def test_a_number_past_99_is_put_together():
-    assert Diction(VoiceSettings()).can_say(("12345,",))
-    assert len(sound("112")) > len(sound("12")) + len(sound("hundred"))
+@pytest.mark.parametrize(
+    ("code", "number", "clips"),
+    [
+        ("en", "112", ("one hundred", "and", "12")),
+        ("en", "12300,", ("12", "thousand", "300")),
+        ("es", "112", ("ciento", "12")),
+        ("es", "512", ("500", "12")),
+        ("de", "1001", ("eintausend", "1")),
+    ],
+)
+def test_a_number_past_99_is_put_together(code, number, clips):
+    use_language(load_language(code))
+    assert in_clips(number) == clips
+    assert Diction(VoiceSettings()).can_say((number,))
+
+
+@pytest.mark.parametrize("code", ["en", "es", "de", "fr"])
+def test_each_phrase_has_a_clip_and_each_clip_a_phrase(code):
+    use_language(load_language(code))
+    assert {bundled_file(each, code) for each in fixed_phrases()} == {*(BUNDLED / code).iterdir()}
+
+
+@pytest.mark.parametrize("code", ["en", "es", "de", "fr"])
+def test_every_sentence_is_cut_into_phrases_that_have_clips(code):
+    use_language(load_language(code))
+    diction, fields = Diction(VoiceSettings()), spoken("voice.rank.ace")
+    for key, count in product(section("voice"), (1, 2)):
+        names = {name for _, name, _, _ in Formatter().parse(template(key, count)) if name}
+        assert diction.can_say(spoken(key, **dict.fromkeys(names, fields) | {"count": count})), key
+    assert diction.can_say(
+        Script().calls([Challenge(0, Rule.WRONG_RANK, Card(Rank.TEN), Card(Rank.ACE))])[0]
+    )
+    assert diction.can_say(Script().calls([Challenge(0, Rule.WRONG_RANK, Card(Rank.TEN), None)])[0])

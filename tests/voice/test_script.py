@@ -2,11 +2,13 @@ from itertools import product
 
 import pytest
 
+from cardref.catalogue import section
 from cardref.events import (
     Advice,
     Challenge,
     Chore,
     Custom,
+    Hint,
     MatchOver,
     Measure,
     Opening,
@@ -25,6 +27,7 @@ from cardref.referee.events import (
     Forfeit,
     Foul,
     GameOver,
+    Mistake,
     NextTurn,
     Penalty,
     Play,
@@ -37,8 +40,8 @@ from cardref.referee.events import (
 )
 from cardref.referee.rules import GAME_NAMES
 from cardref.referee.table import Place, Role, Seat
-from cardref.voice.clips import BUNDLED, bare, bundled_file
-from cardref.voice.script import Script, fixed_phrases
+from cardref.voice.phrases import bare, fixed_phrases
+from cardref.voice.script import Script
 
 NINE, JACK, EIGHT, KING = (Card.parse(name) for name in ("9C", "JH", "8S", "KS"))
 ANN, BOB = Seat.BOTTOM, Seat.TOP
@@ -131,8 +134,13 @@ def test_every_call_can_be_said_from_the_bundled_clips_and_none_is_spare():
         *(Foul(0, Rule.WRONG_RANK, BOB, *pair) for pair in product(cards, [*cards, None])),
         *(Challenge(0, Rule.WRONG_RANK, card, onto) for card in cards for onto in (JACK, None)),
         *(Foul(0, rule, BOB, card, JACK, NINE) for rule in Rule for card in (NINE, None)),
+        *(Mistake(0, Rule.WRONG_RANK, BOB, NINE, on, fitting=tuple(Rank)) for on in (JACK, None)),
+        *(
+            Hint(0, key.removeprefix("voice.hint."), BOB, rank, rank, (rank,), rank % 2 + 1)
+            for key, rank in product(section("voice.hint"), Rank)
+        ),
     ]
     needed = {bare(phrase) for report in events for phrase in script.calls([report])[0]}
-    needed |= {"hundred", *map(Script().name, Seat)}
+    needed |= {"one hundred", "one thousand", "thousand", *map(str, range(100, 1000, 100))}
+    needed |= set(map(Script().name, Seat))
     assert needed - set(script.names.values()) == set(map(bare, fixed_phrases()))
-    assert set(BUNDLED.iterdir()) == set(map(bundled_file, fixed_phrases()))

@@ -4,10 +4,12 @@ import sys
 import numpy as np
 import pytest
 
+from cardref.catalogue import use_language
 from cardref.events import Advice, Opening, PutRight
 from cardref.referee.cards import Card
 from cardref.referee.events import Flip, Foul, NextTurn, Rule, Spit
 from cardref.referee.table import Seat
+from cardref.storage import translations
 from cardref.storage.settings import VoiceSettings
 from cardref.voice import clips
 from cardref.voice.announcer import Announcer
@@ -33,7 +35,8 @@ def speaker():
 
 @pytest.fixture
 def no_engine(monkeypatch):
-    monkeypatch.setattr(clips, "SYNTHESIS", [sys.executable, "-c", "raise OSError('no engine')"])
+    for engine in ("SYNTHESIS", "NAME_VOICE"):
+        monkeypatch.setattr(clips, engine, [sys.executable, "-c", "raise OSError('no engine')"])
 
 
 def ready_voice(speaker):
@@ -51,7 +54,6 @@ def test_a_new_sound_cuts_off_the_old_one(speaker):
     assert not speaker.has_played(stale[:100_000])
 
 
-@needs_engine
 def test_names_are_rendered_ahead_and_spoken(speaker, capsys):
     voice = ready_voice(speaker)
     voice.say([FOUL], NAMED)
@@ -60,21 +62,22 @@ def test_names_are_rendered_ahead_and_spoken(speaker, capsys):
     assert capsys.readouterr().err == ""
 
 
-@needs_engine
 def test_a_name_is_said_as_the_players_spell_its_sound(tmp_path):
     plain, told = (
         Diction(VoiceSettings()),
         Diction(VoiceSettings(pronunciations={"AL": "Alexandria"})),
     )
-    assert plain.learn(["Al"], tmp_path)
-    assert told.learn(["Al"], tmp_path)
+    assert plain.learn_names(["Al"], tmp_path)
+    assert told.learn_names(["Al"], tmp_path)
     assert len(told.sound(("Al",))) > 1.5 * len(plain.sound(("Al",)))
 
 
 @needs_engine
 def test_a_voice_of_this_computer_can_be_chosen(tmp_path):
     first, *_, last = clips.system_voices()
-    files = [clips.synthesised_files(["twelve 12"], tmp_path, voice) for voice in (first, last)]
+    files = [
+        clips.synthesised_files(["twelve 12"], tmp_path, voice, "en") for voice in (first, last)
+    ]
     lengths = [len(clips.load(*each.values())) for each in files]
     assert lengths[0] != pytest.approx(lengths[1], rel=0.02)
 
@@ -118,10 +121,10 @@ def test_a_count_is_said_only_when_it_has_changed(capsys):
 @needs_engine
 def test_a_name_stays_text_and_a_damaged_clip_is_rendered_again(tmp_path):
     name = "../Zoë $(touch x) <b>"
-    first = clips.load(clips.synthesised_files([name], tmp_path, None)[name])
+    first = clips.load(clips.synthesised_files([name], tmp_path, None, "en")[name])
     (stored,) = tmp_path.rglob("*.*")
     stored.write_bytes(b"RIFF")
-    again = clips.load(clips.synthesised_files([name], tmp_path, None)[name])
+    again = clips.load(clips.synthesised_files([name], tmp_path, None, "en")[name])
     assert len(again) == pytest.approx(len(first), rel=0.3)  # the engine's pace varies
 
 
@@ -130,7 +133,7 @@ def test_with_no_engine_the_bundled_clips_name_the_seat(speaker, capsys):
     ready_voice(speaker).say([FOUL], NAMED)
     speaker.wait()
     assert speaker.has_played(Diction(VoiceSettings()).sound(Script().calls([FOUL])[0]))
-    assert capsys.readouterr().err.count("espeak-ng") == 1
+    assert capsys.readouterr().err.count("by their seats") == 1
 
 
 @pytest.mark.usefixtures("no_engine")
@@ -159,3 +162,27 @@ def test_with_no_speaker_calls_are_printed_and_the_cause_is_said_once(monkeypatc
 def test_a_long_sentence_holds_up_no_frame(speaker):
     ready_voice(speaker).say([Advice.NOT_SPITE] * 20, NAMED)
     assert speaker.is_playing
+
+
+def in_a_language_of_ones_own(code):
+    translations.bring_up_to_date(translations.own_folder() / f"{code}.po")
+    use_language(translations.load_language(code))
+
+
+@needs_engine
+def test_this_computer_speaks_a_language_that_has_no_clips_only_if_it_has_its_voice(tmp_path):
+    assert clips.synthesised_files(["ciao"], tmp_path, None, "it")
+    assert not clips.synthesised_files(["hello"], tmp_path, None, "dsb")
+
+
+@pytest.mark.usefixtures("no_engine")
+def test_with_no_voice_for_a_language_that_is_said_once_and_every_call_is_shown(speaker, capsys):
+    in_a_language_of_ones_own("it")
+    announcer = Announcer(NAMED, voice=ready_voice(speaker))
+    announcer.learn(["Cy", "Di"])
+    announcer.voice.rendering.join()
+    announcer.announce([FOUL, Spit(0)], 0)
+    printed = capsys.readouterr()
+    assert printed.err.count("no voice for Italiano") == 1
+    assert printed.out.count(">") == 2
+    assert not speaker.is_playing

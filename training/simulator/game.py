@@ -67,6 +67,10 @@ class SimulatedGame(ABC):
     def hands(self) -> list[Hand]:
         return [hand for actor in self.actors for hand in actor.hands]
 
+    @property
+    def seats(self) -> tuple[Seat, ...]:
+        return tuple(self._seated)
+
     def seat_of(self, hand: Hand) -> Seat | None:
         """None for an onlooker's."""
         return next((seat for seat, actor in self._seated.items() if hand in actor.hands), None)

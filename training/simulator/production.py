@@ -1,7 +1,7 @@
 """From a seed and a few choices to a video, with its true events beside it."""
 
 import json
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
 from functools import lru_cache
 from pathlib import Path
@@ -11,7 +11,7 @@ import numpy as np
 
 from cardref.referee.table import Seat
 from cardref.vision.sighting import Scene
-from cardref.vision.types import Floats
+from cardref.vision.types import Floats, Image
 from training.art import patterns
 from training.art.library import HELD_OUT, load_deck, load_hands
 from training.chance import Rng, pick
@@ -81,25 +81,27 @@ class Production:
     house: House = field(default_factory=House)
 
     def played(self) -> SimulatedGame:
+        game = self.seated()
+        game.play(self.seconds)
+        if Habit.CLUTTER in game.style.habits:
+            game.strays = strays(self._chance(4), self._camera_on(game), game)
+        return game
+
+    def seated(self) -> SimulatedGame:
+        """The game before any of it is played."""
         rng, habits = np.random.default_rng(self.seed), frozenset(map(Habit, self.habits))
         splay, spit_cards = pick(rng, [0, 0, 5]), pick(rng, get_args(SpitCards))
         pace = rng.uniform(0.55, 1) if habits else rng.uniform(0.65, 1.25)
         style = Style(pace, self.fouls, self.only, 0.08, splay, spit_cards, habits, self.house)
         is_beside = self._placed_camera().azimuth > 45
         pair = (Seat.LEFT, Seat.RIGHT) if is_beside else (Seat.BOTTOM, Seat.TOP)
-        game: SimulatedGame
         if self.game == SpitGame.name:
-            game = (UntidySpit if habits else SpitGame)(rng, style, pair, self.split)
-        elif self.game == SpeedGame.name:
-            game = SpeedGame(rng, style, pair)
-        else:
-            seats = SEATS.get(self.players) or {pair[0]: 0, pair[1]: 180}
-            kind = UntidySpiteAndMalice if habits else SpiteAndMaliceGame
-            game = kind(rng, style, seats, payoff=self.payoff, partners=self.partners)
-        game.play(self.seconds)
-        if Habit.CLUTTER in habits:
-            game.strays = strays(self._chance(4), self._camera_on(game), game)
-        return game
+            return (UntidySpit if habits else SpitGame)(rng, style, pair, self.split)
+        if self.game == SpeedGame.name:
+            return SpeedGame(rng, style, pair)
+        seats = SEATS.get(self.players) or {pair[0]: 0, pair[1]: 180}
+        kind = UntidySpiteAndMalice if habits else SpiteAndMaliceGame
+        return kind(rng, style, seats, payoff=self.payoff, partners=self.partners)
 
     @property
     def chosen_view(self) -> str:
@@ -137,22 +139,27 @@ class Production:
         """What vision might make of the film, without the cost of filming it."""
         return map(SimulatedEye(self._chance(5)).look, self.views())
 
-    def film(self, video: Path, art: Path) -> None:
-        game, rng = _played(self), self._chance(2)
+    def pictures(self, game: SimulatedGame, times: Iterable[float], art: Path) -> Iterator[Image]:
+        """Each is painted when it is asked for, so the game may still be going on."""
+        rng = self._chance(2)
         table, deck = pick(rng, list(TABLES)), pick(rng, HELD_OUT)
         cards = load_deck(art / "decks" / f"{self.deck or deck}.png")
         cards = replace(cards, back=patterns.card_back(rng))
         table_top, exposure = TABLES[self.table or table](rng), rng.uniform(0.5, 1.05)
-        scene = Set(self._camera_on(game), cards, table_top, exposure)
+        scene = Set(self.camera(), cards, table_top, exposure)
         if self.habits:
             scene = replace(scene, shutter=rng.uniform(1 / 90, 1 / 40))
         if self.hands:
             scene = replace(scene, hands=load_hands(self.hands))
         if Habit.HEAPS in self.habits:
             scene = replace(scene, shadow=rng.uniform(0.04, 0.14))
-        pictures = frames(rng, scene, game, self._times(game, self.fps))
+        return frames(rng, scene, game, times)
+
+    def film(self, video: Path, art: Path) -> None:
+        game = _played(self)
+        pictures = self.pictures(game, self._times(game, self.fps), art)
         video.parent.mkdir(parents=True, exist_ok=True)
-        write_video(video, pictures, scene.camera.size, self.fps, self.quality)
+        write_video(video, pictures, self.camera().size, self.fps, self.quality)
         lines = "".join(f"{json.dumps(event)}\n" for event in self._truth_of(game))
         video.with_suffix(".hands.jsonl").write_text(
             "".join(f"{json.dumps(line)}\n" for line in self.hands_truth())

@@ -155,13 +155,13 @@ class SpeedGame(UntidyGame):
         self.look_alikes["wrong_rank"] += 1
         self._pause(self.rng.uniform(0.6, 2.5))
         if not all(player.side_pile.props for player in self.players):
-            self._shuffle_the_centre()
+            self.shuffle_the_centre()
         for player in self.players:
             player.actor.wait(self.rng.uniform(0, 0.3))
             player.actor.carry(player.side_pile, player.centre)
         self._pause(0.3)
 
-    def _shuffle_the_centre(self) -> None:
+    def shuffle_the_centre(self) -> None:
         self._shuffles += 1
         dealer = self.players[0].actor
         lap = dealer.heap(0, 620)

@@ -134,7 +134,7 @@ class SpitGame(SimulatedGame):
         self._offences.clear()
         self._spit(OPENING_PAUSE)
         while True:
-            able = [p for p in self.players if _unturned(p) or _fillable(p) or self._plays(p)]
+            able = [p for p in self.players if unturned(p) or fillable(p) or self._plays(p)]
             if not able and not any(player.stock.props for player in self.players):
                 self._note(self.now, "round_over", seat=None)
                 self._pause(SPIT_PAUSE)
@@ -357,7 +357,7 @@ class SpitGame(SimulatedGame):
         return True
 
     def _early_spit(self, player: Player) -> bool:
-        if any(map(_unturned, self.players)) or not all(
+        if any(map(unturned, self.players)) or not all(
             len(p.stock.props) > 1 for p in self.players
         ):
             return False
@@ -417,10 +417,10 @@ class SpitGame(SimulatedGame):
         return are_neighbours(source.top, target.top) and (self.house.wrap or not wraps)
 
     def _do_chore(self, player: Player, *, fill: bool = True) -> bool:
-        if heap := _unturned(player):
+        if heap := unturned(player):
             player.actor.carry(heap, heap)
             return True
-        if fill and (pair := _fillable(player)):
+        if fill and (pair := fillable(player)):
             self.look_alikes.update(["layout_stack", "sixth_pile"])
             player.actor.carry(*pair)
             return True
@@ -467,11 +467,11 @@ def are_neighbours(card: Card, other: Card) -> bool:
     return bool(card.rank and other.rank and abs(card.rank - other.rank) in {1, 12})
 
 
-def _unturned(player: Player) -> Heap | None:
+def unturned(player: Player) -> Heap | None:
     return next((heap for heap in player.row if heap.props and not heap.props[-1].face_up), None)
 
 
-def _fillable(player: Player) -> tuple[Heap, Heap] | None:
+def fillable(player: Player) -> tuple[Heap, Heap] | None:
     tallest = max(player.row, key=lambda heap: len(heap.props))
     space = next((heap for heap in player.row if not heap.props), None)
     return (tallest, space) if space and len(tallest.props) > 1 else None

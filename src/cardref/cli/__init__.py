@@ -12,6 +12,7 @@ from cardref.console import NobodyReadsError, note
 from cardref.errors import InputError
 from cardref.models.network import provider
 from cardref.sources.streams import scrubbed
+from cardref.storage.language import use_usual_language
 from cardref.storage.locks import sweep_scratch
 from cardref.storage.log import keep_log
 from cardref.system import on_stop
@@ -26,6 +27,7 @@ MODULES = {
     "history": ("games", "stats"),
     "decks": ("learn-deck", "decks"),
     "voice": ("voice",),
+    "languages": ("languages",),
     "doctor": ("cameras", "doctor"),
 }
 COMMANDS = {command: module for module, commands in MODULES.items() for command in commands}
@@ -39,8 +41,12 @@ class _Commands(click.Group):
         module = name in COMMANDS and import_module(f"{__name__}.{COMMANDS[name]}")
         return getattr(module, f"{name.replace('-', '_')}_command", None)
 
+    def format_help_text(self, context: click.Context, formatter: click.HelpFormatter) -> None:
+        self.help = tr("help.about")
+        super().format_help_text(context, formatter)
 
-@click.group(cls=_Commands, help=tr("help.about"))
+
+@click.group(cls=_Commands)
 @click.version_option(package_name="cardref")
 def cardref() -> None:
     provider()  # an unknown accelerator is refused before any work
@@ -50,10 +56,10 @@ def main() -> None:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # names that the console cannot show
     keep_log()
+    use_usual_language()
     sweep_scratch()
     on_stop(signal.default_int_handler)  # to tidy up, however it is stopped
-    is_at_a_terminal = all(stream and stream.isatty() for stream in (sys.stdin, sys.stdout))
-    arguments = ["open"] if is_at_a_terminal and not sys.argv[1:] else None
+    arguments = _with_a_command(sys.argv[1:])
     try:
         cardref(arguments, "cardref", standalone_mode=False, help_option_names=["-h", "--help"])
     except click.exceptions.NoArgsIsHelpError as error:
@@ -68,6 +74,18 @@ def main() -> None:
         fail(error)
     except (click.Abort, KeyboardInterrupt):
         sys.exit(INTERRUPTED)
+
+
+def _with_a_command(arguments: list[str]) -> list[str] | None:
+    """`--language` may come before the command, or without one. None leaves them as they are."""
+    match arguments:
+        case ["--language", name, command, *rest] if command in COMMANDS:
+            return [command, "--language", name, *rest]
+        case [option, *_] if option.startswith("--language"):
+            return ["open", *arguments]
+        case [] if all(stream and stream.isatty() for stream in (sys.stdin, sys.stdout)):
+            return ["open"]
+    return None
 
 
 def fail(*problems: object) -> None:

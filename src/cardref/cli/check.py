@@ -22,7 +22,14 @@ from cardref.storage.records import cut_short_notes, load_record
 from cardref.voice.script import Script
 
 LINES_AT_ONCE = 10_000
-_AS_SPOKEN = events.Penalty | events.Forfeit | events.Slap | events.RoundOver | events.GameOver
+_AS_SPOKEN = (
+    events.Mistake
+    | events.Penalty
+    | events.Forfeit
+    | events.Slap
+    | events.RoundOver
+    | events.GameOver
+)
 
 
 @options.command("check")

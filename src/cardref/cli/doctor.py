@@ -12,7 +12,7 @@ from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
 from cardref.calibration.aim import DARK
-from cardref.catalogue import tr
+from cardref.catalogue import language, section, tr
 from cardref.cli import FOUND_A_FAULT, options
 from cardref.console import note, show
 from cardref.errors import InputError, writing
@@ -33,9 +33,9 @@ from cardref.system import this_system
 from cardref.vision.crops import brightest
 from cardref.vision.eye import Eye
 from cardref.vision.sighting import Frame
-from cardref.voice.clips import synthesised_files
+from cardref.voice.clips import name_files
 from cardref.voice.diction import Diction
-from cardref.voice.script import spoken
+from cardref.voice.phrases import spoken
 from cardref.voice.speaker import NoSpeakerError, Speaker
 
 WARM_UP, WATCHED = 1.0, 2.0
@@ -73,9 +73,10 @@ def doctor_command(camera: str | None, *, strict: bool, as_json: bool) -> None:
     ):
         name, is_well = each.check.replace(" ", "_"), is_well and each.ok
         remedy = "" if each.ok else each.remedy or tr(f"doctor.remedy.{name}")
-        verdict = tr("doctor.ok" if each.ok else "doctor.fix")
+        verdict = _padded("doctor.ok" if each.ok else "doctor.fix", ["doctor.ok", "doctor.fix"])
         found = tr("list.sentence", text=each.found)
-        text = f"{verdict:5}{tr(f'doctor.check.{name}'):11}{found} {remedy}"
+        title = _padded(f"doctor.check.{name}", section("doctor.check"))
+        text = f"{verdict}  {title} {found} {remedy}"
         show(json.dumps(each._asdict() | {"remedy": remedy}) if as_json else text.rstrip())
     if strict and not is_well:
         sys.exit(FOUND_A_FAULT)
@@ -103,6 +104,10 @@ def _camera(camera: str) -> Iterator[Check]:
     yield Check("light", level / 255 >= DIM, tr("doctor.light", level=level / 255))
 
 
+def _padded(key: str, among: list[str]) -> str:
+    return tr(key).ljust(max(len(tr(each)) for each in among))
+
+
 def _sound() -> Iterator[Check]:
     call = spoken("voice.spit")
     try:
@@ -113,9 +118,9 @@ def _sound() -> Iterator[Check]:
     except NoSpeakerError as error:
         yield Check("speaker", False, tr("doctor.no_speaker", why=error))
     with TemporaryDirectory() as empty_cache:
-        speaks = bool(synthesised_files(call, Path(empty_cache), None))
+        speaks = bool(name_files(call, Path(empty_cache), None, language().code))
     found = tr("doctor.speech" if speaks else "doctor.no_speech")
-    yield Check("speech", speaks, found, this_system().remedy("speech"))
+    yield Check("speech", speaks, found, tr("system.reinstall"))
 
 
 def _speed() -> Iterator[Check]:

@@ -7,7 +7,7 @@ from typing import Any, TypeAlias
 
 import click
 
-from cardref.catalogue import CATALOGUE, listed, tr
+from cardref.catalogue import CATALOGUE, ENGLISH, listed, tr, use_language
 from cardref.console import note, warn
 from cardref.errors import InputError, blamed_on, readable
 from cardref.games import GAMES
@@ -16,6 +16,7 @@ from cardref.referee.reading import seconds_in
 from cardref.referee.rules import GAME_NAMES, PRESETS, GameName
 from cardref.session.setup import MOST_PLAYERS, Setup, tidy_names
 from cardref.storage.decks import usable_decks
+from cardref.storage.language import language_named
 from cardref.storage.outputs import IsOwn, Outputs
 from cardref.storage.own_model import load_model
 from cardref.storage.settings import Settings, load_settings, small_text
@@ -26,12 +27,17 @@ from cardref.voice.script import Script
 Function: TypeAlias = Callable[..., None]
 Decorator: TypeAlias = Callable[[Function], Function]
 RuleChange: TypeAlias = Callable[[Callable[[], HouseRules]], HouseRules]
+LANGUAGE_IS_GIVEN = "cardref.language_is_given"
 FOR_PROGRAMMERS = frozenset(
     {"--json", "--trace", "--hands", "--detector", "--strict", "--page", "--force"}
 )
 
 
 class Command(click.Command):
+    def format_help_text(self, context: click.Context, formatter: click.HelpFormatter) -> None:
+        self.help = tr(f"help.{self.name}.about")  # `--language` has been read since it was made
+        super().format_help_text(context, formatter)
+
     def format_options(self, context: click.Context, formatter: click.HelpFormatter) -> None:
         options = [each for each in self.get_params(context) if isinstance(each, click.Option)]
         for key, apart in {"help.options": False, "help.for_programmers": True}.items():
@@ -55,16 +61,35 @@ class _Output(click.Path):
         return super().convert(value, param, ctx)
 
 
+def _english_for_json(_context: click.Context, _option: click.Parameter, as_json: bool) -> bool:
+    """Programs read the few words in it, such as a nameless player's seat."""
+    if as_json:
+        use_language(ENGLISH)
+    return as_json
+
+
+def _use_language(context: click.Context, _option: click.Parameter, typed: str | None) -> None:
+    if typed is not None:
+        use_language(language_named(typed))
+        context.meta[LANGUAGE_IS_GIVEN] = True
+
+
 flag = partial(click.option, is_flag=True)
 output_option = partial(click.option, type=_Output(path_type=Path))
-json_option = flag("--json", "as_json")
+json_option = flag("--json", "as_json", callback=_english_for_json)
 game_option = click.option("--game", type=click.Choice(GAME_NAMES))
 camera_option = click.option("--camera", metavar="INDEX|NAME|URL|FILE")
 detector_option = click.option("--detector", metavar="WEIGHTS")
 
 
 def command(name: str) -> Callable[[Function], Command]:
-    return click.command(name, cls=Command, help=tr(f"help.{name}.about"))
+    def make(run: Function) -> Command:
+        made = click.command(name, cls=Command, help=tr(f"help.{name}.about"))(run)
+        how: dict[str, Any] = {"is_eager": True, "expose_value": False, "callback": _use_language}
+        made.params.append(click.Option(["--language"], metavar="CODE", **how))
+        return made
+
+    return make
 
 
 def time_option(*names: str, default: float | None = None) -> Decorator:
@@ -113,7 +138,7 @@ def with_announcer(run: Function, *, live: bool = False) -> Function:
     @flag("--coach")
     @flag("--say-turns")
     @flag("--mute")
-    @json_option
+    @flag("--json", "as_json")
     @wraps(run)
     def wrapper(*, players: str | None, mute: bool, as_json: bool, **rest: Any) -> None:
         is_remembered = players is None and (live or rest.get("history"))

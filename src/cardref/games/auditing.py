@@ -176,7 +176,7 @@ class Auditor:
                 self._check_return(event, action)
             case events.Race():
                 self._note(Fault.MISFIT, action, _are_read(self.game, action))
-            case events.Doubt() | events.Foul() if not is_fixed(action):
+            case events.Doubt() | events.Breach() if not is_fixed(action):
                 fault = _FAULTS.get(event.rule, Fault.DOUBT)
                 self._note(fault, action, fault is not Fault.MISFIT or _are_read(self.game, action))
             case events.Mismatch():

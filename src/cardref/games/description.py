@@ -10,6 +10,7 @@ from cardref.events import Advice, Custom, Measure
 from cardref.games.auditing import Auditor
 from cardref.games.spread import Spread
 from cardref.games.tactics import Tactics
+from cardref.games.teaching import Dealing, Hinter
 from cardref.games.umpire import Umpire
 from cardref.referee import Card, Game, HouseRules, Place, Role, Seat
 from cardref.referee.events import Foul
@@ -91,6 +92,8 @@ class Description:
     """It is given a game that has not begun."""
     display: Callable[[Game], Display]
     tactics: Callable[[Game], Tactics]
+    dealing: Callable[[HouseRules], Dealing]
+    hinter: Callable[[Umpire], Hinter]
     no_deal: Advice
     figures: tuple[str, ...]
     """Those of a player's figures that mean something in it."""

@@ -107,10 +107,12 @@ class Spread:
     """The top card of every pile that lies flat on the table."""
 
     def __init__(self, tops: Sequence[CardTrack], scene: Scene, *, jokers: bool) -> None:
-        """`tops` must have two faces that no hand holds. Without `jokers`, those are left out."""
-        self.mirrored = scene.mirrored
-        lying = [top.quad for top in tops if top.reading and top.let_go]
-        self.plane = Plane.fit(np.array(lying))  # a thick stock's outline may take in its side
+        """`tops` must have a card that no hand holds. Without `jokers`, those are left out."""
+        self.mirrored, lying = scene.mirrored, [top for top in tops if top.let_go]
+        faces = [
+            top for top in lying if top.reading
+        ]  # a thick stock's outline may take in its side
+        self.plane = Plane.fit(np.array([top.quad for top in (faces if faces[1:] else lying)]))
         self.faces: list[PlacedPile] = []
         self.backs: list[PlacedPile] = []
         for top in tops:
@@ -136,12 +138,16 @@ class Spread:
 
     @cached_property
     def facing_rows(self) -> list[Facing]:
-        return [facing for pair in combinations(self.rows, 2) if (facing := _facing(*pair))]
+        return facing_pairs(self.rows)
 
     @cached_property
     def rows(self) -> list[Row]:
+        return self.rows_of(self.faces)
+
+    def rows_of(self, piles: Sequence[PlacedPile]) -> list[Row]:
+        """With the best first."""
         best: dict[frozenset[PlacedPile], Row] = {}
-        for row in sorted(self._bands(), key=lambda row: row.fit):
+        for row in sorted(self._bands(piles), key=lambda row: row.fit):
             best[frozenset(row.gains)] = row
             if plain := [pile for pile in row.gains if not pile.strayness]:
                 best[frozenset(plain)] = row.of(plain)
@@ -150,9 +156,10 @@ class Spread:
         wholes = [row for n, row in enumerate(rows) if not any(map(row.is_part_of, rows[:n]))]
         return wholes[:MOST_ROWS]
 
-    def _bands(self) -> Iterator[Row]:
+    @staticmethod
+    def _bands(piles: Sequence[PlacedPile]) -> Iterator[Row]:
         """The best row through each pile, at each of a few angles."""
-        at, axes = np.array([(pile.at, pile.axis) for pile in self.faces]).reshape(-1, 2).T
+        at, axes = np.array([(pile.at, pile.axis) for pile in piles]).reshape(-1, 2).T
         across = np.exp(1j * _ANGLES)[:, None, None]
         offsets = (at - at[:, None]) / across
         twists = np.abs(np.angle((axes / across) ** 2)) / 2
@@ -160,17 +167,21 @@ class Spread:
         sideways = -1.2 - ((np.pi / 2 - twists) / ROW_TWIST) ** 2 / 2
         pointing = np.maximum(-((twists / ROW_TWIST) ** 2) / 2, sideways)
         gains = IN_A_ROW + pointing - (offsets.real / ROW_SPREAD_MM) ** 2 / 2
-        gains -= np.array([pile.strayness for pile in self.faces]) * (gains > ON_A_BOX / 2) / 2
+        gains -= np.array([pile.strayness for pile in piles]) * (gains > ON_A_BOX / 2) / 2
         gains[(gains < 0) | (np.abs(offsets.imag) > ROW_REACH_MM)] = 0
         for anchor, angles in enumerate(np.argsort(-gains.sum(axis=2), axis=0)[:4].T):
             for angle in angles:
-                pairs = zip(self.faces, gains[angle, anchor].tolist(), strict=True)
+                pairs = zip(piles, gains[angle, anchor].tolist(), strict=True)
                 if members := {pile: gain for pile, gain in pairs if gain}:
                     yield Row(members, complex(across[angle, 0, 0]))
 
 
 def as_point(at: complex) -> Millimetres:
     return in_millimetres([at.real, at.imag])
+
+
+def facing_pairs(rows: Iterable[Row]) -> list[Facing]:
+    return [facing for pair in combinations(rows, 2) if (facing := _facing(*pair))]
 
 
 def _are_twins(pile: PlacedPile, other: PlacedPile) -> bool:

@@ -13,7 +13,7 @@ from cardref.games.reconciling import changed_places, cover_of, index_in_record,
 from cardref.referee import Card, Game, Place, Record, Role, Seat
 from cardref.referee.actions import Action, Alternative, Deal, Move, See, Take, TurnUp, Wait
 from cardref.referee.cards import JOKER
-from cardref.referee.events import Event, Foul, Play, Race, Rule, Verdict
+from cardref.referee.events import Breach, Event, Play, Race, Rule, Verdict
 from cardref.referee.racing import RACE_SECONDS
 from cardref.referee.scoresheet import Scoresheet
 from cardref.referee.telling import Piles, dealt, piles_of, unsaid
@@ -477,6 +477,6 @@ class Umpire(ABC):
 
 
 def _sends_a_card_back(event: Event) -> bool:
-    if isinstance(event, Foul):
+    if isinstance(event, Breach):
         return event.rule.card_goes_back
     return isinstance(event, Race) and not event.too_close

@@ -15,7 +15,7 @@ from tempfile import TemporaryDirectory
 
 from wakepy import keep
 
-from cardref.catalogue import tr
+from cardref.catalogue import language, tr
 from cardref.console import note, warn
 from cardref.errors import InputError, RefusalError
 from cardref.events import Advice
@@ -26,6 +26,7 @@ from cardref.live.lesson import Leftovers, Lesson
 from cardref.live.opening import Keeping, demo_game, live_game
 from cardref.referee import HouseRules, RefereeError
 from cardref.referee.rules import GameName
+from cardref.referee.text import name_key
 from cardref.session.session import Session
 from cardref.session.setup import Setup
 from cardref.sources.live import Frames, Outage, at_own_speed, is_file
@@ -62,6 +63,8 @@ class App:
         self.is_demo = self.is_watching = False
         self.is_new_here = False
         """The page should open at the set-up."""
+        self.language_is_given = False
+        """By an option, so that no browser changes it."""
         self.pressed: Callable[[], str] = str
         """Gives the key that has been pressed in the terminal, if any."""
         self.lesson: Lesson | None = None
@@ -105,6 +108,25 @@ class App:
             self.corrections.change_rules(changed)
         remember(rules=changed(load_settings().rules))
 
+    def mark_learner(self, name: str, *, is_learning: bool) -> None:
+        with self.game.lock:
+            others = tuple(each for each in self.setup.learners if name_key(each) != name_key(name))
+            setup = replace(self.setup, learners=others + (name,) * is_learning)
+            if self.is_demo:
+                self._setup_before_demo = setup
+            else:
+                self.game.session.setup = setup
+        remember(learners=setup.learners)
+
+    def change_language(self, change: Callable[[], None]) -> None:
+        """No call is worded while `change` runs."""
+        with self.game.lock:
+            before = language()
+            change()
+            if language().code != before.code:
+                self.announcer.learn_again()
+                self.game.follow_language()
+
     def look_for(self, game: GameName | None) -> None:
         if self.is_demo:
             self._setup_before_demo = replace(self.setup, game=game)
@@ -145,6 +167,11 @@ class App:
             self.game.set_aside()
             self.game.announce([Advice.LAY_SPADES])
 
+    def begin_tutorial(self, game: GameName) -> None:
+        self._need_own_camera("lesson.needs_camera")
+        self.lesson = None
+        self.game.begin_tutorial(game)
+
     def resume(self, path: Path) -> None:
         self._need_own_camera("live.needs_camera")
         self.game.resume(path)
@@ -166,6 +193,8 @@ class App:
                         self.corrections.undo()
                     case "t":
                         self.game.say_standing()
+                    case "n" if deal := self.game.session.tutor.guided_deal:
+                        deal.skip()
                     case "y" | "n" as answer:
                         self.corrections.answer(allowed=answer == "y")
                     case "r":
@@ -187,7 +216,7 @@ class App:
             else:
                 self.watch(self._demo())
 
-    def watch(self, frames: Frames, *, resume: bool = False) -> None:
+    def watch(self, frames: Frames, *, resume: bool = False, teach: GameName | None = None) -> None:
         """Referees until the frames end, or the players ask for something else."""
         opened = (
             demo_game(self.announcer, Path(self._scratch.name))
@@ -200,6 +229,8 @@ class App:
             self.seat(game)
             try:
                 self.press("r" * resume)
+                if teach:
+                    game.begin_tutorial(teach)
                 self.referee(self._views(frames))
             finally:
                 self.is_watching, self.lesson = False, None

@@ -5,10 +5,21 @@ from collections.abc import Hashable, Iterable
 from dataclasses import dataclass, replace
 from enum import StrEnum, auto
 
-from cardref.catalogue import tr
-from cardref.events import AnyEvent, MatchOver, Question
+from cardref.catalogue import language, tr
+from cardref.events import AnyEvent, Hint, MatchOver, Question
 from cardref.referee import events
-from cardref.referee.events import Collect, Event, Foul, GameOver, Race, RoundOver, Slap, Spit
+from cardref.referee.events import (
+    Breach,
+    Collect,
+    Event,
+    Foul,
+    GameOver,
+    Mistake,
+    Race,
+    RoundOver,
+    Slap,
+    Spit,
+)
 from cardref.referee.scoresheet import Scoresheet
 from cardref.storage.replays import climax
 from cardref.voice.script import Script
@@ -34,7 +45,7 @@ class Call:
     @property
     def is_disputable(self) -> bool:
         """Whether it is worth a replay."""
-        return isinstance(self.event, Foul | Race | Slap | Collect)
+        return isinstance(self.event, Breach | Race | Slap | Collect)
 
 
 class CallList:
@@ -45,11 +56,11 @@ class CallList:
         """The newest first."""
         self._known: dict[Hashable, Call] = {}
         """Also those that were withdrawn, and may come back."""
-        self._followed: tuple[int, int] | None = None
+        self._followed: Hashable = None
 
     def follow(self, sheet: Scoresheet, script: Script, now: float) -> list[Call]:
         """Returns the calls that are new."""
-        if sheet.version == self._followed:
+        if (sheet.version, language()) == self._followed:
             return []
         script = replace(script, names=sheet.record.players)
         is_history = self._followed is None and sheet.was_resumed
@@ -64,7 +75,7 @@ class CallList:
                 calls.append(Call(index, key, event, _words(told, event, script), said_at))
         news = [call for call in calls if call.key not in self._known and not is_history]
         self._known |= {call.key: call for call in calls}
-        self.calls, self._followed = calls[::-1], sheet.version
+        self.calls, self._followed = calls[::-1], (sheet.version, language())
         return news
 
     def of_action(self, action: int) -> Call | None:
@@ -79,7 +90,7 @@ class CallList:
 def _main_event(told: list[Event]) -> Event | None:
     """A pile that nobody takes is only a finished stack."""
     listed = [event for event in told if not isinstance(event, Collect) or event.seat]
-    kinds = Foul, GameOver, RoundOver, Race, Slap, Collect, Spit
+    kinds = Breach, GameOver, RoundOver, Race, Slap, Collect, Spit
     return next((event for kind in kinds for event in listed if isinstance(event, kind)), None)
 
 
@@ -99,6 +110,7 @@ class Tone(StrEnum):
     FOUL = auto()
     WIN = auto()
     GO = auto()
+    HINT = auto()
     PLAIN = auto()
 
 
@@ -106,6 +118,7 @@ _TONES = {
     Question: Tone.QUESTION,
     Foul: Tone.FOUL,
     **dict.fromkeys((RoundOver, GameOver, MatchOver), Tone.WIN),
+    **dict.fromkeys((Hint, Mistake), Tone.HINT),
     Spit: Tone.GO,
 }
 

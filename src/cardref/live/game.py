@@ -14,7 +14,7 @@ from cardref.calibration.aim import Aim
 from cardref.catalogue import listed, tr
 from cardref.console import note, note_once
 from cardref.errors import InputError, RefusalError
-from cardref.events import Advice, AnyEvent, Question
+from cardref.events import Advice, AnyEvent, Hint, Question
 from cardref.games import display_of
 from cardref.live.calls import Call, CallList, Captions
 from cardref.live.onlookers import Onlookers
@@ -22,12 +22,14 @@ from cardref.live.replays import Replay, Replays
 from cardref.live.series import Series
 from cardref.referee import Record
 from cardref.referee.corrections import changes_in
-from cardref.referee.events import Foul, GameOver, NextTurn, Play, RoundOver, Spit
+from cardref.referee.events import Breach, GameOver, NextTurn, Play, RoundOver, Spit
+from cardref.referee.rules import GameName
 from cardref.referee.scoresheet import Scoresheet
 from cardref.reports.house_rules import unused_rules
 from cardref.reports.secrecy import has_secrets, spots_of
 from cardref.reports.standings import standings_after
 from cardref.session.session import Session
+from cardref.session.setup import names_by_seat
 from cardref.storage.keeping import RecordKeeper
 from cardref.storage.locks import InUseError
 from cardref.storage.records import DATE
@@ -41,7 +43,7 @@ ADVICE_SHOWN_SECONDS = 8.0
 SAVE_RETRY_SECONDS = 2.0
 OFFER_SECONDS = 3.0
 """In which an unfinished game may be found on the table, before it is offered."""
-_NO_NOTICE = Foul | Spit | RoundOver | GameOver | NextTurn | Play | Question
+_NO_NOTICE = Breach | Hint | Spit | RoundOver | GameOver | NextTurn | Play | Question
 View = tuple[Frame, Scene]
 
 
@@ -58,6 +60,7 @@ class LiveGame:
 
     def __post_init__(self) -> None:
         self.lock, self.commentator = self.session.lock, self.session.commentator
+        self.session.tutor.is_speaking = lambda: self.announcer.is_speaking
         self.now = 0.0
         self.view: View | None = None
         self.sheet: Scoresheet | None = None
@@ -201,6 +204,20 @@ class LiveGame:
             self.series.begin_afresh(keeps_score=keeps_score)
             self.caption(tr("live.new_game" if keeps_score else "live.new_match"))
 
+    def begin_tutorial(self, game: GameName) -> None:
+        with self.lock:
+            self.set_aside()
+            self.series.begin_afresh(keeps_score=True)
+            self.session.tutor.begin(game, self.session.setup.rules)
+            self.show_change()
+
+    def follow_language(self) -> None:
+        """Words the calls again, and drops a notice that could only be read in the last one."""
+        with self.lock:
+            self._notice = "", 0.0
+            self.catch_up()
+            self.show_change()
+
     def set_aside(self) -> None:
         """Stops following the game. It goes on by itself if its table is found again."""
         with self.lock:
@@ -263,6 +280,9 @@ class LiveGame:
             return
         with self.lock:
             events = [*events, *self._standings(events)]
+            if deal := self.session.tutor.guided_deal:  # there is no record yet to have the names
+                names = names_by_seat(self.session.setup.names, deal.dealing.seats)
+                self.announcer.script = replace(self.announcer.script, names=names)
             calls = self.announcer.script.calls(events)
             self.announcer.announce(events, self.now)
             self.captions.add(" ".join(chain(*calls)), self.now, compress(events, calls))
@@ -313,7 +333,7 @@ class LiveGame:
     def _new_replay(self, call: Call, sheet: Scoresheet) -> Replay:
         action, path = sheet.record.actions[call.action], sheet.saved_as
         keep = partial(keep_replay, path, sheet.stored_time(action.t)) if path else None
-        if isinstance(call.event, Foul):
+        if isinstance(call.event, Breach):
             return Replay(climax(action), cards_in(call.event), keep)
         cards = [event.card for event in sheet.events[call.action] if isinstance(event, Play)]
         return Replay(action.t, cards, keep)

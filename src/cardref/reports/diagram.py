@@ -3,7 +3,7 @@
 import json
 from importlib.resources import files
 
-from cardref.catalogue import section
+from cardref.catalogue import plural_forms, section
 from cardref.games import display_of
 from cardref.referee import Game, Place, Role, Seat
 
@@ -19,8 +19,14 @@ def script(*sections: str) -> str:
     code = (
         (_TEMPLATES / name).read_text("utf-8") for name in ("table.js", "result.js", "viewer.js")
     )
-    sentences = json.dumps(section("table", "list", "viewer", *sections))
+    keys = section("table", "list", "viewer", *sections)
+    sentences = json.dumps({key: _forms_of(key) for key in keys}).replace("<", r"\u003c")
     return f'"use strict";\nconst CATALOGUE = {sentences};\n{"".join(code)}'
+
+
+def _forms_of(key: str) -> str | dict[str, str]:
+    forms = plural_forms(key)
+    return forms if len(set(forms.values())) > 1 else forms["other"]
 
 
 def counted_backs(game: Game) -> list[str]:

@@ -57,7 +57,9 @@ class PastGame:
     @property
     def result(self) -> str:
         if self.winners:
-            return tr("history.won", names=tr("list.and").join(self.winners))
+            return tr(
+                "history.won", names=tr("list.and").join(self.winners), count=len(self.winners)
+            )
         return tr("history.drawn" if self.is_finished else "history.unfinished")
 
 

@@ -2,8 +2,9 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 
-from cardref.catalogue import listed, tr
+from cardref.catalogue import language, listed, tr
 from cardref.games import GAMES
+from cardref.referee.cards import RANK_SPELLINGS, index_of
 from cardref.reports.careers import Career, Habits, Trend
 from cardref.reports.digests import PastGame
 from cardref.reports.standings import Standings
@@ -39,9 +40,9 @@ def career_notes(career: Career) -> dict[str, str]:
 
 
 def careers_text(careers: Sequence[Career]) -> Iterator[str]:
-    rows = ([getattr(career, column) for column in _COLUMNS] for career in careers)
+    rows = ([_cell(getattr(career, column)) for column in _COLUMNS] for career in careers)
     heads = [tr(f"history.column.{column}") for column in _COLUMNS]
-    yield from table_text([heads, *(["-" if v is None else str(v) for v in row] for row in rows)])
+    yield from table_text([heads, *rows])
     for career in careers:
         notes = career_notes(career).items()
         if lines := ["  " + tr("list.labelled", label=label, text=text) for label, text in notes]:
@@ -82,6 +83,10 @@ def table_text(rows: Sequence[Sequence[str]]) -> list[str]:
     return ["  ".join(map(str.ljust, row, widths)).rstrip() for row in rows]
 
 
+def _cell(value: object) -> str:
+    return "-" if value is None else language().format_field(value, "")
+
+
 def _trend(trend: Trend) -> list[str]:
     changes = {name: pair for name, pair in vars(trend).items() if isinstance(pair, tuple)}
     return [
@@ -93,7 +98,9 @@ def _trend(trend: Trend) -> list[str]:
 
 def _habits(habits: Habits) -> Iterator[str]:
     if rank := habits.slowest_rank:
-        yield tr("history.slowest_rank", rank=rank[0], seconds=rank[1])
+        yield tr(
+            "history.slowest_rank", rank=index_of(RANK_SPELLINGS[rank[0].lower()]), seconds=rank[1]
+        )
     if pile := habits.slowest_pile:
         yield tr("history.slowest_pile", pile=pile[0], seconds=pile[1])
     if (each := habits.seconds_to_turn) and (in_all := habits.seconds_turning_a_game):

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 
-from cardref.catalogue import CATALOGUE, section, tr
+from cardref.catalogue import CATALOGUE, capitalised, section, tr
 from cardref.events import Json
 from cardref.games import GAMES
 from cardref.referee import HouseRules, Rank, Record, Seat
@@ -51,9 +51,9 @@ def in_words(setting: Setting, players: Mapping[Seat, str]) -> str:
         shares = (item.rpartition(":") for item in items)
         items = [f"{names.get(who, who)} {number}".strip() for who, _, number in shares]
     elif setting.name != "best-of":
-        known = {str(value): words.lower() for value, words in _answers(setting).items()}
+        known = {str(value): words for value, words in _answers(setting).items()}
         items = [known.get(item, item) for item in items]
-    return tr(f"setting.{setting.name}.stated", value="; ".join(items))
+    return tr(f"setting.{setting.name}.stated", value=tr("list.semicolon").join(items))
 
 
 def rules_in_force(record: Record) -> list[str]:
@@ -83,7 +83,7 @@ def _answers(setting: Setting) -> dict[Written, str]:
     if setting.name == "ignore":
         return {rule.value: tr(f"foul.name.{rule}") for rule in Rule}
     if setting.name == "wild":
-        return {rank_text(rank): rank_name(rank).capitalize() for rank in Rank}
+        return {rank_text(rank): capitalised(rank_name(rank)) for rank in Rank}
     if setting.name == "best-of":
         return {games: tr("answer.best_of", count=games) for games in USUAL_NUMBERS["best-of"]}
     if setting.choices:

@@ -6,7 +6,7 @@ from functools import cached_property
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
-from cardref.catalogue import tr
+from cardref.catalogue import language, tr
 from cardref.events import Json, clock
 from cardref.games import GAMES
 from cardref.referee import Seat
@@ -32,7 +32,7 @@ TEMPLATES = Environment(
     lstrip_blocks=True,
 )
 TEMPLATES.filters["clock"] = clock
-TEMPLATES.globals["tr"] = tr
+TEMPLATES.globals.update(tr=tr, language=language)
 
 
 @dataclass(frozen=True)

@@ -40,7 +40,7 @@ def event_words(event: Event, script: Script) -> str:
             return tr(key, name=name, card=card_text(event.card))
         case Foul():
             return tr("report.foul", accusation=" ".join(script.accusation(event)))
-        case Spit() | events.Penalty() | events.Forfeit() | events.Slap():
+        case Spit() | events.Mistake() | events.Penalty() | events.Forfeit() | events.Slap():
             return script.words([event])
         case RoundOver():
             return tr("voice.wins_round" if name else "report.stalls", name=name)

@@ -21,7 +21,7 @@ from cardref.events import (
 from cardref.games import GAMES, display_of
 from cardref.games.umpire import Umpire
 from cardref.referee import Seat
-from cardref.referee.events import Foul, GameOver, NextTurn, PutBack, RoundOver
+from cardref.referee.events import Breach, Foul, GameOver, NextTurn, PutBack, RoundOver
 from cardref.referee.scoresheet import Scoresheet, carry_score, company
 from cardref.tracking.decisions import LIKELY
 
@@ -113,10 +113,11 @@ class Commentator:
 
     def _remarks(self, event: AnyEvent, sheet: Scoresheet, now: float) -> Iterator[AnyEvent]:
         match event:
-            case Foul():
+            case Breach():
                 if event.rule.card_goes_back and now - event.t <= TOO_LATE:
                     self._called[event.seat] = event.t
-                custom = GAMES[sheet.record.game].custom_in(event, sheet.record.rules)
+                custom_in = GAMES[sheet.record.game].custom_in
+                custom = isinstance(event, Foul) and custom_in(event, sheet.record.rules)
                 if custom and custom in self.unasked:
                     self.unasked.remove(custom)
                     self.question = Question(event.t, event.seat, custom)

@@ -22,6 +22,7 @@ from cardref.referee.rules import GameName
 from cardref.referee.scoresheet import Scoresheet
 from cardref.session.candidates import Candidates, Tentative
 from cardref.session.commentary import Commentator
+from cardref.session.dealing import HIDDEN_SECONDS
 from cardref.session.finding import PLAIN_FIT, USUAL, find_layouts
 from cardref.session.resuming import Awaited, LeftOff
 from cardref.session.setup import Setup, clockwise, names_by_seat
@@ -32,6 +33,7 @@ from cardref.session.succession import (
     is_laid_since,
     is_next_round,
 )
+from cardref.session.tutor import Tutor
 from cardref.tracking.breaks import GAP_SECONDS, FrameRate
 from cardref.tracking.decisions import Decision
 from cardref.tracking.hands import BLINK, HandTracks
@@ -66,6 +68,7 @@ BLINDNESS = frozenset({Advice.LOST_SIGHT, Advice.FROZEN, Advice.BLURRED})
 class Session:
     def __init__(self, setup: Setup | None = None, start: float = 0) -> None:
         self.setup, self.commentator = setup or Setup(), Commentator()
+        self.tutor = Tutor()
         self.lock = threading.RLock()
         """For a live game, which the page's threads act on too."""
         self.trace: Callable[[Decision, Touches], None] | None = None
@@ -129,8 +132,8 @@ class Session:
     def known_game(self) -> GameName | None:
         """The game on the table, if it has been named, or its deal or its play has shown it."""
         if not (self.is_watching and self.umpire):
-            return self.setup.game
-        is_known = self.setup.game or self._identity.holds_for(self.umpire)
+            return self._named_game
+        is_known = self._named_game or self._identity.holds_for(self.umpire)
         return self.umpire.sheet.record.game if is_known else None
 
     @property
@@ -158,6 +161,7 @@ class Session:
                 deal, seen = self.sheet.retold(moves, scene.t)
                 found = [*deal, *moves, *seen]
             events = self._in_a_pause(found) if self.is_paused else self.commented(found)
+            events = events if self.is_paused else self._taught(scene, events)
         if self._failed_at > self._apologised_at + APOLOGY_SECONDS:
             self._apologised_at = self._failed_at
             events.append(Advice.LOST_TRACK)
@@ -165,6 +169,14 @@ class Session:
 
     def commented(self, events: Sequence[AnyEvent]) -> list[AnyEvent]:
         return self.commentator.comment(events, self.umpire, self._now)
+
+    def _taught(self, scene: Scene, events: list[AnyEvent]) -> list[AnyEvent]:
+        if self.tutor.guided_deal:
+            self._next_advice_at = scene.t + ADVICE_SECONDS
+            return events + self.tutor.watch_the_deal(scene, self._tracker.tops(HIDDEN_SECONDS))
+        for sheet in self.open_sheets:
+            sheet.learners = self.tutor.learners_in(sheet.record, self.setup.learners)
+        return self.tutor.coached(events, self.umpire, scene.t) if self.umpire else events
 
     def _in_a_pause(self, events: Sequence[AnyEvent]) -> list[AnyEvent]:
         """Moves are told, a result waits, and the rest is dropped."""
@@ -207,7 +219,7 @@ class Session:
             events += self._advise(Advice.BLURRED)
         if scene.mirrored:
             events += self._advise(Advice.MIRRORED)
-        if scene.t - self._searched_at >= self._search_interval():
+        if scene.t - self._searched_at >= self._search_interval() and not self.tutor.guided_deal:
             self._searched_at = scene.t
             events += self._search(scene)
         if self.umpire:
@@ -250,6 +262,8 @@ class Session:
     def change_rules(self, changed: Callable[[HouseRules], HouseRules]) -> None:
         """For the next game. One that has begun keeps the rules that it was dealt by."""
         self.setup = replace(self.setup, rules=changed(self.setup.rules))
+        if self.tutor.tutorial and self.tutor.guided_deal:
+            self.tutor.begin(self.tutor.tutorial.game, self.setup.rules)
         if self.sheet and not self.sheet.record.actions:
             self._look_afresh()
         for sheet in self.open_sheets:
@@ -265,7 +279,7 @@ class Session:
 
     def await_a_deal(self) -> None:
         """Gives up the game, and does not join it again from the cards that are left."""
-        self._awaited, self._given_up_at = None, self._now
+        self._awaited, self._given_up_at, self.tutor.tutorial = None, self._now, None
         self._look_afresh()
 
     def begin_again(self, record: Record) -> None:
@@ -273,7 +287,7 @@ class Session:
         names = clockwise(record)
         rules = record.rules.renamed({seat: name for seat, name in record.players.items() if name})
         self.setup = replace(self.setup, rules=rules, names=names if all(names) else ())
-        self._awaited, self._given_up_at = None, -inf
+        self._awaited, self._given_up_at, self.tutor.tutorial = None, -inf, None
         self._look_afresh()
 
     def resume(self, record: Record) -> Scoresheet:
@@ -359,7 +373,7 @@ class Session:
             if not self._is_new(found[0], self.umpire):
                 self._admit_rival(found[0], tops)
             elif self._is_evident(found[0]):
-                return self._begin(found, tops)
+                return self._begin(self.tutor.as_dealt(found), tops)
             elif not self._tentative or self._is_new(found[0], self._tentative.candidates.leader):
                 self._tentative = Tentative([self._umpire_for(each, tops) for each in found])
             return []
@@ -376,7 +390,11 @@ class Session:
         awaited = self._awaited
         if awaited and (awaited.is_asked_for or awaited.is_sure(self._now)):
             return awaited.sheet.record.game
-        return self.setup.game
+        return self._named_game
+
+    @property
+    def _named_game(self) -> GameName | None:
+        return self.tutor.tutorial.game if self.tutor.tutorial else self.setup.game
 
     def _is_left_off_among(self, scene: Scene, tops: list[CardTrack]) -> bool:
         if not (left_off := self.left_off):

@@ -35,6 +35,8 @@ class Setup:
     rules: HouseRules = field(default_factory=HouseRules)
     names: tuple[str, ...] = ()
     """Clockwise, from the bottom or the left of the picture."""
+    learners: tuple[str, ...] = ()
+    """By name or by seat."""
 
 
 def names_by_seat(names: Sequence[str], seats: Sequence[Seat]) -> dict[Seat, str]:

@@ -10,6 +10,7 @@ from typing import TypeVar
 
 import msgspec
 
+from cardref.catalogue import language
 from cardref.storage.folders import cache_folder, name_for
 from cardref.storage.records import Stamp, stamp_of
 
@@ -27,11 +28,11 @@ JUDGING = (
 
 
 def cached(record: Path, kind: type[T], work_out: Callable[[], T], as_of: Stamp | None = None) -> T:
-    """It is worked out again when the record changes. A `Path` in it is the record's.
+    """It is worked out again when the record or the language changes.
 
-    `as_of` is the record's stamp, if it has been read already.
+    A `Path` in it is the record's. `as_of` is the record's stamp, if it has been read already.
     """
-    stamp = f"{_code_version()} {as_of or stamp_of(record)}".encode()
+    stamp = f"{_code_version()} {language().code} {as_of or stamp_of(record)}".encode()
     kept = _folder() / f"{name_for(record)}-{kind.__name__}.json"
     with suppress(OSError, ValueError, msgspec.DecodeError):
         head, _, body = kept.read_bytes().partition(b"\n")

@@ -100,7 +100,7 @@ def _refuse_if_unwritable(path: Path) -> None:
 SHEET_COLUMNS = ("game", "t", "type", "seat", "player", "card", "onto", "verdict", "rule")
 _TRACE_FIELDS = frozenset({"t", "decided", "step", "probability"})
 _REPORT_HEAD = re.compile(
-    rb"\s*<!doctype html>\s+<html lang=\"en\">\s+(<meta [^>]*>\s+){3}"
+    rb"\s*<!doctype html>\s+<html lang=\"[a-z]+\">\s+(<meta [^>]*>\s+){3}"
     rb"<meta http-equiv=\"Content-Security-Policy\" content=\"default-src 'none'; [^>]*>\s+"
     rb"<title>[^<]* \xc2\xb7 cardref</title>"
 )

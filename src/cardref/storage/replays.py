@@ -6,7 +6,7 @@ from pathlib import Path
 
 from cardref.referee import Card
 from cardref.referee.actions import Action, Wait
-from cardref.referee.events import Foul
+from cardref.referee.events import Breach
 from cardref.storage.files import replacing
 from cardref.storage.folders import cache_folder, name_for
 
@@ -22,7 +22,7 @@ def climax(action: Action) -> float:
     return action.t + (BEFORE + 1 if isinstance(action, Wait) else 0)
 
 
-def cards_in(foul: Foul) -> set[Card]:
+def cards_in(foul: Breach) -> set[Card]:
     return {card for card in (foul.card, foul.onto, foul.missed) if card}
 
 

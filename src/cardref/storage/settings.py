@@ -21,7 +21,7 @@ from cardref.storage.folders import data_folder
 from cardref.storage.locks import Lock
 
 VERSION = 3
-"""Version 1 has only the camera, the players and the rules. Version 2 has no game."""
+"""Version 1 has only the camera, the players and the rules. Version 2 ends with the voice."""
 LARGEST_FILE = 100_000
 LONGEST_WRITE = 2.0
 SLOWEST, FASTEST = 0.6, 1.6
@@ -53,6 +53,9 @@ class Settings:
     voice: VoiceSettings = field(default_factory=VoiceSettings)
     game: GameName | None = None
     """The one that the players chose on the page."""
+    language: str | None = None
+    """Likewise. Without one, it follows the browser or the system."""
+    learners: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)

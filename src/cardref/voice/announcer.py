@@ -11,7 +11,7 @@ from cardref.catalogue import tr
 from cardref.console import NobodyReadsError, OutputError, note, show
 from cardref.events import TOO_LATE, Advice, AnyEvent, Json, clock, event_json
 from cardref.referee import Record, Seat, events
-from cardref.referee.cards import rank_text
+from cardref.referee.cards import index_of
 from cardref.referee.events import Foul, Rule
 from cardref.storage.settings import load_settings
 from cardref.voice.relay import Relay
@@ -73,6 +73,16 @@ class Announcer:
         if self.voice and not set(names) <= {"", *self.names}:
             self.voice.learn(names)
         self.names = names
+
+    def learn_again(self) -> None:
+        """The language has changed, or the recording of a name."""
+        if self.voice:
+            self.voice.learn_again(list({*self.names, *self.script.names.values()}))
+
+    def say_name(self, name: str) -> None:
+        """As the calls have it. It takes a few seconds, if that is yet to be rendered."""
+        if self.voice:
+            self.voice.say_name(name)
 
     def introduce(self, record: Record) -> None:
         """Takes a new game's seats and rules."""
@@ -152,7 +162,7 @@ class Announcer:
             line = tr("terminal.discard", name=name, card=card)
         else:
             key = "terminal.play_on" if event.onto else "terminal.play"
-            rank, onto = event.stands_for and rank_text(event.stands_for), card_text(event.onto)
+            rank, onto = event.stands_for and index_of(event.stands_for), card_text(event.onto)
             line = tr(f"{key}_as" if rank else key, name=name, card=card, onto=onto, rank=rank)
             if event.verdict is events.Verdict.UNSURE:
                 line = tr("terminal.unsure", move=line)

@@ -1,29 +1,26 @@
-"""The sound of each phrase: bundled, or from this computer's speech engine."""
+"""The sound of each phrase: bundled, from the names' voice, or from the computer's own."""
 
 import hashlib
 import io
 import json
 import subprocess
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable, Mapping
 from contextlib import suppress
 from pathlib import Path
 
 import av
 import numpy as np
 
-from cardref.system import helper_command
+from cardref.catalogue import ENGLISH
+from cardref.system import helper_command, this_system
+from cardref.voice.phrases import bare
 from cardref.voice.sound import SAMPLE_RATE, Samples, trimmed
 
 BUNDLED = Path(__file__).with_name("bundled")
-CACHE_VERSION = 3
+CACHE_VERSION = 4
 SYNTHESIS = helper_command("cardref.voice.synthesis")
+NAME_VOICE = helper_command("cardref.voice.name_voice")
 SYNTHESIS_SECONDS = 600
-PUNCTUATION = ",.:"
-
-
-def bare(phrase: str) -> str:
-    """One clip serves a phrase, whatever pause follows it."""
-    return phrase.rstrip(PUNCTUATION)
 
 
 def clip_name(phrase: str) -> str:
@@ -31,24 +28,43 @@ def clip_name(phrase: str) -> str:
     return hashlib.sha256(bare(phrase).encode(errors="replace")).hexdigest()[:16]
 
 
-def bundled_file(phrase: str) -> Path:
-    return BUNDLED / f"{clip_name(phrase)}.mp3"
+def bundled_file(phrase: str, language: str) -> Path:
+    return BUNDLED / language / f"{clip_name(phrase)}.mp3"
 
 
-def synthesised_files(phrases: Iterable[str], cache: Path, voice: str | None) -> dict[str, Path]:
+def bundled_files(phrases: Iterable[str], language: str) -> dict[str, Path]:
+    """By the bare phrase, for those that have one."""
+    found = set((BUNDLED / language).glob("*.mp3"))
+    return {bare(e): path for e in phrases if (path := bundled_file(e, language)) in found}
+
+
+def name_files(
+    names: Collection[str], cache: Path, voice: str | None, language: str
+) -> dict[str, Path]:
+    """Like `synthesised_files`, but by the names' own voice, where that is the better one.
+
+    It is the voice of the English clips, and has an English accent in another language.
+    """
+    has_clips = (BUNDLED / language).is_dir()
+    is_native_better = language != ENGLISH.code and this_system().has_natural_voices
+    is_own = has_clips and not (voice or is_native_better)
+    found = {} if is_own else synthesised_files(names, cache, voice, language)
+    rest = [name for name in names if name not in found and has_clips]
+    request = {"language": language}
+    return found | _rendered(NAME_VOICE, rest, cache / f"names-{CACHE_VERSION}", request)
+
+
+def synthesised_files(
+    phrases: Iterable[str], cache: Path, voice: str | None, language: str
+) -> dict[str, Path]:
     """Renders what the cache lacks, which takes seconds. Leaves out what cannot be rendered."""
-    folder = cache / f"voice-{CACHE_VERSION}" / clip_name(voice or "")
-    paths = {phrase: folder / f"{clip_name(phrase)}.wav" for phrase in phrases}
-    if wanted := {str(path): phrase for phrase, path in paths.items() if load(path) is None}:
-        with suppress(OSError):
-            folder.mkdir(parents=True, exist_ok=True)
-            _synthesis({"voice": voice, "phrases": wanted})
-    return {phrase: path for phrase, path in paths.items() if load(path) is not None}
+    request = {"language": language, "voice": voice}
+    return _rendered(SYNTHESIS, phrases, cache / f"voice-{CACHE_VERSION}", request)
 
 
 def system_voices() -> list[str]:
     """The names of this computer's voices. There are none without a speech engine."""
-    return _synthesis({}).splitlines()
+    return _ask(SYNTHESIS, {}).splitlines()
 
 
 def load(path: Path) -> Samples | None:
@@ -64,11 +80,23 @@ def load(path: Path) -> Samples | None:
     return samples if len(samples) else None
 
 
-def _synthesis(request: dict[str, object]) -> str:
+def _rendered(
+    engine: list[str], phrases: Iterable[str], cache: Path, request: Mapping[str, object]
+) -> dict[str, Path]:
+    folder = cache / clip_name(json.dumps(request))
+    paths = {phrase: folder / f"{clip_name(phrase)}.wav" for phrase in phrases}
+    if wanted := {str(path): phrase for phrase, path in paths.items() if load(path) is None}:
+        with suppress(OSError):
+            folder.mkdir(parents=True, exist_ok=True)
+            _ask(engine, {**request, "phrases": wanted})
+    return {phrase: path for phrase, path in paths.items() if load(path) is not None}
+
+
+def _ask(engine: list[str], request: Mapping[str, object]) -> str:
     asked = json.dumps(request).encode()
     try:
         done = subprocess.run(
-            SYNTHESIS, input=asked, capture_output=True, timeout=SYNTHESIS_SECONDS, check=False
+            engine, input=asked, capture_output=True, timeout=SYNTHESIS_SECONDS, check=False
         )
     except subprocess.TimeoutExpired:
         return ""

@@ -3,44 +3,14 @@
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import chain
-from string import Formatter
-from typing import TypeAlias
 
 from cardref import events as notices
-from cardref.catalogue import CATALOGUE, section, template, tr
+from cardref.catalogue import CATALOGUE, tr
 from cardref.events import Advice, AnyEvent, Measure, Notice
 from cardref.referee import Card, Rank, Role, Seat, Suit, events
-from cardref.referee.cards import rank_text
-from cardref.referee.events import Foul, Rule
-
-Phrases: TypeAlias = tuple[str, ...]
-_MARKS = ",.:"
-
-
-def spoken(key: str, /, **fields: object) -> Phrases:
-    """A sentence of the catalogue, cut where its clips are. A field may be such phrases too."""
-    phrases: list[str] = []
-    for words, name, *_ in Formatter().parse(template(key, fields.get("count"))):
-        if phrases and words.startswith(tuple(_MARKS)):
-            phrases[-1] += words[0]
-        phrases += _phrases_in(words)
-        if name:
-            value = fields[name]
-            phrases += value if isinstance(value, tuple) else [str(value)]
-    return tuple(phrases)
-
-
-def fixed_phrases() -> list[str]:
-    """Every phrase that a call can be made of, but for the players' names."""
-    forms = (template(key, count) for key in section("voice") for count in (1, 2))
-    parts = (words for form in forms for words, *_ in Formatter().parse(form))
-    ranks = (rank_name(rank).capitalize() for rank in Rank)
-    numbers = map(str, range(100))
-    return list(dict.fromkeys(chain(*map(_phrases_in, parts), ranks, numbers)))
-
-
-def _phrases_in(words: str) -> list[str]:
-    return [phrase for part in words.lstrip(_MARKS).split("|") if (phrase := part.strip())]
+from cardref.referee.cards import index_of
+from cardref.referee.events import Breach, Foul, Mistake, Rule
+from cardref.voice.phrases import Phrases, as_a_sentence, spoken
 
 
 @dataclass(frozen=True)
@@ -67,34 +37,32 @@ class Script:
         kinds = set(map(type, moment))
         asked = {(each.t, each.seat) for each in moment if isinstance(each, notices.Question)}
         gone = {each.t for each in moment if isinstance(each, notices.NoRemedy)}
+        says_turns = (self.say_turns or notices.Opening in kinds) and notices.Hint not in kinds
 
         def call(event: AnyEvent) -> Phrases:
             match event:
                 case Foul() if (event.t, event.seat) in asked:
                     return ()
-                case Foul() if events.Forfeit in kinds or event.t in gone:
-                    return spoken("voice.foul", accusation=self.accusation(event))
+                case Breach() if events.Forfeit in kinds or event.t in gone:
+                    return self._breach(event)
                 case events.Race() if event.t in gone:
                     return ()
                 case events.RoundOver() if events.GameOver in kinds:
                     return ()
                 case Advice.READY if notices.Opening in kinds:
                     return ()
-                case events.NextTurn() if self.say_turns or notices.Opening in kinds:
+                case events.NextTurn() if says_turns:
                     counts = self.standing(Measure.PAYOFF, event.payoff) if event.payoff else ()
                     return counts + self._to(event.seat, "voice.your_turn")
-                case Advice():
-                    return (event.words,)
-                case Notice():
-                    return self._notice(event)
-            return self._ruling(event) or self._result(event)
+            return self._call(event)
 
         return list(map(call, moment))
 
-    def accusation(self, foul: Foul) -> Phrases:
+    def accusation(self, foul: Breach) -> Phrases:
         """Who did what."""
         onto = foul.onto_stands_for or (foul.onto.rank if foul.onto else None)
-        kind, hint = str(foul.rule), foul.missed.rank if foul.missed and self.coach else None
+        is_coached = self.coach or isinstance(foul, Mistake)
+        kind, hint = str(foul.rule), foul.missed.rank if foul.missed and is_coached else None
         if foul.same_colour and foul.card:
             kind = "red_on_red" if foul.card.is_red else "black_on_black"
         elif foul.rule is Rule.MISSED_PLAY and foul.card:
@@ -116,12 +84,39 @@ class Script:
         first = self._to(seat, "voice.count", count=count)
         return spoken("voice.counts", first=first, rest=self.counts(rest)) if rest else first
 
+    def _call(self, event: AnyEvent) -> Phrases:
+        match event:
+            case Advice():
+                return spoken(event.key)
+            case notices.Hint():
+                return self._hint(event)
+            case Notice():
+                return self._notice(event)
+        return self._ruling(event) or self._result(event)
+
+    def _breach(self, breach: Breach) -> Phrases:
+        """A learner hears no "Foul", and is told what would have fitted."""
+        if not isinstance(breach, Mistake):
+            return spoken("voice.foul", accusation=self.accusation(breach))
+        if not breach.fitting or breach.same_colour:
+            return self.accusation(breach)
+        onto = breach.onto_stands_for or (breach.onto.rank if breach.onto else None)
+        key, on = "voice.only_fits" if onto else "voice.only_starts", _form("on", onto)
+        return self._to(breach.seat, key, cards=_any_of(breach.fitting), on=on)
+
+    def _hint(self, hint: notices.Hint) -> Phrases:
+        return self._to(
+            hint.seat, hint.key, count=hint.count, cards=_any_of(hint.ranks),
+            look=_form("look_at", hint.rank), yours=_form("your", hint.rank),
+            on=_form("on_the", hint.onto),
+        )  # fmt: skip
+
     def _ruling(self, event: AnyEvent) -> Phrases:
         match event:
             case events.Spit():
                 return spoken("voice.spit")
-            case Foul():
-                return spoken("voice.foul", accusation=self.accusation(event)) + _remedy(event)
+            case Breach():
+                return self._breach(event) + _remedy(event)
             case events.Penalty(source=source):
                 when = "later" if not source else "from_opponent" if source.seat else "from_stock"
                 return spoken(f"voice.penalty.{when}", count=event.cards)
@@ -157,8 +152,8 @@ class Script:
             case notices.Opening():
                 return self._opening(notice)
             case notices.Challenge():
-                first, *rest = _misfit(notice.card, notice.onto.rank if notice.onto else None)
-                return first.capitalize(), *rest, tr("voice.take_it_back")
+                misfit = _misfit(notice.card, notice.onto.rank if notice.onto else None)
+                return as_a_sentence(misfit) + spoken("voice.take_it_back")
             case notices.PutRight():
                 return spoken("voice.thanks")
             case notices.Standing(counts=counts):
@@ -171,7 +166,7 @@ class Script:
                     "voice.wins_match" if is_match else "voice.target", notice.seats
                 )
             case notices.Question():
-                return notice.words, *self._to(notice.seat, "voice.how_to_answer")
+                return spoken(notice.key) + self._to(notice.seat, "voice.how_to_answer")
         return ()
 
     def _opening(self, opening: notices.Opening) -> Phrases:
@@ -194,11 +189,24 @@ def card_text(card: Card | None) -> str:
         return tr("card.none")
     if not card.rank or card.rank is Rank.JOKER:
         return tr("card.joker" if card.rank else "card.unread")
-    return rank_text(card.rank) + ("♠♥♦♣"[list(Suit).index(card.suit)] if card.suit else "")
+    return index_of(card.rank) + ("♠♥♦♣"[list(Suit).index(card.suit)] if card.suit else "")
 
 
 def rank_name(rank: Rank) -> str:
     return tr(f"voice.rank.{rank.name.lower()}")
+
+
+def _form(form: str, rank: Rank | None) -> Phrases:
+    """A rank with the words that agree with it, in a language that has genders."""
+    return spoken(f"voice.{form}.{rank.name.lower()}") if rank else ()
+
+
+def _any_of(ranks: Sequence[Rank]) -> Phrases:
+    """As in "a four, a six or an eight"."""
+    if len(ranks) < 2:
+        return _form("a", next(iter(ranks), None))
+    key = "voice.counts" if ranks[2:] else "voice.either"
+    return spoken(key, first=_form("a", ranks[0]), rest=_any_of(ranks[1:]))
 
 
 def _on(key: str, rank: Rank, onto: Rank) -> Phrases:
@@ -214,7 +222,7 @@ def _misfit(card: Card | None, onto: Rank | None) -> Phrases:
     return _on("voice.misfit", card.rank, onto)
 
 
-def _remedy(foul: Foul) -> Phrases:
+def _remedy(foul: Breach) -> Phrases:
     if foul.rule is Rule.MISSED_PLAY and not foul.card:
         return ()
     key = f"voice.remedy.{foul.rule}"

@@ -1,6 +1,8 @@
 """Shapes sound: its loudness and its pace, and the referee's own signal for a foul."""
 
+import io
 from typing import TypeAlias
+from wave import Wave_write
 
 import numpy as np
 from numpy.typing import NDArray
@@ -18,6 +20,13 @@ GRAIN, SEARCH = 512, 128
 
 def silence(seconds: float) -> Samples:
     return np.zeros(round(seconds * SAMPLE_RATE), np.int16)
+
+
+def wav_of(samples: Samples) -> bytes:
+    with Wave_write(file := io.BytesIO()) as writer:
+        writer.setparams((1, samples.itemsize, SAMPLE_RATE, 0, "NONE", ""))
+        writer.writeframes(samples.tobytes())
+    return file.getvalue()
 
 
 def trimmed(samples: Samples) -> Samples:

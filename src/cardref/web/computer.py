@@ -1,7 +1,8 @@
-"""The routes about this computer: letting a phone in, a shortcut, and quitting."""
+"""The routes about this computer: its browser's language, a phone, a shortcut, and quitting."""
 
 import sys
 from collections.abc import Callable
+from functools import partial
 from http import HTTPStatus
 from pathlib import Path
 
@@ -13,12 +14,19 @@ from cardref.catalogue import tr
 from cardref.errors import writing
 from cardref.live.app import App
 from cardref.storage.files import unused, write_whole
+from cardref.storage.language import use_usual_language
 from cardref.system import shortcut_for
 
 
 def routes(app: App, admit_phones: Callable[[], list[str]]) -> Blueprint:
     """`admit_phones` opens the page to the home network, and returns its addresses there."""
     screen = Blueprint("computer", __name__)
+
+    @screen.before_app_request
+    def follow_the_browser() -> None:
+        """A page that only catches up with the language says so, or two would take turns."""
+        if request.endpoint == "page" and not (app.language_is_given or "follows" in request.args):
+            app.change_language(partial(use_usual_language, request.accept_languages.values()))
 
     @screen.post("/computer")
     def act() -> Response:

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from flask import Blueprint, Response, abort, jsonify, request
 
-from cardref.catalogue import tr
+from cardref.catalogue import capitalised, tr
 from cardref.errors import RefusalError, blamed_on
 from cardref.events import Json
 from cardref.games import GAMES
@@ -119,7 +119,7 @@ def _game(saved: SavedGame) -> Json:
         "date": game.date,
         "title": GAMES[game.game].title,
         "players": [(seat, script.name(seat)) for seat in saved.players],
-        "result": game.result[0].upper() + game.result[1:],
+        "result": capitalised(game.result),
         "rounds": rounds_won(game) if any(player.rounds_won for player in game.players) else None,
         "counts": saved.counts,
         "undo": saved.undo,

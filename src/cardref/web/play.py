@@ -13,6 +13,7 @@ from cardref.live.calls import Call
 from cardref.referee import Card, Place, Seat
 from cardref.referee.cards import SPELLINGS
 from cardref.referee.notation import DRAW
+from cardref.referee.rules import GAME_NAMES
 from cardref.reports.secrecy import at_rest, has_secrets, screened
 from cardref.vision.drawing import fitted
 from cardref.web import responses
@@ -72,6 +73,7 @@ def routes(app: App) -> Blueprint:
             has_replay = app.game.replay_of(found) is not None
             return jsonify(call_in_full(app, found) | {"has_replay": has_replay})
 
+    screen.post("/tutorial", endpoint="tutorial")(partial(_teach, app))
     screen.get("/calls/<int:action>/replay.mp4", endpoint="replay")(partial(_replay, app))
     screen.get("/picture.jpg", endpoint="picture")(partial(_picture, app, Pacer()))
     screen.post("/attention", endpoint="attention")(partial(_attend, app))
@@ -147,6 +149,26 @@ def _control(app: App, wanted: object) -> None:
             _correct(app, wanted)
     if not found:
         abort(HTTPStatus.NOT_FOUND)
+
+
+def _teach(app: App) -> Response:
+    wanted = request.get_json()
+    with app.game.lock:
+        tutor = app.game.session.tutor
+        match wanted:
+            case {"game": game} if game in GAME_NAMES:
+                app.begin_tutorial(game)
+            case {"step": "next"} if tutor.guided_deal:
+                tutor.guided_deal.skip()
+            case {"step": "again"} if tutor.guided_deal:
+                tutor.guided_deal.repeat()
+            case {"stop": True}:
+                tutor.tutorial = None
+                app.announcer.hush()
+            case _:
+                abort(HTTPStatus.NOT_FOUND)
+        app.game.show_change()
+    return jsonify({})
 
 
 def _correct(app: App, wanted: object) -> None:

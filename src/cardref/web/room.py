@@ -14,7 +14,7 @@ from flask.typing import ResponseReturnValue
 from jinja2 import ChoiceLoader, PackageLoader
 from werkzeug.exceptions import NotFound
 
-from cardref.catalogue import tr
+from cardref.catalogue import Language, language, tr
 from cardref.errors import RefusalError, blamed_on, writing
 from cardref.events import Json, clock
 from cardref.games import GAMES
@@ -72,7 +72,7 @@ def _room() -> ResponseReturnValue:
     except NotFound:
         return redirect("./#history")
     stamp = stamp_of(path)
-    review, kept = _review(path, stamp), kept_video(path)
+    review, kept = _review(path, stamp, language()), kept_video(path)
     record = review.story.record
     rules = (each for each in questions(record.rules, record.game) if not each["is_for_each"])
     room: Json = {
@@ -97,7 +97,7 @@ def _chances(name: str) -> str:
     """It takes a few seconds the first time, so the room does not wait for it."""
     path = saved_path(name)
     stamp = stamp_of(path)
-    review = _review(path, stamp)
+    review = _review(path, stamp, language())
     chances = cached(path, Chances, partial(chances_of, review.story), as_of=stamp)
     graph = Graph.of(review.story, chances, review.rounds)
     return _TEMPLATES.get_template("chances.html").render(review=review, graph=graph)
@@ -129,14 +129,14 @@ def _clip(name: str, moment: int) -> Response:
 
 def _shared(name: str) -> Response:
     path = saved_path(name)
-    record, kept = _review(path, stamp_of(path)).story.record, _kept(path)
+    record, kept = _review(path, stamp_of(path), language()).story.record, _kept(path)
     return _download(f"{name}.mp4", partial(make_shared_video, record, kept))
 
 
 def _problem(app: App, name: str, moment: int) -> Response:
     """With no video of that moment, the record alone tells what went wrong."""
     path = saved_path(name)
-    if not _review(path, stamp_of(path)).story.outcome:
+    if not _review(path, stamp_of(path), language()).story.outcome:
         with off_the_table(app), Lock(path):
             pass  # a game in play is refused, since its own video shows both hands
     record, t, kept = load_record(path), _time_of(path, moment), kept_video(path)
@@ -164,7 +164,7 @@ def _download(name: str, write: Callable[[Path], object]) -> Response:
 
 
 @lru_cache(maxsize=1)
-def _review(path: Path, _stamp: Stamp | None) -> Review:
+def _review(path: Path, _stamp: Stamp | None, _language: Language) -> Review:
     with blamed_on(path.name):
         return Review(Story.of(with_results_logged(load_record(path))))
 
@@ -181,7 +181,7 @@ def _kept(path: Path) -> KeptVideo:
 
 
 def _time_of(path: Path, moment: int) -> float:
-    actions = _review(path, stamp_of(path)).story.record.actions
+    actions = _review(path, stamp_of(path), language()).story.record.actions
     return actions[moment].t if moment < len(actions) else abort(HTTPStatus.NOT_FOUND)
 
 

@@ -16,7 +16,7 @@ from cardref.live.app import App
 from cardref.sources.cameras import PHONE
 from cardref.storage.locks import announcing, running_page
 from cardref.system import IS_AN_APP, this_system
-from cardref.web import camera, computer, decks, history, play, room, setup, stream, videos
+from cardref.web import camera, computer, decks, history, names, play, room, setup, stream, videos
 from cardref.web.idling import stopping_when_idle
 from cardref.web.listening import Listener
 from cardref.web.phones import Phones
@@ -33,7 +33,7 @@ def serving(app: App, *, phone: bool = False, always_opens: bool = False) -> Ite
         uploads, log = stack.enter_context(closing(Uploads())), stream.EventLog()
         screens: list[Blueprint] = [
             stream.routes(log),
-            *(screen.routes(app) for screen in (play, setup, camera, decks, history)),
+            *(screen.routes(app) for screen in (play, setup, names, camera, decks, history)),
             *(screen.routes(app, uploads) for screen in (videos, room)),
         ]
         phones = stack.enter_context(closing(Phones(screens)))

@@ -10,7 +10,7 @@ from typing import Any
 import msgspec
 from flask import Blueprint, Response, abort, jsonify, request
 
-from cardref.catalogue import tr
+from cardref.catalogue import language, tr, use_language
 from cardref.errors import RefusalError
 from cardref.events import Advice, Json
 from cardref.games import GAMES
@@ -25,7 +25,9 @@ from cardref.session.setup import MOST_PLAYERS, clockwise, tidy_names
 from cardref.sources.cameras import attached
 from cardref.sources.live import open_live
 from cardref.sources.streams import SCHEMES, Stream, is_address, parsed
+from cardref.storage.language import chosen_language, use_usual_language
 from cardref.storage.settings import VoiceSettings, load_settings, remember
+from cardref.storage.translations import language_codes, load_language
 from cardref.system import IS_AN_APP
 from cardref.vision.drawing import fitted
 from cardref.vision.eye import Eye
@@ -33,6 +35,7 @@ from cardref.vision.sighting import Frame
 from cardref.voice.announcer import Announcer
 from cardref.web import responses
 from cardref.web.aiming import aiming, umpire_in_view
+from cardref.web.names import own_settings
 
 THUMBNAIL_WIDTH, WARM_UP_FRAMES = 480, 8
 
@@ -71,6 +74,8 @@ def _shown(app: App) -> Json:
         "seats": [seat for seat in Seat if seat in record.players] if record else None,
         "names": clockwise(record) if record else setup.names,
         "known_names": setup.names,
+        "players": own_settings(app),
+        "language": language().code if app.language_is_given else chosen_language() or "",
         "game": setup.game,
         "games": [(name, game.title) for name, game in GAMES.items()],
         "presets": [(name, tr(f"preset.{name}"), setup.rules == _preset(name)) for name in PRESETS],
@@ -127,6 +132,16 @@ def _change(app: App, wanted: object) -> None:
             _switch_to_stream(app, address.strip())
         case {"names": list(names)} if 2 <= len(names) <= MOST_PLAYERS:
             app.rename(tidy_names(map(str, names), tr("name.all")))
+        case _:
+            _change_game(app, wanted)
+
+
+def _change_game(app: App, wanted: object) -> None:
+    match wanted:
+        case {"learner": str(name), "is_learning": bool(is_learning)} if name in app.setup.names:
+            app.mark_learner(name, is_learning=is_learning)
+        case {"language": str(code)} if code in {"", *language_codes()}:
+            _choose_language(app, code)
         case {"game": str(game)}:
             app.look_for(next((name for name in GAMES if name == game), None))
         case {"preset": str(name)}:
@@ -136,6 +151,16 @@ def _change(app: App, wanted: object) -> None:
         case _:
             with app.game.lock:
                 _change_voice(app.announcer, wanted)
+
+
+def _choose_language(app: App, code: str) -> None:
+    """With no code, it follows the browser again."""
+    if code:
+        app.change_language(partial(use_language, load_language(code)))
+    remember(language=code or None)
+    app.language_is_given = bool(code)  # so it lasts, though the settings cannot be saved
+    if not code:
+        app.change_language(partial(use_usual_language, request.accept_languages.values()))
 
 
 def _change_voice(announcer: Announcer, wanted: Any) -> None:

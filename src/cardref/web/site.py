@@ -10,11 +10,12 @@ import msgspec
 from flask import Blueprint, Flask, Response, abort, jsonify, render_template, request
 from werkzeug.exceptions import BadRequest, Forbidden, InternalServerError
 
-from cardref.catalogue import tr
+from cardref.catalogue import language, tr
 from cardref.errors import InputError, RefusalError
 from cardref.referee import RefereeError
 from cardref.reports.diagram import STYLE, script
 from cardref.storage.log import fault_words
+from cardref.storage.translations import language_names
 
 HEADERS = {
     "Content-Security-Policy": (
@@ -26,6 +27,8 @@ HEADERS = {
     "Cache-Control": "no-store",
 }
 SCRIPT_TYPE, STYLE_TYPE = "text/javascript", "text/css"
+SENTENCES = ("page", "game", "standings.column", "voice.player")
+"""The parts of the catalogue that the page's scripts use."""
 LARGEST_REQUEST = 10_000
 
 mimetypes.add_type(SCRIPT_TYPE, ".js")  # Windows' registry may say otherwise
@@ -44,13 +47,13 @@ def make_site(screens: Iterable[Blueprint], hosts: Collection[str], token: str =
     site = _Site(__name__, f"{base}/static", template_folder=".")
     site.config["MAX_CONTENT_LENGTH"] = LARGEST_REQUEST
     _guard(site, hosts, base)
-    site.jinja_env.globals["tr"] = tr
+    site.jinja_env.globals.update(tr=tr, language=language, language_names=language_names)
     route = site.add_url_rule
     route(f"{base}/", "page", lambda: render_template("index.html"))
     route(
         f"{base}/table.js",
         "script",
-        lambda: Response(script("page", "standings.column", "voice.player"), mimetype=SCRIPT_TYPE),
+        lambda: Response(script(*SENTENCES), mimetype=SCRIPT_TYPE),
     )
     route(f"{base}/table.css", "style", lambda: Response(STYLE, mimetype=STYLE_TYPE))
     for screen in screens:

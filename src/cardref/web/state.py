@@ -1,8 +1,9 @@
 """What the page shows of the game."""
 
+from collections.abc import Hashable
 from functools import lru_cache
 
-from cardref.catalogue import tr
+from cardref.catalogue import language, tr
 from cardref.console import warnings
 from cardref.events import Json, MatchOver, Measure, Standing, clock
 from cardref.games import GAMES, display_of
@@ -12,7 +13,7 @@ from cardref.live.calls import Call
 from cardref.live.game import LiveGame
 from cardref.referee import Role, Seat
 from cardref.referee.corrections import changes_in
-from cardref.referee.events import Collect, Foul, Race, Spit
+from cardref.referee.events import Breach, Collect, Race, Spit
 from cardref.referee.scoresheet import Scoresheet
 from cardref.reports.diagram import counted_backs, table_rows
 from cardref.reports.house_rules import in_words, rules_in_force
@@ -36,6 +37,7 @@ def state(app: App) -> Json:
         won = live.finished
         shown: Json = {
             "changes": live.changes,
+            "language": language().code,
             "now": round(live.now, 2),
             "needs_setup": app.is_new_here or bool(cameras.trouble),
             "warnings": list(warnings),
@@ -55,7 +57,7 @@ def state(app: App) -> Json:
                 | {"said_at": e.said_at, "is_fresh": e.is_fresh(live.now)}
                 for e in live.captions.latest
             ],
-            "win": _win(won, won.version, live.standings_said) if won else None,
+            "win": _win(won, (won.version, language()), live.standings_said) if won else None,
             "camera": {
                 "is_demo": app.is_demo,
                 "is_watching": app.is_watching,
@@ -67,6 +69,7 @@ def state(app: App) -> Json:
                 "hides_hands": has_secrets(live.session.known_game),
                 "awaited": cameras.name if app.awaits_a_browser else None,
             },
+            "tutorial": _tutorial(live),
             "calls": [],
             "table": None,
         }
@@ -80,13 +83,29 @@ def call_in_full(app: App, call: Call) -> Json:
     event = call.event
     reason = race_words(event, live.announcer.script) if isinstance(event, Race) else ""
     allowing = None
-    if isinstance(event, Foul):
+    if isinstance(event, Breach):
         reason = event.rule.sentence
         if event.alternative:
             reason = tr("page.review.doubt", rule=reason, alternative=event.alternative.clause)
         setting = corrections.allowance(call)
         allowing = in_words(setting, live.sheet.record.players) if setting else None
     return _call(live, live.sheet, call) | {"reason": reason, "allowing": allowing}
+
+
+def _tutorial(live: LiveGame) -> Json | None:
+    if not (tutorial := live.session.tutor.tutorial):
+        return None
+    deal, script, shown = tutorial.deal, live.announcer.script, None
+    if not deal.is_done:
+        step = deal.dealing.steps[deal.step]
+        shown = {
+            "number": deal.step + 1,
+            "of": len(deal.dealing.steps),
+            "words": script.words([step.instruction]),
+            "fault": script.words(deal.told_faults),
+            "picture": [spot._asdict() for spot in step.picture],
+        }
+    return {"game": tutorial.game, "title": GAMES[tutorial.game].title, "step": shown}
 
 
 def _game(live: LiveGame, umpire: Umpire) -> Json:
@@ -162,7 +181,7 @@ def _match_score(sheet: Scoresheet) -> str:
 
 
 @lru_cache(maxsize=1)
-def _win(sheet: Scoresheet, _version: tuple[int, int], standings: str) -> Json:
+def _win(sheet: Scoresheet, _version: Hashable, standings: str) -> Json:
     summary, script = Summary.of(Story.as_written(sheet.record)), Script(sheet.record.players)
     told = list(after_the_game(sheet, 0))
     match_won = script.words([remark for remark in told if isinstance(remark, MatchOver)])

@@ -3,6 +3,8 @@
 from cardref.events import Advice, Measure
 from cardref.games import racing
 from cardref.games.description import Description, Display
+from cardref.games.speed.dealing import SpeedDealing
+from cardref.games.speed.hints import SpeedHinter
 from cardref.games.speed.layouts import layouts
 from cardref.games.speed.umpire import SpeedUmpire
 from cardref.games.tactics import Tactics
@@ -56,6 +58,8 @@ DESCRIPTION = Description(
     auditor=SpeedAuditor,
     display=SpeedDisplay,
     tactics=SpeedTactics,
+    dealing=SpeedDealing,
+    hinter=SpeedHinter,
     figures=("plays", "fouls", "plays_a_minute", "longest_run", "races_won"),
     no_deal=Advice.NOT_SPEED,
     has_hidden_hands=True,

@@ -6,6 +6,8 @@ from cardref.events import Advice, Custom, Measure
 from cardref.games.description import Description, Display
 from cardref.games.racing import leniency_for
 from cardref.games.spit.auditing import SpitAuditor
+from cardref.games.spit.dealing import SpitDealing
+from cardref.games.spit.hints import SpitHinter
 from cardref.games.spit.layouts import layouts
 from cardref.games.spit.umpire import SpitUmpire
 from cardref.games.tactics import Tactics
@@ -60,6 +62,8 @@ DESCRIPTION = Description(
     auditor=SpitAuditor,
     display=SpitDisplay,
     tactics=SpitTactics,
+    dealing=SpitDealing,
+    hinter=SpitHinter,
     figures=(
         "plays",
         "fouls",

@@ -38,7 +38,8 @@ class Lulls:
         if umpire.breaks.is_slow_motion and umpire.still_for >= TIME_TO_PLAY:
             umpire.say_once(Advice.SLOW_MOTION)
         for seat in game.seats:
-            if umpire.waited_for >= game.time_to_play(seat) and not game.disputed:
+            is_late = umpire.waited_for >= game.time_to_play(seat)
+            if is_late and not game.disputed and seat not in umpire.sheet.learners:
                 self._call_missed_play(seat)
         if umpire.phase is Phase.OVER:  # that was one foul too many
             return
@@ -48,13 +49,18 @@ class Lulls:
     def is_held_up(self) -> bool:
         """Whether a player must do something before "Spit!". In time, it says what."""
         umpire = self._umpire
-        chores = self._chores(umpire.belief.best)
+        chores = self.chores(umpire.belief.best)
         for seat, chore in chores.items():
             # A player who has just been told to put a card back is given time for that first.
             putting_back = PUT_BACK_WAIT if self._game.fouls.owed_by(seat) else 0
             if umpire.waited_for >= REMINDER_WAIT + putting_back:
                 umpire.say_once(Reminder(umpire.still_since, seat, chore))
         return bool(chores)
+
+    def chores(self, state: State) -> dict[Seat, Chore]:
+        umpire = self._umpire
+        is_counted = umpire.phase is Phase.PLAYING and not umpire.has_been_blind
+        return self._rows.chores(state, umpire.now, in_play=is_counted)
 
     def call_spit(self) -> None:
         self.is_called, t = True, round(self._umpire.still_since, 2)
@@ -66,11 +72,6 @@ class Lulls:
         if any(map(self._umpire.is_in_view, stocks)):
             return True
         return not all(map(cards.layout_is_counted, seats)) or any(map(cards.in_stock, seats))
-
-    def _chores(self, state: State) -> dict[Seat, Chore]:
-        umpire = self._umpire
-        is_counted = umpire.phase is Phase.PLAYING and not umpire.has_been_blind
-        return self._rows.chores(state, umpire.now, in_play=is_counted)
 
     def _call_stuck(self) -> None:
         umpire, best = self._umpire, self._umpire.belief.best
@@ -91,7 +92,7 @@ class Lulls:
                 umpire.apply(Out(t, None, probability=CALLS.frequencies[Assertion.END]))
 
     def _waits_for_the_call(self, state: State) -> float:
-        return 0 if self._chores(state) or _is_centre_lifted(state) else self._moves.stuck(state)
+        return 0 if self.chores(state) or _is_centre_lifted(state) else self._moves.stuck(state)
 
     def _wait(self) -> float:
         umpire, foul = self._umpire, self._game.disputed

@@ -47,6 +47,10 @@ class SpitUmpire(Umpire):
         self._slaps = Slaps(self, game, self._counting, self._lulls.has_spit_cards)
         self._finish = Finish(self, self._rows, self._slaps)
 
+    @property
+    def chores(self) -> dict[Seat, Chore]:
+        return self._lulls.chores(self.belief.best)
+
     def _must_wait(self, step: Step) -> bool:
         """If both flip, the foul is that of the player who had the play."""
         if step.foul is not Rule.EARLY_SPIT or self.now - step.t > ONE_PAIR:

@@ -7,6 +7,8 @@ from itertools import accumulate
 from cardref.events import Advice, Custom, Measure
 from cardref.games.description import Description, Display, Position, Tally
 from cardref.games.spite_and_malice.auditing import SpiteAndMaliceAuditor
+from cardref.games.spite_and_malice.dealing import SpiteAndMaliceDealing
+from cardref.games.spite_and_malice.hints import SpiteAndMaliceHinter
 from cardref.games.spite_and_malice.layouts import layouts
 from cardref.games.spite_and_malice.tactics import SpiteAndMaliceTactics
 from cardref.games.spite_and_malice.umpire import SpiteAndMaliceUmpire
@@ -69,6 +71,8 @@ DESCRIPTION = Description(
     auditor=SpiteAndMaliceAuditor,
     display=SpiteAndMaliceDisplay,
     tactics=SpiteAndMaliceTactics,
+    dealing=SpiteAndMaliceDealing,
+    hinter=SpiteAndMaliceHinter,
     figures=("plays", "fouls", "turn", "longest_run", "missed_chances"),
     no_deal=Advice.NOT_SPITE,
     has_hidden_hands=True,

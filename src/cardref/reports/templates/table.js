@@ -1,13 +1,17 @@
 // `CATALOGUE` comes before this script, with the sentences that its page needs.
 
+const LANGUAGE = document.documentElement.lang;
+const PLURALS = new Intl.PluralRules(LANGUAGE);
 const SIGNS = { S: "♠", H: "♥", D: "♦", C: "♣" };
 
 /** The sentence of this key, with its fields filled in. */
 function tr(key, fields = {}) {
   const entry = CATALOGUE[key];
-  const template = Array.isArray(entry) ? entry[Number(fields.count !== 1)] : entry;
+  const template = typeof entry === "string" ? entry : (entry[PLURALS.select(fields.count)] ?? entry.other);
   return template.replace(/\{(\w+)\}/g, (_, name) => fields[name]);
 }
+
+const withOneDecimal = (number) => number.toLocaleString(LANGUAGE, { minimumFractionDigits: 1, maximumFractionDigits: 1 });
 
 /** Text goes in as text, so that no name can become markup. */
 function element(tag, className, ...children) {
@@ -37,7 +41,7 @@ function labelled(made, words) {
 }
 
 function cardElement(card, tag = "div") {
-  const rank = { T: "10", X: "★" }[card[0]] ?? card[0];
+  const rank = { T: "10", X: "★" }[card[0]] ?? CATALOGUE[`table.index.${card[0]}`] ?? card[0];
   const colour = "HD".includes(card[1]) ? "red" : "";
   const sign = SIGNS[card[1]] ?? "";
   const made = element(tag, `card ${colour}`, element("b", "", rank), element("span", "", sign));

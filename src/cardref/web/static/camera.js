@@ -118,3 +118,5 @@ addEventListener("click", ({ target }) => {
 repeatOn("camera", AIM_MS, async () => sender && drawAim(await get("aim"), byId("viewfinder"), byId("own-aim")));
 keepFilming();
 draw();
+
+export const isFilming = () => Boolean(sender) || isStarting;

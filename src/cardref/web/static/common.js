@@ -36,9 +36,11 @@ export function inTurn(request) {
   return (lastRequest = lastRequest.then(request));
 }
 
+/** An array of samples goes as it is, and anything else as JSON. */
 export function send(path, request, options) {
-  const headers = { "Content-Type": "application/json" };
-  return fetch(path, { method: "POST", headers, body: JSON.stringify(request), ...options });
+  const isRaw = ArrayBuffer.isView(request);
+  const headers = { "Content-Type": isRaw ? "application/octet-stream" : "application/json" };
+  return fetch(path, { method: "POST", headers, body: isRaw ? request : JSON.stringify(request), ...options });
 }
 
 /** Asks for a change. Like `get`, and it tells the players of a refusal. */

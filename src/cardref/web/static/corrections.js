@@ -25,7 +25,7 @@ function recount(seat, more) {
 export function playerElement({ seat, name, left, has_rounds, takes_turns, is_over }) {
   const action = (words, label, onclick, className) =>
     button(words, onclick, { key: `${seat} ${words}`, label: `${name}: ${label}`, className });
-  const give = (words, request) => action(words, words.toLowerCase(), () => control(request));
+  const give = (words, request) => action(words, words, () => control(request));
   const inPlay = [
     action("−", tr("page.correct.fewer"), () => recount(seat, -1), "step"),
     element("span", "count", tr("table.left", { count: left })),

@@ -1,6 +1,6 @@
 // Switches between the screens, and follows the referee for all of them.
 
-import { stop as stopFilming } from "./camera.js";
+import { isFilming, stop as stopFilming } from "./camera.js";
 import { PATIENCE_MS, ask, button, byId, fill, isPhone, isShown, isStopped, post, repeatOn, setText, sleep, tell } from "./common.js";
 import { showDecks } from "./decks.js";
 import { follow, onState } from "./game.js";
@@ -9,12 +9,13 @@ import "./phones.js";
 import { drawPlay } from "./play.js";
 import { showSetup } from "./setup.js";
 import "./sound.js";
-import { isBusyWithVideo } from "./video.js";
+import { isBusyWithVideo, isCopying } from "./video.js";
 
 const SCREENS = { play() {}, camera() {}, setup: showSetup, history: showHistory, decks: showDecks };
 const PICTURE_MS = 100;
 const readWarnings = new Set();
 let lastCaption;
+let isReloading = false;
 
 function showScreen() {
   const wanted = location.hash.slice(1);
@@ -68,11 +69,20 @@ function warningElement(words) {
   return line;
 }
 
+/** The table has one language. A page waits with it, if loading again would stop a camera or a copy. */
+function takeUp(language) {
+  if (language === LANGUAGE || isReloading || isFilming() || isCopying()) return;
+  isReloading = true;
+  history.replaceState(null, "", `?follows${location.hash}`);
+  location.reload();
+}
+
 function draw(state) {
   byId("stopped").hidden = Boolean(state);
   byId("screens").disabled = byId("quit").disabled = !state;
   drawPlay(state);
   if (!state) return;
+  takeUp(state.language);
   fill(byId("warnings"), state.warnings.filter((words) => !readWarnings.has(words)), warningElement);
   if (!location.hash) location.replace(state.needs_setup ? "#setup" : "#play");
   passOn(state.captions);
@@ -88,6 +98,7 @@ byId("quit").onclick = async () => {
     post("computer", { quit: true });
   }
 };
+history.replaceState(null, "", location.pathname + location.hash);
 document.body.classList.toggle("phone", isPhone);
 addEventListener("hashchange", showScreen);
 onState(draw);

@@ -6,6 +6,7 @@ import { control, state } from "./game.js";
 import { review } from "./review.js";
 import { drawBanner, drawScoreboard, lastFoul } from "./scoreboard.js";
 import { swapNames } from "./seats.js";
+import { drawTutorial } from "./teaching.js";
 
 const DOUBLE_TAP_MS = 500;
 
@@ -90,12 +91,13 @@ export function drawPlay(current) {
     drawBanner([tr("page.play.stopped"), "", ""]);
     return;
   }
+  drawTutorial(state);
   drawScoreboard(state);
   drawTools();
   byId("about").hidden = !state.table;
   byId("mend").hidden = !state.table || byId("correct").ariaExpanded !== "true";
   setText(byId("twice"), state.named_twice ? tr("page.play.twice", { card: cardWords(state.named_twice) }) : "");
-  byId("how-to-deal").hidden = Boolean(state.table);
+  byId("how-to-deal").hidden = Boolean(state.table || state.tutorial);
   byId("no-calls").hidden = state.calls.length > 0;
   byId("report-so-far").hidden = !state.game?.is_saved || Boolean(state.win);
   byId("win").hidden = !state.win;
@@ -130,6 +132,10 @@ const ACTIONS = {
   standing: ["t", () => control({ say: "standing" })],
   yes: ["y", () => control({ answer: true })],
   no: ["n", () => control({ answer: false })],
+  "next-step": ["n", () => post("tutorial", { step: "next" })],
+  "say-again": [null, () => post("tutorial", { step: "again" })],
+  "stop-tutorial": [null, () => post("tutorial", { stop: true })],
+  "stop-coaching": [null, () => post("tutorial", { stop: true })],
   resume: ["r", () => control({ resume: true })],
   correct: ["c", () => showCorrections(byId("mend").hidden)],
   mended: [null, () => showCorrections(false)],
@@ -162,7 +168,8 @@ const isListening = () => isShown("play") && !isStopped() && !document.querySele
 
 addEventListener("keydown", (event) => {
   if (event.key === "Tab") isByKeyboard = true;
-  const id = Object.keys(ACTIONS).find((each) => ACTIONS[each][0] === event.key.toLowerCase());
+  const ids = Object.keys(ACTIONS).filter((each) => ACTIONS[each][0] === event.key.toLowerCase());
+  const id = ids.find((each) => !byId(each).closest("[hidden]")) ?? ids[0];
   const isTaken = event.key === " " && isByKeyboard && event.target.matches("button, summary");
   if (!id || isTaken || !isListening() || event.ctrlKey || event.metaKey || event.altKey) return;
   event.preventDefault();

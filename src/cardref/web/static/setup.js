@@ -2,6 +2,7 @@
 
 import { button, byId, drawAim, fill, get, inTurn, isAnswerDue, isPhone, post, repeatOn, setText, tell } from "./common.js";
 import { mayLeaveTheGame, state } from "./game.js";
+import { drawPlayers } from "./players.js";
 import { drawRules } from "./rules.js";
 import { drawSeats } from "./seats.js";
 
@@ -40,6 +41,8 @@ function draw(setup) {
   byId("shortcut").hidden = setup.is_an_app || isPhone;
   if (setup.has_stream && byId("address").value === addressInTrial) byId("stream").reset();
   drawSeats(setup);
+  drawPlayers(setup);
+  if (byId("language") !== document.activeElement) byId("language").value = setup.language;
   drawRules(setup, change);
   for (const input of byId("voice").querySelectorAll("input[name]:not(:active)")) {
     input[input.type === "checkbox" ? "checked" : "value"] = setup.voice[input.name];
@@ -55,6 +58,7 @@ function soundWords({ has_speaker, is_muted }) {
 
 byId("voice").onchange = ({ target }) =>
   target.name && change({ [target.name]: target.type === "checkbox" ? target.checked : Number(target.value) });
+byId("language").onchange = ({ target }) => change({ language: target.value });
 byId("sound-check").onclick = async () => {
   const setup = await change({ check: "sound" });
   if (setup) byId("sound").textContent = soundWords(setup.voice);

@@ -6,8 +6,8 @@ const [WIDTH, HEIGHT] = [320, 80];
 const foulsAGame = ({ fouls, watched }) => fouls / (watched || 1);
 const CHARTS = [
   [tr("page.statistics.won"), (career) => career.won, (career) => tr("page.statistics.won_of", career)],
-  [tr("page.statistics.pace"), (career) => career.plays_a_minute ?? 0, (career) => career.plays_a_minute ?? tr("page.statistics.none")],
-  [tr("page.statistics.fouls"), (career) => foulsAGame(career), (career) => (career.watched ? foulsAGame(career).toFixed(1) : tr("page.statistics.unwatched"))],
+  [tr("page.statistics.pace"), (career) => career.plays_a_minute ?? 0, (career) => career.plays_a_minute?.toLocaleString(LANGUAGE) ?? tr("page.statistics.none")],
+  [tr("page.statistics.fouls"), (career) => foulsAGame(career), (career) => (career.watched ? withOneDecimal(foulsAGame(career)) : tr("page.statistics.unwatched"))],
 ];
 
 function barChart(careers, [title, valueOf, wordsOf]) {

@@ -14,6 +14,8 @@ export const roomLink = (game, words) => Object.assign(element("a", "", words), 
 
 export const isBusyWithVideo = async () => Boolean((await get("videos"))?.videos.some((video) => video.is_busy));
 
+export const isCopying = () => copying.size > 0;
+
 async function cancel(number) {
   draw(await post(`videos/${number}/cancel`, {}));
   copying.get(number)?.abort();

@@ -1,0 +1,59 @@
+"""Teaches the deal of Spite and Malice: the stock, the pay-off piles and their top cards."""
+
+from collections.abc import Iterator, Sequence
+
+from cardref.events import Hint
+from cardref.games.spite_and_malice.layouts import USUAL_DEPTH_MM, layouts
+from cardref.games.spread import PlacedPile, Spread
+from cardref.games.teaching import Dealing, DealStep, Spot, hint, lying
+from cardref.referee.spite_and_malice import STOCK, cards_in_play, deck_of
+from cardref.tracking.layout import Layout
+
+THE_STOCK, PAYOFF_PILES, TOP_CARDS = range(3)
+PLAYERS = 2
+
+
+class SpiteAndMaliceDealing(Dealing):
+    def faults(self, spread: Spread, step: int) -> list[Hint]:
+        faces, backs = lying(spread.faces), lying(spread.backs)
+        unbegun = [self.steps[step].instruction]
+        if step == TOP_CARDS:
+            return self._faults_in_top_cards(spread, faces, backs) if faces else unbegun
+        if step == THE_STOCK:
+            return [hint("spite.stock_down")] if faces else [] if backs else unbegun
+        if len(faces) > PLAYERS:
+            return [hint("spite.too_many_up")]
+        piles = len(faces) + len(backs)
+        return [] if piles > PLAYERS else [hint("spite.two_piles")] if piles > 1 else unbegun
+
+    def _faults_in_top_cards(
+        self, spread: Spread, faces: Sequence[PlacedPile], backs: Sequence[PlacedPile]
+    ) -> list[Hint]:
+        if len(faces) > PLAYERS:
+            return [hint("spite.too_many_up")]
+        if len(faces) < PLAYERS:
+            middle = sum(pile.at for pile in (*faces, *backs)) / (len(faces) + len(backs))
+            depth = ((middle - faces[0].at) / faces[0].axis).real
+            if abs(depth) < USUAL_DEPTH_MM[PLAYERS] / 3:
+                return [hint("spite.stock_down" if backs else "spite.two_piles")]
+            return [hint("spite.turn_up", self._seat_of(spread, middle, depth * faces[0].axis))]
+        found = (each for each in layouts(spread, self.rules) if isinstance(each, Layout))
+        is_dealt = any(each.is_fresh and STOCK in each.roles[0] for each in found)
+        return [] if is_dealt else [hint("spite.opposite")]
+
+    def _steps(self) -> Iterator[DealStep]:
+        rules, cards = self.rules, cards_in_play(self.rules, PLAYERS)
+        payoff, hand = Spot(-2, 1.8, rules.payoff), Spot(1.6, 1.8, rules.hand_size, is_held=True)
+        stock = Spot(0, 0, cards - PLAYERS * (rules.payoff + rules.hand_size))
+        yield DealStep(
+            hint("spite.deal_1", count=cards // len(deck_of(rules))),
+            [stock._replace(cards=cards, is_new=True)],
+        )
+        for instruction, near in (
+            (hint("spite.deal_2", count=rules.payoff), [payoff._replace(is_new=True), hand]),
+            (
+                hint("spite.deal_3", count=rules.hand_size),
+                [payoff._replace(face="9H", is_new=True), hand],
+            ),
+        ):
+            yield DealStep(instruction, [stock, *near, *(spot.opposite("QC") for spot in near)])

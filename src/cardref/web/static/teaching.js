@@ -1,0 +1,61 @@
+// "Teach us": each step of the deal as a picture, and then the rules.
+
+import { ask, byId, fill, post, redraw, setText, svg } from "./common.js";
+import { mayLeaveTheGame, state } from "./game.js";
+
+const GAMES = ["spit", "speed", "spite-and-malice"];
+const [WIDTH, HEIGHT] = [100, 140];
+const MOST_LAYERS = 5;
+const LAYER = 4;
+
+const rulesOf = (game) => Object.keys(CATALOGUE).filter((key) => key.startsWith(`page.teach.rules.${game}.`)).map((key) => tr(key));
+const lineElement = (words) => element("li", "", words);
+
+function cardShape(className, attributes) {
+  return svg("rect", { class: className, x: -WIDTH / 2, y: -HEIGHT / 2, width: WIDTH, height: HEIGHT, rx: 10, ...attributes });
+}
+
+function faceShapes(face) {
+  const [index, sign] = [...cardElement(face).children].map((part) => part.textContent);
+  const ink = "HD".includes(face[1]) ? "red" : "black";
+  return [svg("text", { class: ink, y: -6 }, index), svg("text", { class: ink, y: 48 }, sign)];
+}
+
+/** A pile has a layer for each card, up to a few. A hand is a fan. */
+function spotShape({ x, y, cards, face, is_new, is_held }) {
+  const layers = Math.min(cards, MOST_LAYERS);
+  const beneath = Array.from({ length: layers - 1 }, (_, n) => layers - 1 - n).map((depth) =>
+    cardShape("back", { transform: is_held ? `rotate(${-9 * depth} 0 ${HEIGHT})` : `translate(${LAYER * depth} ${LAYER * depth})` }),
+  );
+  const top = cardShape(`${face ? "face" : "back"} ${is_new ? "new" : ""}`);
+  const marks = face ? faceShapes(face) : cards > 1 ? [svg("text", { class: "count", y: 16 }, cards)] : [];
+  return svg("g", { transform: `translate(${x * WIDTH} ${y * WIDTH})` }, ...beneath, top, ...marks);
+}
+
+export function drawTutorial({ tutorial, camera, paused }) {
+  const step = tutorial?.step;
+  const isNew = step && byId("tutorial").hidden;
+  byId("tutorial").hidden = !step;
+  if (isNew) byId("step").focus({ preventScroll: true });
+  byId("board").hidden = Boolean(step) && !paused && !camera.is_gone;
+  byId("taught").hidden = !tutorial || Boolean(step);
+  byId("teach-in-play").hidden = Boolean(tutorial || state.table || camera.is_demo || camera.awaited) || !camera.is_watching;
+  if (!tutorial) return;
+  fill(byId("taught-rules"), rulesOf(tutorial.game), lineElement);
+  if (!step) return;
+  setText(byId("step"), tr("page.teach.step", { game: tutorial.title, number: step.number, steps: step.of }));
+  setText(byId("step-words"), step.words);
+  setText(byId("step-fault"), step.fault);
+  fill(byId("step-rules"), rulesOf(tutorial.game), lineElement);
+  redraw(byId("step-picture"), step.picture, () => byId("step-picture").replaceChildren(...step.picture.map(spotShape)));
+}
+
+async function begin() {
+  const game = await ask(tr("page.teach.which_game"), GAMES.map((name) => [name, tr(`game.${name}.title`)]));
+  if (!game || !(await mayLeaveTheGame()) || !(await post("tutorial", { game }))) return;
+  location.hash = "#play";
+  scrollTo(0, 0);
+}
+
+for (const list of document.querySelectorAll("[data-rules]")) list.append(...rulesOf(list.dataset.rules).map(lineElement));
+byId("teach-in-play").onclick = byId("teach-in-setup").onclick = begin;

@@ -1,0 +1,149 @@
+"""\"Teach us\": the guided deal, and simulated beginners who are brought through a round."""
+
+from itertools import tee
+
+import numpy as np
+import pytest
+
+from benchmarks import beginners as lessons
+from cardref.referee.rules import GAME_NAMES
+from cardref.vision.eye import Eye
+from cardref.vision.sighting import Frame
+from tests.support import perfect_eye
+from tests.support.laying import PLAIN
+from tests.support.scenes import BACK
+from tests.support.table import Table
+from training.art import patterns
+from training.simulator.beginners import beginners_at
+from training.simulator.film import Set, frames
+from training.simulator.production import Production
+
+
+def teaching(game="spit", bottom="", top="", **rules):
+    table = Table(bottom, top, rules=rules)
+    table.session.tutor.begin(game, table.session.setup.rules)
+    table.wait(20)
+    return table
+
+
+def lay(table, row, names):
+    for number, name in enumerate(names.split()):
+        if name != "-":
+            table.put(f"{row}{number}", BACK if name == "#" else name)
+
+
+def topics(table):
+    said, table.events = table.events_of("hint"), []
+    return [" ".join(filter(None, (each["topic"], each.get("seat")))) for each in said]
+
+
+@pytest.mark.parametrize(
+    ("row", "said"),
+    [
+        ("5H # # # #", ["good", "spit.deal_2"]),
+        ("# # # # 5H", ["good", "spit.deal_2"]),
+        ("5H # # #", ["spit.short_row bottom"]),
+        ("5H # # # # #", ["spit.long_row bottom"]),
+        ("5H 6H 7H 8H 9H", ["spit.too_many_up bottom"]),
+        ("# # # # #", ["spit.first_card_up bottom"]),
+        ("# # 5H # #", ["spit.first_card_up bottom"]),
+        ("", ["spit.no_rows"]),
+    ],
+)
+def test_the_first_row_of_spit_is_checked_and_its_fault_is_told_to_its_player(row, said):
+    table = teaching()
+    assert topics(table) == ["spit.deal_1"]
+    lay(table, "t", "# # # # 2C")
+    lay(table, "b", row)
+    table.wait(8)
+    assert topics(table) == said
+    assert table.session.umpire is None
+
+
+def test_a_fault_is_told_three_times_with_the_way_to_go_on_and_then_no_more():
+    table = teaching()
+    lay(table, "t", "# # # # 2C")
+    lay(table, "b", "5H # # #")
+    table.wait(200)
+    fault = "spit.short_row bottom"
+    assert topics(table)[1:] == [fault, fault, "next_step", fault, "next_step"]
+    table.session.tutor.guided_deal.skip()
+    table.wait(3)
+    assert topics(table) == ["good", "spit.deal_2"]
+
+
+def test_a_pile_that_a_hand_rests_on_still_counts():
+    table = teaching()
+    lay(table, "t", "# # # # 2C")
+    lay(table, "b", "5H # # # #")
+    table.wait(4)
+    with table.hand_over("b3", "b4"):
+        table.wait(15)
+    assert topics(table) == ["spit.deal_1", "good", "spit.deal_2"]
+
+
+def test_one_player_may_deal_ahead_of_the_other():
+    table = teaching()
+    lay(table, "t", "# # # # 2C")
+    for row in ("5H # # # #", "- 6H", "- - 7H"):
+        lay(table, "b", row)
+        table.wait(1)
+    table.wait(15)
+    assert topics(table)[1:] == ["good", "spit.deal_2", "spit.next_pile top"]
+
+
+@pytest.mark.parametrize(("layout", "steps"), [("four-piles", 4), ("row-of-four", 1)])
+def test_the_deal_that_is_taught_is_that_of_the_house_rules(layout, steps):
+    table = teaching(layout=layout)
+    for step in range(steps):
+        for row, names in (("b", "5H 6H 7H 8H"), ("t", "2C 3C 4C 5C")):
+            faces = names.split()
+            lay(
+                table,
+                row,
+                " ".join(["-"] * step + [faces[step]] + ["#"] * (3 - step)) if steps > 1 else names,
+            )
+        table.wait(4)
+    assert topics(table)[-1] == "spit.briefing"
+    assert table.session.umpire.game.cards.piles == 4
+
+
+def test_a_deal_that_lies_ready_goes_straight_to_the_rules_and_spit_waits_for_those():
+    table = teaching("spit", "6S 8H KD KC 2S", "6D TC TD 2H 2C")
+    assert (topics(table), table.said("spit")) == (["spit.briefing"], [])
+    table.wait(10)
+    assert table.said("spit") == ["spit"]
+
+
+def assert_is_taught(lesson):
+    figures = lesson.figures
+    transcript = "\n".join(lesson.transcript)
+    assert figures["brought to the end"] == figures["with the right winner"] == 1, transcript
+    assert figures["slips in the deal"] > 1
+    assert figures["stalls"] > 1
+    assert figures["fouls"] == figures["false hints"] == figures["other mistakes called"] == 0
+    assert "Now you know the game." in transcript
+
+
+@pytest.mark.parametrize("name", GAME_NAMES)
+def test_beginners_are_brought_to_the_end_of_a_round(name):
+    game = Production(2, name, payoff=lessons.RULES.payoff, view="overhead").seated()
+    assert_is_taught(
+        lessons.taught(
+            name, beginners_at(game), lambda times: perfect_eye.scenes(game, times=times)
+        )
+    )
+
+
+def test_beginners_are_taught_spit_from_pixels():
+    production = Production(2, view="overhead")
+    game, eye = production.seated(), Eye()
+    scene = Set(production.camera(), PLAIN, patterns.felt(game.rng))
+
+    def watch(times):
+        ahead, behind = tee(times)
+        return map(
+            eye.see, map(Frame, behind, frames(np.random.default_rng(0), scene, game, ahead))
+        )
+
+    assert_is_taught(lessons.taught("spit", beginners_at(game), watch))
