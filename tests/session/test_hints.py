@@ -79,15 +79,14 @@ def test_hints_wait_longer_after_quick_plays_and_come_sooner_again_after_help():
         return table.t - since
 
     def dealt():
-        return learning(begun("6S 7H 8D 9C TS", "KD KC KH 3H 3C", ("5H", "5S")), "bottom")
+        return learning(begun("KS QH QD QC 6S", "KD KC KH 3H 3C", ("5H", "5S")), "bottom")
 
     quick, helped = dealt(), dealt()
     for table in (quick, helped):
-        for place in ("b0", "b1", "b2", "b3"):
-            table.wait(14 if table is helped and place == "b3" else 0.5)
-            table.move(place, "c0")
-            if table.piles[place]:
-                table.turn(place, {"b1": "QS", "b2": "QH", "b3": "QD"}[place])
+        for beneath in ("7H", "8D", "9C", "TS"):
+            table.wait(14 if table is helped and beneath == "TS" else 0.5)
+            table.move("b4", "c0")
+            table.turn("b4", beneath)
     assert quick.heard == []
     assert wait_for_a_hint(quick) > wait_for_a_hint(helped) + 2.5
     assert wait_for_a_hint(dealt()) < 4.5

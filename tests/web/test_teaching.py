@@ -21,6 +21,37 @@ def overflows(page):
     return page.evaluate("document.documentElement.scrollWidth > innerWidth")
 
 
+def broken_words(page):
+    """Those of a button or a link that run over two lines."""
+    return page.evaluate("""() => [...document.querySelectorAll("button, a")].flatMap((control) => {
+        const texts = document.createTreeWalker(control, NodeFilter.SHOW_TEXT), broken = [];
+        while (texts.nextNode()) for (const word of texts.currentNode.data.matchAll(/\\p{L}+/gu)) {
+            const range = new Range();
+            range.setStart(texts.currentNode, word.index);
+            range.setEnd(texts.currentNode, word.index + word[0].length);
+            if (range.getClientRects().length > 1) broken.push(word[0]);
+        }
+        return broken;
+    })""")
+
+
+@needs_chromium
+@pytest.mark.parametrize("code", ["es", "de", "fr"])
+def test_each_screen_fits_a_phone_in_each_language(app, code):
+    with serving(app) as address, browser.opened(address, 360, locale=code) as page:
+        page.locator("#watch").click()
+        expect(page.locator("#hold")).to_be_visible()
+        assert broken_words(page) == []
+        page.keyboard.press("Escape")
+        page.locator("#overrule").click()
+        expect(page.locator("#strikes")).to_have_class("struck")
+        for screen in ("play", "history", "decks", "setup", "camera"):
+            page.goto(f"{address}#{screen}")
+            expect(page.locator(f"#{screen}-screen")).to_be_visible()
+            page.wait_for_timeout(500)
+            assert (overflows(page), broken_words(page)) == (False, [])
+
+
 def test_teach_us_shows_each_step_and_what_is_wrong_with_it(opened, record):
     table = Table("", "")
     app = go_live(table, record, ("Ann", "Bob"))
@@ -68,10 +99,7 @@ def test_a_learner_is_remembered_and_outlasts_a_change_of_rules(app, table):
 def test_the_language_follows_the_browser_until_one_is_chosen(app):
     with serving(app) as address, browser.opened(address, 360, locale="de-CH") as page:
         expect(page.locator("#calls")).to_contain_text("Bob: Zehn auf eine Fünf")
-        for screen in ("play", "history", "decks", "setup"):
-            page.goto(f"{address}#{screen}")
-            expect(page.locator(f"#{screen}-screen")).to_be_visible()
-            assert not overflows(page)
+        page.goto(f"{address}#setup")
         page.locator("#language").select_option("fr")
         expect(page.locator("html")).to_have_attribute("lang", "fr")
         page.reload()

@@ -1,6 +1,6 @@
 // "Teach us": each step of the deal as a picture, and then the rules.
 
-import { ask, byId, fill, post, redraw, setText, svg } from "./common.js";
+import { ask, byId, fill, isShown, post, redraw, setText, svg } from "./common.js";
 import { mayLeaveTheGame, state } from "./game.js";
 
 const GAMES = ["spit", "speed", "spite-and-malice"];
@@ -37,6 +37,7 @@ export function drawTutorial({ tutorial, camera, paused }) {
   const isNew = step && byId("tutorial").hidden;
   byId("tutorial").hidden = !step;
   if (isNew) byId("step").focus({ preventScroll: true });
+  redraw(byId("step"), step?.number ?? null, () => isShown("play") && scrollTo(0, 0)); // to the new picture
   byId("board").hidden = Boolean(step) && !paused && !camera.is_gone;
   byId("taught").hidden = !tutorial || Boolean(step);
   byId("teach-in-play").hidden = Boolean(tutorial || state.table || camera.is_demo || camera.awaited) || !camera.is_watching;
@@ -54,7 +55,6 @@ async function begin() {
   const game = await ask(tr("page.teach.which_game"), GAMES.map((name) => [name, tr(`game.${name}.title`)]));
   if (!game || !(await mayLeaveTheGame()) || !(await post("tutorial", { game }))) return;
   location.hash = "#play";
-  scrollTo(0, 0);
 }
 
 for (const list of document.querySelectorAll("[data-rules]")) list.append(...rulesOf(list.dataset.rules).map(lineElement));
