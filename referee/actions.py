@@ -61,8 +61,6 @@ class _Action:
     """The best innocent explanation of what that camera saw."""
     inferred: bool = field(default=False, kw_only=True)
     """No camera saw it so, but the rest of the game shows it."""
-    learning: bool = field(default=False, kw_only=True)
-    """A rule that it breaks is a learner's mistake, and no foul."""
     edits: tuple[Edit, ...] = field(default=(), kw_only=True, compare=False, repr=False)
     """From the oldest. They change no ruling."""
 
@@ -196,6 +194,14 @@ class SetTurn(_Action):
 
 
 @dataclass(frozen=True, slots=True)
+class Learning(_Action):
+    """From now on, a rule that this player breaks is a mistake and no foul, or no longer is."""
+
+    seat: Seat
+    is_learning: bool = True
+
+
+@dataclass(frozen=True, slots=True)
 class Struck(_Action):
     """The players say that this did not happen. It is kept so that they can take that back."""
 
@@ -204,7 +210,7 @@ class Struck(_Action):
 
 Action: TypeAlias = (
     Deal | Move | TurnUp | Take | Wait | CallSpit | Out | See | Count
-    | Claim | Pause | Resume | Result | SetTurn | Struck
+    | Claim | Pause | Resume | Result | SetTurn | Learning | Struck
 )  # fmt: skip
 
 

@@ -24,14 +24,14 @@ from cardref.referee.changes import (
     without_change,
 )
 from cardref.referee.errors import ActionError
-from cardref.referee.events import Foul, Rule
+from cardref.referee.events import Breach, Rule
 from cardref.referee.record import Record
 from cardref.referee.rules import Setting
 from cardref.referee.scoresheet import Scoresheet
 from cardref.referee.table import Place, Seat
 from cardref.referee.trails import trail, whereabouts
 
-MayAccuse = Callable[[Foul], bool]
+MayAccuse = Callable[[Breach], bool]
 
 
 class ChangeKind(StrEnum):
@@ -174,7 +174,7 @@ def rename_card(
 def rename_mentions(sheet: Scoresheet, mentions: Iterable[tuple[int, str]], card: Card) -> int:
     """Each mention is an action's index and its part. Returns the change's number."""
 
-    def rests_on_it(foul: Foul) -> bool:
+    def rests_on_it(foul: Breach) -> bool:
         is_about_the_cards = not foul.missed and foul.rule not in {Rule.PLAYED_ON, Rule.TAKE_BACK}
         return is_about_the_cards and card in {foul.card, foul.onto}
 
@@ -207,7 +207,7 @@ def take_back(sheet: Scoresheet, number: int) -> None:
 
     Raises ActionError if a later change has replaced what it changed.
     """
-    record, before = sheet.record, set(map(charge, sheet.fouls))
+    record, before = sheet.record, set(map(charge, sheet.breaches))
     if any(_is_struck_since(action, number) for action in record.actions):
         raise ActionError(tr("edit.replaced_since"))
     lifted = _lifted(record)
@@ -220,18 +220,18 @@ def take_back(sheet: Scoresheet, number: int) -> None:
     newest = _next_number(record) - 1
     _spare(sheet, before, lambda foul: foul.t in lifted, newest)
     if newest:  # another change may still lift them
-        _mark_lifted(sheet, lifted - _lifted(record) - {foul.t for foul in sheet.fouls}, newest)
+        _mark_lifted(sheet, lifted - _lifted(record) - {foul.t for foul in sheet.breaches}, newest)
 
 
 @contextmanager
 def sparing(sheet: Scoresheet) -> Iterator[None]:
     """What was no foul before the block is none after it."""
-    before = set(map(charge, sheet.fouls))
+    before = set(map(charge, sheet.breaches))
     yield
     _spare(sheet, before, _nobody, change=0)
 
 
-def charge(foul: Foul) -> tuple[float, Rule, Seat]:
+def charge(foul: Breach) -> tuple[float, Rule, Seat]:
     """What stays the same in a foul when its cards are renamed."""
     return foul.t, foul.rule, foul.seat
 
@@ -241,17 +241,17 @@ def _is_struck_since(action: Action, number: int) -> bool:
     return bool(parts) and any(e.part == STRUCK and e.change > number for e in action.edits)
 
 
-def _nobody(_: Foul) -> bool:
+def _nobody(_: Breach) -> bool:
     return False
 
 
 @contextmanager
 def _changing(sheet: Scoresheet, may_accuse: MayAccuse = _nobody) -> Iterator[int]:
     """Gives a new change's number, and logs what the block does to the fouls as part of it."""
-    number, before = _next_number(sheet.record), set(map(charge, sheet.fouls))
+    number, before = _next_number(sheet.record), set(map(charge, sheet.breaches))
     yield number
     _spare(sheet, before, may_accuse, number)
-    _mark_lifted(sheet, {t for t, *_ in before - set(map(charge, sheet.fouls))}, number)
+    _mark_lifted(sheet, {t for t, *_ in before - set(map(charge, sheet.breaches))}, number)
 
 
 def _spare(
@@ -266,7 +266,7 @@ def _spare(
         index
         for index, events in enumerate(sheet.events)
         for event in events
-        if isinstance(event, Foul) and charge(event) not in before and not may_accuse(event)
+        if isinstance(event, Breach) and charge(event) not in before and not may_accuse(event)
     }:
         sheet.rewrite([spared(a) if n in new else a for n, a in enumerate(sheet.record.actions)])
 

@@ -10,6 +10,7 @@ from cardref.referee import events
 from cardref.referee.actions import (
     Action,
     Deal,
+    Learning,
     Move,
     Pause,
     Result,
@@ -122,7 +123,7 @@ class Game(ABC):
 
     @abstractmethod
     def ranks_after(self, rank: Rank | None) -> tuple[Rank, ...]:
-        """Those that go on a centre pile which has reached a rank, or begin one, if not wild."""
+        """Those that go on a centre pile which has reached a rank, or else that begin one."""
 
     @abstractmethod
     def plays(self, seat: Seat) -> list[tuple[Place, Place]]:
@@ -162,6 +163,7 @@ class Game(ABC):
         self.table = Table()
         self.fouls = FoulSheet(self.table)
         self.outcome: GameOver | None = None
+        self.learners: frozenset[Seat] = frozenset()
         self._set_up()
         return [self._judge(action) for action in self.history]
 
@@ -170,11 +172,11 @@ class Game(ABC):
         for foul in [event for event in found if isinstance(event, Foul)]:
             if foul.rule is not Rule.MISDEAL and not self.deal_is_over:  # dealing again mends it
                 self.fouls.note(foul, action.target if isinstance(action, Move) else None)
-                found += [] if action.learning else self._punish(foul)
-        return list(map(self._forgiven, found)) if action.learning else found
+                found += [] if foul.seat in self.learners else self._punish(foul)
+        return list(map(self._forgiven, found)) if self.learners else found
 
     def _forgiven(self, event: Event) -> Event:
-        if not isinstance(event, Foul):
+        if not isinstance(event, Foul) or event.seat not in self.learners:
             return event
         onto = event.onto_stands_for or (event.onto.rank if event.onto else None)
         is_known = event.rule is Rule.WRONG_RANK and (onto or not event.onto)
@@ -200,6 +202,10 @@ class Game(ABC):
         if isinstance(action, See):
             return self._see(action)
         if isinstance(action, Pause | Resume | Struck):
+            return []
+        if isinstance(action, Learning):
+            others = self.learners - {action.seat}
+            self.learners = others | {action.seat} if action.is_learning else others
             return []
         if action.overruled and not isinstance(action, Deal | Take):
             return []

@@ -70,10 +70,10 @@ def words_of(action: Action) -> str:
             return "spit"
         case actions.Resume():
             return "resume"
-    return _impersonal_words(action)
+    return _other_words(action)
 
 
-def _impersonal_words(action: Action) -> str:
+def _other_words(action: Action) -> str:
     match action:
         case See():
             return f"see {action.card or NOTHING} on {action.place}"
@@ -81,6 +81,8 @@ def _impersonal_words(action: Action) -> str:
             return f"count {action.cards} in {action.place}"
         case Pause():
             return f"pause {exactly(action.seconds, '.2f')}"
+        case actions.Learning():
+            return f"{action.seat} is {'learning' if action.is_learning else 'not learning'}"
         case Result():
             return f"result {action.seat or DRAW}"
     assert isinstance(action, SetTurn)
@@ -167,6 +169,8 @@ class ActionReader:
                 return actions.Wait(t, seat)
             case ["is", "out"] if seat:
                 return actions.Out(t, seat)
+            case ["is", "learning"] | ["is", "not", "learning"] if seat:
+                return actions.Learning(t, seat, "not" not in words)
         raise _form(_PERSONAL_FORMS[words[0]])
 
     def _impersonal(self, t: float, words: list[str]) -> Action:

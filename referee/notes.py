@@ -20,7 +20,6 @@ _FLAGS: Mapping[str, tuple[str, bool]] = {
     "two-hands": ("two_hands", True),
     "undrawn": ("undrawn", True),
     "spare": ("spare", True),
-    "learning": ("learning", True),
     "inferred": ("inferred", True),
 }
 _MEASURES = ("odds", "within", "whose", "slack", "seconds", "probability")

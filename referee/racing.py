@@ -38,8 +38,9 @@ class RacingGame(Game):
         return seat in self._last_was_illegal
 
     def ranks_after(self, rank: Rank | None) -> tuple[Rank, ...]:
-        onto, plain = Card(rank) if rank else None, (each for each in Rank if each is not _JOKER)
-        return tuple(each for each in plain if self.fits(Card(each), onto) is not False)
+        onto = Card(rank) if rank else None
+        ranks = (each for each in Rank if each is not _JOKER or self.fits(Card(each), onto))
+        return tuple(each for each in ranks if self.fits(Card(each), onto) is not False)
 
     def _begin_racing(self) -> None:
         self._last_on: dict[Place, Landed] = {}

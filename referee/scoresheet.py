@@ -6,9 +6,20 @@ from itertools import chain
 from math import inf
 from pathlib import Path
 
-from cardref.referee.actions import Action, Deal, Move, Pause, Resume
+from cardref.referee.actions import Action, Deal, Learning, Move, Pause, Resume
 from cardref.referee.changes import logged
-from cardref.referee.events import Dealt, Event, Foul, GameOver, Race, RoundOver, Seen, TableEvent
+from cardref.referee.events import (
+    Breach,
+    Dealt,
+    Event,
+    Foul,
+    GameOver,
+    Mistake,
+    Race,
+    RoundOver,
+    Seen,
+    TableEvent,
+)
 from cardref.referee.forms import Shares
 from cardref.referee.record import HINDSIGHT, Record, Score
 from cardref.referee.rules import HouseRules
@@ -37,13 +48,13 @@ class Scoresheet:
     """It was resumed or lost from sight, and nothing has been seen of it since."""
     unaccounted: float = 0
     """The cards by which the counts that are carried from round to round may be out."""
-    learners: frozenset[Seat] = frozenset()
-    """Whose fouls go in as mistakes, from now on."""
 
     def __post_init__(self) -> None:
         self.game = self.record.new_game()
         self.events = list(self.record.judged(self.game))
         """Those of each action in the record."""
+        self.learners = self.game.learners
+        """Who is learning now. The record is told before its next action."""
 
     @classmethod
     def resumed(cls, stored: Record, now: float) -> "Scoresheet":
@@ -78,6 +89,10 @@ class Scoresheet:
         return [event for events in self.events for event in events if isinstance(event, Foul)]
 
     @property
+    def breaches(self) -> list[Foul | Mistake]:
+        return [e for events in self.events for e in events if isinstance(e, Foul | Mistake)]
+
+    @property
     def version(self) -> tuple[int, int]:
         """Changes whenever the record does."""
         return len(self.record.actions), self.amendments
@@ -106,25 +121,26 @@ class Scoresheet:
         fixed = {name: getattr(self.record.rules, name) for name in names}
         self.change_rules(replace(rules.seated(self.record.players), **fixed))
 
-    def apply(self, action: Action, may_accuse: Callable[[Foul], bool] = bool) -> list[TableEvent]:
+    def apply(
+        self, action: Action, may_accuse: Callable[[Breach], bool] = bool
+    ) -> list[TableEvent]:
         """Returns its events. It goes in as unsure, if it would be a foul that may not be called.
 
         The move of a card that the players have corrected is logged with those corrections.
         """
+        if not isinstance(action, Learning | Pause | Resume):
+            for seat in sorted(self.learners ^ self.game.learners):
+                self.apply(Learning(action.t, seat, seat in self.learners))
         if isinstance(action, Move) and not action.edits:
             edits = corrections_of(self.record.actions, action.source, action.card)
             action = logged(action, *edits) if edits else action
         before, events = piles_of(self.game), self.game.apply(action)
-        fouls = [event for event in events if isinstance(event, Foul)]
-        if not all(map(may_accuse, fouls)):
+        if any(isinstance(event, Breach) and not may_accuse(event) for event in events):
             self.game.undo()
             events = self.game.apply(action := replace(action, sure=False))
-        elif any(foul.seat in self.learners for foul in fouls):
-            self.game.undo()
-            events = self.game.apply(action := replace(action, learning=True))
         self.events.append(events)
         self.record.actions.append(action)
-        self.is_resuming &= isinstance(action, Pause)
+        self.is_resuming &= isinstance(action, Pause | Learning)
         seen = [] if isinstance(action, Deal) else unsaid(before, events, self.game, action.t)
         return [*events, *seen]
 

@@ -128,7 +128,7 @@ class SpiteAndMalice(Game):
         return self._follows(card, None if on_wild else self.worth([onto] if onto else []))
 
     def ranks_after(self, rank: Rank | None) -> tuple[Rank, ...]:
-        return (Rank((rank or 0) % self.last_rank + 1),)
+        return tuple(sorted({Rank((rank or 0) % self.last_rank + 1), *self._wild}))
 
     def wanted_ranks(self) -> dict[Rank, Place | None]:
         """Each that can be played now, with its centre stack. An ace has none yet."""

@@ -104,10 +104,12 @@ def test_a_translation_of_english_that_has_changed_is_kept_and_not_used():
     assert tr("voice.wins_round", name="Kim") == "Kim wins the round."
 
 
-@pytest.mark.parametrize("text", ["msgstr[x]", "hello\n", ITALIAN.replace("(n != 1)", "import os")])
+@pytest.mark.parametrize(
+    "text", ['msgid "a"\nmsgstr "b', "hello\n", ITALIAN.replace("(n != 1)", "import os")]
+)
 def test_a_damaged_translation_is_refused_by_name(text):
     add_italian("").write_text(text)
-    with pytest.raises(InputError, match=r"it\.po: is not a translation"):
+    with pytest.raises(InputError, match=r"it\.po: (line|is not a translation)"):
         load_language("it")
 
 
@@ -178,6 +180,7 @@ def test_marks_and_numbers_are_written_as_each_language_writes_them():
 def test_the_demo_prints_no_english(cardref, code):
     done = cardref("demo", "--language", code)
     assert done.stdout.count("\n") > 20
+    assert not words_in(done.stdout) & {"the", "plays", "player", "wins", "take", "back", "round"}
     assert english_in(re.sub(r"\(.*?\)", "", done.stderr) + done.stdout, code) == set()
 
 

@@ -23,6 +23,7 @@ from transformers import AutoModelForCTC, AutoProcessor
 from cardref.catalogue import ENGLISH, use_language
 from cardref.storage.translations import load_language
 from cardref.voice.clips import BUNDLED, bundled_file, load
+from cardref.voice.name_voice import NameVoice
 from cardref.voice.phrases import bare, fixed_phrases, spoken
 from cardref.voice.sound import SAMPLE_RATE, Samples, trimmed
 from training.hearing import HEARING_RATE, as_heard
@@ -32,9 +33,10 @@ RECOGNISER = "facebook/wav2vec2-base-960h"
 """It is not the one that `benchmarks.calls_heard` measures with."""
 STEADY = SynthesisConfig(length_scale=0.92, noise_scale=0.4, noise_w_scale=0.4)
 """A little quicker than the voice reads."""
-SHARP = replace(STEADY, length_scale=0.7)
+SHARP = replace(STEADY, length_scale=0.85, noise_w_scale=0)
 """For the first word of a foul, which must be out before the next card is."""
-MOST_TAKES, CLEAR = 10, 0.5
+LEAD_IN = "And the referee said,"
+MOST_TAKES, CLEAR = 9, 0.5
 PICO_VOICES = {"de": "de-DE", "es": "es-ES", "fr": "fr-FR"}
 RESPELT = {
     "de": {
@@ -54,6 +56,7 @@ class Studio:
     def __init__(self) -> None:
         files = (hf_hub_download(REPOSITORY, name) for name in (SOURCE, f"{SOURCE}.json"))
         self._voice = PiperVoice.load(next(files), next(files))
+        self._of_names = NameVoice()
         self._processor = AutoProcessor.from_pretrained(RECOGNISER)
         self._recogniser = AutoModelForCTC.from_pretrained(RECOGNISER)
 
@@ -61,19 +64,26 @@ class Studio:
         if bare(phrase).isdecimal():  # the recogniser knows no digits
             return self._take(phrase)
         takes = []
-        # Some words are garbled whenever a full stop follows them, and others when none does.
-        for stop in islice(cycle((".", "")), MOST_TAKES):
-            take = self._take(phrase, stop)
-            if (unlikeness := self._unlikeness(take, phrase)) < CLEAR:
-                return take
-            takes.append((unlikeness, take))
+        for make in islice(cycle(self._ways_to_say(phrase)), MOST_TAKES):
+            take = make()
+            takes.append((self._unlikeness(take, phrase), take))
+            if takes[-1][0] < CLEAR and " " in phrase:  # a lone word gets every try
+                break
         return min(takes, key=lambda pair: pair[0])[1]
+
+    def _ways_to_say(self, phrase: str) -> list[Callable[[], Samples]]:
+        """Some words are garbled if a full stop follows, some if none does, and some if alone."""
+        if bare(phrase) == bare(spoken("voice.foul", accusation=())[0]):
+            return [partial(self._cut_out, phrase, SHARP)]
+        ways = [partial(self._take, phrase, stop) for stop in (".", "")]
+        return [*ways, *[partial(self._cut_out, phrase, STEADY)] * (" " not in phrase)]
+
+    def _cut_out(self, word: str, manner: SynthesisConfig) -> Samples:
+        return trimmed(self._of_names.say(bare(word), ENGLISH.code, LEAD_IN, manner))
 
     def _take(self, phrase: str, stop: str = ".") -> Samples:
         text = phrase if phrase.endswith(("!", "?")) else bare(phrase) + stop
-        sentences = self._voice.synthesize(
-            text, SHARP if phrase == spoken("voice.foul", accusation=())[0] else STEADY
-        )
+        sentences = self._voice.synthesize(text, STEADY)
         return trimmed(np.concatenate([sentence.audio_int16_array for sentence in sentences]))
 
     @torch.no_grad()

@@ -136,3 +136,13 @@ def test_nothing_is_hinted_in_a_pause():
     table.session.pause()
     table.wait(30)
     assert heard(table) == []
+
+
+def test_nothing_is_hinted_to_go_on_a_wrong_card_or_on_a_table_that_is_out_of_sight():
+    table = learning(begun("QS 6H KD 3C 3S"), "bottom")
+    table.move("b2", "c0", then=60)
+    assert {each["topic"] for each in table.events_of("hint")} == {"take_back"}
+    table = learning(begun(), "bottom")
+    with table.hand_over(*table.piles):
+        table.wait(30)
+    assert table.events_of("hint") == []

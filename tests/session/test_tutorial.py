@@ -7,12 +7,15 @@ import pytest
 
 from benchmarks import beginners as lessons
 from cardref.referee.rules import GAME_NAMES
+from cardref.reports.house_rules import rules_in_brief
 from cardref.vision.eye import Eye
 from cardref.vision.sighting import Frame
 from tests.support import perfect_eye
+from tests.support.browser import client_of, control
 from tests.support.laying import PLAIN
 from tests.support.scenes import BACK
 from tests.support.table import Table
+from tests.support.watching import go_live
 from training.art import patterns
 from training.simulator.beginners import beginners_at
 from training.simulator.film import Set, frames
@@ -104,15 +107,73 @@ def test_the_deal_that_is_taught_is_that_of_the_house_rules(layout, steps):
                 " ".join(["-"] * step + [faces[step]] + ["#"] * (3 - step)) if steps > 1 else names,
             )
         table.wait(4)
-    assert topics(table)[-1] == "spit.briefing"
+    assert topics(table)[-2] == "spit.briefing"
     assert table.session.umpire.game.cards.piles == 4
 
 
 def test_a_deal_that_lies_ready_goes_straight_to_the_rules_and_spit_waits_for_those():
     table = teaching("spit", "6S 8H KD KC 2S", "6D TC TD 2H 2C")
-    assert (topics(table), table.said("spit")) == (["spit.briefing"], [])
-    table.wait(10)
+    assert (topics(table), table.said("spit")) == (["spit.briefing", "order_in_a_ring"], [])
+    table.wait(20)
     assert table.said("spit") == ["spit"]
+
+
+@pytest.mark.parametrize(
+    ("rules", "said"),
+    [
+        ({"wrap": False}, ["order"]),
+        (
+            {"play_equal": True, "alternate_colours": True},
+            ["order_in_a_ring", "equal", "spit.colours"],
+        ),
+    ],
+)
+def test_the_rules_that_are_taught_are_those_of_the_house(rules, said):
+    table = teaching("spit", "6S 8H KD KC 2S", "6D TC TD 2H 2C", **rules)
+    assert topics(table)[1:] == said
+    lines = " ".join(rules_in_brief("spit", table.session.setup.rules))
+    assert ("The ace is next to the king" in lines) == ("wrap" not in rules)
+
+
+def test_a_table_that_is_cleared_begins_the_deal_again():
+    table = teaching()
+    lay(table, "t", "# # # # 2C")
+    lay(table, "b", "5H # # # #")
+    table.wait(4)
+    for pile in table.piles.values():
+        pile.clear()
+    table.wait(8)
+    assert topics(table) == ["spit.deal_1", "good", "spit.deal_2", "spit.deal_1"]
+
+
+def test_a_parent_may_deal_pile_by_pile():
+    table = teaching()
+    lay(table, "t", "# # # # 2C")
+    for row in ("5H 6H 7H 8H #", "- - - - 9H"):
+        lay(table, "b", row)
+        table.wait(1)
+    table.wait(15)
+    assert topics(table)[1:] == ["good", "spit.deal_2", "spit.next_pile top"]
+
+
+def test_a_pack_that_lies_ready_does_not_keep_the_first_step_from_being_said():
+    table = Table("", "")
+    table.put("s", BACK)
+    table.session.tutor.begin("spite-and-malice", table.session.setup.rules)
+    table.wait(20)
+    assert topics(table) == ["spite.deal_1", "good", "spite.deal_2"]
+
+
+def test_a_tutorial_ends_with_a_round_that_the_players_give(tmp_path):
+    table = Table("6S 8H KD KC 2S", "6D TC TD 2H 2C")
+    app = go_live(table, tmp_path / "game.txt")
+    app.begin_tutorial("spit")
+    table.wait(4)
+    table.flip("5H", "9S")
+    assert app.game.sheet.learners == {"bottom", "top"}
+    control(client_of(app), round="bottom")
+    table.wait(1)
+    assert (table.session.tutor.tutorial, app.game.sheet.learners) == (None, set())
 
 
 def assert_is_taught(lesson):

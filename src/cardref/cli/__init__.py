@@ -81,6 +81,8 @@ def _with_a_command(arguments: list[str]) -> list[str] | None:
     match arguments:
         case ["--language", name, command, *rest] if command in COMMANDS:
             return [command, "--language", name, *rest]
+        case [option, command, *rest] if option.startswith("--language=") and command in COMMANDS:
+            return [command, option, *rest]
         case [option, *_] if option.startswith("--language"):
             return ["open", *arguments]
         case [] if all(stream and stream.isatty() for stream in (sys.stdin, sys.stdout)):

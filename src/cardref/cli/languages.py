@@ -4,7 +4,7 @@ import json
 
 import click
 
-from cardref.catalogue import tr
+from cardref.catalogue import CATALOGUE, ENGLISH, tr
 from cardref.cli import options
 from cardref.console import note, show
 from cardref.errors import InputError
@@ -30,7 +30,7 @@ def languages_command(add: str | None, *, as_json: bool) -> None:
 
 
 def _begin(typed: str) -> None:
-    if not (code := translations.language_code(typed)):
+    if not (code := translations.language_code(typed)) or code == ENGLISH.code:
         raise InputError("--add", tr("language.no_code", text=quoted(typed)))
     path = translations.own_folder() / f"{code}.po"
     translations.bring_up_to_date(path, translations.translation_files().get(code))
@@ -38,5 +38,10 @@ def _begin(typed: str) -> None:
 
 
 def _untranslated(code: str) -> int:
-    path = translations.translation_files().get(code)
-    return len(translations.untranslated(translations.read_translation(path))) if path else 0
+    if not (path := translations.translation_files().get(code)):
+        return 0
+    try:
+        return len(translations.untranslated(translations.read_translation(path)))
+    except InputError as error:
+        note(tr("settings.unused", error=error))
+        return len(CATALOGUE)

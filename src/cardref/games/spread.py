@@ -109,9 +109,8 @@ class Spread:
     def __init__(self, tops: Sequence[CardTrack], scene: Scene, *, jokers: bool) -> None:
         """`tops` must have a card that no hand holds. Without `jokers`, those are left out."""
         self.mirrored, lying = scene.mirrored, [top for top in tops if top.let_go]
-        faces = [
-            top for top in lying if top.reading
-        ]  # a thick stock's outline may take in its side
+        # A thick stock's outline may take in its side.
+        faces = [top for top in lying if top.reading]
         self.plane = Plane.fit(np.array([top.quad for top in (faces if faces[1:] else lying)]))
         self.faces: list[PlacedPile] = []
         self.backs: list[PlacedPile] = []

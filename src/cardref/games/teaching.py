@@ -6,7 +6,7 @@ from typing import ClassVar, NamedTuple, TypeAlias
 
 from cardref.events import AnyEvent, Hint
 from cardref.games.spread import PlacedPile, Spread
-from cardref.games.umpire import Umpire
+from cardref.games.umpire import IN_VIEW, Umpire
 from cardref.referee import Game, HouseRules, Place, Rank, Seat
 from cardref.tracking.decisions import AGREED
 from cardref.tracking.layout import Layout
@@ -41,6 +41,9 @@ class DealStep(NamedTuple):
 class Dealing(ABC):
     """Checks the deal of two beginners. It sees how piles lie, but not how thick they are."""
 
+    starts_at_once: ClassVar[bool] = False
+    """Play begins with the last step, so the rules are explained before that."""
+
     def __init__(self, rules: HouseRules) -> None:
         self.rules = rules
         self.seats: tuple[Seat, ...] = ()
@@ -50,6 +53,10 @@ class Dealing(ABC):
     @abstractmethod
     def faults(self, spread: Spread, step: int) -> list[Hint]:
         """What keeps a step from being done. That may be its instruction, if it is not begun."""
+
+    @abstractmethod
+    def briefing(self) -> Iterator[Hint]:
+        """The rules, as this house has them."""
 
     def as_dealt(self, layout: Layout) -> Layout:
         """What a table is known to be, when its deal has been watched to the end."""
@@ -80,9 +87,9 @@ class Hinter(ABC):
     def ladders(self, learners: Collection[Seat]) -> Iterator[Ladder]:
         """For each who has something to do. One whose hints have no seat is for everybody."""
 
-    @abstractmethod
-    def briefing(self) -> Iterable[Hint]:
-        """What two beginners are told, once they have dealt."""
+    def start(self) -> Iterable[Hint]:
+        """What sets two beginners going, where the referee has no call for that."""
+        return ()
 
     def remarks(self, event: AnyEvent) -> Iterable[Hint]:  # noqa: ARG002
         """What they are told of an event in their first round."""
@@ -90,9 +97,12 @@ class Hinter(ABC):
 
     def _rank_at(self, place: Place) -> Rank | None:
         """That of a pile's top card, if it is as sure as an accusation would have to be."""
-        top = self._umpire.belief.best.top(place)
-        is_sure = top and top.rank_probability > AGREED and self._umpire.are_confirmed([top])
-        return top.card.rank if top and is_sure else None
+        umpire, top = self._umpire, self._umpire.belief.best.top(place)
+        if not top or umpire.now - umpire.moves.tracker.saw_cards_at > IN_VIEW:
+            return None
+        return (
+            top.card.rank if top.rank_probability > AGREED and umpire.are_confirmed([top]) else None
+        )
 
     def _play_for(self, game: Game, seat: Seat) -> Ladder:
         """About the first of a player's face-up cards that surely fits, if any does."""

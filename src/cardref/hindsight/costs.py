@@ -8,7 +8,7 @@ from enum import Enum, auto
 from cardref.games.auditing import Fault
 
 
-class Mistake(Enum):
+class CameraError(Enum):
     UNSEEN = auto()
     """A card landed, and was covered before it was seen."""
     SEEN_LATER = auto()
@@ -40,7 +40,7 @@ class Extra(Enum):
     """Taken off an imbalance for each other flaw: where some show, others are hidden."""
 
 
-COSTS: dict[Fault | Mistake | Extra, float] = {
+COSTS: dict[Fault | CameraError | Extra, float] = {
     Fault.MISFIT: 5.5,
     Fault.RETURNED: 2.5,
     Fault.DOUBT: 2.5,
@@ -54,19 +54,19 @@ COSTS: dict[Fault | Mistake | Extra, float] = {
     Fault.OUT_OF_TURN: 4.0,
     Fault.MISCOUNT: 1.0,
     Fault.IMBALANCE: 4.5,
-    Mistake.UNSEEN: 5.0,
-    Mistake.SEEN_LATER: 3.5,
-    Mistake.UNSEEN_RETURN: 1.5,
-    Mistake.TOLD_TWICE: 3.0,
-    Mistake.INVENTED: 7.0,
-    Mistake.MISSEEN: 3.0,
-    Mistake.TAKEN_FOR_A_FLIP: 1.5,
-    Mistake.TOLD_LATE: 0.5,
-    Mistake.OUT_OF_ORDER: 2.0,
-    Mistake.OTHER_PILE: 4.0,
-    Mistake.OTHER_PLAYER: 2.5,
-    Mistake.UNREAD: 1.0,
-    Mistake.FALSE_CALL: 4.0,
+    CameraError.UNSEEN: 5.0,
+    CameraError.SEEN_LATER: 3.5,
+    CameraError.UNSEEN_RETURN: 1.5,
+    CameraError.TOLD_TWICE: 3.0,
+    CameraError.INVENTED: 7.0,
+    CameraError.MISSEEN: 3.0,
+    CameraError.TAKEN_FOR_A_FLIP: 1.5,
+    CameraError.TOLD_LATE: 0.5,
+    CameraError.OUT_OF_ORDER: 2.0,
+    CameraError.OTHER_PILE: 4.0,
+    CameraError.OTHER_PLAYER: 2.5,
+    CameraError.UNREAD: 1.0,
+    CameraError.FALSE_CALL: 4.0,
     Extra.SURE: 2.5,
     Extra.ANOTHERS_RUN: 0.5,
     Extra.TOLD_SO: 1.5,

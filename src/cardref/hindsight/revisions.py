@@ -7,7 +7,7 @@ from math import log
 from typing import NamedTuple
 
 from cardref.games.auditing import Auditor, Tops, is_fixed, source_of
-from cardref.hindsight.costs import COSTS, Extra, Mistake
+from cardref.hindsight.costs import COSTS, CameraError, Extra
 from cardref.referee import Card, Place, Rank, Role, Seat
 from cardref.referee.actions import Action, Move, See, TurnUp
 from cardref.referee.racing import RACE_SECONDS
@@ -65,7 +65,7 @@ class Reviser:
         for gap, seat in product((IN_A_RUN, IN_A_RACE), self._game.seats):
             t = _shortly_before(cover.t, last.t if last else 0, gap)
             move = _inferred(Move(t, seat, Card(), None, cover.target, within=RACE_SECONDS))
-            cost = COSTS[Mistake.UNSEEN]
+            cost = COSTS[CameraError.UNSEEN]
             cost += COSTS[Extra.ANOTHERS_RUN] if last and last.seat is not seat else 0
             ways = (
                 way
@@ -94,15 +94,15 @@ class Reviser:
         if overtaken := next((each for each in self._before if each.t > action.t), None):
             told = [*self._sightings_with(action), action]
             changes = [(overtaken, (*told, overtaken)), *((each, ()) for each in told)]
-            yield Revision(COSTS[Mistake.TOLD_LATE], changes)
+            yield Revision(COSTS[CameraError.TOLD_LATE], changes)
 
     def _of_a_sighting(self, see: See) -> Iterator[Revision]:
         """A pile showed a card that no move had brought."""
-        yield Revision(COSTS[Mistake.MISSEEN], [(see, ())])
+        yield Revision(COSTS[CameraError.MISSEEN], [(see, ())])
         last = self._last_move_to(see.place)
         last = last if last and last.card == self._tops.get(see.place) else None
         if see.card and last and not is_fixed(last):
-            cost = COSTS[Mistake.UNREAD] + (_sureness(last) if last.card.rank else 0)
+            cost = COSTS[CameraError.UNREAD] + (_sureness(last) if last.card.rank else 0)
             yield Revision(cost, [(last, [_inferred(replace(last, card=see.card))]), (see, ())])
         if not see.card or see.place.role is not Role.CENTRE:
             return
@@ -110,13 +110,13 @@ class Reviser:
             back = Move(
                 round((last.t + see.t) / 2, 2), last.seat, last.card, see.place, last.source
             )
-            yield Revision(COSTS[Mistake.UNSEEN_RETURN], [(see, (_inferred(back), see))])
+            yield Revision(COSTS[CameraError.UNSEEN_RETURN], [(see, (_inferred(back), see))])
         since = max((e.t for e in self._before if see.place in places_of(e)), default=0)
         t = _shortly_before(see.t, since, IN_A_RUN)
         for seat in self._game.seats:
             move = _inferred(Move(t, seat, see.card, None, see.place, within=RACE_SECONDS))
             for way in self._ways(move, see.card):
-                yield Revision(COSTS[Mistake.SEEN_LATER], [(see, way)])
+                yield Revision(COSTS[CameraError.SEEN_LATER], [(see, way)])
 
     def _invented(self, move: Move) -> Iterator[Revision]:
         """It never happened. A card that was read was there, so it is mostly one told twice."""
@@ -124,7 +124,7 @@ class Reviser:
         repeats = [each for each in near if isinstance(each, Move) and each.card == move.card]
         lies_elsewhere = move.card in self._tops.values() and move.source not in self._tops
         is_explained = repeats or lies_elsewhere or not move.card.rank
-        cost = COSTS[Mistake.TOLD_TWICE if is_explained else Mistake.INVENTED]
+        cost = COSTS[CameraError.TOLD_TWICE if is_explained else CameraError.INVENTED]
         is_repeated = any(e.target == move.target and e in self._before[-2:] for e in repeats)
         alone = cost + (0 if is_repeated else _sureness(move))
         yield Revision(alone, [(move, ())])
@@ -138,7 +138,7 @@ class Reviser:
     def _taken_for_a_flip(self, flip: Move) -> Iterator[Revision]:
         is_in_doubt = (_is_a_flip(flip) or not flip.seat) and flip.target in self._tops
         for seat in self._game.seats if is_in_doubt else ():
-            cost = COSTS[Mistake.TAKEN_FOR_A_FLIP] + _sureness(flip)
+            cost = COSTS[CameraError.TAKEN_FOR_A_FLIP] + _sureness(flip)
             cost += 0 if seat is flip.seat else COSTS[Extra.ANOTHERS_RUN]
             for way in self._ways(_inferred(replace(flip, seat=seat)), flip.card):
                 yield Revision(cost, [(flip, way)])
@@ -149,7 +149,7 @@ class Reviser:
             return
         later = (each for each in self._after if isinstance(each, Move))
         back = next((e for e in later if (e.card, e.target) == (move.card, move.source)), None)
-        cost = COSTS[Mistake.OTHER_PLAYER] + _sureness(move)
+        cost = COSTS[CameraError.OTHER_PLAYER] + _sureness(move)
         if move.whose is not None:
             cost = COSTS[Extra.TOLD_SO] + log(max(move.whose, 0.5) / max(1 - move.whose, 1e-3))
         others = (seat for seat in self._game.seats if seat is not move.seat)
@@ -164,12 +164,12 @@ class Reviser:
         """It went on another pile, or under the card before it."""
         for centre in self._tops:
             if centre.role is Role.CENTRE and centre not in places_of(move):
-                cost = COSTS[Mistake.OTHER_PILE] + _sureness(move)
+                cost = COSTS[CameraError.OTHER_PILE] + _sureness(move)
                 yield Revision(cost, [(move, [_inferred(replace(move, target=centre))])])
         last = self._last_move_to(move.target)
         if last and not is_fixed(last) and move.t - last.t < 2 * RACE_SECONDS:
             earlier = _inferred(replace(move, t=last.t, within=RACE_SECONDS))
-            cost = COSTS[Mistake.OUT_OF_ORDER] + _sureness(move)
+            cost = COSTS[CameraError.OUT_OF_ORDER] + _sureness(move)
             yield Revision(cost, [(last, (earlier, last)), (move, ())])
 
     def _named_by_its_neighbours(self, move: Move) -> Iterator[Revision]:
@@ -180,7 +180,7 @@ class Reviser:
         onto, is_lifted = self._tops.get(move.target), sequel.source == move.target
         for card in [sequel.card] if is_lifted else self._between(onto, sequel.card):
             named = replace(move, card=Card(card.rank, card.suit or move.card.suit))
-            yield Revision(COSTS[Mistake.UNREAD], [(move, [_inferred(named)])])
+            yield Revision(COSTS[CameraError.UNREAD], [(move, [_inferred(named)])])
 
     def _sightings_with(self, action: Action) -> list[Action]:
         """Those that were told only to make sense of it."""

@@ -10,11 +10,11 @@ from math import inf
 from typing import NamedTuple
 
 from cardref.games.auditing import Auditor, Fault, Flaw
-from cardref.hindsight.costs import COSTS, Extra, Mistake
+from cardref.hindsight.costs import COSTS, CameraError, Extra
 from cardref.hindsight.revisions import Reviser, Revision
 from cardref.referee import ActionError
 from cardref.referee.actions import Action, Move
-from cardref.referee.events import Event, Foul, GameOver, RoundOver
+from cardref.referee.events import Breach, Event, GameOver, RoundOver
 
 REACH = 2.5
 """Seconds from a flaw, within which its cause is sought."""
@@ -72,7 +72,7 @@ class Search:
             return Draft(actions, spent, inf, [], None)
         ends: list[Event] = [each for each in found if isinstance(each, RoundOver | GameOver)]
         cost = spent + self._cost_of(auditor.flaws)
-        cost -= COSTS[Mistake.FALSE_CALL] * sum(map(_is_a_call, found))
+        cost -= COSTS[CameraError.FALSE_CALL] * sum(map(_is_a_call, found))
         return Draft(actions, spent, cost, auditor.flaws, ends)
 
     def _mended(self, draft: Draft, flaw: Flaw) -> Draft:
@@ -102,7 +102,7 @@ class Search:
 
 
 def _is_a_call(event: Event) -> bool:
-    return isinstance(event, Foul) and event.probability is not None
+    return isinstance(event, Breach) and event.probability is not None
 
 
 def _may_have_caused(action: Action, flaw: Flaw) -> bool:

@@ -109,14 +109,18 @@ class App:
         remember(rules=changed(load_settings().rules))
 
     def mark_learner(self, name: str, *, is_learning: bool) -> None:
+        """Those whom an option has named are not remembered with it."""
+
+        def marked(learners: Iterable[str]) -> tuple[str, ...]:
+            return (*(e for e in learners if name_key(e) != name_key(name)), *[name] * is_learning)
+
         with self.game.lock:
-            others = tuple(each for each in self.setup.learners if name_key(each) != name_key(name))
-            setup = replace(self.setup, learners=others + (name,) * is_learning)
+            setup = replace(self.setup, learners=marked(self.setup.learners))
             if self.is_demo:
                 self._setup_before_demo = setup
             else:
                 self.game.session.setup = setup
-        remember(learners=setup.learners)
+        remember(learners=marked(load_settings().learners))
 
     def change_language(self, change: Callable[[], None]) -> None:
         """No call is worded while `change` runs."""

@@ -83,7 +83,8 @@ class CallList:
 
     @property
     def last_foul(self) -> Call | None:
-        fouls = (call for call in self.calls if call.is_foul)
+        """Or a learner's mistake, which the players may dispute just as quickly."""
+        fouls = (call for call in self.calls if isinstance(call.event, Breach))
         return max(fouls, key=lambda call: call.said_at, default=None)
 
 

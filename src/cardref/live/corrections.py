@@ -138,14 +138,14 @@ class Corrections:
     def rename_card(self, place: Place, wrong: Card, card: Card) -> None:
         """`wrong` is the card that the players saw on top of the place. It may have moved since."""
         umpire = self._umpire
-        known = set(map(charge, umpire.sheet.fouls))
+        known = set(map(charge, umpire.sheet.breaches))
         with self._amending(tr("live.renamed", wrong=card_text(wrong), card=card_text(card))):
             if not whereabouts(umpire.shown_record, place, wrong):
                 raise RefusalError(tr("live.card_gone", card=card_text(wrong)))
             umpire.open_the_record()
             if found := corrections.rename_card(umpire.sheet, place, wrong, card):
                 umpire.follow_correction(*found, wrong, card)
-        self._live.announce([each for each in umpire.sheet.fouls if charge(each) not in known])
+        self._live.announce([each for each in umpire.sheet.breaches if charge(each) not in known])
 
     def recount(self, seat: Seat, left: int) -> None:
         """Says how many cards a player has left to get rid of."""

@@ -12,7 +12,7 @@ from cardref.games import auditor_of, flaws_in
 from cardref.games.auditing import Fault, Flaw, source_of
 from cardref.referee import Card, Place, Role, Seat, corrections
 from cardref.referee.actions import Action, Move, Out, Result, TurnUp, Wait
-from cardref.referee.events import Foul, Play, Race
+from cardref.referee.events import Breach, Play, Race
 from cardref.referee.racing import RACE_SECONDS, TIME_TO_PLAY
 from cardref.referee.scoresheet import Scoresheet
 from cardref.referee.trails import onward_trail, trail
@@ -50,7 +50,7 @@ class Editor:
 
     def give_move(self, moment: int, seat: Seat) -> None:
         """To another player, with its foul, and with its card's return if it went back."""
-        is_a_foul = self._before.moments[moment].first(Foul) is not None
+        is_a_foul = self._before.moments[moment].first(Breach) is not None
         move = replace(self._move(moment), upheld=is_a_foul)
         if move.seat is seat:
             _refuse("edit.no_change")
@@ -228,7 +228,7 @@ class Editor:
                 _refuse(f"edit.{fault}", time=clock(min(new - old)))
 
     def _need_a_new_foul(self, refusal: str, **fields: object) -> None:
-        if len(self._sheet.fouls) <= len(self._before.all(Foul)):
+        if len(self._sheet.breaches) <= len(self._before.all(Breach)):
             _refuse(refusal, **fields)
 
 

@@ -51,7 +51,7 @@ def in_words(setting: Setting, players: Mapping[Seat, str]) -> str:
         shares = (item.rpartition(":") for item in items)
         items = [f"{names.get(who, who)} {number}".strip() for who, _, number in shares]
     elif setting.name != "best-of":
-        known = {str(value): words for value, words in _answers(setting).items()}
+        known = {str(value): _in_mid_sentence(words) for value, words in _answers(setting).items()}
         items = [known.get(item, item) for item in items]
     return tr(f"setting.{setting.name}.stated", value=tr("list.semicolon").join(items))
 
@@ -76,6 +76,19 @@ def unused_rules(rules: HouseRules, names: Sequence[str], games: Iterable[GameNa
         *(tr("live.rule_unused", count=players, rule=rule) for rule in dropped),
         *(tr("live.not_playing", name=name) for name in dict.fromkeys(absent)),
     ]
+
+
+def rules_in_brief(game: GameName, rules: HouseRules) -> list[str]:
+    """A line that has a house rule's name gives way to that rule, if it has been changed."""
+    changed = {each.name: each for each in rules.changed() if game in each.games}
+    lines = section(f"page.teach.rules.{game}")
+    usual = (tr(key) for key in lines if key.rpartition(".")[2] not in changed)
+    return [*usual, *(in_words(setting, {}) for setting in changed.values())]
+
+
+def _in_mid_sentence(words: str) -> str:
+    """A language whose nouns have capitals, as the name of a rank shows, keeps them."""
+    return words.lower() if rank_name(Rank.ACE).islower() else words
 
 
 def _answers(setting: Setting) -> dict[Written, str]:

@@ -7,8 +7,10 @@ from cardref.catalogue import listed, tr
 from cardref.events import Json, clock
 from cardref.referee import Card, Seat, events
 from cardref.referee.actions import (
+    Action,
     Count,
     Deal,
+    Learning,
     Move,
     Out,
     Pause,
@@ -18,7 +20,7 @@ from cardref.referee.actions import (
     Wait,
 )
 from cardref.referee.changes import ABSENT
-from cardref.referee.events import Event, Foul, GameOver, Race, RoundOver, Spit
+from cardref.referee.events import Breach, Event, Foul, GameOver, Race, RoundOver, Spit
 from cardref.referee.trails import pile_named_by
 from cardref.reports.diagram import counted_backs, table_rows
 from cardref.reports.rounds import Figure, Round, choice_of_pile
@@ -98,7 +100,7 @@ def timeline(story: Story, rounds: Sequence[Round], script: Script) -> list[Json
 
 def marked_after(moment: Moment) -> list[str]:
     """Where the card lies that a moment is about."""
-    foul, pile = moment.first(Foul), pile_named_by(moment.action)
+    foul, pile = moment.first(Breach), pile_named_by(moment.action)
     if foul and foul.missed and not isinstance(moment.action, Move):
         return marked_card(moment, foul.missed)
     return [str(pile)] if pile else []
@@ -143,18 +145,13 @@ def _text(story: Story, index: int, script: Script) -> str:
             moment.first(events.Flip) is not None and not action.seat
         ):
             sentences = [_unjudged(action, moment, script)]
-        case Pause():
-            sentences.append(tr("report.paused", seconds=action.seconds))
-        case Count() if action.edits:
-            sentences.append(tr("report.recounted"))
-        case SetTurn():
-            sentences.append(tr("report.turn_given", name=script.name(action.seat)))
         case Wait() if not any(sentences):
             sentences.append(tr("report.waits", name=script.name(action.seat)))
         case Struck(action=Move(card=card) | TurnUp(card=card)):
             sentences.append(tr("report.struck_card", card=card_text(card)))
         case Struck():
             sentences.append(tr("report.struck"))
+    sentences.append(_beside_the_play(action, script))
     sentences += [tr("report.overruled")] * action.overruled
     return " ".join(filter(None, sentences))
 
@@ -179,3 +176,17 @@ def _to_turn(story: Story) -> list[list[str]]:
         elif isinstance(moment.action, Deal):
             coming.clear()
     return found[::-1]
+
+
+def _beside_the_play(action: Action, script: Script) -> str:
+    match action:
+        case Pause():
+            return tr("report.paused", seconds=action.seconds)
+        case Count() if action.edits:
+            return tr("report.recounted")
+        case Learning():
+            key = "report.learning" if action.is_learning else "report.not_learning"
+            return tr(key, name=script.name(action.seat))
+        case SetTurn():
+            return tr("report.turn_given", name=script.name(action.seat))
+    return ""

@@ -1,14 +1,14 @@
 """Talks two beginners through a deal, one step at a time."""
 
 from collections import deque
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from math import inf
 from statistics import mode
 
-from cardref.calibration.aim import fault_in
+from cardref.calibration.aim import DARK, fault_in
 from cardref.events import Advice, Hint
 from cardref.games.spread import Spread
-from cardref.games.teaching import Dealing, hint
+from cardref.games.teaching import FRAMES_LYING, Dealing, hint
 from cardref.tracking.track import CardTrack
 from cardref.vision.sighting import Scene, are_unreadable
 
@@ -22,14 +22,17 @@ LOOKS_TO_PASS, LOOKS_KEPT = 4, 15
 FINISHING, STILL, LONGEST_FIDGET = 1.5, 4.0, 5.0
 """Seconds with no card touched: before the next step, and before a fault. Fidgeting adds a few."""
 REPEAT_SECONDS, MOST_TELLINGS = 20.0, 3
+SWEPT_PILES = 3
+"""Once so many have lain on the table, an empty one means that the players have begun again."""
 HARMLESS = {Advice.NO_CARDS, Advice.GLARE_LEFT, Advice.GLARE_MIDDLE, Advice.GLARE_RIGHT}
 """What may be wrong with the view, and is not why a deal looks wrong."""
 
 
 class GuidedDeal:
-    def __init__(self, dealing: Dealing) -> None:
-        self.dealing, self.step = dealing, 0
-        self.was_seen_to_end = False
+    def __init__(self, new_dealing: Callable[[], Dealing]) -> None:
+        self._new_dealing, self.dealing, self.step = new_dealing, new_dealing(), 0
+        self.was_seen_to_end = self._has_briefed = False
+        self._most_piles, self._cards_seen_at, self._swept_at = 0, -inf, -inf
         self._told_step: int | None = None
         self._began_at: float | None = None
         self._looks: deque[Remarks] = deque(maxlen=LOOKS_KEPT)
@@ -56,6 +59,11 @@ class GuidedDeal:
     def repeat(self) -> None:
         self._told_step = None
 
+    def briefing(self) -> Remarks:
+        """The rules, unless they have been explained."""
+        has_briefed, self._has_briefed = self._has_briefed, True
+        return () if has_briefed else tuple(self.dealing.briefing())
+
     def watch(self, scene: Scene, tops: Sequence[CardTrack], quiet_since: float) -> Remarks:
         """Returns what is to be said now."""
         now, last = scene.t, len(self.dealing.steps) - 1
@@ -63,6 +71,10 @@ class GuidedDeal:
         if now - self._began_at < FIRST_LOOK:
             self.step = self.step if self._faults_in(scene, tops, last) else last + 1
             return ()
+        tops = [top for top in tops if top.last_seen > self._swept_at]
+        self._begin_again_if_swept(scene, tops)
+        if self._told_step is None:  # even if it looks done: a pack may be of the wrong size
+            return self._instruction()
         self._looks.append(self._faults_in(scene, tops, self.step))
         # Play may begin the moment that the last step is done.
         needed = 1 if self.step == last else LOOKS_TO_PASS
@@ -75,7 +87,7 @@ class GuidedDeal:
         touched_at = max((max(top.first_seen, top.held_at) for top in tops), default=-inf)
         still_since = min(max(self._since, touched_at), self._since + LONGEST_FIDGET)
         if self._told_step != self.step:
-            is_due = self._told_step is None or now - still_since >= FINISHING
+            is_due = now - still_since >= FINISHING and now >= quiet_since
             return self._instruction() if is_due and faults else ()
         wait = REPEAT_SECONDS if self._tellings or self._is_unbegun else STILL
         is_due = now - max(still_since, quiet_since) >= wait and self._tellings < MOST_TELLINGS
@@ -85,11 +97,26 @@ class GuidedDeal:
     def _is_unbegun(self) -> bool:
         return bool(self._faults) and self._faults[0] == self.dealing.steps[self.step].instruction
 
+    def _begin_again_if_swept(self, scene: Scene, tops: Sequence[CardTrack]) -> None:
+        """A lone pack may only have been picked up, to be dealt from."""
+        self._most_piles = max(self._most_piles, sum(top.let_go >= FRAMES_LYING for top in tops))
+        is_swept = len(scene.sightings) <= 1 and scene.brightness > DARK
+        if not (is_swept and self.step and self._most_piles >= SWEPT_PILES):
+            self._cards_seen_at = scene.t
+        elif scene.t - self._cards_seen_at > STILL:
+            self.dealing, self.step, self._told_step = self._new_dealing(), 0, None
+            self._most_piles, self._faults, self._swept_at = 0, (), scene.t
+            self._looks.clear()
+
     def _instruction(self) -> Remarks:
         is_next, self._told_step = self._told_step is not None, self.step
         has_handicap = not self.step and bool(self.dealing.rules.handicap)
-        instruction = self.dealing.steps[self.step].instruction
-        return (*[hint("good")] * is_next, instruction, *[hint("handicap")] * has_handicap)
+        is_last, instruction = (
+            self.step == len(self.dealing.steps) - 1,
+            self.dealing.steps[self.step].instruction,
+        )
+        rules = self.briefing() if is_last and self.dealing.starts_at_once else ()
+        return (*[hint("good")] * is_next, *rules, instruction, *[hint("handicap")] * has_handicap)
 
     def _correction(self, scene: Scene) -> Remarks:
         """A hand on the cards may hide one that has never shown."""

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
+from functools import partial
 from math import inf
 
 from msgspec.structs import replace
@@ -13,7 +14,7 @@ from cardref.games import GAMES
 from cardref.games.teaching import Hinter, hint
 from cardref.games.umpire import Phase, Umpire
 from cardref.referee import HouseRules, Record, Seat
-from cardref.referee.events import Foul, GameOver, Mistake, RoundOver
+from cardref.referee.events import Foul, Mistake
 from cardref.referee.rules import GameName
 from cardref.referee.text import name_key
 from cardref.session.dealing import GuidedDeal
@@ -22,7 +23,7 @@ from cardref.tracking.layout import Layout
 from cardref.tracking.track import CardTrack
 from cardref.vision.sighting import Scene
 
-LOOK_SECONDS = 0.13
+PLAYERS, LOOK_SECONDS = 2, 0.13
 LETTERS_A_SECOND, CALL_SECONDS = 14, 2.5
 """How fast a hint is heard or read, and about how long any other call takes."""
 TO_TAKE_BACK = 10.0
@@ -56,7 +57,7 @@ class Tutor:
 
     def begin(self, game: GameName, rules: HouseRules) -> None:
         description = GAMES[game]
-        dealing = description.dealing(description.rules_for(rules, 2))
+        dealing = partial(description.dealing, description.rules_for(rules, PLAYERS))
         self.tutorial = Tutorial(game, GuidedDeal(dealing))
 
     def learners_in(self, record: Record, marked: Iterable[str]) -> frozenset[Seat]:
@@ -92,7 +93,7 @@ class Tutor:
             self._quiet_since = max(self._quiet_since, now + CALL_SECONDS)
         if any(isinstance(event, Mistake) for event in events):
             umpire.allow_time(TO_TAKE_BACK)
-        if self.tutorial and (remarks := self._remarks(self.tutorial, hinter, events)):
+        if self.tutorial and (remarks := self._remarks(self.tutorial, umpire, hinter, events)):
             return self._saying(remarks, now)
         if not self._may_look(now):
             return []
@@ -103,16 +104,16 @@ class Tutor:
         return self._saying([due] if due else [], now)
 
     def _remarks(
-        self, tutorial: Tutorial, hinter: Hinter, events: Sequence[AnyEvent]
-    ) -> list[Hint]:
-        remarks: list[Hint] = []
+        self, tutorial: Tutorial, umpire: Umpire, hinter: Hinter, events: Sequence[AnyEvent]
+    ) -> list[Hint | Advice]:
+        remarks: list[Hint | Advice] = []
         if not tutorial.is_briefed and any(isinstance(event, Opening) for event in events):
             tutorial.is_briefed = tutorial.is_briefing = True
-            remarks += hinter.briefing()
+            remarks += [*tutorial.deal.briefing(), *hinter.start()]
         for remark in (remark for event in events for remark in hinter.remarks(event)):
             tutorial.explained[remark] += 1
             remarks += [remark] * (tutorial.explained[remark] <= MOST_EXPLAINED)
-        if any(isinstance(event, RoundOver | GameOver) for event in events):
+        if umpire.sheet.ends:  # the players may have given the result themselves
             self.tutorial = None
             remarks.append(hint("finished"))
         return remarks

@@ -25,6 +25,7 @@ from cardref.storage.folders import data_folder
 BUNDLED = Path(cardref.__file__).with_name("translations")
 VERSION, PROJECT = "1", "cardref"
 LARGEST_FILE = 2_000_000
+_WHOLE_LINE = re.compile(r'\s*(#.*|(msg\w+(\[\d+\])?\s+)?".*")?\s*')
 USUAL_COUNTS = (*range(1, 112), 0)
 
 
@@ -85,6 +86,9 @@ def read_translation(path: Path) -> Catalog:
         if readable(path).stat().st_size > LARGEST_FILE:
             raise InputError(path, tr("file.too_large", most=LARGEST_FILE // 1000))
         lines = decoded(path.read_bytes()).split("\n")
+    for number, line in enumerate(lines, 1):
+        if not _WHOLE_LINE.fullmatch(line):  # Babel would take it, and drop its last letter
+            raise InputError(path, tr("language.bad_line", line=number))
     try:
         catalog = read_po(lines, language_code(path.stem), abort_invalid=True)
     except (PoFileError, ValueError, LookupError) as error:
@@ -116,16 +120,17 @@ def faulty(catalog: Catalog) -> Iterator[Message]:
 def bring_up_to_date(path: Path, start_from: Path | None = None) -> None:
     """Writes a translation with every sentence of the catalogue, and all that it has already.
 
-    Where the English has changed, the old translation stays, marked as fuzzy.
+    Where the English has changed or the fields differ, the old translation stays, marked as fuzzy.
     """
     old = read_translation(start_from) if start_from else _blank(path.stem)
     new = Catalog(path.stem, header_comment=old.header_comment, fuzzy=False)
     new.mime_headers = [*old.mime_headers, ("Project-Id-Version", f"{PROJECT} {VERSION}")]
     had = {each.context: each for each in (*old.obsolete.values(), *old) if each.context}
+    wrong = {message.context for message in faulty(old)}
     for key in CATALOGUE:
         last = had.pop(key, Message(message_id(key)))
-        has_changed = _forms(last.id) != _forms(message_id(key))
-        flags = ["fuzzy"] if any(_forms(last.string)) and (last.fuzzy or has_changed) else []
+        needs_a_look = key in wrong or _forms(last.id) != _forms(message_id(key))
+        flags = ["fuzzy"] if any(_forms(last.string)) and (last.fuzzy or needs_a_look) else []
         new.add(message_id(key), last.string, (), flags, (), last.user_comments, context=key)
     new.obsolete = {key: each for key, each in had.items() if any(_forms(each.string))}
     write_po(text := io.BytesIO(), new, width=0, ignore_obsolete=path.parent == BUNDLED)

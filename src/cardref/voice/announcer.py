@@ -12,7 +12,7 @@ from cardref.console import NobodyReadsError, OutputError, note, show
 from cardref.events import TOO_LATE, Advice, AnyEvent, Json, clock, event_json
 from cardref.referee import Record, Seat, events
 from cardref.referee.cards import index_of
-from cardref.referee.events import Foul, Rule
+from cardref.referee.events import Breach, Foul, Rule
 from cardref.storage.settings import load_settings
 from cardref.voice.relay import Relay
 from cardref.voice.script import Script, card_text
@@ -171,6 +171,6 @@ class Announcer:
 
 def _matters(event: AnyEvent, now: float) -> bool:
     """A missed play or a misdeal is dated from when the table stilled, and still stands."""
-    if isinstance(event, Foul) and (event.card or event.rule is Rule.EARLY_SLAP):
+    if isinstance(event, Breach) and (event.card or event.rule is Rule.EARLY_SLAP):
         return now - event.t <= TOO_LATE
     return True

@@ -4,8 +4,9 @@ import hashlib
 import io
 import json
 import subprocess
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 
 import av
@@ -41,17 +42,24 @@ def bundled_files(phrases: Iterable[str], language: str) -> dict[str, Path]:
 def name_files(
     names: Collection[str], cache: Path, voice: str | None, language: str
 ) -> dict[str, Path]:
-    """Like `synthesised_files`, but by the names' own voice, where that is the better one.
+    """Like `synthesised_files`, from the better of two voices that can say each.
 
-    It is the voice of the English clips, and has an English accent in another language.
+    The names' own is that of the English clips, and has an English accent in another language.
     """
-    has_clips = (BUNDLED / language).is_dir()
+
+    def by_its_own(wanted: Iterable[str]) -> dict[str, Path]:
+        return _rendered(
+            NAME_VOICE, wanted, cache / f"names-{CACHE_VERSION}", {"language": language}
+        )
+
+    by_the_system = partial(synthesised_files, cache=cache, voice=voice, language=language)
+    if not (BUNDLED / language).is_dir():
+        return by_the_system(names)
     is_native_better = language != ENGLISH.code and this_system().has_natural_voices
-    is_own = has_clips and not (voice or is_native_better)
-    found = {} if is_own else synthesised_files(names, cache, voice, language)
-    rest = [name for name in names if name not in found and has_clips]
-    request = {"language": language}
-    return found | _rendered(NAME_VOICE, rest, cache / f"names-{CACHE_VERSION}", request)
+    voices: list[Callable[[Iterable[str]], dict[str, Path]]] = [by_its_own, by_the_system]
+    better, other = reversed(voices) if voice or is_native_better else voices
+    found = better(names)
+    return found | other(name for name in names if name not in found)
 
 
 def synthesised_files(

@@ -19,6 +19,8 @@ from cardref.voice.sound import Samples, silence
 PAUSES = {",": 0.15, ":": 0.15, ".": 0.22, "!": 0.22, "?": 0.22}
 """Seconds, by the mark that ends a phrase."""
 BETWEEN_WORDS, AFTER_SIGNAL, BEAT = 0.04, 0.06, 0.6
+AROUND_A_NAME = 0.1, 0.2
+"""Seconds before it and after. Without them, a short name runs into the call."""
 
 
 class Diction:
@@ -94,4 +96,6 @@ class Diction:
         if samples is None:  # the cache has been emptied since
             return silence(0)
         level = sound.SHOUT_LEVEL if phrase == tr("voice.spit") else sound.SPEECH_LEVEL
-        return sound.levelled(sound.paced(samples, self.settings.speed), level)
+        said = sound.levelled(sound.paced(samples, self.settings.speed), level)
+        before, after = AROUND_A_NAME if bare(phrase) in self._names else (0, 0)
+        return np.concatenate([silence(before), said, silence(after)])

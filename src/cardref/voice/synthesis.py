@@ -6,6 +6,7 @@ It runs as a process of its own, because pyttsx3 blocks, and on macOS hangs outs
 """
 
 import json
+import os
 import re
 import sys
 import time
@@ -31,7 +32,7 @@ def render(phrase: str, path: Path, voice: str | None, language: str) -> None:
     engine.setProperty("rate", WORDS_PER_MINUTE)
     finished = []
     engine.connect("finished-utterance", lambda **_: finished.append(True))
-    partial = path.with_suffix(".partial.wav")
+    partial = path.with_suffix(f".{os.getpid()}.partial.wav")
     engine.save_to_file(phrase, str(partial))
     engine.runAndWait()
     deadline = time.monotonic() + PATIENCE_SECONDS

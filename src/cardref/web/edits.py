@@ -8,7 +8,7 @@ from cardref.catalogue import tr
 from cardref.games import GAMES
 from cardref.referee import Card, Place, Seat
 from cardref.referee.actions import Move, Out, TurnUp, Wait
-from cardref.referee.events import Doubt, Flip, Foul, GameOver, Play, Race, RoundOver
+from cardref.referee.events import Breach, Doubt, Flip, GameOver, Play, Race, RoundOver
 from cardref.referee.notation import DRAW, ActionReader
 from cardref.referee.trails import pile_named_by
 from cardref.reports.editing import Editor
@@ -27,13 +27,13 @@ def offers(review: Review) -> list[str]:
         offered: dict[str, object] = {
             "confirm": index in review.queries and not is_doubted,
             "foul": is_doubted or action.overruled,
-            "overrule": is_doubted or moment.first(Foul),
+            "overrule": is_doubted or moment.first(Breach),
             "race": moment.first(Race),
             "card": isinstance(action, Move | TurnUp) and pile and moment.top(pile),
             "player": isinstance(action, Move) and (is_played or not action.seat),
             "strike": isinstance(action, Move | TurnUp | Wait),
             "add_move": not (moment.first(GameOver) or moment.first(RoundOver)),
-            "broke_a_rule": isinstance(action, Move) and not moment.first(Foul),
+            "broke_a_rule": isinstance(action, Move) and not moment.first(Breach),
             "two_hands": races and moment.first(Play),
             "missed_play": races and any(moment.plays.values()),
             "round": isinstance(action, Out) and GAMES[review.story.record.game].has_rounds,

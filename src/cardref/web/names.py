@@ -33,7 +33,8 @@ def routes(app: App) -> Blueprint:
                 app.announcer.say_name(_tidy(typed))
             case {"delete": str(typed)}:
                 delete_recording(_tidy(typed))
-                app.announcer.learn_again()
+                with app.game.lock:
+                    app.announcer.learn_again()
             case _:
                 abort(HTTPStatus.BAD_REQUEST)
         return jsonify({})

@@ -20,7 +20,7 @@ from cardref.events import Json, clock
 from cardref.games import GAMES
 from cardref.live.app import App
 from cardref.referee.corrections import changes_in, with_results_logged
-from cardref.referee.events import Foul, Race
+from cardref.referee.events import Breach, Race
 from cardref.reports import archive
 from cardref.reports.chances import Chances, chances_of
 from cardref.reports.highlights import Graph
@@ -187,6 +187,6 @@ def _time_of(path: Path, moment: int) -> float:
 
 def _clips(story: Story, path: Path) -> dict[int, float]:
     """The moments whose replay was kept in a live game, each with the time at which it begins."""
-    called = (n for n, each in enumerate(story.moments) if each.first(Foul) or each.first(Race))
+    called = (n for n, each in enumerate(story.moments) if each.first(Breach) or each.first(Race))
     actions = {index: story.moments[index].action for index in called}
     return {n: climax(each) - BEFORE for n, each in actions.items() if kept_replay(path, each.t)}

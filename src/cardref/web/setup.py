@@ -133,10 +133,10 @@ def _change(app: App, wanted: object) -> None:
         case {"names": list(names)} if 2 <= len(names) <= MOST_PLAYERS:
             app.rename(tidy_names(map(str, names), tr("name.all")))
         case _:
-            _change_game(app, wanted)
+            _change_choice(app, wanted)
 
 
-def _change_game(app: App, wanted: object) -> None:
+def _change_choice(app: App, wanted: object) -> None:
     match wanted:
         case {"learner": str(name), "is_learning": bool(is_learning)} if name in app.setup.names:
             app.mark_learner(name, is_learning=is_learning)

@@ -2,6 +2,7 @@
 
 import mimetypes
 from collections.abc import Collection, Iterable
+from functools import partial
 from http import HTTPStatus
 from secrets import compare_digest
 from typing import Any
@@ -12,8 +13,10 @@ from werkzeug.exceptions import BadRequest, Forbidden, InternalServerError
 
 from cardref.catalogue import language, tr
 from cardref.errors import InputError, RefusalError
-from cardref.referee import RefereeError
+from cardref.games import GAMES
+from cardref.referee import HouseRules, RefereeError
 from cardref.reports.diagram import STYLE, script
+from cardref.reports.house_rules import rules_in_brief
 from cardref.storage.log import fault_words
 from cardref.storage.translations import language_names
 
@@ -27,7 +30,7 @@ HEADERS = {
     "Cache-Control": "no-store",
 }
 SCRIPT_TYPE, STYLE_TYPE = "text/javascript", "text/css"
-SENTENCES = ("page", "game", "standings.column", "voice.player")
+SENTENCES = ("page", "standings.column", "voice.player")
 """The parts of the catalogue that the page's scripts use."""
 LARGEST_REQUEST = 10_000
 
@@ -48,6 +51,7 @@ def make_site(screens: Iterable[Blueprint], hosts: Collection[str], token: str =
     site.config["MAX_CONTENT_LENGTH"] = LARGEST_REQUEST
     _guard(site, hosts, base)
     site.jinja_env.globals.update(tr=tr, language=language, language_names=language_names)
+    site.jinja_env.globals.update(games=GAMES, rules_of=partial(rules_in_brief, rules=HouseRules()))
     route = site.add_url_rule
     route(f"{base}/", "page", lambda: render_template("index.html"))
     route(

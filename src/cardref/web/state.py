@@ -16,7 +16,7 @@ from cardref.referee.corrections import changes_in
 from cardref.referee.events import Breach, Collect, Race, Spit
 from cardref.referee.scoresheet import Scoresheet
 from cardref.reports.diagram import counted_backs, table_rows
-from cardref.reports.house_rules import in_words, rules_in_force
+from cardref.reports.house_rules import in_words, rules_in_brief, rules_in_force
 from cardref.reports.secrecy import has_secrets
 from cardref.reports.story import Story
 from cardref.reports.summary import Summary
@@ -105,13 +105,15 @@ def _tutorial(live: LiveGame) -> Json | None:
             "fault": script.words(deal.told_faults),
             "picture": [spot._asdict() for spot in step.picture],
         }
-    return {"game": tutorial.game, "title": GAMES[tutorial.game].title, "step": shown}
+    rules = rules_in_brief(tutorial.game, deal.dealing.rules)
+    return {"title": GAMES[tutorial.game].title, "rules": rules, "step": shown}
 
 
 def _game(live: LiveGame, umpire: Umpire) -> Json:
     sheet, game, name = umpire.sheet, umpire.shown_game, live.announcer.script.name
     display, description = display_of(game), GAMES[game.name]
-    others = [call for call in live.call_list.calls if not call.is_foul][OTHER_CALLS_SHOWN:]
+    calls, last_foul = live.call_list.calls, live.call_list.last_foul
+    others = [e for e in calls if not (e.is_foul or e is last_foul)][OTHER_CALLS_SHOWN:]
     wins = sheet.record.score(sheet.game).wins
     too_old = {call.action for call in others}
     seen_backs = (str(place) for place in umpire.face_down if place.role is not Role.STOCK)
@@ -147,7 +149,7 @@ def _game(live: LiveGame, umpire: Umpire) -> Json:
             {"number": e.number, "name": e.kind.words("name"), "at": _at(sheet.stored_time(e.t))}
             for e in reversed(changes_in(sheet.record))
         ],
-        "calls": [_call(live, sheet, c) for c in live.call_list.calls if c.action not in too_old],
+        "calls": [_call(live, sheet, c) for c in calls if c.action not in too_old],
     }
 
 

@@ -7,6 +7,7 @@ from cardref.events import Hint
 from cardref.games.speed.layouts import DRAW_DEPTHS_MM, DRAW_REACH_MM, USUAL_DEPTH_MM
 from cardref.games.spread import PlacedPile, Row, Spread
 from cardref.games.teaching import Dealing, DealStep, Spot, hint, is_face_up, lying
+from cardref.referee import Rank
 from cardref.referee.speed import DRAW_PILE, DRAW_PILE_WITH_JOKERS, HAND_SIZE
 from cardref.tracking.layout import Layout
 
@@ -17,6 +18,8 @@ TURNED = [False, True, True, False]
 
 
 class SpeedDealing(Dealing):
+    starts_at_once = True
+
     def faults(self, spread: Spread, step: int) -> list[Hint]:
         faces, backs = lying(spread.faces), lying(spread.backs)
         unbegun = [self.steps[step].instruction]
@@ -36,6 +39,13 @@ class SpeedDealing(Dealing):
             return [hint("speed.side_pile_up")]
         return [] if shown == TURNED else [hint("speed.other_card")] if any(shown) else unbegun
 
+    def briefing(self) -> Iterator[Hint]:
+        yield from (hint("speed.briefing"), hint("order_in_a_ring"))
+        if self.rules.play_equal:
+            yield hint("equal")
+        if self.rules.jokers_wild:
+            yield hint("wild", ranks=[Rank.JOKER])
+
     def as_dealt(self, layout: Layout) -> Layout:
         """By its look alone, a game that has begun is hard to tell from one that has not."""
         return replace(layout, is_fresh=True)
@@ -54,7 +64,7 @@ class SpeedDealing(Dealing):
 
     def _steps(self) -> Iterator[DealStep]:
         count = DRAW_PILE_WITH_JOKERS if self.rules.jokers_wild else DRAW_PILE
-        own = [Spot(0, 1.9, count), Spot(-2.2, 1.9, HAND_SIZE, is_held=True)]
+        own = [Spot(0, 1.9, count), Spot(-1.6, 1.8, HAND_SIZE, is_held=True)]
         side, single = Spot(2, 0, SIDE_PILE), Spot(0.65, 0)
         for instruction, old, new in (
             (hint("speed.deal_1", count=count), [], own),

@@ -15,19 +15,17 @@ class SpeedHinter(Hinter):
     _umpire: SpeedUmpire
     last_resort = "speed.stuck"
 
-    def briefing(self) -> Iterable[Hint]:
-        return [hint("speed.briefing")]
+    def start(self) -> Iterable[Hint]:
+        return [hint("speed.start")]
 
     def ladders(self, learners: Collection[Seat]) -> Iterator[Ladder]:
         game = self._umpire.game
         if self._umpire.phase is Phase.OVER:
             return
-        owing = [seat for seat in game.seats if game.fouls.owed_by(seat)]
-        if owing and owing[0] not in learners:
-            return
-        seat = next(iter(learners)) if len(learners) == 1 else None
-        put_back = self._put_back_for(game, owing[0]) if owing else ()
-        yield put_back + self._what_fits(seat)
+        if any(map(game.fouls.owed_by, game.seats)):  # nothing is to go on a wrong card
+            yield from (self._put_back_for(game, seat) for seat in learners)
+        else:
+            yield self._what_fits(next(iter(learners)) if len(learners) == 1 else None)
 
     def _what_fits(self, seat: Seat | None) -> Ladder:
         game, best = self._umpire.game, self._umpire.belief.best

@@ -15,6 +15,8 @@ from cardref.referee.spit_cards import piles_in_row
 EXAMPLES = ("7H", "QS", "3D", "9C", "AH"), ("4S", "TD", "KC", "6H", "2S")
 PITCH, DEPTH = 1.25, 1.7
 """Of the picture's rows."""
+IN_THE_WAY_MM = 90
+"""From the middle. Spit cards may lie beyond that."""
 WIDEST_GAP = 1.6
 """Of the usual one in a row. A pile that lies further off is no part of it."""
 
@@ -24,6 +26,7 @@ class SpitDealing(Dealing):
         self._piles = piles_in_row(rules)
         self._passes = Counter[Seat]()
         """Those that each player has been seen to make. One may be ahead of the other."""
+        self._nearly_done: set[Seat] = set()
         super().__init__(rules)
 
     def faults(self, spread: Spread, step: int) -> list[Hint]:
@@ -33,7 +36,7 @@ class SpitDealing(Dealing):
         if not facing or max(len(row.gains) for row in facing.rows) < self._piles - 2:
             is_begun = len(piles) >= self._piles - 1
             return [hint("spit.no_rows") if is_begun else self.steps[step].instruction]
-        if facing.between(faces, CENTRE_REACH_MM):
+        if facing.between(faces, CENTRE_REACH_MM) or facing.between(piles, IN_THE_WAY_MM):
             return [hint("spit.clear_the_middle")]
         faults = []
         for row, way in zip(facing.rows, (facing.outward, -facing.outward), strict=True):
@@ -42,6 +45,14 @@ class SpitDealing(Dealing):
             faults.append(self._fault(self._seat_of(spread, facing.middle, way), shown, step))
         is_unbegun = all(each and each.topic == "spit.next_pile" for each in faults)
         return [self.steps[step].instruction] if is_unbegun else list(filter(None, faults))
+
+    def briefing(self) -> Iterator[Hint]:
+        yield hint("spit.briefing")
+        yield hint("order_in_a_ring" if self.rules.wrap else "order")
+        if self.rules.play_equal:
+            yield hint("equal")
+        if self.rules.alternate_colours:
+            yield hint("spit.colours")
 
     def _fault(self, seat: Seat, shown: list[bool], step: int) -> Hint | None:
         """`shown` says which piles of a row are face up. It may be dealt from either end."""
@@ -53,6 +64,11 @@ class SpitDealing(Dealing):
             return hint(topic, seat, count=self._piles)
         if len(self.steps) == 1:
             return hint("spit.all_face_up", seat)
+        # Whoever knows the deal may make it pile by pile, and also ends on a face-down one.
+        if faces == self._piles and seat in self._nearly_done:
+            return None
+        if faces == self._piles - 1 and not (shown[0] and shown[-1]):
+            self._nearly_done.add(seat)
         if faces > max(self._passes[seat], step) + 1:
             return hint("spit.too_many_up", seat, count=step + 1)
         if not (all(shown[:faces]) or all(shown[-faces:])) and faces:

@@ -17,9 +17,6 @@ class SpitHinter(Hinter):
     _umpire: SpitUmpire
     last_resort = "spit.anybody"
 
-    def briefing(self) -> Iterable[Hint]:
-        return [hint("spit.briefing")]
-
     def remarks(self, event: AnyEvent) -> Iterable[Hint]:
         game = self._umpire.game
         if isinstance(event, events.Spit):
@@ -39,9 +36,10 @@ class SpitHinter(Hinter):
         elif umpire.phase is Phase.PLAYING:
             chores = umpire.chores
             for seat in learners:
-                if not game.fouls.owed_by(game.opponent(seat)):
-                    to_do = self._chore(seat, chores.get(seat)) + self._play_for(game, seat)
-                    yield self._put_back_for(game, seat) + to_do
+                if any(map(game.fouls.owed_by, game.seats)):  # nothing is to go on a wrong card
+                    yield self._put_back_for(game, seat)
+                else:
+                    yield self._chore(seat, chores.get(seat)) + self._play_for(game, seat)
 
     def _chore(self, seat: Seat, chore: Chore | None) -> Ladder:
         if chore is Chore.FILL_SPACE:

@@ -26,6 +26,11 @@ class SpiteAndMaliceDealing(Dealing):
         piles = len(faces) + len(backs)
         return [] if piles > PLAYERS else [hint("spite.two_piles")] if piles > 1 else unbegun
 
+    def briefing(self) -> Iterator[Hint]:
+        yield from (hint("spite.briefing"), hint("order"))
+        if wild := self.rules.wild_ranks:
+            yield hint("wild", ranks=sorted(wild))
+
     def _faults_in_top_cards(
         self, spread: Spread, faces: Sequence[PlacedPile], backs: Sequence[PlacedPile]
     ) -> list[Hint]:

@@ -14,9 +14,9 @@ class SpiteAndMaliceHinter(Hinter):
     _umpire: SpiteAndMaliceUmpire
     thinking_time, last_resort = 1.5, "spite.anybody"
 
-    def briefing(self) -> Iterable[Hint]:
+    def start(self) -> Iterable[Hint]:
         game = self._game
-        return [hint("spite.briefing"), hint("spite.starts", game.turn or game.seats[0])]
+        return [hint("spite.starts", game.turn or game.seats[0])]
 
     def remarks(self, event: AnyEvent) -> Iterable[Hint]:
         if isinstance(event, events.NextTurn):
@@ -51,5 +51,5 @@ class SpiteAndMaliceHinter(Hinter):
     def _in_hand(self, game: SpiteAndMalice, seat: Seat) -> Ladder:
         are_full = len(game.table.tops(Role.SIDE, seat)) >= game.rules.side_stacks
         discard = hint("spite.discard_on" if are_full else "spite.discard", seat)
-        ranks = sorted(game.wanted_ranks())
+        ranks = sorted({*game.wanted_ranks(), *game.rules.wild_ranks})
         return (hint("in_hand", seat, ranks=ranks), discard) if ranks else (discard,)

@@ -89,7 +89,7 @@ export function drawScoreboard(state) {
   fill(byId("scores"), scores(state), scoreElement);
   byId("scores").dataset.players = state.scoreboard?.length ?? 0;
   byId("score-row").hidden = byId("last-foul").hidden = !state.table;
-  const strikes = foul ? tr("page.play.last_foul", fields) : tr("page.play.no_foul");
+  const strikes = foul ? tr(foul.is_foul ? "page.play.last_foul" : "page.play.last_mistake", fields) : tr("page.play.no_foul");
   if (byId("strikes").textContent !== strikes) {
     byId("strikes").replaceChildren(element("span", "", strikes));
     fit(byId("strikes"));

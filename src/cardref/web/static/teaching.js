@@ -3,12 +3,11 @@
 import { ask, byId, fill, isShown, post, redraw, setText, svg } from "./common.js";
 import { mayLeaveTheGame, state } from "./game.js";
 
-const GAMES = ["spit", "speed", "spite-and-malice"];
+const GAMES = [...byId("how-to-deal").querySelectorAll("[data-game]")].map(({ dataset }) => [dataset.game, dataset.title]);
 const [WIDTH, HEIGHT] = [100, 140];
 const MOST_LAYERS = 5;
 const LAYER = 4;
 
-const rulesOf = (game) => Object.keys(CATALOGUE).filter((key) => key.startsWith(`page.teach.rules.${game}.`)).map((key) => tr(key));
 const lineElement = (words) => element("li", "", words);
 
 function cardShape(className, attributes) {
@@ -28,7 +27,7 @@ function spotShape({ x, y, cards, face, is_new, is_held }) {
     cardShape("back", { transform: is_held ? `rotate(${-9 * depth} 0 ${HEIGHT})` : `translate(${LAYER * depth} ${LAYER * depth})` }),
   );
   const top = cardShape(`${face ? "face" : "back"} ${is_new ? "new" : ""}`);
-  const marks = face ? faceShapes(face) : cards > 1 ? [svg("text", { class: "count", y: 16 }, cards)] : [];
+  const marks = face ? faceShapes(face) : cards > 1 ? [svg("text", { class: "count", y: 14 }, `×${cards}`)] : [];
   return svg("g", { transform: `translate(${x * WIDTH} ${y * WIDTH})` }, ...beneath, top, ...marks);
 }
 
@@ -42,20 +41,19 @@ export function drawTutorial({ tutorial, camera, paused }) {
   byId("taught").hidden = !tutorial || Boolean(step);
   byId("teach-in-play").hidden = Boolean(tutorial || state.table || camera.is_demo || camera.awaited) || !camera.is_watching;
   if (!tutorial) return;
-  fill(byId("taught-rules"), rulesOf(tutorial.game), lineElement);
+  fill(byId("taught-rules"), tutorial.rules, lineElement);
   if (!step) return;
   setText(byId("step"), tr("page.teach.step", { game: tutorial.title, number: step.number, steps: step.of }));
   setText(byId("step-words"), step.words);
   setText(byId("step-fault"), step.fault);
-  fill(byId("step-rules"), rulesOf(tutorial.game), lineElement);
+  fill(byId("step-rules"), tutorial.rules, lineElement);
   redraw(byId("step-picture"), step.picture, () => byId("step-picture").replaceChildren(...step.picture.map(spotShape)));
 }
 
 async function begin() {
-  const game = await ask(tr("page.teach.which_game"), GAMES.map((name) => [name, tr(`game.${name}.title`)]));
+  const game = await ask(tr("page.teach.which_game"), GAMES);
   if (!game || !(await mayLeaveTheGame()) || !(await post("tutorial", { game }))) return;
   location.hash = "#play";
 }
 
-for (const list of document.querySelectorAll("[data-rules]")) list.append(...rulesOf(list.dataset.rules).map(lineElement));
 byId("teach-in-play").onclick = byId("teach-in-setup").onclick = begin;
