@@ -38,6 +38,12 @@ NAMES = {
     "de": "Anna Paul Maria David Sophie Tom Oma Lukas",
     "fr": "Anne Paul Marie David Sophie Thomas Mamie Lucas",
 }
+COMMON_NAMES = (
+    "Amelia Isla Ava Lily Freya Charlotte Isabella Emily Sarah Jessica Hannah Rachel Laura Rebecca "
+    "Lisa Karen Susan Helen Julie Nicole Arthur Oscar William Thomas Theo Jacob Ethan Liam Mason "
+    "Michael Matthew Andrew Robert Richard Chris Mark Steve Kevin Brian Adam Mummy Daddy Granny Nana"
+)
+"""No choice in making the voice was tried on these."""
 SEATS = Seat.LEFT, Seat.RIGHT, Seat.TOP, Seat.BOTTOM
 SAME_SOUND = {
     "to": "two", "too": "two", "for": "four", "ate": "eight", "fowl": "foul", "anne": "ann",
@@ -150,11 +156,12 @@ def _words(text: str) -> Sequence[str]:
 @click.option("--seed", default=2)
 @click.option("--language", "code", type=click.Choice(list(NAMES)), default="en")
 @click.option("--seats", is_flag=True, help="Call the players by their seats.")
-@click.option("--names", help="Others, with spaces between.")
-def main(calls: int, seed: int, code: str, names: str | None, *, seats: bool) -> None:
+@click.option("--common", is_flag=True, help="In English, take many more names.")
+def main(calls: int, seed: int, code: str, *, seats: bool, common: bool) -> None:
     use_language(load_language(code))
     diction = Diction(VoiceSettings())
-    players = list(map(Script().name, SEATS)) if seats else (names or NAMES[code]).split()
+    names = COMMON_NAMES if common else NAMES[code]
+    players = list(map(Script().name, SEATS)) if seats else names.split()
     with TemporaryDirectory() as folder:
         os.environ["CARDREF_HOME"] = folder  # which has no recordings
         if not (seats or diction.learn_names(players, Path(folder))):

@@ -10,9 +10,12 @@ from cardref.games.umpire import IN_VIEW, Umpire
 from cardref.referee import Game, HouseRules, Place, Rank, Seat
 from cardref.tracking.decisions import AGREED
 from cardref.tracking.layout import Layout
+from cardref.vision.suppression import suppressed
 
 Ladder: TypeAlias = tuple[Hint, ...]
 """Hints about one thing, from the slightest to the plainest."""
+ONE_PILE_MM = 62
+"""A card's width. From a low camera, the foot of a thick pile can pass for another card."""
 FRAMES_LYING = 3
 """For which a card must have been let go, to be part of a deal."""
 
@@ -127,9 +130,12 @@ def hint(
     return Hint(0, topic, seat, rank, onto, tuple(ranks), count)
 
 
-def lying(piles: Iterable[PlacedPile]) -> list[PlacedPile]:
-    """Without the cards that the players hold."""
-    return [pile for pile in piles if pile.track.let_go >= FRAMES_LYING and not pile.is_cut_off]
+def lying(spread: Spread) -> tuple[list[PlacedPile], list[PlacedPile]]:
+    """The faces and the backs, without what the players hold. Each pile counts once."""
+    piles = (*spread.faces, *spread.backs)
+    free = [pile for pile in piles if pile.track.let_go >= FRAMES_LYING and not pile.is_cut_off]
+    apart = suppressed(free, lambda pile, other: abs(pile.at - other.at) < ONE_PILE_MM)
+    return [e for e in apart if is_face_up(e)], [e for e in apart if not is_face_up(e)]
 
 
 def is_face_up(pile: PlacedPile) -> bool:

@@ -13,8 +13,8 @@ from cardref.tracking.track import CardTrack
 from cardref.vision.sighting import Scene, are_unreadable
 
 Remarks = tuple[Hint | Advice, ...]
-HIDDEN_SECONDS = 120.0
-"""For which a pile counts though it does not show, unless the bare table does."""
+HIDDEN_SECONDS, UNSEEN_SECONDS = 120.0, 1.5
+"""For which a pile counts though it does not show: under an arm, and in the open."""
 FIRST_LOOK = 1.5
 """Seconds within which a deal that lies ready is found."""
 LOOKS_TO_PASS, LOOKS_KEPT = 4, 15
@@ -32,7 +32,7 @@ class GuidedDeal:
     def __init__(self, new_dealing: Callable[[], Dealing]) -> None:
         self._new_dealing, self.dealing, self.step = new_dealing, new_dealing(), 0
         self.was_seen_to_end = self._has_briefed = False
-        self._most_piles, self._cards_seen_at, self._swept_at = 0, -inf, -inf
+        self._most_piles, self._cards_seen_at = 0, -inf
         self._told_step: int | None = None
         self._began_at: float | None = None
         self._looks: deque[Remarks] = deque(maxlen=LOOKS_KEPT)
@@ -67,11 +67,15 @@ class GuidedDeal:
     def watch(self, scene: Scene, tops: Sequence[CardTrack], quiet_since: float) -> Remarks:
         """Returns what is to be said now."""
         now, last = scene.t, len(self.dealing.steps) - 1
+        tops = [
+            top
+            for top in tops
+            if now - top.last_seen < UNSEEN_SECONDS or _is_under_an_arm(top, scene)
+        ]
         self._began_at = now if self._began_at is None else self._began_at
         if now - self._began_at < FIRST_LOOK:
             self.step = self.step if self._faults_in(scene, tops, last) else last + 1
             return ()
-        tops = [top for top in tops if top.last_seen > self._swept_at]
         self._begin_again_if_swept(scene, tops)
         if self._told_step is None:  # even if it looks done: a pack may be of the wrong size
             return self._instruction()
@@ -105,7 +109,7 @@ class GuidedDeal:
             self._cards_seen_at = scene.t
         elif scene.t - self._cards_seen_at > STILL:
             self.dealing, self.step, self._told_step = self._new_dealing(), 0, None
-            self._most_piles, self._faults, self._swept_at = 0, (), scene.t
+            self._most_piles, self._faults = 0, ()
             self._looks.clear()
 
     def _instruction(self) -> Remarks:
@@ -138,3 +142,7 @@ class GuidedDeal:
         )
         view = fault_in(scene, [top.quad for top in tops]) if faults else None
         return (view.advice,) if view and view.advice not in HARMLESS else tuple(faults)
+
+
+def _is_under_an_arm(top: CardTrack, scene: Scene) -> bool:
+    return scene.arms.within(top.quad, outside=0) > 0

@@ -25,9 +25,10 @@ from cardref.voice.sound import FULL_SCALE, Samples, wav_of
 
 MODEL = Path(str(files("cardref.models") / "names.onnx.gz"))
 CONFIG = MODEL.with_name("names.json")
-LEAD_IN = "Come here at once,"
+LEAD_IN = "The next to arrive at the party,"
 """The model garbles a lone word. One that ends a sentence is clear, and is cut out of that."""
-CLEAR = SynthesisConfig(length_scale=1, noise_scale=0.2, noise_w_scale=0)
+CLEAR = SynthesisConfig(length_scale=1, noise_scale=0, noise_w_scale=0)
+"""Without chance, so that a name sounds the same on every computer."""
 UNSAID = re.compile("(?<=n)d(?=[mpbf])")
 """As in "Grandma", which is heard as two words if its d is sounded."""
 IDS_A_PHONEME = 2

@@ -21,7 +21,7 @@ class SpeedDealing(Dealing):
     starts_at_once = True
 
     def faults(self, spread: Spread, step: int) -> list[Hint]:
-        faces, backs = lying(spread.faces), lying(spread.backs)
+        faces, backs = lying(spread)
         unbegun = [self.steps[step].instruction]
         if faces and step < FIRST_CARDS:
             return [hint("speed.face_down")]

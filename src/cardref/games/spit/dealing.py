@@ -30,7 +30,8 @@ class SpitDealing(Dealing):
         super().__init__(rules)
 
     def faults(self, spread: Spread, step: int) -> list[Hint]:
-        faces, piles = lying(spread.faces), lying([*spread.faces, *spread.backs])
+        faces, backs = lying(spread)
+        piles = [*faces, *backs]
         pairs = facing_pairs(spread.rows_of(piles))
         facing = max(pairs, key=lambda each: sum(row.fit for row in each.rows), default=None)
         if not facing or max(len(row.gains) for row in facing.rows) < self._piles - 2:

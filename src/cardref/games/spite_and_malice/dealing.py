@@ -15,16 +15,18 @@ PLAYERS = 2
 
 class SpiteAndMaliceDealing(Dealing):
     def faults(self, spread: Spread, step: int) -> list[Hint]:
-        faces, backs = lying(spread.faces), lying(spread.backs)
+        faces, backs = lying(spread)
         unbegun = [self.steps[step].instruction]
-        if step == TOP_CARDS:
-            return self._faults_in_top_cards(spread, faces, backs) if faces else unbegun
+        if step == TOP_CARDS and faces:
+            return self._faults_in_top_cards(spread, faces, backs)
         if step == THE_STOCK:
             return [hint("spite.stock_down")] if faces else [] if backs else unbegun
         if len(faces) > PLAYERS:
             return [hint("spite.too_many_up")]
         piles = len(faces) + len(backs)
-        return [] if piles > PLAYERS else [hint("spite.two_piles")] if piles > 1 else unbegun
+        if piles == PLAYERS:
+            return [hint("spite.two_piles")]
+        return [] if piles > PLAYERS and step == PAYOFF_PILES else unbegun
 
     def briefing(self) -> Iterator[Hint]:
         yield from (hint("spite.briefing"), hint("order"))
