@@ -123,9 +123,10 @@ class GuidedDeal:
         return (*[hint("good")] * is_next, *rules, instruction, *[hint("handicap")] * has_handicap)
 
     def _correction(self, scene: Scene) -> Remarks:
-        """A hand on the cards may hide one that has never shown."""
+        """A hand on the cards may hide one that has never shown, so it may be no fault at all."""
         is_hidden = any(seen.under_hand and not seen.lifted for seen in scene.sightings)
-        if is_hidden and not (self._asked_to_see or self._is_unbegun):
+        may_be_hidden = is_hidden or (self._tellings and scene.hands)
+        if may_be_hidden and not (self._asked_to_see or self._is_unbegun):
             self._asked_to_see = True
             return (hint("hands_away"),)
         self._tellings += 1
