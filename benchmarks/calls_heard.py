@@ -41,7 +41,8 @@ NAMES = {
 COMMON_NAMES = (
     "Amelia Isla Ava Lily Freya Charlotte Isabella Emily Sarah Jessica Hannah Rachel Laura Rebecca "
     "Lisa Karen Susan Helen Julie Nicole Arthur Oscar William Thomas Theo Jacob Ethan Liam Mason "
-    "Michael Matthew Andrew Robert Richard Chris Mark Steve Kevin Brian Adam Mummy Daddy Granny Nana"
+    "Michael Matthew Andrew Robert Richard Chris Mark Steve Kevin Brian Adam "
+    "Mummy Daddy Granny Nana"
 )
 """No choice in making the voice was tried on these."""
 SEATS = Seat.LEFT, Seat.RIGHT, Seat.TOP, Seat.BOTTOM
