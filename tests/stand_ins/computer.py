@@ -21,6 +21,7 @@ def tell(*words):
 def be(platform):
     """The libraries are loaded first, since they would reach for that system's own parts."""
     libraries = "av click cv2 filelock flask ifaddr miniaudio onnxruntime platformdirs segno tqdm"
+    libraries += " babel.messages"
     of_python = "_pyio webbrowser concurrent.futures.thread multiprocessing.synchronize"
     for library in f"{libraries} {of_python}".split():
         importlib.import_module(library)

@@ -39,14 +39,17 @@ def test_sapi_speaks_english_and_is_not_waited_for(monkeypatch, tmp_path, defaul
     monkeypatch.setattr(synthesis, "time", SimpleNamespace(monotonic=float, sleep=pytest.fail))
     with monkeypatch.context() as windows:
         windows.setattr(sys, "platform", "win32")
-        synthesis.render("Ann", tmp_path / "ann.wav", chosen)
+        synthesis.render("Ann", tmp_path / "ann.wav", chosen, "en")
     assert (tmp_path / "ann.wav").read_text() == heard
 
 
 def test_a_mac_that_speaks_german_says_names_in_a_plain_english_voice():
     engine = Sapi("de")
     engine.properties["voices"] = [JOKE, GERMAN, PLAIN]
-    assert synthesis._voice_for(engine, None) == "daniel"
+    assert synthesis._voice_for(engine, None, "en") == "daniel"
+    assert synthesis._voice_for(engine, "Daniel", "de") is None  # its own German one
+    with pytest.raises(LookupError):
+        synthesis._voice_for(engine, None, "it")
 
 
 def test_the_default_voice_speaks_though_another_has_two_languages(monkeypatch, tmp_path):
@@ -54,7 +57,7 @@ def test_the_default_voice_speaks_though_another_has_two_languages(monkeypatch, 
     engine.getProperty = lambda name: int("409;9", 16) if name == "voices" else "us"
     monkeypatch.setattr(synthesis.pyttsx3, "Engine", lambda: engine)
     monkeypatch.setattr(synthesis, "PATIENCE_SECONDS", 0)
-    synthesis.render("Ann", tmp_path / "ann.wav", None)
+    synthesis.render("Ann", tmp_path / "ann.wav", None, "en")
     assert (tmp_path / "ann.wav").read_text() == "us"
 
 
