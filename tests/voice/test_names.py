@@ -1,5 +1,7 @@
 """Names: said by their own voice, or as a player has recorded them."""
 
+import json
+
 import numpy as np
 import pytest
 
@@ -8,7 +10,7 @@ from cardref.errors import InputError, RefusalError
 from cardref.storage import recorded_names
 from cardref.storage.settings import VoiceSettings
 from cardref.voice.diction import Diction
-from cardref.voice.name_voice import NameVoice
+from cardref.voice.name_voice import CONFIG, PRONUNCIATIONS, NameVoice, phonemes_of_name
 from cardref.voice.recording import name_in
 from cardref.voice.sound import FULL_SCALE, SAMPLE_RATE, SPEECH_LEVEL, trimmed
 
@@ -78,3 +80,16 @@ def test_the_names_voice_says_the_name_without_the_sentence_that_it_is_cut_from(
     }
     assert all(0.25 < each < 1.3 for each in seconds.values())
     assert seconds["María José"] > 1.5 * seconds["Al"]
+
+
+@pytest.mark.parametrize(
+    ("name", "sounds"),
+    [("Tom", "tˈɒm"), ("SIÂN", "ʃˈɑːn"), ("Aunt Leah", "ˈant lˈiːʲə"), ("Ava-May", "ˈeɪvə mˈeɪ")],
+)
+def test_a_name_that_the_rules_of_spelling_misread_is_said_as_it_sounds(name, sounds):
+    assert phonemes_of_name(name, "en") == sounds
+
+
+def test_the_names_voice_knows_every_sound_in_the_list_of_names():
+    known = json.loads(CONFIG.read_bytes())["phoneme_id_map"]
+    assert set("".join(PRONUNCIATIONS.values())) <= known.keys() - {"g", ":", "'"}

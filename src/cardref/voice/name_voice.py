@@ -9,6 +9,8 @@ import json
 import os
 import re
 import sys
+import tomllib
+from functools import cache
 from importlib.resources import files
 from itertools import chain
 from pathlib import Path
@@ -29,8 +31,7 @@ LEAD_IN = "The next to arrive at the party,"
 """The model garbles a lone word. One that ends a sentence is clear, and is cut out of that."""
 CLEAR = SynthesisConfig(length_scale=1, noise_scale=0, noise_w_scale=0)
 """Without chance, so that a name sounds the same on every computer."""
-UNSAID = re.compile("(?<=n)d(?=[mpbf])")
-"""As in "Grandma", which is heard as two words if its d is sounded."""
+PRONUNCIATIONS = tomllib.loads((files("cardref") / "data/pronunciations.toml").read_text("utf-8"))
 IDS_A_PHONEME = 2
 """Each is followed by a blank, and so is the mark that begins them."""
 QUIET, QUIET_SAMPLES = 0.001, 441
@@ -54,9 +55,9 @@ class NameVoice:
         self, name: str, language: str, lead_in: str = LEAD_IN, manner: SynthesisConfig = CLEAR
     ) -> Samples:
         """Silent, if it has nothing that can be said."""
-        if not (phonemes := self._phonemes(name, language)):
+        if not (phonemes := phonemes_of_name(name, language)):
             return np.zeros(0, np.int16)
-        before = [*self._phonemes(lead_in, ENGLISH.code), " "]
+        before = [*_read(lead_in, ENGLISH.code), " "]
         ids = self._voice.phonemes_to_ids([*before, *phonemes, "!"])
         wave, lengths = self._voice.phoneme_ids_to_audio(ids, manner, include_alignments=True)
         starts, first = np.cumsum(lengths) - lengths, IDS_A_PHONEME * (len(before) + 1)
@@ -67,13 +68,30 @@ class NameVoice:
         said = wave[comma + np.flatnonzero(pause <= pause.min() + QUIET * loudness.max())[-1] :]
         return np.asarray(said / np.abs(said).max() * FULL_SCALE, np.int16)
 
-    def _phonemes(self, text: str, language: str) -> list[str]:
-        if language == ENGLISH.code:
-            return list(UNSAID.sub("", "".join(chain(*self._voice.phonemize(text)))))
-        sounds = "".join(chain(*EspeakPhonemizer().phonemize(language, text)))
-        for foreign, english in NEAREST_ENGLISH.items():
-            sounds = re.sub(normalize("NFD", foreign), english, sounds)
-        return list(sounds)
+
+def phonemes_of_name(name: str, language: str) -> str:
+    """In English sounds, whatever the language."""
+    if language == ENGLISH.code:
+        words = name.replace("-", " ").split()
+        return " ".join(PRONUNCIATIONS.get(_plain(e)) or _read(e, language) for e in words).strip()
+    sounds = _read(name, language)
+    for foreign, english in NEAREST_ENGLISH.items():
+        sounds = re.sub(normalize("NFD", foreign), english, sounds)
+    return sounds
+
+
+def _read(text: str, language: str) -> str:
+    return "".join(chain(*_espeak().phonemize(language, text)))
+
+
+@cache
+def _espeak() -> EspeakPhonemizer:
+    """Started a second time, it gives the wrong phonemes for a language that it has read."""
+    return EspeakPhonemizer()
+
+
+def _plain(word: str) -> str:
+    return "".join(filter(str.isalpha, normalize("NFD", word.casefold())))
 
 
 if __name__ == "__main__":
