@@ -17,7 +17,7 @@ from cardref.vision.changes import CONTEXT, Area, Changes, areas, halved, widene
 from cardref.vision.crops import brightest
 from cardref.vision.detector import Outline
 from cardref.vision.hands import find_hands
-from cardref.vision.photo import find_cards
+from cardref.vision.photo import KNOWN_LENGTHS, find_cards
 from cardref.vision.sighting import CoverMap, Frame, HandSighting, Sighting
 from cardref.vision.types import Floats, Image, Quad
 from cardref.vision.wobble import Wobble
@@ -104,6 +104,8 @@ class Scanner:
         """Sets the scale by the cards in the last frame, or else by a search of every size."""
         self._focused_at, self._has_changed = frame.t, False
         recent = detector.outlines(self._grid, self._scale) if self._scale else []
+        if 0 < len(_plain_cards(recent)) < FEW_CARDS:
+            recent += self._too_large_to_see(frame.picture)
         cards = _plain_cards(recent) or _plain_cards(find_cards(frame.picture))
         size = _typical_size(cards) if cards else None
         longer_side = max(frame.picture.shape[:2])
@@ -113,6 +115,12 @@ class Scanner:
             self._scale, self._changes = scale, None
         usual = self._card_length or USUAL_LENGTH / self._scale
         self._card_length = median(map(quads.length, cards)) if cards else usual
+
+    def _too_large_to_see(self, picture: Image) -> list[Outline]:
+        """A deal may begin far from the camera, and set a scale that hides the nearer cards."""
+        half = self._scale / 2
+        found = detector.outlines(detector.detect(detector.shrink(picture, half)), half)
+        return [each for each in found if each.length * self._scale > KNOWN_LENGTHS[1]]
 
     def _due(self, patches: Image, level: int, t: float) -> Image:
         if not self._changes or self._changes.shape != patches.shape:

@@ -101,3 +101,18 @@ def test_near_changes_are_one_area_and_far_ones_two():
 
 def test_a_picture_may_change_its_size(eye):
     assert names(eye.see(Frame(9 * STEP, PICTURE[:339]))) == set(FACES) - {"TH", "JD"}
+
+
+def test_large_cards_are_found_though_a_small_one_was_there_first():
+    def on_the_table(card, shrunk, left):
+        x, y, width, height = cv2.boundingRect(FACES[card].astype(np.int32))
+        part = PICTURE[y - 8 : y + height + 8, x - 8 : x + width + 8]
+        part = cv2.resize(part, None, fx=shrunk, fy=shrunk, interpolation=cv2.INTER_AREA)
+        table[200 : 200 + len(part), left : left + part.shape[1]] = part
+        return table.copy()
+
+    eye, table = Eye(), np.full_like(PICTURE, PICTURE[300, 480])
+    far, both = on_the_table("JD", 0.6, 100), on_the_table("TH", 1.7, 500)
+    for frame in range(60):
+        scene = eye.see(Frame(frame * STEP, far if frame < 5 else both))
+    assert "TH" in names(scene)
