@@ -146,3 +146,11 @@ def test_nothing_is_hinted_to_go_on_a_wrong_card_or_on_a_table_that_is_out_of_si
     with table.hand_over(*table.piles):
         table.wait(30)
     assert table.events_of("hint") == []
+
+
+def test_a_centre_pile_that_drops_out_of_sight_is_not_asked_for_again():
+    table = learning(speed(), "bottom", "top")
+    table.lay("6D", "c0")
+    table.take("c1")
+    table.wait(30)
+    assert "speed.other_flip" not in {each["topic"] for each in table.events_of("hint")}

@@ -33,7 +33,10 @@ class SpeedHinter(Hinter):
         if not best.standing(Role.CENTRE):
             return (hint("speed.flip"),)
         if len(tops) < len(CENTRES):
-            return () if len(best.standing(Role.CENTRE)) > 1 else (hint("speed.other_flip"),)
+            # Beside a pile that has been played on, the other is only out of sight.
+            is_first = sum(len(game.table.face_up[centre]) for centre in CENTRES) <= 1
+            is_alone = is_first and len(best.standing(Role.CENTRE)) == 1
+            return (hint("speed.other_flip"),) if is_alone else ()
         if Rank.JOKER in tops:
             return (hint("speed.on_a_joker"),)
         ranks = sorted({rank for top in tops for rank in game.ranks_after(top)})
