@@ -39,10 +39,10 @@ NAMES = {
     "fr": "Anne Paul Marie David Sophie Thomas Mamie Lucas",
 }
 COMMON_NAMES = (
-    "Amelia Isla Ava Lily Freya Charlotte Isabella Emily Sarah Jessica Hannah Rachel Laura Rebecca "
-    "Lisa Karen Susan Helen Julie Nicole Arthur Oscar William Thomas Theo Jacob Ethan Liam Mason "
-    "Michael Matthew Andrew Robert Richard Chris Mark Steve Kevin Brian Adam "
-    "Mummy Daddy Granny Nana"
+    "Alice Amber Audrey Barbara Bella Caroline Daisy Dorothy Elizabeth Grace Heather Holly "
+    "Jennifer Linda Lucy Margaret Molly Olivia Patricia Ruby Samantha Victoria Alexander Anthony "
+    "Benjamin Charlie Christopher Daniel Dylan Edward Felix George Harry Henry Isaac James "
+    "Jonathan Joseph Joshua Nicholas Peter Ryan Simon Toby"
 )
 """No choice in making the voice was tried on these."""
 SEATS = Seat.LEFT, Seat.RIGHT, Seat.TOP, Seat.BOTTOM

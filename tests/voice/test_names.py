@@ -84,7 +84,7 @@ def test_the_names_voice_says_the_name_without_the_sentence_that_it_is_cut_from(
 
 @pytest.mark.parametrize(
     ("name", "sounds"),
-    [("Tom", "tˈɒm"), ("SIÂN", "ʃˈɑːn"), ("Aunt Leah", "ˈant lˈiːʲə"), ("Ava-May", "ˈeɪvə mˈeɪ")],
+    [("Liam", "lˈiːəm"), ("SIÂN", "ʃˈɑːn"), ("Aunt Leah", "ˈant lˈiːə"), ("Ava-May", "ˈeɪvə mˈeɪ")],
 )
 def test_a_name_that_the_rules_of_spelling_misread_is_said_as_it_sounds(name, sounds):
     assert phonemes_of_name(name, "en") == sounds

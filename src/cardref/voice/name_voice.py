@@ -27,15 +27,17 @@ from cardref.voice.sound import FULL_SCALE, Samples, wav_of
 
 MODEL = Path(str(files("cardref.models") / "names.onnx.gz"))
 CONFIG = MODEL.with_name("names.json")
-LEAD_IN = "The next to arrive at the party,"
-"""The model garbles a lone word. One that ends a sentence is clear, and is cut out of that."""
+LEAD_IN = "Who was the next to arrive?"
+"""The model garbles a lone word. One that answers a question is clear, and is cut off from that."""
 CLEAR = SynthesisConfig(length_scale=1, noise_scale=0, noise_w_scale=0)
 """Without chance, so that a name sounds the same on every computer."""
 PRONUNCIATIONS = tomllib.loads((files("cardref") / "data/pronunciations.toml").read_text("utf-8"))
 IDS_A_PHONEME = 2
 """Each is followed by a blank, and so is the mark that begins them."""
-QUIET, QUIET_SAMPLES = 0.001, 441
-"""A share of the greatest power, over so many samples."""
+PAUSE_SAMPLES = 1100
+"""Longer than the silence within a consonant."""
+GLIDE = "ʲ"
+"""eSpeak puts it between two vowels, and the model says it as a "z" or a "d"."""
 NEAREST_ENGLISH = {
     "ɛ̃": "an", "œ̃": "an", ".̃": "ɒn", "[ʁɾr]": "ɹ", "[yʏ]ː?": "uː", "[øœ]ː?": "ɜː", "ç": "ʃ",
     "x": "h", "β": "b", "ɣ": "ɡ", "[ʝʎ]": "j", "ɲ": "nj", "ɥ": "w", "ɐ": "ə", "eː|e$": "eɪ",
@@ -57,15 +59,13 @@ class NameVoice:
         """Silent, if it has nothing that can be said."""
         if not (phonemes := phonemes_of_name(name, language)):
             return np.zeros(0, np.int16)
-        before = [*_read(lead_in, ENGLISH.code), " "]
-        ids = self._voice.phonemes_to_ids([*before, *phonemes, "!"])
+        before = _read(lead_in, ENGLISH.code).rstrip()  # a second space is filled with a breath
+        ids = self._voice.phonemes_to_ids(list(f"{before} {phonemes}!"))
         wave, lengths = self._voice.phoneme_ids_to_audio(ids, manner, include_alignments=True)
-        starts, first = np.cumsum(lengths) - lengths, IDS_A_PHONEME * (len(before) + 1)
-        comma = starts[first - 2 * IDS_A_PHONEME - 1]
-        loudness = np.convolve(wave**2, np.ones(QUIET_SAMPLES), "same")
-        pause = loudness[comma : starts[first] + 1]
-        # The last quiet moment, since a breath before the name would sound like an "h".
-        said = wave[comma + np.flatnonzero(pause <= pause.min() + QUIET * loudness.max())[-1] :]
+        starts = (np.cumsum(lengths) - lengths)[IDS_A_PHONEME::IDS_A_PHONEME]
+        mark, first = starts[len(before) - 1], starts[len(before) + 1]
+        loudness = np.convolve(wave**2, np.ones(PAUSE_SAMPLES), "same")
+        said = wave[mark + loudness[mark : first + 1].argmin() :]
         return np.asarray(said / np.abs(said).max() * FULL_SCALE, np.int16)
 
 
@@ -81,7 +81,7 @@ def phonemes_of_name(name: str, language: str) -> str:
 
 
 def _read(text: str, language: str) -> str:
-    return "".join(chain(*_espeak().phonemize(language, text)))
+    return "".join(chain(*_espeak().phonemize(language, text))).replace(GLIDE, "")
 
 
 @cache
