@@ -1,5 +1,6 @@
 """\"Teach us\": the guided deal, and simulated beginners who are brought through a round."""
 
+from dataclasses import replace
 from itertools import tee
 
 import numpy as np
@@ -13,8 +14,8 @@ from cardref.vision.sighting import Frame
 from tests.support import perfect_eye
 from tests.support.browser import client_of, control
 from tests.support.laying import PLAIN
-from tests.support.scenes import BACK
-from tests.support.table import Table
+from tests.support.scenes import BACK, sighting
+from tests.support.table import SPOTS, Table
 from tests.support.watching import go_live
 from training.art import patterns
 from training.simulator.beginners import beginners_at
@@ -83,6 +84,28 @@ def test_a_pile_that_a_hand_rests_on_still_counts():
     with table.hand_over("b3", "b4"):
         table.wait(15)
     assert topics(table) == ["spit.deal_1", "good", "spit.deal_2"]
+
+
+def test_a_card_that_seems_lifted_for_a_moment_does_not_make_its_row_too_short():
+    table = teaching()
+    lay(table, "t", "# # # # 2C")
+    lay(table, "b", "5H # # #")
+    table.put("b4", BACK, under_hand=True)
+    for moment in range(30):
+        table.piles["b4"][-1]["lifted"] = moment % 3 > 0
+        table.wait(0.4)
+    assert topics(table) == ["spit.deal_1", "hands_away"]
+
+
+def test_a_pile_at_the_edge_of_the_picture_counts_in_its_row():
+    table = teaching()
+    table.session.update = lambda scene, see=table.session.update: see(
+        replace(scene, size=(int(sighting(BACK, *SPOTS["b5"]).centre[0]), scene.size[1]))
+    )
+    lay(table, "t", "# # # # 2C")
+    lay(table, "b", "5H # # # # #")
+    table.wait(8)
+    assert topics(table) == ["spit.deal_1", "spit.long_row bottom"]
 
 
 def test_one_player_may_deal_ahead_of_the_other():

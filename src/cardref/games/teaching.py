@@ -130,10 +130,13 @@ def hint(
     return Hint(0, topic, seat, rank, onto, tuple(ranks), count)
 
 
-def lying(spread: Spread) -> tuple[list[PlacedPile], list[PlacedPile]]:
-    """The faces and the backs, without what the players hold. Each pile counts once."""
-    piles = (*spread.faces, *spread.backs)
-    free = [pile for pile in piles if pile.track.let_go >= FRAMES_LYING and not pile.is_cut_off]
+def lying(spread: Spread, *, cut_off: bool = False) -> tuple[list[PlacedPile], list[PlacedPile]]:
+    """The faces and the backs, without what the players hold. Each pile counts once.
+
+    A pile that the picture's edge has `cut_off` may be in a hand, unless it is part of a row.
+    """
+    piles = [pile for pile in (*spread.faces, *spread.backs) if cut_off or not pile.is_cut_off]
+    free = [pile for pile in piles if pile.track.let_go >= FRAMES_LYING]
     apart = suppressed(free, lambda pile, other: abs(pile.at - other.at) < ONE_PILE_MM)
     return [e for e in apart if is_face_up(e)], [e for e in apart if not is_face_up(e)]
 

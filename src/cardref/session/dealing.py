@@ -32,7 +32,7 @@ class GuidedDeal:
     def __init__(self, new_dealing: Callable[[], Dealing]) -> None:
         self._new_dealing, self.dealing, self.step = new_dealing, new_dealing(), 0
         self.was_seen_to_end = self._has_briefed = False
-        self._most_piles, self._cards_seen_at = 0, -inf
+        self._most_piles, self._cards_seen_at, self._hidden_at = 0, -inf, -inf
         self._told_step: int | None = None
         self._began_at: float | None = None
         self._looks: deque[Remarks] = deque(maxlen=LOOKS_KEPT)
@@ -72,6 +72,8 @@ class GuidedDeal:
             for top in tops
             if now - top.last_seen < UNSEEN_SECONDS or _is_under_an_arm(top, scene)
         ]
+        if any(seen.under_hand and not seen.lifted for seen in scene.sightings):
+            self._hidden_at = now
         self._began_at = now if self._began_at is None else self._began_at
         if now - self._began_at < FIRST_LOOK:
             self.step = self.step if self._faults_in(scene, tops, last) else last + 1
@@ -124,7 +126,7 @@ class GuidedDeal:
 
     def _correction(self, scene: Scene) -> Remarks:
         """A hand on the cards may hide one that has never shown, so it may be no fault at all."""
-        is_hidden = any(seen.under_hand and not seen.lifted for seen in scene.sightings)
+        is_hidden = scene.t - self._hidden_at < UNSEEN_SECONDS
         may_be_hidden = is_hidden or (self._tellings and scene.hands)
         if may_be_hidden and not (self._asked_to_see or self._is_unbegun):
             self._asked_to_see = True

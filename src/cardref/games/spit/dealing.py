@@ -30,7 +30,7 @@ class SpitDealing(Dealing):
         super().__init__(rules)
 
     def faults(self, spread: Spread, step: int) -> list[Hint]:
-        faces, backs = lying(spread)
+        faces, backs = lying(spread, cut_off=True)
         piles = [*faces, *backs]
         pairs = facing_pairs(spread.rows_of(piles))
         facing = max(pairs, key=lambda each: sum(row.fit for row in each.rows), default=None)
