@@ -70,6 +70,8 @@ def taught(
     due = takewhile(lambda t: t < LONGEST_LESSON and not beginners.is_finished, times)
     for scene, events in session.follow(watch(due)):
         beginners.hear(events, scene.t)
+        if (deal := session.tutor.guided_deal) and beginners.pass_the_step(events):
+            deal.skip()
         lesson.events += events
         if words := script.words(events):
             lesson.transcript.append(f"{clock(scene.t)}  {words}")

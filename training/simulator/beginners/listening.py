@@ -28,6 +28,9 @@ class Slip(NamedTuple):
     seat: Seat | None
     mend: Callable[[], object]
 
+    def is_named_by(self, event: AnyEvent) -> bool:
+        return isinstance(event, Hint) and (event.topic, event.seat) == (self.topic, self.seat)
+
 
 class Option(NamedTuple):
     source: Heap
@@ -44,6 +47,7 @@ class Beginners(ABC):
         """How often they did each thing that needed the referee."""
         self.false_hints: list[Hint] = []
         self._heard: list[AnyEvent] = []
+        self._slips: list[Slip] = []
         self._stalled: set[Seat] = set()
         self._doing = self._learn()
 
@@ -61,6 +65,13 @@ class Beginners(ABC):
             for actor in self.game.actors:
                 actor.wait(0, until=t)
             next(self._doing, None)
+
+    def pass_the_step(self, events: Iterable[AnyEvent]) -> bool:
+        """Whether they press Next step: the referee has offered that, and their deal is right."""
+        is_offered = any(isinstance(each, Hint) and each.topic == "next_step" for each in events)
+        if is_pressed := is_offered and not self._slips:
+            self.did["steps passed with Next step"] += 1
+        return is_pressed
 
     @abstractmethod
     def _deal(self) -> Doing: ...
@@ -116,10 +127,15 @@ class Beginners(ABC):
 
     def _mend(self, slips: Iterable[Slip | None]) -> Doing:
         self._heard.clear()
-        for slip in filter(None, list(slips)):
-            self.did["slips in the deal"] += 1
-            yield from self._told(slip.topic, seat=slip.seat)
-            slip.mend()
+        self._slips = list(filter(None, slips))
+        self.did["slips in the deal"] += len(self._slips)
+        while self._slips:
+            for slip in list(self._slips):
+                if self._take_heard(slip.is_named_by):
+                    yield from self._pause(self._rng.uniform(*TO_UNDERSTAND))
+                    slip.mend()
+                    self._slips.remove(slip)
+            yield
 
     def _maybe_stall(self, seat: Seat) -> None:
         """After a move. A player who has stalled does nothing until there is a hint."""
