@@ -9,6 +9,7 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from itertools import count, takewhile, tee
 from pathlib import Path
+from typing import TypeAlias
 
 import click
 
@@ -18,8 +19,10 @@ from cardref.referee.events import Foul, GameOver, Mistake, RoundOver
 from cardref.referee.rules import GAME_NAMES, GameName
 from cardref.session.session import Session
 from cardref.session.setup import Setup, names_by_seat
+from cardref.session.tutor import Tutor
 from cardref.vision.eye import Eye
 from cardref.vision.sighting import Frame, Scene
+from cardref.vision.types import Image
 from cardref.voice.script import Script
 from training.simulator.beginners import beginners_at
 from training.simulator.beginners.listening import Beginners
@@ -33,6 +36,8 @@ LONGEST_LESSON = 1500
 """In seconds."""
 UNTIDY = frozenset({Habit.ARCS, Habit.HEAPS, Habit.HOVERING, Habit.EDGE_GRIPS, Habit.THROWING})
 ART = Path("work/art")
+Watch: TypeAlias = Callable[[Iterable[float], Tutor], Iterable[Scene]]
+"""It gives the scene at each time, and must not look ahead."""
 
 
 @dataclass
@@ -59,16 +64,13 @@ class Lesson:
         )
 
 
-def taught(
-    name: GameName, beginners: Beginners, watch: Callable[[Iterable[float]], Iterable[Scene]]
-) -> Lesson:
-    """`watch` gives the scene at each time, and must not look ahead."""
+def taught(name: GameName, beginners: Beginners, watch: Watch) -> Lesson:
     session, lesson = Session(Setup(None, RULES, NAMES)), Lesson(beginners, [], [])
     session.tutor.begin(name, RULES)
     script = Script(names_by_seat(NAMES, beginners.game.seats))
     times = (number / SCENES_PER_SECOND for number in count())
     due = takewhile(lambda t: t < LONGEST_LESSON and not beginners.is_finished, times)
-    for scene, events in session.follow(watch(due)):
+    for scene, events in session.follow(watch(due, session.tutor)):
         beginners.hear(events, scene.t)
         if (deal := session.tutor.guided_deal) and beginners.pass_the_step(events):
             deal.skip()
@@ -78,16 +80,19 @@ def taught(
     return lesson
 
 
+def by_eye(film: Callable[[Iterable[float]], Iterable[Image]]) -> Watch:
+    def watch(times: Iterable[float], tutor: Tutor) -> Iterator[Scene]:
+        eye, (ahead, behind) = Eye(), tee(times)
+        for frame in map(Frame, behind, film(ahead)):
+            yield eye.see(frame, expects_backs=bool(tutor.guided_deal))
+
+    return watch
+
+
 def from_pixels(name: GameName, production: Production) -> Lesson:
     game = production.seated()
-    beginners, eye = beginners_at(game), Eye()
-
-    def watch(times: Iterable[float]) -> Iterator[Scene]:
-        ahead, behind = tee(times)
-        pictures = production.pictures(game, ahead, ART)
-        return map(eye.see, map(Frame, behind, pictures))
-
-    return taught(name, beginners, watch)
+    watch = by_eye(lambda times: production.pictures(game, times, ART))
+    return taught(name, beginners_at(game), watch)
 
 
 @click.command(help=__doc__, context_settings={"show_default": True})

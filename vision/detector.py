@@ -33,6 +33,8 @@ class Outline:
     """The share of its area whose cells voted for it."""
     voters: Indices = field(default_factory=lambda: np.empty(0, int))
     """Those cells, by their numbers in the flattened grid."""
+    is_back: bool = False
+    """The cell with the best vote took it for one."""
     is_still: bool = False
     """Nothing has changed there since the last frame of a video."""
     last: Sighting | None = None
@@ -77,7 +79,8 @@ def outlines(grid: Floats, scale: float, known: Sequence[Outline] = ()) -> list[
         weights = scores[agree] ** 3
         quad = (weights @ corners.reshape(-1, 8)).reshape(4, 2) / weights.sum()
         visible = len(agree) * (CELL / scale) ** 2 / float(quads.area(quad))
-        found.append(Outline(quad, float(scores[best]), visible, voters[agree]))
+        face, back = (grid[side].flat[voters[best]] for side in (outputs.FACE, outputs.BACK))
+        found.append(Outline(quad, float(scores[best]), visible, voters[agree], bool(back > face)))
         scores[agree] = 0
     return found
 

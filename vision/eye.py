@@ -61,7 +61,8 @@ class Eye:
         self._sightings: list[Sighting] = []
         self._cover: Floats = np.empty(0)
 
-    def see(self, frame: Frame) -> Scene:
+    def see(self, frame: Frame, *, expects_backs: bool = False) -> Scene:
+        self._reader.expects_backs = expects_backs
         scan = self._scanner.scan(frame)
         cell, last, self._grey = scan.changed.cell, self._grey, thinned(frame.picture)
         if scan.changed.shares.any() or any(frame.t >= memory.until for memory in self._memories):

@@ -48,6 +48,11 @@ class Reader:
     mirrored: bool = False
     quick: bool = False
     """Trust a first look that leaves no doubt, as a video can: more frames will follow."""
+    expects_backs: bool = False
+    """Take the detector's word for a back, as when the players have been told to lay some.
+
+    The reader takes some bold backs for a cloth, but the detector's outlines are rough.
+    """
 
     def read(
         self, picture: Image, outlines: list[Outline], known: Sequence[Outline] = ()
@@ -170,6 +175,8 @@ class Reader:
     def _by_its_looks(
         self, picture: Image, seen: Sighting | None, quad: Quad, outline: Outline
     ) -> Sighting | None:
+        if self.expects_backs and not seen and _is_a_plain_back(outline):
+            seen = Sighting(outline.quad, None, score=outline.score, visible=outline.visible)
         if seen and not seen.reading:
             self.appearance.note_back(picture, seen)
         elif _may_be_a_back(seen, outline) and self.appearance.is_back(picture, quad):
@@ -209,6 +216,10 @@ def _with_benefit_of_doubt(answers: Floats) -> Floats:
 
 def _uncovered_reading(seen: Sighting | None) -> Reading | None:
     return seen.reading if seen and not seen.under_card and not seen.under_hand else None
+
+
+def _is_a_plain_back(outline: Outline) -> bool:
+    return outline.is_back and outline.score > PLAIN_OUTLINE and outline.visible >= WHOLE
 
 
 def _may_be_a_back(seen: Sighting | None, outline: Outline) -> bool:

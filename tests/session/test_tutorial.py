@@ -1,7 +1,6 @@
 """\"Teach us\": the guided deal, and simulated beginners who are brought through a round."""
 
 from dataclasses import replace
-from itertools import tee
 
 import numpy as np
 import pytest
@@ -9,8 +8,6 @@ import pytest
 from benchmarks import beginners as lessons
 from cardref.referee.rules import GAME_NAMES
 from cardref.reports.house_rules import rules_in_brief
-from cardref.vision.eye import Eye
-from cardref.vision.sighting import Frame
 from tests.support import perfect_eye
 from tests.support.browser import client_of, control
 from tests.support.laying import PLAIN
@@ -214,20 +211,14 @@ def test_beginners_are_brought_to_the_end_of_a_round(name):
     game = Production(2, name, payoff=lessons.RULES.payoff, view="overhead").seated()
     assert_is_taught(
         lessons.taught(
-            name, beginners_at(game), lambda times: perfect_eye.scenes(game, times=times)
+            name, beginners_at(game), lambda times, _: perfect_eye.scenes(game, times=times)
         )
     )
 
 
 def test_beginners_are_taught_spit_from_pixels():
     production = Production(2, view="overhead")
-    game, eye = production.seated(), Eye()
+    game = production.seated()
     scene = Set(production.camera(), PLAIN, patterns.felt(game.rng))
-
-    def watch(times):
-        ahead, behind = tee(times)
-        return map(
-            eye.see, map(Frame, behind, frames(np.random.default_rng(0), scene, game, ahead))
-        )
-
+    watch = lessons.by_eye(lambda times: frames(np.random.default_rng(0), scene, game, times))
     assert_is_taught(lessons.taught("spit", beginners_at(game), watch))

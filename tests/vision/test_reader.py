@@ -58,6 +58,14 @@ def test_a_back_that_was_seen_before_is_known_by_its_looks(kind, face):
     assert [each and each.rstrip("?") for each in names] == ["back", face]
 
 
+def test_a_back_that_only_the_detector_knows_is_one_where_backs_are_expected():
+    backs = sum(not seen.reading for seen in Eye().see(Frame(0, PICTURE)).sightings)
+    with whole_cards_read_as(Kind.NOT_A_CARD):
+        assert Eye().see(Frame(0, PICTURE)).sightings == []
+        seen = Eye().see(Frame(0, PICTURE), expects_backs=True).sightings
+    assert list(map(name, seen)) == ["back"] * backs != []
+
+
 def test_a_plain_outline_that_was_refused_is_soon_read_again():
     eye = Eye()
     eye.see(Frame(0, PICTURE))

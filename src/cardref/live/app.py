@@ -264,7 +264,7 @@ class App:
                         game.lose_camera(frame.t)
                     continue
                 started = time.monotonic()
-                yield frame, eye.see(frame)
+                yield frame, eye.see(frame, expects_backs=bool(game.session.tutor.guided_deal))
                 seconds += [] if self.lesson else [time.monotonic() - started]
                 self._complain(seconds)
 
