@@ -38,13 +38,16 @@ NAMES = {
     "de": "Anna Paul Maria David Sophie Tom Oma Lukas",
     "fr": "Anne Paul Marie David Sophie Thomas Mamie Lucas",
 }
-COMMON_NAMES = (
-    "Alice Amber Audrey Barbara Bella Caroline Daisy Dorothy Elizabeth Grace Heather Holly "
+UNLISTED_NAMES = {
+    "en": "Alice Amber Audrey Barbara Bella Caroline Daisy Dorothy Elizabeth Grace Heather Holly "
     "Jennifer Linda Lucy Margaret Molly Olivia Patricia Ruby Samantha Victoria Alexander Anthony "
     "Benjamin Charlie Christopher Daniel Dylan Edward Felix George Harry Henry Isaac James "
-    "Jonathan Joseph Joshua Nicholas Peter Ryan Simon Toby"
-)
-"""No choice in making the voice was tried on these."""
+    "Jonathan Joseph Joshua Nicholas Peter Ryan Simon Toby",
+    "es": "Amanda Esteban Gloria Emilio Mónica Ricardo Verónica Felipe",
+    "de": "Ingrid Bruno Nadine Robert Vanessa Konrad Helena Viktor",
+    "fr": "Brigitte Denis Mélanie Damien Valentine Bruno Delphine Robert",
+}
+"""They have no clip, and no choice in making the names' voice was tried on them."""
 SEATS = Seat.LEFT, Seat.RIGHT, Seat.TOP, Seat.BOTTOM
 SAME_SOUND = {
     "to": "two", "too": "two", "for": "four", "ate": "eight", "fowl": "foul", "anne": "ann",
@@ -157,11 +160,11 @@ def _words(text: str) -> Sequence[str]:
 @click.option("--seed", default=2)
 @click.option("--language", "code", type=click.Choice(list(NAMES)), default="en")
 @click.option("--seats", is_flag=True, help="Call the players by their seats.")
-@click.option("--common", is_flag=True, help="In English, take many more names.")
-def main(calls: int, seed: int, code: str, *, seats: bool, common: bool) -> None:
+@click.option("--unlisted", is_flag=True, help="Take names that have no clip of their own.")
+def main(calls: int, seed: int, code: str, *, seats: bool, unlisted: bool) -> None:
     use_language(load_language(code))
     diction = Diction(VoiceSettings())
-    names = COMMON_NAMES if common else NAMES[code]
+    names = (UNLISTED_NAMES if unlisted else NAMES)[code]
     players = list(map(Script().name, SEATS)) if seats else names.split()
     with TemporaryDirectory() as folder:
         os.environ["CARDREF_HOME"] = folder  # which has no recordings

@@ -7,7 +7,7 @@ once. The other languages are SVOX Pico's. A phrase that has its clip already is
 
 import re
 import subprocess
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import replace
 from functools import partial
 from itertools import cycle, islice
@@ -22,7 +22,7 @@ from transformers import AutoModelForCTC, AutoProcessor
 
 from cardref.catalogue import ENGLISH, use_language
 from cardref.storage.translations import load_language
-from cardref.voice.clips import BUNDLED, bundled_file, load
+from cardref.voice.clips import bundled_file, load
 from cardref.voice.name_voice import NameVoice
 from cardref.voice.phrases import bare, fixed_phrases, spoken
 from cardref.voice.sound import SAMPLE_RATE, Samples, trimmed
@@ -108,11 +108,11 @@ def said_by_pico(code: str, phrase: str) -> Samples:
     return samples
 
 
-def render(code: str, say: Callable[[str], Samples]) -> None:
-    use_language(load_language(code))
-    wanted = {bundled_file(phrase, code): phrase for phrase in fixed_phrases()}
-    (BUNDLED / code).mkdir(exist_ok=True)
-    for old in set((BUNDLED / code).iterdir()) - wanted.keys():
+def render(wanted: Mapping[Path, str], say: Callable[[str], Samples]) -> None:
+    """Leaves these clips in their folder, and no others."""
+    (folder,) = {path.parent for path in wanted}
+    folder.mkdir(parents=True, exist_ok=True)
+    for old in set(folder.iterdir()) - wanted.keys():
         old.unlink()
     raw = f"-f s16le -ar {SAMPLE_RATE} -i - -b:a 32k -bitexact -fflags +bitexact".split()
     for path, phrase in wanted.items():
@@ -122,9 +122,10 @@ def render(code: str, say: Callable[[str], Samples]) -> None:
 
 
 def main() -> None:
-    for code in PICO_VOICES:
-        render(code, partial(said_by_pico, code))
-    render(ENGLISH.code, Studio().clearest_take)
+    for code in (*PICO_VOICES, ENGLISH.code):
+        use_language(load_language(code))
+        say = partial(said_by_pico, code) if code in PICO_VOICES else Studio().clearest_take
+        render({bundled_file(phrase, code): phrase for phrase in fixed_phrases()}, say)
 
 
 if __name__ == "__main__":

@@ -1,6 +1,8 @@
 """Names: said by their own voice, or as a player has recorded them."""
 
 import json
+import tomllib
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -9,10 +11,13 @@ from cardref.console import warnings
 from cardref.errors import InputError, RefusalError
 from cardref.storage import recorded_names
 from cardref.storage.settings import VoiceSettings
+from cardref.voice.clips import bundled_name, name_files
 from cardref.voice.diction import Diction
 from cardref.voice.name_voice import CONFIG, PRONUNCIATIONS, NameVoice, phonemes_of_name
 from cardref.voice.recording import name_in
 from cardref.voice.sound import FULL_SCALE, SAMPLE_RATE, SPEECH_LEVEL, trimmed
+
+LISTED = Path(__file__).parents[2] / "training/names.toml"
 
 
 def microphone(gain=1.0, noise=0.0, words=("queen",), seconds=3):
@@ -93,3 +98,16 @@ def test_a_name_that_the_rules_of_spelling_misread_is_said_as_it_sounds(name, so
 def test_the_names_voice_knows_every_sound_in_the_list_of_names():
     known = json.loads(CONFIG.read_bytes())["phoneme_id_map"]
     assert set("".join(PRONUNCIATIONS.values())) <= known.keys() - {"g", ":", "'"}
+
+
+@pytest.mark.parametrize("code", ["en", "es", "de", "fr"])
+def test_each_listed_name_has_a_clip_and_each_clip_a_name(code):
+    listed = tomllib.loads(LISTED.read_text("utf-8"))[code].split()
+    clips = [bundled_name(name, code) for name in listed]
+    assert sorted(clips) == sorted(clips[0].parent.iterdir())
+
+
+def test_a_common_name_has_its_clip_however_it_is_typed_and_no_other_name_has(tmp_path):
+    typed = ["José", "JOSE\u0301", "jose", "José 2", "Jos E"]
+    files = name_files(typed, tmp_path, None, "es")
+    assert [files[name] == bundled_name("José", "es") for name in typed] == [1, 1, 1, 0, 0]

@@ -14,7 +14,7 @@ import numpy as np
 
 from cardref.catalogue import ENGLISH
 from cardref.system import helper_command, this_system
-from cardref.voice.phrases import bare
+from cardref.voice.phrases import bare, unaccented
 from cardref.voice.sound import SAMPLE_RATE, Samples, trimmed
 
 BUNDLED = Path(__file__).with_name("bundled")
@@ -39,13 +39,20 @@ def bundled_files(phrases: Iterable[str], language: str) -> dict[str, Path]:
     return {bare(e): path for e in phrases if (path := bundled_file(e, language)) in found}
 
 
+def bundled_name(name: str, language: str) -> Path:
+    return BUNDLED / "names" / language / f"{clip_name(unaccented(name))}.mp3"
+
+
 def name_files(
     names: Collection[str], cache: Path, voice: str | None, language: str
 ) -> dict[str, Path]:
-    """Like `synthesised_files`, from the better of two voices that can say each.
+    """Like `synthesised_files`, from the best voice that can say each.
 
-    The names' own is that of the English clips, and has an English accent in another language.
+    A common name has a clip. The names' own voice has an English accent in another language.
     """
+
+    def by_a_clip(wanted: Iterable[str]) -> dict[str, Path]:
+        return {name: path for name in wanted if (path := bundled_name(name, language)).exists()}
 
     def by_its_own(wanted: Iterable[str]) -> dict[str, Path]:
         return _rendered(
@@ -55,11 +62,17 @@ def name_files(
     by_the_system = partial(synthesised_files, cache=cache, voice=voice, language=language)
     if not (BUNDLED / language).is_dir():
         return by_the_system(names)
-    is_native_better = language != ENGLISH.code and this_system().has_natural_voices
-    voices: list[Callable[[Iterable[str]], dict[str, Path]]] = [by_its_own, by_the_system]
-    better, other = reversed(voices) if voice or is_native_better else voices
-    found = better(names)
-    return found | other(name for name in names if name not in found)
+    voices: list[Callable[[Iterable[str]], dict[str, Path]]]
+    if voice:
+        voices = [by_the_system, by_a_clip, by_its_own]
+    elif language != ENGLISH.code and this_system().has_natural_voices:
+        voices = [by_a_clip, by_the_system, by_its_own]
+    else:
+        voices = [by_a_clip, by_its_own, by_the_system]
+    found: dict[str, Path] = {}
+    for say in voices:
+        found |= say([name for name in names if name not in found])
+    return found
 
 
 def synthesised_files(

@@ -23,6 +23,7 @@ from piper.phonemize_espeak import EspeakPhonemizer
 
 from cardref.catalogue import ENGLISH
 from cardref.system import give_way
+from cardref.voice.phrases import unaccented
 from cardref.voice.sound import FULL_SCALE, Samples, wav_of
 
 MODEL = Path(str(files("cardref.models") / "names.onnx.gz"))
@@ -73,7 +74,8 @@ def phonemes_of_name(name: str, language: str) -> str:
     """In English sounds, whatever the language."""
     if language == ENGLISH.code:
         words = name.replace("-", " ").split()
-        return " ".join(PRONUNCIATIONS.get(_plain(e)) or _read(e, language) for e in words).strip()
+        said = (PRONUNCIATIONS.get(unaccented(word)) or _read(word, language) for word in words)
+        return " ".join(said).strip()
     sounds = _read(name, language)
     for foreign, english in NEAREST_ENGLISH.items():
         sounds = re.sub(normalize("NFD", foreign), english, sounds)
@@ -88,10 +90,6 @@ def _read(text: str, language: str) -> str:
 def _espeak() -> EspeakPhonemizer:
     """Started a second time, it gives the wrong phonemes for a language that it has read."""
     return EspeakPhonemizer()
-
-
-def _plain(word: str) -> str:
-    return "".join(filter(str.isalpha, normalize("NFD", word.casefold())))
 
 
 if __name__ == "__main__":

@@ -1,11 +1,13 @@
 """Cuts the catalogue's sentences into phrases, each of which has a clip of sound."""
 
 import re
-from itertools import chain
+from itertools import chain, filterfalse
 from string import Formatter
 from typing import TypeAlias
+from unicodedata import combining, normalize
 
 from cardref.catalogue import capitalised, plural_forms, section, template
+from cardref.referee.text import name_key
 
 Phrases: TypeAlias = tuple[str, ...]
 HUNDRED, THOUSAND = 100, 1000
@@ -36,6 +38,11 @@ def as_a_sentence(phrases: Phrases) -> Phrases:
 def bare(phrase: str) -> str:
     """One clip serves a phrase, whatever marks are around it."""
     return phrase.strip(_OPENING + _CLOSING + _SPACES)
+
+
+def unaccented(name: str) -> str:
+    """One clip serves a name, however it is typed."""
+    return "".join(filterfalse(combining, normalize("NFD", name_key(bare(name)))))
 
 
 def fixed_phrases() -> list[str]:
