@@ -160,7 +160,7 @@ def _words(text: str) -> Sequence[str]:
 @click.option("--seed", default=2)
 @click.option("--language", "code", type=click.Choice(list(NAMES)), default="en")
 @click.option("--seats", is_flag=True, help="Call the players by their seats.")
-@click.option("--unlisted", is_flag=True, help="Take names that have no clip of their own.")
+@click.option("--unlisted", is_flag=True, help="Take names that the voice was not tried on.")
 def main(calls: int, seed: int, code: str, *, seats: bool, unlisted: bool) -> None:
     use_language(load_language(code))
     diction = Diction(VoiceSettings())

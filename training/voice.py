@@ -2,11 +2,13 @@
 
 English is Piper's `en_GB-cori-high`. No two of its renderings are the same, and short phrases are
 easily garbled, so a speech recogniser picks the clearest of a few takes. It fetches both models
-once. The other languages are SVOX Pico's. A phrase that has its clip already is left as it is.
+once. The other languages are SVOX Pico's, and so are their names in names.toml. A phrase that has
+its clip already is left as it is.
 """
 
 import re
 import subprocess
+import tomllib
 from collections.abc import Callable, Mapping
 from dataclasses import replace
 from functools import partial
@@ -22,7 +24,7 @@ from transformers import AutoModelForCTC, AutoProcessor
 
 from cardref.catalogue import ENGLISH, use_language
 from cardref.storage.translations import load_language
-from cardref.voice.clips import bundled_file, load
+from cardref.voice.clips import bundled_file, bundled_name, load
 from cardref.voice.name_voice import NameVoice
 from cardref.voice.phrases import bare, fixed_phrases, spoken
 from cardref.voice.sound import SAMPLE_RATE, Samples, trimmed
@@ -38,6 +40,7 @@ SHARP = replace(STEADY, length_scale=0.85, noise_w_scale=0)
 LEAD_IN = "And the referee said,"
 MOST_TAKES, CLEAR = 9, 0.5
 PICO_VOICES = {"de": "de-DE", "es": "es-ES", "fr": "fr-FR"}
+NAMES = tomllib.loads(Path(__file__).with_name("names.toml").read_text("utf-8"))
 RESPELT = {
     "de": {
         "Foul": "Faul", "Fouls": "Fauls", "Match": "Mätsch", "Spit": "Sbitt", "Speed": "Sbied",
@@ -126,6 +129,8 @@ def main() -> None:
         use_language(load_language(code))
         say = partial(said_by_pico, code) if code in PICO_VOICES else Studio().clearest_take
         render({bundled_file(phrase, code): phrase for phrase in fixed_phrases()}, say)
+        if names := NAMES.get(code):
+            render({bundled_name(name, code): f"{name}!" for name in names.split()}, say)
 
 
 if __name__ == "__main__":

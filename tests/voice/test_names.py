@@ -100,7 +100,7 @@ def test_the_names_voice_knows_every_sound_in_the_list_of_names():
     assert set("".join(PRONUNCIATIONS.values())) <= known.keys() - {"g", ":", "'"}
 
 
-@pytest.mark.parametrize("code", ["en", "es", "de", "fr"])
+@pytest.mark.parametrize("code", ["es", "de", "fr"])
 def test_each_listed_name_has_a_clip_and_each_clip_a_name(code):
     listed = tomllib.loads(LISTED.read_text("utf-8"))[code].split()
     clips = [bundled_name(name, code) for name in listed]

@@ -48,7 +48,7 @@ def name_files(
 ) -> dict[str, Path]:
     """Like `synthesised_files`, from the best voice that can say each.
 
-    A common name has a clip. The names' own voice has an English accent in another language.
+    Outside English, the names' own voice has an accent, so the common names have clips.
     """
 
     def by_a_clip(wanted: Iterable[str]) -> dict[str, Path]:

@@ -49,9 +49,6 @@ class Diction:
                 self._names.setdefault(bare(name), samples)
         return all(bare(name) in self._names for name in names)
 
-    def take_name(self, name: str, samples: Samples) -> None:
-        self._names[bare(name)] = samples
-
     def learn_phrases(self, cache: Path) -> bool:
         """Has this computer say all of them in a voice that was chosen, or else those with no clip.
 
@@ -80,7 +77,7 @@ class Diction:
     def _take_recording(self, name: str) -> bool:
         try:
             if (samples := recorded_name(name)) is not None:
-                self.take_name(name, samples)
+                self._names[bare(name)] = samples
                 return True
         except InputError as error:
             warn(tr("settings.unused", error=error))
