@@ -83,6 +83,13 @@ def test_a_pile_that_a_hand_rests_on_still_counts():
     assert topics(table) == ["spit.deal_1", "good", "spit.deal_2"]
 
 
+def test_a_hand_that_never_leaves_the_only_pile_is_asked_away():
+    table = teaching("speed")
+    table.put("b4", BACK, under_hand=True)
+    table.wait(70)
+    assert topics(table)[:3] == ["speed.deal_1", "speed.deal_1", "hands_away"]
+
+
 def test_a_card_that_seems_lifted_for_a_moment_does_not_make_its_row_too_short():
     table = teaching()
     lay(table, "t", "# # # # 2C")

@@ -127,8 +127,8 @@ class GuidedDeal:
     def _correction(self, scene: Scene) -> Remarks:
         """A hand on the cards may hide one that has never shown, so it may be no fault at all."""
         is_hidden = scene.t - self._hidden_at < UNSEEN_SECONDS
-        may_be_hidden = is_hidden or (self._tellings and scene.hands)
-        if may_be_hidden and not (self._asked_to_see or self._is_unbegun):
+        may_be_hidden = (is_hidden and not self._is_unbegun) or (self._tellings and scene.hands)
+        if may_be_hidden and not self._asked_to_see:
             self._asked_to_see = True
             return (hint("hands_away"),)
         self._tellings += 1
