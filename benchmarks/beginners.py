@@ -15,6 +15,7 @@ import click
 
 from cardref.events import AnyEvent, clock
 from cardref.referee import HouseRules
+from cardref.referee.actions import Out
 from cardref.referee.events import Foul, GameOver, Mistake, RoundOver
 from cardref.referee.rules import GAME_NAMES, GameName
 from cardref.session.session import Session
@@ -74,6 +75,8 @@ def taught(name: GameName, beginners: Beginners, watch: Watch) -> Lesson:
         beginners.hear(events, scene.t)
         if (deal := session.tutor.guided_deal) and beginners.pass_the_step(events):
             deal.skip()
+        if session.umpire and beginners.give_the_result(events):
+            session.umpire.apply(Out(scene.t, beginners.winner))
         lesson.events += events
         if words := script.words(events):
             lesson.transcript.append(f"{clock(scene.t)}  {words}")
@@ -97,7 +100,7 @@ def from_pixels(name: GameName, production: Production) -> Lesson:
 
 @click.command(help=__doc__, context_settings={"show_default": True})
 @click.option("--game", "games", type=click.Choice(GAME_NAMES), multiple=True, default=GAME_NAMES)
-@click.option("--seed", default=200, help="The first. An odd one has untidy players.")
+@click.option("--seed", default=300, help="The first. An odd one has untidy players.")
 @click.option("--lessons", default=8, help="Of each game.")
 @click.option("--transcripts", is_flag=True)
 def main(games: Iterable[GameName], seed: int, lessons: int, *, transcripts: bool) -> None:

@@ -1,5 +1,6 @@
 """Speed, played by hand in front of a real Session."""
 
+from dataclasses import replace
 from itertools import cycle, islice
 
 import pytest
@@ -102,3 +103,36 @@ def test_a_wrong_card_straight_after_a_pair_of_flips_is_not_a_third_flip():
         table.lay("3S", "c1", by="b", then=0)
     table.lay("6H", "c0", by="t", then=2.5)
     assert rules_called(table) == ["wrong_rank"]
+
+
+def test_a_wrong_card_that_goes_back_long_afterwards_is_counted_again():
+    table = speed()
+    play(table, 4)
+    table.lay("KH", "c1", by="t", then=25)
+    with table.hand_over("c1", by="t"):
+        table.take("c1")
+    table.wait(5)
+    assert table.session.sheet.game.cards_left(Seat.TOP) == 20
+
+
+def unsure_finish(left, learners):
+    """The bottom player gets down to so many cards, after one whose player was not seen."""
+    table = speed()
+    table.session.setup = replace(table.session.setup, learners=learners)
+    table.lay("TH", "c1", then=6)
+    play(table, table.session.sheet.game.cards_left(Seat.BOTTOM) - left)
+    with table.hand_over("b4", by="b"):
+        table.take("b4")
+    return table
+
+
+@pytest.mark.parametrize("left", [1, 0])
+def test_a_lull_makes_up_for_an_unsure_count_only_where_nobody_is_learning(left):
+    adults, with_a_child = unsure_finish(left, ()), unsure_finish(left, ("top",))
+    for table in (adults, with_a_child):
+        table.wait(40)
+    assert [event["seat"] for event in adults.events_of("game_over")] == ["bottom"]
+    assert with_a_child.events_of("game_over") == []
+    assert "speed.who_won" in {each["topic"] for each in with_a_child.events_of("hint")}
+    with_a_child.wait(40)
+    assert len(with_a_child.events_of("game_over")) == (left == 0)

@@ -19,7 +19,7 @@ from cardref.vision.sighting import BEYOND_DOUBT
 
 LEAST_LIKENESS = 0.01
 SECOND_THOUGHTS = 6.0
-"""Seconds in which a card may go back to the hand that it came from."""
+"""Seconds in which a fair card may go back to the hand. One in dispute may at any time."""
 NOTICING_SECONDS = 1.3
 """Before which a player has hardly noticed a foul, and taken the card back."""
 OWN_LANDING = 0.1
@@ -43,7 +43,7 @@ def lifts(state: State, place: Place, seen: Evidence, moves: Moves) -> Explanati
     """The top card of a pile is in the air, or back in its player's hand."""
     card = state.piles[place].cards[-1]
     after, home = state.lifted(place, 1, seen.t), card.came_from
-    is_recent = seen.t - card.landed_at < SECOND_THOUGHTS * (1 + card.disputed)
+    is_recent = card.disputed or seen.t - card.landed_at < SECOND_THOUGHTS
     odds = moves.returning(state, card) if home and home.role is Role.HAND and is_recent else 0
     yield _leaving(card, place, seen.t) / max(odds, 1), after
     if home and odds:

@@ -7,7 +7,7 @@ from typing import NamedTuple, TypeAlias
 
 from cardref.events import AnyEvent, Chore, Hint, Reminder
 from cardref.referee import Rank, Seat
-from cardref.referee.events import Mistake
+from cardref.referee.events import GameOver, Mistake, RoundOver
 from training.chance import chance, pick
 from training.simulator.actor import Actor
 from training.simulator.game import SimulatedGame
@@ -19,6 +19,8 @@ STALLS, WRONG_CARDS = 0.25, 0.08
 """The chance of each, at a move."""
 TO_UNDERSTAND = 2.5, 6.0
 """Seconds from the start of a sentence to acting on it."""
+RESULT_WAIT = 90
+"""Seconds for which they wait to hear who has won."""
 
 
 class Slip(NamedTuple):
@@ -42,7 +44,7 @@ class Beginners(ABC):
     def __init__(self, game: SimulatedGame) -> None:
         self.game, self._rng, self._t = game, game.rng, 0.0
         self.winner: Seat | None = None
-        self.is_finished = False
+        self.is_finished = self._has_result = False
         self.did = Counter[str]()
         """How often they did each thing that needed the referee."""
         self.false_hints: list[Hint] = []
@@ -58,6 +60,9 @@ class Beginners(ABC):
             self._heard.append(event)
             if isinstance(event, Hint) and t > self.game.now and not self._is_true(event):
                 self.false_hints.append(event)
+            if isinstance(event, RoundOver | GameOver) and not self._has_result:
+                self._has_result = True
+                self.did["results called too soon"] += self.winner is None
             if _asks_to_see(event) and t > self.game.now:
                 for hand in self.game.hands:
                     hand.track.move(t + 1.5, t + 2.2, hand.rest)
@@ -72,6 +77,13 @@ class Beginners(ABC):
         if is_pressed := is_offered and not self._slips:
             self.did["steps passed with Next step"] += 1
         return is_pressed
+
+    def give_the_result(self, events: Iterable[AnyEvent]) -> bool:
+        """Whether they say on the page who has won: the referee has asked, and one of them has."""
+        is_asked = any(isinstance(each, Hint) and each.topic == "speed.who_won" for each in events)
+        if is_given := is_asked and self.winner is not None:
+            self.did["results given on the page"] += 1
+        return is_given
 
     @abstractmethod
     def _deal(self) -> Doing: ...
@@ -91,6 +103,9 @@ class Beginners(ABC):
     def _learn(self) -> Doing:
         yield from self._deal()
         yield from self._play()
+        until = self._t + RESULT_WAIT
+        while self._t < until and not self._has_result:
+            yield
         yield from self._pause(10)
         self.is_finished = True
 

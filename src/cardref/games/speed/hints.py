@@ -8,7 +8,7 @@ from cardref.games.teaching import Hinter, Ladder, hint
 from cardref.games.umpire import Phase
 from cardref.referee import Rank, Role, Seat
 from cardref.referee.racing import CENTRES
-from cardref.referee.speed import SIDE_PILES
+from cardref.referee.speed import HAND_SIZE, SIDE_PILES
 
 
 class SpeedHinter(Hinter):
@@ -25,7 +25,15 @@ class SpeedHinter(Hinter):
         if any(map(game.fouls.owed_by, game.seats)):  # nothing is to go on a wrong card
             yield from (self._put_back_for(game, seat) for seat in learners)
         else:
-            yield self._what_fits(next(iter(learners)) if len(learners) == 1 else None)
+            seat = next(iter(learners)) if len(learners) == 1 else None
+            yield self._with_the_win(self._what_fits(seat))
+
+    def _with_the_win(self, ladder: Ladder) -> Ladder:
+        """A miscount may hide a win. The fewer cards seem left, the sooner that is asked about."""
+        game = self._umpire.game
+        if (fewest := min(map(game.cards_left, game.seats))) > HAND_SIZE:
+            return ladder
+        return *ladder[:fewest], hint("speed.who_won"), *ladder[fewest:]
 
     def _what_fits(self, seat: Seat | None) -> Ladder:
         game, best = self._umpire.game, self._umpire.belief.best

@@ -6,7 +6,7 @@ from math import inf, prod
 from cardref.events import Advice
 from cardref.games.racing import FLIPPED_FROM, LATE_FLIP, ON_ITS_WAY
 from cardref.games.speed.moves import SpeedMoves
-from cardref.games.umpire import Phase, Umpire
+from cardref.games.umpire import IDLE_SECONDS, Phase, Umpire
 from cardref.referee import Place, Role, Seat
 from cardref.referee.actions import Count, Deal, Move, Out, Take
 from cardref.referee.racing import CENTRES
@@ -140,8 +140,9 @@ class SpeedUmpire(Umpire):
         if seat not in last or self._draw_pile_is_gone(seat) is False:
             return
         could_flip = bool(self.belief.best.standing(Role.STOCK))
+        may_stall = bool(self.sheet.learners)  # so a lull is no sign that the game is over
         may_be_one_out = not self._is_counted and could_flip and played_at == self._landed_at
-        if game.cards_left(seat) > (1 if may_be_one_out else 0):
+        if game.cards_left(seat) > (1 if may_be_one_out and not may_stall else 0):
             return
         is_disputed = game.disputed is not None and game.disputed.seat is seat
         if is_disputed and (game.cards_left(seat) or self.waits_for_last_card(seat, played_at)):
@@ -152,5 +153,6 @@ class SpeedUmpire(Umpire):
         is_ahead = rival not in last or game.cards_left(seat) + margin < game.cards_left(rival)
         if not (is_ahead or self._is_counted):
             return
-        if self.now - played_at >= (WIN_WAIT if self._is_counted else UNSURE_WIN_WAIT):
+        unsure_wait = IDLE_SECONDS if may_stall else UNSURE_WIN_WAIT
+        if self.now - played_at >= (WIN_WAIT if self._is_counted else unsure_wait):
             self.apply(Out(round(played_at, 2), seat))
