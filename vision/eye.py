@@ -17,6 +17,7 @@ from cardref.vision.recall import Recall, Snapshot
 from cardref.vision.repeats import distinct
 from cardref.vision.scanner import Scan, Scanner
 from cardref.vision.sighting import CoverMap, Frame, Scene, Sighting
+from cardref.vision.thick_piles import with_thick_piles
 from cardref.vision.types import Floats, Image
 
 REREAD_SECONDS, DOUBTFUL_SECONDS, HANDLED_SECONDS = 4.0, 1.0, 0.4
@@ -72,7 +73,7 @@ class Eye:
         self._focus.note(scan.frame, self._sightings)
         scene = Scene(
             frame.t,
-            self._sightings,
+            with_thick_piles(self._sightings) if expects_backs else self._sightings,
             scan.hands,
             arms=CoverMap(self._cover[outputs.HAND], cell),
             cards=CoverMap(self._cover[outputs.FACE] + self._cover[outputs.BACK], cell),

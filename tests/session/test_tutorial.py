@@ -191,6 +191,22 @@ def test_a_pack_that_lies_ready_does_not_keep_the_first_step_from_being_said():
     assert topics(table) == ["spite.deal_1", "good", "spite.deal_2"]
 
 
+@pytest.mark.parametrize(
+    ("was_seen", "said"), [(True, "spite.briefing"), (False, "spite.opposite")]
+)
+def test_a_stock_that_was_seen_need_not_stay_in_sight(was_seen, said):
+    table = teaching("spite-and-malice")
+    if was_seen:
+        table.put("s", BACK)
+        table.wait(4)
+    table.session.tutor.guided_deal.step = 2
+    table.piles["s"].clear()
+    lay(table, "b", "5H")
+    lay(table, "t", "- - - - 2C")
+    table.wait(25)
+    assert said in topics(table)
+
+
 def test_a_tutorial_ends_with_a_round_that_the_players_give(tmp_path):
     table = Table("6S 8H KD KC 2S", "6D TC TD 2H 2C")
     app = go_live(table, tmp_path / "game.txt")

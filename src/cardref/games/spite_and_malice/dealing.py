@@ -14,12 +14,16 @@ PLAYERS = 2
 
 
 class SpiteAndMaliceDealing(Dealing):
+    _has_seen_stock = False
+    """A low camera may lose the thick stock once there are nearer cards to look at."""
+
     def faults(self, spread: Spread, step: int) -> list[Hint]:
         faces, backs = lying(spread)
         unbegun = [self.steps[step].instruction]
         if step == TOP_CARDS and faces:
             return self._faults_in_top_cards(spread, faces, backs)
         if step == THE_STOCK:
+            self._has_seen_stock = bool(backs) and not faces
             return [hint("spite.stock_down")] if faces else [] if backs else unbegun
         if len(faces) > PLAYERS:
             return [hint("spite.too_many_up")]
@@ -45,7 +49,8 @@ class SpiteAndMaliceDealing(Dealing):
                 return [hint("spite.stock_down" if backs else "spite.two_piles")]
             return [hint("spite.turn_up", self._seat_of(spread, middle, depth * faces[0].axis))]
         found = (each for each in layouts(spread, self.rules) if isinstance(each, Layout))
-        is_dealt = any(each.is_fresh and STOCK in each.roles[0] for each in found)
+        is_stock_lost = self._has_seen_stock and not backs
+        is_dealt = any(e.is_fresh and (is_stock_lost or STOCK in e.roles[0]) for e in found)
         return [] if is_dealt else [hint("spite.opposite")]
 
     def _steps(self) -> Iterator[DealStep]:

@@ -1,0 +1,35 @@
+"""A stock of two decks, as a low camera sees it."""
+
+import numpy as np
+import pytest
+
+from cardref.vision.sighting import Sighting
+from cardref.vision.thick_piles import with_thick_piles
+from tests.support.scenes import reading
+
+
+def box(top, bottom, left=0, face=None, **flags):
+    quad = np.array([[left, bottom], [left, top], [left + 100, top], [left + 100, bottom]], float)
+    return Sighting(quad, face and reading(face), **flags)
+
+
+@pytest.mark.parametrize(
+    ("back", "is_kept"),
+    [(box(22, 60), False), (box(27, 55), True), (box(0, 24, left=97), True), (box(3, 27), True)],
+    ids=["its side", "in front of it", "beside it", "on it"],
+)
+def test_only_the_side_beneath_a_face_is_left_out(back, is_kept):
+    seen = with_thick_piles([box(0, 24, face="QC"), back])
+    assert [bool(each.reading) for each in seen] == [True, *[False] * is_kept]
+
+
+def test_the_best_outline_of_a_face_down_pile_is_its_top():
+    outlines = [box(0, 40, score=0.4, visible=0.1), box(10, 60, score=0.2, visible=0.4)]
+    first, again = with_thick_piles(outlines), with_thick_piles(outlines)
+    assert [each.visible for each in first] == [1, 0.4]
+    assert first[0] is again[0]
+
+
+def test_a_back_that_a_face_lies_on_stays_covered():
+    cards = [box(0, 24, face="QC"), box(0, 24, left=20, under_card=True, visible=0.2)]
+    assert with_thick_piles(cards) == cards
