@@ -10,6 +10,8 @@ from cardref.vision.types import Quad
 
 SAME_CORNER = 0.1
 """In lengths of a card."""
+TALLER = 1.35
+"""More than perspective adds to a card that lies just in front of another."""
 
 
 def with_thick_piles(sightings: list[Sighting]) -> list[Sighting]:
@@ -23,10 +25,11 @@ def with_thick_piles(sightings: list[Sighting]) -> list[Sighting]:
 
 
 def _hangs_from(side: Quad, top: Quad) -> bool:
-    """Whether its upper edge is the lower edge of `top`, with no gap between them."""
+    """Whether its upper edge is the lower edge of `top`, and it is too tall for the next card."""
     upper, lower = side[side[:, 1].argsort()[:2]], top[top[:, 1].argsort()[2:]]
     gaps = map(dist, sorted(upper.tolist()), sorted(lower.tolist()))
-    return max(gaps) < SAME_CORNER * quads.length(top) and quads.overlap(side, top) > 0
+    is_taller = quads.thickness(side) > TALLER * quads.thickness(top)
+    return is_taller and max(gaps) < SAME_CORNER * quads.length(top)
 
 
 def _stands_alone(back: Sighting, sightings: list[Sighting]) -> bool:

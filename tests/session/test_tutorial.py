@@ -207,6 +207,15 @@ def test_a_stock_that_was_seen_need_not_stay_in_sight(was_seen, said):
     assert said in topics(table)
 
 
+def test_a_stock_that_is_turned_up_after_its_step_is_still_put_right():
+    table = teaching("spite-and-malice")
+    table.put("s", BACK)
+    table.wait(4)
+    table.put("s", "5H")
+    table.wait(25)
+    assert topics(table)[2:] == ["spite.deal_2", "spite.stock_down"]
+
+
 def test_a_tutorial_ends_with_a_round_that_the_players_give(tmp_path):
     table = Table("6S 8H KD KC 2S", "6D TC TD 2H 2C")
     app = go_live(table, tmp_path / "game.txt")

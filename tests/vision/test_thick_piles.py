@@ -15,8 +15,13 @@ def box(top, bottom, left=0, face=None, **flags):
 
 @pytest.mark.parametrize(
     ("back", "is_kept"),
-    [(box(22, 60), False), (box(27, 55), True), (box(0, 24, left=97), True), (box(3, 27), True)],
-    ids=["its side", "in front of it", "beside it", "on it"],
+    [
+        pytest.param(box(22, 60), False, id="its side"),
+        pytest.param(box(25, 60), False, id="its side, with a hairline between"),
+        pytest.param(box(24, 52), True, id="touching it in front"),
+        pytest.param(box(0, 40, left=97), True, id="beside it"),
+        pytest.param(box(3, 27), True, id="on it"),
+    ],
 )
 def test_only_the_side_beneath_a_face_is_left_out(back, is_kept):
     seen = with_thick_piles([box(0, 24, face="QC"), back])

@@ -22,12 +22,14 @@ class SpiteAndMaliceDealing(Dealing):
         unbegun = [self.steps[step].instruction]
         if step == TOP_CARDS and faces:
             return self._faults_in_top_cards(spread, faces, backs)
+        piles = len(faces) + len(backs)
+        if faces and (step == THE_STOCK or piles == 1):
+            return [hint("spite.stock_down")]
         if step == THE_STOCK:
-            self._has_seen_stock = bool(backs) and not faces
-            return [hint("spite.stock_down")] if faces else [] if backs else unbegun
+            self._has_seen_stock = bool(backs)
+            return [] if backs else unbegun
         if len(faces) > PLAYERS:
             return [hint("spite.too_many_up")]
-        piles = len(faces) + len(backs)
         if piles == PLAYERS:
             return [hint("spite.two_piles")]
         return [] if piles > PLAYERS and step == PAYOFF_PILES else unbegun
