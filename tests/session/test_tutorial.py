@@ -207,6 +207,16 @@ def test_a_stock_that_was_seen_need_not_stay_in_sight(was_seen, said):
     assert said in topics(table)
 
 
+def test_a_missing_pay_off_pile_is_told_though_the_stock_is_out_of_sight():
+    table = teaching("spite-and-malice")
+    table.put("s", BACK)
+    table.wait(4)
+    table.piles["s"].clear()
+    lay(table, "b", "- - #")
+    table.wait(25)
+    assert topics(table)[2:] == ["spite.deal_2", "spite.two_piles"]
+
+
 def test_a_stock_that_is_turned_up_after_its_step_is_still_put_right():
     table = teaching("spite-and-malice")
     table.put("s", BACK)

@@ -8,25 +8,28 @@ from cardref.games.spread import PlacedPile, Spread
 from cardref.games.teaching import Dealing, DealStep, Spot, hint, lying
 from cardref.referee.spite_and_malice import STOCK, cards_in_play, deck_of
 from cardref.tracking.layout import Layout
+from cardref.tracking.track import CardTrack
 
 THE_STOCK, PAYOFF_PILES, TOP_CARDS = range(3)
 PLAYERS = 2
+STOCK_REACH_MM = 110
+"""By which the stock's outline may stray, from its top card to its foot."""
 
 
 class SpiteAndMaliceDealing(Dealing):
-    _has_seen_stock = False
-    """A low camera may lose the thick stock once there are nearer cards to look at."""
+    _stock: CardTrack | None = None
+    """As the first step left it."""
 
     def faults(self, spread: Spread, step: int) -> list[Hint]:
         faces, backs = lying(spread)
         unbegun = [self.steps[step].instruction]
         if step == TOP_CARDS and faces:
             return self._faults_in_top_cards(spread, faces, backs)
-        piles = len(faces) + len(backs)
+        piles = len(faces) + len(backs) + self._has_lost_stock([*faces, *backs])
         if faces and (step == THE_STOCK or piles == 1):
             return [hint("spite.stock_down")]
         if step == THE_STOCK:
-            self._has_seen_stock = bool(backs)
+            self._stock = backs[0].track if backs else None
             return [] if backs else unbegun
         if len(faces) > PLAYERS:
             return [hint("spite.too_many_up")]
@@ -38,6 +41,11 @@ class SpiteAndMaliceDealing(Dealing):
         yield from (hint("spite.briefing"), hint("order"))
         if wild := self.rules.wild_ranks:
             yield hint("wild", ranks=sorted(wild))
+
+    def _has_lost_stock(self, piles: Sequence[PlacedPile]) -> bool:
+        """A low camera may lose sight of the thick stock, once there are nearer cards."""
+        stock = self._stock
+        return stock is not None and all(stock.distance(e.track) > STOCK_REACH_MM for e in piles)
 
     def _faults_in_top_cards(
         self, spread: Spread, faces: Sequence[PlacedPile], backs: Sequence[PlacedPile]
@@ -51,7 +59,7 @@ class SpiteAndMaliceDealing(Dealing):
                 return [hint("spite.stock_down" if backs else "spite.two_piles")]
             return [hint("spite.turn_up", self._seat_of(spread, middle, depth * faces[0].axis))]
         found = (each for each in layouts(spread, self.rules) if isinstance(each, Layout))
-        is_stock_lost = self._has_seen_stock and not backs
+        is_stock_lost = self._has_lost_stock(faces) and not backs
         is_dealt = any(e.is_fresh and (is_stock_lost or STOCK in e.roles[0]) for e in found)
         return [] if is_dealt else [hint("spite.opposite")]
 
