@@ -6,21 +6,32 @@ from math import dist
 
 from cardref.vision import quads
 from cardref.vision.sighting import Sighting
+from cardref.vision.suppression import suppressed
 from cardref.vision.types import Quad
 
 SAME_CORNER = 0.1
 """In lengths of a card."""
+ONE_PILE = 0.5
+"""The share that two outlines have in common."""
 TALLER = 1.35
 """More than perspective adds to a card that lies just in front of another."""
 
 
 def with_thick_piles(sightings: list[Sighting]) -> list[Sighting]:
-    """The side passes for another back, beneath a face or lying across a back."""
+    """With one sighting of a pile whose side passes for a back, below a face or across a back.
+
+    The best must come first. A back shows whole, unless a face lies on it.
+    """
     faces = [seen for seen in sightings if seen.reading]
-    return [
-        seen if seen.reading or not _stands_alone(seen, sightings) else _uncovered(seen)
+    backs = (
+        seen
         for seen in sightings
-        if seen.reading or not any(_hangs_from(seen.quad, face.quad) for face in faces)
+        if not (seen.reading or any(_hangs_from(seen.quad, face.quad) for face in faces))
+    )
+    piles = suppressed(backs, lambda back, better: quads.overlap(back.quad, better.quad) > ONE_PILE)
+    return faces + [
+        back if any(quads.overlap(back.quad, face.quad) for face in faces) else _uncovered(back)
+        for back in piles
     ]
 
 
@@ -30,12 +41,6 @@ def _hangs_from(side: Quad, top: Quad) -> bool:
     gaps = map(dist, sorted(upper.tolist()), sorted(lower.tolist()))
     is_taller = quads.thickness(side) > TALLER * quads.thickness(top)
     return is_taller and max(gaps) < SAME_CORNER * quads.length(top)
-
-
-def _stands_alone(back: Sighting, sightings: list[Sighting]) -> bool:
-    """Whether only fainter backs overlap it."""
-    rivals = (seen for seen in sightings if seen.reading or seen.score > back.score)
-    return not any(quads.overlap(back.quad, seen.quad) for seen in rivals)
 
 
 @lru_cache(maxsize=256)  # the tracker knows a card that was not read again by its identity

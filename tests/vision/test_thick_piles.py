@@ -29,9 +29,9 @@ def test_only_the_side_beneath_a_face_is_left_out(back, is_kept):
 
 
 def test_the_best_outline_of_a_face_down_pile_is_its_top():
-    outlines = [box(0, 40, score=0.4, visible=0.1), box(10, 60, score=0.2, visible=0.4)]
-    first, again = with_thick_piles(outlines), with_thick_piles(outlines)
-    assert [each.visible for each in first] == [1, 0.4]
+    best, side, next_pile = box(0, 40, visible=0.1), box(10, 60), box(38, 80)
+    first, again = (with_thick_piles([best, side, next_pile]) for _ in range(2))
+    assert [(each.middle, each.visible) for each in first] == [([50, 20], 1), ([50, 59], 1)]
     assert first[0] is again[0]
 
 
