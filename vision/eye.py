@@ -10,6 +10,7 @@ import numpy as np
 from cardref.models import outputs
 from cardref.vision import detector, quads
 from cardref.vision.detector import Outline, sigmoid
+from cardref.vision.missed_backs import MissedBacks
 from cardref.vision.photo import UserModels
 from cardref.vision.quality import Focus, Grain, difference_of, thinned
 from cardref.vision.reader import PLAIN_OUTLINE
@@ -55,6 +56,7 @@ class Eye:
         self._user_models = user_models or UserModels()
         self._reader = self._user_models.reader(quick=True)
         self._scanner, self._recall = Scanner(), Recall()
+        self._missed_backs = MissedBacks(self._reader)
         self._grain, self._focus = Grain(), Focus()
         self._grey: Image = np.empty(0)
         self._mirror_checked_at = -inf
@@ -71,9 +73,12 @@ class Eye:
             self._cover[self._cover < HAZE] = 0
             self._read(scan)
         self._focus.note(scan.frame, self._sightings)
+        sightings = self._sightings
+        if expects_backs:
+            sightings = with_thick_piles(self._missed_backs.added_to(sightings, scan))
         scene = Scene(
             frame.t,
-            with_thick_piles(self._sightings) if expects_backs else self._sightings,
+            sightings,
             scan.hands,
             arms=CoverMap(self._cover[outputs.HAND], cell),
             cards=CoverMap(self._cover[outputs.FACE] + self._cover[outputs.BACK], cell),

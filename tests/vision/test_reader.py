@@ -2,6 +2,7 @@
 
 from contextlib import contextmanager
 from dataclasses import replace
+from types import SimpleNamespace
 
 import cv2
 import numpy as np
@@ -10,7 +11,7 @@ import pytest
 from cardref.models import network, outputs
 from cardref.models.outputs import Kind
 from cardref.referee.cards import Rank
-from cardref.vision import quads
+from cardref.vision import detector, quads
 from cardref.vision.detector import Outline
 from cardref.vision.eye import Eye
 from cardref.vision.photo import find_cards
@@ -64,6 +65,20 @@ def test_a_back_that_only_the_detector_knows_is_one_where_backs_are_expected():
         assert Eye().see(Frame(0, PICTURE)).sightings == []
         seen = Eye().see(Frame(0, PICTURE), expects_backs=True).sightings
     assert list(map(name, seen)) == ["back"] * backs != []
+
+
+def test_backs_that_the_scan_misses_are_searched_for_only_where_they_are_expected(monkeypatch):
+    def without_backs(*args, real=detector.outlines):
+        return [outline for outline in real(*args) if not outline.is_back]
+
+    def backs(**options):
+        eye = Eye()
+        scenes = [eye.see(Frame(t, PICTURE), **options) for t in (0, 0.1)]
+        return [sum(not seen.reading for seen in scene.sightings) for scene in scenes]
+
+    all_of_them = backs()
+    monkeypatch.setattr("cardref.vision.eye.detector", SimpleNamespace(outlines=without_backs))
+    assert backs() == [0, 0] != all_of_them == backs(expects_backs=True)
 
 
 def test_a_plain_outline_that_was_refused_is_soon_read_again():
