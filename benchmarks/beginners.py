@@ -100,7 +100,7 @@ def from_pixels(name: GameName, production: Production) -> Lesson:
 
 @click.command(help=__doc__, context_settings={"show_default": True})
 @click.option("--game", "games", type=click.Choice(GAME_NAMES), multiple=True, default=GAME_NAMES)
-@click.option("--seed", default=400, help="The first. An odd one has untidy players.")
+@click.option("--seed", default=500, help="The first. An odd one has untidy players.")
 @click.option("--lessons", default=8, help="Of each game.")
 @click.option("--transcripts", is_flag=True)
 def main(games: Iterable[GameName], seed: int, lessons: int, *, transcripts: bool) -> None:

@@ -217,6 +217,18 @@ def test_a_missing_pay_off_pile_is_told_though_the_stock_is_out_of_sight():
     assert topics(table)[2:] == ["spite.deal_2", "spite.two_piles"]
 
 
+def test_a_lone_top_card_is_no_cleared_table_and_the_other_player_is_told_to_turn_up():
+    table = teaching("spite-and-malice")
+    for pile in ("s", "b2", "t2"):
+        table.put(pile, BACK)
+        table.wait(4)
+    for pile in table.piles.values():
+        pile.clear()
+    table.put("b2", "5H")
+    table.wait(30)
+    assert topics(table)[-2:] == ["spite.deal_3", "spite.turn_up top"]
+
+
 def test_a_stock_that_is_turned_up_after_its_step_is_still_put_right():
     table = teaching("spite-and-malice")
     table.put("s", BACK)

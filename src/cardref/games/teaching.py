@@ -10,12 +10,11 @@ from cardref.games.umpire import IN_VIEW, Umpire
 from cardref.referee import Game, HouseRules, Place, Rank, Seat
 from cardref.tracking.decisions import AGREED
 from cardref.tracking.layout import Layout
+from cardref.tracking.tracker import OVERLAP_MM
 from cardref.vision.suppression import suppressed
 
 Ladder: TypeAlias = tuple[Hint, ...]
 """Hints about one thing, from the slightest to the plainest."""
-ONE_PILE_MM = 62
-"""A card's width. From a low camera, the foot of a thick pile can pass for another card."""
 FRAMES_LYING = 3
 """For which a card must have been let go, to be part of a deal."""
 
@@ -130,14 +129,16 @@ def hint(
     return Hint(0, topic, seat, rank, onto, tuple(ranks), count)
 
 
-def lying(spread: Spread, *, cut_off: bool = False) -> tuple[list[PlacedPile], list[PlacedPile]]:
+def lying(
+    spread: Spread, *, cut_off: bool = False, one_pile_mm: float = OVERLAP_MM
+) -> tuple[list[PlacedPile], list[PlacedPile]]:
     """The faces and the backs, without what the players hold. Each pile counts once.
 
     A pile that the picture's edge has `cut_off` may be in a hand, unless it is part of a row.
     """
     piles = [pile for pile in (*spread.faces, *spread.backs) if cut_off or not pile.is_cut_off]
     free = [pile for pile in piles if pile.track.let_go >= FRAMES_LYING]
-    apart = suppressed(free, lambda pile, other: abs(pile.at - other.at) < ONE_PILE_MM)
+    apart = suppressed(free, lambda pile, other: abs(pile.at - other.at) < one_pile_mm)
     return [e for e in apart if is_face_up(e)], [e for e in apart if not is_face_up(e)]
 
 

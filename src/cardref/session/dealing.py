@@ -106,7 +106,8 @@ class GuidedDeal:
     def _begin_again_if_swept(self, scene: Scene, tops: Sequence[CardTrack]) -> None:
         """A lone pack may only have been picked up, to be dealt from."""
         self._most_piles = max(self._most_piles, sum(top.let_go >= FRAMES_LYING for top in tops))
-        is_swept = len(scene.sightings) <= 1 and scene.brightness > DARK
+        is_bare = len(scene.sightings) <= 1 and not any(seen.reading for seen in scene.sightings)
+        is_swept = is_bare and scene.brightness > DARK
         if not (is_swept and self.step and self._most_piles >= SWEPT_PILES):
             self._cards_seen_at = scene.t
         elif scene.t - self._cards_seen_at > STILL:

@@ -12,6 +12,8 @@ from cardref.tracking.track import CardTrack
 
 THE_STOCK, PAYOFF_PILES, TOP_CARDS = range(3)
 PLAYERS = 2
+THICK_PILE_MM = 62
+"""A card's width. From a low camera, the foot of the stock can pass for another pile."""
 STOCK_REACH_MM = 110
 """By which the stock's outline may stray, from its top card to its foot."""
 
@@ -21,7 +23,7 @@ class SpiteAndMaliceDealing(Dealing):
     """As the first step left it."""
 
     def faults(self, spread: Spread, step: int) -> list[Hint]:
-        faces, backs = lying(spread)
+        faces, backs = lying(spread, one_pile_mm=THICK_PILE_MM)
         unbegun = [self.steps[step].instruction]
         if step == TOP_CARDS and faces:
             return self._faults_in_top_cards(spread, faces, backs)
@@ -47,13 +49,18 @@ class SpiteAndMaliceDealing(Dealing):
         stock = self._stock
         return stock is not None and all(stock.distance(e.track) > STOCK_REACH_MM for e in piles)
 
+    def _middle(self, spread: Spread, piles: Sequence[PlacedPile]) -> complex:
+        if self._stock:
+            return complex(*spread.plane.to_table(self._stock.quad).mean(axis=0))
+        return sum(pile.at for pile in piles) / len(piles)
+
     def _faults_in_top_cards(
         self, spread: Spread, faces: Sequence[PlacedPile], backs: Sequence[PlacedPile]
     ) -> list[Hint]:
         if len(faces) > PLAYERS:
             return [hint("spite.too_many_up")]
         if len(faces) < PLAYERS:
-            middle = sum(pile.at for pile in (*faces, *backs)) / (len(faces) + len(backs))
+            middle = self._middle(spread, [*faces, *backs])
             depth = ((middle - faces[0].at) / faces[0].axis).real
             if abs(depth) < USUAL_DEPTH_MM[PLAYERS] / 3:
                 return [hint("spite.stock_down" if backs else "spite.two_piles")]
