@@ -28,11 +28,10 @@ from cardref.voice.sound import FULL_SCALE, Samples, wav_of
 
 MODEL = Path(str(files("cardref.models") / "names.onnx.gz"))
 CONFIG = MODEL.with_name("names.json")
-LEAD_IN = "Who was the next to arrive?"
-"""The model garbles a lone word. One that answers a question is clear, and is cut off from that."""
 CLEAR = SynthesisConfig(length_scale=1, noise_scale=0, noise_w_scale=0)
 """Without chance, so that a name sounds the same on every computer."""
-PRONUNCIATIONS = tomllib.loads((files("cardref") / "data/pronunciations.toml").read_text("utf-8"))
+_HOW_TO_SAY = tomllib.loads((files("cardref") / "data/pronunciations.toml").read_text("utf-8"))
+LEAD_IN, PRONUNCIATIONS = _HOW_TO_SAY["lead_in"], _HOW_TO_SAY["names"]
 IDS_A_PHONEME = 2
 """Each is followed by a blank, and so is the mark that begins them."""
 PAUSE_SAMPLES = 1100
