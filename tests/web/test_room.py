@@ -23,6 +23,12 @@ COACHED = CAMERA_SPIT.replace("KC 2S", "KC 4S").replace("9S", "JS") + lines(
 )
 
 
+def review(page):
+    """The room's buttons show before the script that works them has come."""
+    page.click("#games >> text=Review")
+    page.wait_for_url("**/room?*")
+
+
 def drop(page, video):
     page.click("nav >> text=History")
     page.set_input_files("#video-file", video)
@@ -69,7 +75,7 @@ def test_a_dropped_game_is_corrected_and_that_holds_everywhere_after_a_restart(d
         expect(page.locator("#standings tr").nth(1)).to_have_text("Cleo1")
         expect(page.locator("#standings tr").nth(2)).to_have_text(f"{winner}0")
         report = page.get_attribute("#games >> text=Report", "href")
-        page.click("#games >> text=Review")
+        review(page)
         page.locator(".log button").nth(8).click()
         expect(page.locator("#film")).not_to_have_js_property("currentTime", 0)
         expect(page.locator("#film")).to_have_js_property("videoWidth", 800)
@@ -117,7 +123,7 @@ def test_the_video_the_diagram_the_moves_and_the_graph_go_together(driven, tmp_p
         page.click("#clear-videos")
         page.click("#asking >> text=Clear the videos")
         expect(page.locator("#kept")).to_contain_text(": 0 MB")
-        page.click("#games >> text=Review")
+        review(page)
         page.click("#run")
         expect(page.locator(".now")).to_contain_text("plays")
         expect(film).to_be_hidden()
@@ -211,7 +217,7 @@ def test_a_games_own_video_is_prepared_for_its_room(driven, cardref):
     cardref("replay", FOUL_VIDEO, "--history")
     with driven("open") as page:
         page.click("nav >> text=History")
-        page.click("#games >> text=Review")
+        review(page)
         expect(page.locator("#film")).to_be_hidden()
         page.click("#prepare-video")
         expect(page.locator("#film")).to_have_js_property("videoWidth", 800)
