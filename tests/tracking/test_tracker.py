@@ -48,3 +48,26 @@ def test_a_card_that_was_last_seen_for_one_frame_is_seen_to_go():
 
 def test_a_look_does_not_date_from_a_glimpse_long_before_it():
     assert opened_after_a_glimpse(then=[sighting("4H", 0, 0)]) == [(Shows.FACE, 0)]
+
+
+@pytest.mark.parametrize(
+    ("glimpse", "last_frame_without_it"),
+    [
+        ([sighting("5S", 15, 0)] * 2, 9),
+        ([sighting("8C/9C", 15, 0, doubt=0.4)] * 2, 9),
+        ([sighting("4H", -12, 0)], 15),
+    ],
+    ids=["itself", "a blur", "the card beneath"],
+)
+def test_a_glimpse_dates_a_landing_only_if_it_is_plainly_of_another_card(
+    glimpse, last_frame_without_it
+):
+    others = [sighting(name, x, 150) for name, x in (("KD", -100), ("9C", 0), ("2S", 100))]
+    four, five = sighting("4H", 0, 0), sighting("5S", 0, 12)
+    shown = [four] * 10 + [None] * 5 + glimpse + [five] * 5
+    tracker, opened = CardTracker(0), []
+    for number, seen in enumerate(shown):
+        table, hands = ([*others, seen], []) if seen else (others, [four.quad])
+        opened += tracker.update(scene(table, number / 15, hands))
+    (landed,) = (track for track in opened if track.first_seen == (len(shown) - 5) / 15)
+    assert landed.hidden_since == last_frame_without_it / 15

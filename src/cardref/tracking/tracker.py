@@ -11,7 +11,7 @@ from cardref.tracking.breaks import Breaks
 from cardref.tracking.hands import BLINK, HandTracks
 from cardref.tracking.track import LONGEST_FEINT, ON_TOP, CardTrack, Shows, topness
 from cardref.vision import quads
-from cardref.vision.sighting import Scene, Sighting
+from cardref.vision.sighting import Reading, Scene, Sighting
 from cardref.vision.types import Quad
 
 LEAST_CREDIBLE_SCORE = 0.18
@@ -33,6 +33,7 @@ FINGERTIPS_MM = 125
 """From a card's middle to the grip of a hand that holds it out by its far edge."""
 DRAWN_BACK_MM = 35
 """By which a grip must leave a card, to have let it go. It is more than a grip's error."""
+GLIMPSE_FRAMES = 2
 DEEPEST = 5
 """A spot is forgotten when so many later ones lie on it."""
 
@@ -166,7 +167,7 @@ class CardTracker:
             spot.track.came_by_hand = _has_hand_near(seen.quad, self._last_scene or scene)
             if seen.reading and (holder := self.hands.nearest(spot.track, FINGERTIPS_MM)):
                 spot.grip_mm, spot.gripped_at = spot.track.reach_to(holder.last.grip), self.now
-            self._add(spot)
+            self._add(spot, seen.reading)
             spot.track.is_sudden = self._was_in_view(spot.track, seen.quad)
         if spot.track.is_plain and seen.under_card and not seen.is_plain:
             on_top = min(on_top, ON_TOP / 2)  # a card that has not been found lies on it
@@ -186,10 +187,10 @@ class CardTracker:
             return False
         return track.hidden_since in {last.t, -inf}
 
-    def _add(self, new: _Spot) -> None:
+    def _add(self, new: _Spot, reading: Reading | None = None) -> None:
         beneath = (s.track for s in self._spots if new.track.distance(s.track) < OVERLAP_MM)
-        lasting = (track.last_on_top for track in beneath if track.on_top > 1)
-        new.track.hidden_since = max(lasting, default=-inf)
+        earlier = (track.last_on_top for track in beneath if _came_before(track, reading))
+        new.track.hidden_since = max(earlier, default=-inf)
         self._spots.append(new)
 
     def _spot_of(self, seen: Sighting, quad: Quad) -> _Spot | None:
@@ -356,3 +357,13 @@ def _has_hand_near(quad: Quad, scene: Scene) -> bool:
     corners = np.maximum([reach.min(axis=0), reach.max(axis=0) + 1], 0).astype(int)
     (left, top), (right, bottom) = corners
     return bool(np.count_nonzero(scene.arms.shares[top:bottom, left:right] > 0.4) > 2)
+
+
+def _came_before(track: CardTrack, reading: Reading | None) -> bool:
+    """Whether a track shows its spot as it was before a card that is read so came there.
+
+    A glimpse is mostly of that card as it lands, unless it is plainly of another.
+    """
+    if not (reading and track.reading) or track.frames > GLIMPSE_FRAMES:
+        return track.on_top > 1
+    return track.is_plain and reading.same_card(track.reading) < ALIKE
