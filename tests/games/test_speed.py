@@ -105,6 +105,22 @@ def test_a_wrong_card_straight_after_a_pair_of_flips_is_not_a_third_flip():
     assert rules_called(table) == ["wrong_rank"]
 
 
+@pytest.mark.parametrize("odds", [0.5, 0.9999])
+def test_a_flip_that_is_misread_as_it_lands_is_not_a_flip_and_a_play(odds):
+    table = speed()
+    table.lay("6D", "c0", by="b", then=3)
+    table.events.clear()
+    with table.hand_over("s", "c2"):
+        pass
+    table.put("c0", "JH", odds=odds)
+    table.wait(0.14)
+    table.take("c0")
+    table.put("c0", "QS")
+    table.wait(0.14)
+    table.lay("3D", "c1", then=6)
+    assert table.said() == ["flip bottom QS", "flip top 3D"]
+
+
 def test_a_wrong_card_that_goes_back_long_afterwards_is_counted_again():
     table = speed()
     play(table, 4)

@@ -23,6 +23,8 @@ FLIP_SECONDS = 4.0
 """From a side pile to the centre, at most: players hold the card while they count to three."""
 NEXT_CARD_SECONDS = 0.3
 """From one of a player's cards to the next, in a quick run."""
+REACTION_SECONDS = 0.5
+"""From a flip to a play on it, at the least: it has to be read, and a card found for it."""
 STUCK_SECONDS = 1.0
 """For which no card is played, at the least, before both players agree to flip."""
 
@@ -116,6 +118,7 @@ class SpeedMoves(racing.RacingMoves):
             # Players flip because no card fits, so nobody plays on a pile that awaits its flip.
             is_stuck = self.awaited_flip(state, move.t) == move.target
             prior = self.choice * (WEIGHTS.play_before_a_flip if is_stuck else 1)
+            prior *= _has_been_read(move.onto, move.t)
             for seat, likelihood in makers.items():
                 fitting = Ruling(1, state, seat, cards=self.fitting_on(move.onto))
                 misfits = self._misfits(state, move, move.onto, seat, Rule.WRONG_RANK)
@@ -154,6 +157,17 @@ def _has_had_time(state: State, seat: Seat, move: Step) -> float:
     own = (step.t for step in state.steps if step.seat is seat and step.source == HAND)
     seconds = move.t - max(own, default=-inf)
     return max(min(abs(seconds) / NEXT_CARD_SECONDS, 1) ** 4, WEIGHTS.two_cards_at_once)
+
+
+def _has_been_read(top: Token, t: float) -> float:
+    """How likely it is that a player has answered a top card by now, if its flip was seen.
+
+    A run is planned, but nobody knows what a flip will bring. An unseen one's time is a guess.
+    """
+    if top.came_from != FLIPPED_FROM or not top.readings:
+        return 1
+    share = min(max(t - top.landed_at, 0) / REACTION_SECONDS, 1)
+    return max(share**4, WEIGHTS.play_before_a_flip)
 
 
 def _has_lain_for_a_lull(top: Token, t: float) -> float:
