@@ -156,7 +156,7 @@ def _has_had_time(state: State, seat: Seat, move: Step) -> float:
     """How likely it is that a player has fetched another card from the hand by now."""
     own = (step.t for step in state.steps if step.seat is seat and step.source == HAND)
     seconds = move.t - max(own, default=-inf)
-    return max(min(abs(seconds) / NEXT_CARD_SECONDS, 1) ** 4, WEIGHTS.two_cards_at_once)
+    return _is_long_enough(abs(seconds), NEXT_CARD_SECONDS, WEIGHTS.two_cards_at_once)
 
 
 def _has_been_read(top: Token, t: float) -> float:
@@ -166,15 +166,19 @@ def _has_been_read(top: Token, t: float) -> float:
     """
     if top.came_from != FLIPPED_FROM or not top.readings:
         return 1
-    share = min(max(t - top.landed_at, 0) / REACTION_SECONDS, 1)
-    return max(share**4, WEIGHTS.play_before_a_flip)
+    return _is_long_enough(t - top.landed_at, REACTION_SECONDS, WEIGHTS.play_before_a_flip)
 
 
 def _has_lain_for_a_lull(top: Token, t: float) -> float:
     """How likely that is. A card that seems to be laid anew may have been covered by its like."""
 
     def since(landed_at: float, least: float) -> float:
-        return max(min(max(t - landed_at, 0) / STUCK_SECONDS, 1) ** 4, least)
+        return _is_long_enough(t - landed_at, STUCK_SECONDS, least)
 
     by_its_look = since(top.track.lain_since, WEIGHTS.flip_on_a_like_card) if top.track else 1
     return min(since(top.landed_at, WEIGHTS.flip_without_a_lull), by_its_look)
+
+
+def _is_long_enough(seconds: float, needed: float, least: float) -> float:
+    """How likely it is that so many seconds will do. It falls steeply below what is needed."""
+    return max(min(max(seconds, 0) / needed, 1) ** 4, least)
